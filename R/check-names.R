@@ -1,0 +1,26 @@
+# The positions of the names `x` among `known`. `noun` is what a name stands for.
+match_names <- function(x, known, arg = caller_arg(x), noun = "variable", call = caller_env()) {
+  if (!is.character(x) && !is.factor(x) && !is.null(x)) {
+    abort_argument(x, paste(noun, "names"), arg, call)
+  }
+  positions <- match(x, known)
+  if (anyNA(positions)) {
+    abort_unknown_name(as.character(x[is.na(positions)][1]), known, arg, noun, call)
+  }
+  positions
+}
+
+abort_unknown_name <- function(name, known, arg, noun = "variable", call = caller_env()) {
+  abort_input(
+    c("{.arg {arg}} names an unknown {noun}, {.val {name}}.",
+      i = if (!is.na(name) && length(known) > 0) "Did you mean {.val {nearest_name(name, known)}}?"
+    ),
+    class = "unknown_name", call = call
+  )
+}
+
+nearest_name <- function(name, known) {
+  # Edit distance is quadratic in the length, and a name's start is enough to tell it.
+  start <- function(text) substr(iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte"), 1, 60)
+  known[which.min(utils::adist(start(name), start(known), ignore.case = TRUE))]
+}

@@ -1,0 +1,87 @@
+# Argument checkers. Each returns its value, and names the argument and its caller only on failure,
+# so that a passing check costs about a microsecond.
+
+#' @importFrom rlang caller_arg caller_env %||%
+NULL
+
+abort_argument <- function(x, expected, arg, call) {
+  abort_input(
+    "{.arg {arg}} must be {expected}, not {describe_value(x)}.",
+    class = "argument", call = call
+  )
+}
+
+describe_value <- function(x) {
+  if (is.null(x)) {
+    "NULL"
+  } else if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
+    if (is.character(x)) encodeString(x, quote = "\"") else format(x)
+  } else if (is.atomic(x) && !is.object(x) && is.null(dim(x))) {
+    paste("a", mode(x), "vector of length", length(x))
+  } else {
+    paste0("an object of class <", class(x)[1], ">")
+  }
+}
+
+describe_range <- function(min, max, open) {
+  bounds <- c(
+    if (min > -Inf) paste(if (open) "above" else "at least", format(min, big.mark = ",")),
+    if (max < Inf) paste(if (open) "below" else "at most", format(max, big.mark = ","))
+  )
+  if (length(bounds) > 0) paste0(" that is ", paste(bounds, collapse = " and "))
+}
+
+is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
+
+# `open` leaves out the bounds themselves.
+check_number <- function(x, min = -Inf, max = Inf, open = FALSE,
+                         arg = caller_arg(x), call = caller_env()) {
+  if (is_number(x) && (if (open) x > min && x < max else x >= min && x <= max)) {
+    return(as.double(x))
+  }
+  abort_argument(x, paste0("one number", describe_range(min, max, open)), arg, call)
+}
+
+check_count <- function(x, min = 1, max = Inf, arg = caller_arg(x), call = caller_env()) {
+  if (is_number(x) && x > .Machine$integer.max) {
+    max <- base::min(max, .Machine$integer.max)
+  }
+  if (is_number(x) && x >= min && x <= max && x == trunc(x)) {
+    return(as.integer(x))
+  }
+  abort_argument(x, paste0("one whole number", describe_range(min, max, FALSE)), arg, call)
+}
+
+check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (is.logical(x) && length(x) == 1 && !is.na(x)) {
+    return(x)
+  }
+  abort_argument(x, "TRUE or FALSE", arg, call)
+}
+
+check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (is.character(x) && length(x) == 1 && !is.na(x)) {
+    return(x)
+  }
+  abort_argument(x, "one string", arg, call)
+}
+
+# An argument left at its default, the whole of `choices`, is the first choice.
+check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
+  if (identical(x, choices) || is.character(x) && length(x) == 1 && x %in% choices) {
+    return(x[[1]])
+  }
+  abort_argument(x, paste("one of", toString(encodeString(choices, quote = "\""))), arg, call)
+}
+
+# For a method that takes `...` only because its generic does.
+check_dots_empty <- function(..., .call = caller_env()) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  unused <- setdiff(...names(), "")
+  abort_input(
+    if (length(unused) > 0) "Unknown argument{?s} {.arg {unused}}." else "Too many arguments.",
+    class = "argument", call = .call
+  )
+}

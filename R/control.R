@@ -1,0 +1,47 @@
+# What the core needs to run a job: the threads asked for, and the frame that owns the progress
+# bar, which closes however that frame ends. src/host.cpp calls the functions below.
+run_control <- function(threads = NULL, frame = parent.frame()) {
+  list(threads = if (!is.null(threads)) check_count(threads, call = frame), frame = frame)
+}
+
+thread_count <- function(control) {
+  threads <- control$threads %||% getOption("condep.threads") %||% available_cores()
+  check_count(threads, arg = "getOption(\"condep.threads\")", call = control$frame)
+}
+
+# Counting cores takes milliseconds, as long as many whole jobs, so it happens at most every few
+# seconds. A forked worker counts again: it usually has fewer.
+available_cores <- local({
+  cores <- NULL
+  counted_in <- 0
+  fresh_until <- 0
+  function() {
+    now <- proc.time()[["elapsed"]]
+    if (counted_in != Sys.getpid() || now > fresh_until) {
+      cores <<- parallelly::availableCores()
+      counted_in <<- Sys.getpid()
+      fresh_until <<- now + 5
+    }
+    cores
+  }
+})
+
+# `bar` is what the last call returned, or NULL. A total of 0 is unknown.
+show_progress <- function(control, bar, label, done, total) {
+  if (!identical(bar$label, label) || bar$total != total) {
+    if (!is.null(bar)) cli::cli_progress_done(bar$id)
+    id <- cli::cli_progress_bar(
+      label,
+      total = if (total > 0) total else NA, current = FALSE, auto_terminate = FALSE,
+      .envir = control$frame
+    )
+    bar <- list(id = id, label = label, total = total)
+  }
+  cli::cli_progress_update(
+    id = bar$id, set = if (total > 0) min(done, total) else done, force = TRUE
+  )
+  bar
+}
+
+# A seed for the core's random streams, from R's generator; a whole number below 2^50.
+draw_seed <- function() sample.int(2^50, 1) - 1

@@ -1,0 +1,34 @@
+# Messages are cli templates. Users' text goes in as a value ("{.val {name}}"), never pasted into
+# the template, so that a column called `{x}` prints as it is.
+
+abort_input <- function(message, class, call = caller_env(), ..., .envir = parent.frame()) {
+  cli::cli_abort(
+    message, ...,
+    class = c(paste0("condep_error_", class), "condep_error"), call = call, .envir = .envir
+  )
+}
+
+warn_data <- function(message, class, ..., .envir = parent.frame()) {
+  cli::cli_warn(
+    message, ...,
+    class = c(paste0("condep_warning_", class), "condep_warning"), .envir = .envir
+  )
+}
+
+inform_data <- function(message, class, ..., .envir = parent.frame()) {
+  cli::cli_inform(
+    message, ...,
+    class = c(paste0("condep_message_", class), "condep_message"), .envir = .envir
+  )
+}
+
+# The core knows no names: it returns the kind of trouble and the indices involved.
+is_failure <- function(x) inherits(x, "condep_failure")
+
+abort_memory <- function(control) {
+  abort_input(
+    c("There is not enough memory for this job.",
+      i = "Use fewer columns or rows, or free some memory."),
+    class = "memory", call = control$frame
+  )
+}

@@ -1,0 +1,37 @@
+#' Limits on size
+#'
+#' Input past a limit is refused at once, with an error of class `condep_error_limit`.
+#'
+#' @eval limits_table()
+#' @name condep-limits
+#' @examples
+#' try(partial_cor(matrix(0, 2, 20000)))
+NULL
+
+limit <- function(most, unit, scope) list(most = most, unit = unit, scope = scope)
+
+limits <- list(
+  variables = limit(10000, "variables", "a correlation matrix or a Gaussian graph"),
+  prune_variables = limit(500, "variables", "pruning")
+)
+
+check_limit <- function(size, name, advice = NULL, call = caller_env()) {
+  limit <- limits[[name]]
+  if (size > limit$most) {
+    abort_input(
+      c("{with_commas(size)} {limit$unit} are too many for {limit$scope}.",
+        i = "The limit is {with_commas(limit$most)}; see {.code ?`condep-limits`}.",
+        i = if (!is.null(advice)) "{advice}"),
+      class = "limit", call = call
+    )
+  }
+}
+
+with_commas <- function(x) format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
+
+limits_table <- function() {
+  rows <- vapply(limits, function(limit) {
+    paste("|", limit$scope, "|", with_commas(limit$most), limit$unit, "|")
+  }, "")
+  c("@details", "| for | at most |", "| --- | --- |", rows)
+}

@@ -1,0 +1,39 @@
+# Gaussian graphical models with a known graph. The caller sets the seed.
+
+# The edges of a connected graph on `p` nodes, as a two-column matrix of indices.
+graph_edges <- function(p, shape, degree) {
+  later <- seq_len(p)[-1]
+  side <- ceiling(sqrt(p))
+  tree <- function(weight) {
+    cbind(vapply(later, function(node) sample.int(node - 1, 1, prob = weight(node - 1)), 0), later)
+  }
+  switch(shape,
+    ring = cbind(seq_len(p), c(later, 1)),
+    lattice = rbind(
+      cbind(later - 1, later)[(later - 1) %% side != 0, ],
+      cbind(seq_len(p - side), seq_len(p - side) + side)
+    ),
+    hubs = tree(function(count) 1 / seq_len(count)),
+    random = {
+      pairs <- which(upper.tri(diag(p)), arr.ind = TRUE)
+      extra <- max(round(p * degree / 2) - p + 1, 0) / (1 - 2 / p)
+      rbind(tree(function(count) NULL), pairs[sample.int(nrow(pairs), min(extra, nrow(pairs))), ])
+    }
+  )
+}
+
+# `slack` is the smallest eigenvalue of the precision matrix before scaling, relative to its
+# diagonal: the smaller, the stronger the correlations and the worse the conditioning.
+gaussian_model <- function(p, n, shape = "random", degree = 3, slack = 0.15) {
+  names <- sprintf("x%d", seq_len(p))
+  edges <- graph_edges(p, shape, degree)
+  links <- matrix(0, p, p, dimnames = list(names, names))
+  links[cbind(pmin(edges[, 1], edges[, 2]), pmax(edges[, 1], edges[, 2]))] <-
+    stats::runif(nrow(edges), 0.4, 1) * ifelse(stats::runif(nrow(edges)) < 0.3, 1, -1)
+  links <- links + t(links)
+  lowest <- min(eigen(links, symmetric = TRUE, only.values = TRUE)$values)
+  root <- chol(links - diag(lowest / (1 - slack), p))
+  data <- t(backsolve(root, matrix(stats::rnorm(p * n), p)))
+  colnames(data) <- names
+  list(graph = (links != 0) + 0, data = as.data.frame(data))
+}

@@ -1,0 +1,28 @@
+# Times the installed condep beside its peers, and prints a markdown table.
+#
+#   Rscript bench/run.R [AREA [PATTERN]]
+#
+# AREA is a file of bench/jobs/ without ".R", or "all"; PATTERN picks jobs by name. The variable
+# BENCH_SEED changes the inputs. Each job's row is saved in bench/results/ for bench/report.R.
+
+library(condep)
+source("bench/harness.R")
+for (file in list.files("bench/inputs", full.names = TRUE)) source(file)
+
+arguments <- commandArgs(TRUE)
+area <- c(arguments, "all")[1]
+pattern <- c(arguments[-1], "")[1]
+areas <- if (area == "all") sub("\\.R$", "", list.files("bench/jobs")) else area
+seed <- as.integer(Sys.getenv("BENCH_SEED", "1"))
+
+grDevices::pdf(NULL)
+writeLines(markdown_header)
+for (area in areas) {
+  jobs <- source(file.path("bench/jobs", paste0(area, ".R")), local = new.env())$value
+  dir.create(file.path("bench/results", area), showWarnings = FALSE, recursive = TRUE)
+  for (job in Filter(function(job) grepl(pattern, job$name), jobs)) {
+    utils::capture.output(row <- suppressMessages(run_job(job, seed)), file = nullfile())
+    saveRDS(row, file.path("bench/results", area, paste0(rlang::hash(job$name), ".rds")))
+    writeLines(markdown_rows(row))
+  }
+}

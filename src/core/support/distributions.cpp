@@ -1,0 +1,52 @@
+#include "core/support/distributions.h"
+
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+#include <cmath>
+
+namespace condep {
+namespace {
+
+namespace math = boost::math;
+namespace policies = boost::math::policies;
+
+// Promotion to long double would make every call several times slower.
+constexpr policies::policy<
+    policies::promote_double<false>, policies::domain_error<policies::ignore_error>,
+    policies::pole_error<policies::ignore_error>, policies::overflow_error<policies::ignore_error>,
+    policies::evaluation_error<policies::ignore_error>>
+    kPolicy;
+
+constexpr double kRootTwo = 1.41421356237309504880;
+
+}  // namespace
+
+double normal_cdf(double z) { return std::erfc(-z / kRootTwo) / 2; }
+
+double normal_quantile(double probability) {
+  return -kRootTwo * math::erfc_inv(2 * probability, kPolicy);
+}
+
+double chi_square_tail(double x, double df) {
+  if (x <= 0) return 1;
+  if (std::isinf(x)) return 0;
+  return math::gamma_q(df / 2, x / 2, kPolicy);
+}
+
+double chi_square_tail_quantile(double probability, double df) {
+  return 2 * math::gamma_q_inv(df / 2, probability, kPolicy);
+}
+
+double student_two_sided(double t, double df) {
+  return math::ibeta(df / 2, 0.5, df / (df + t * t), kPolicy);
+}
+
+double beta_tail(double x, double a, double b) { return math::ibetac(a, b, x, kPolicy); }
+
+double digamma(double x) { return math::digamma(x, kPolicy); }
+
+double log_gamma(double x) { return math::lgamma(x, kPolicy); }
+
+}  // namespace condep

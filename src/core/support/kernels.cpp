@@ -1,0 +1,109 @@
+#include "core/support/kernels.h"
+
+#include <algorithm>
+
+#include "core/support/simd.h"
+
+namespace condep {
+namespace {
+
+template <int kCount>
+CONDEP_INLINE void add_some(double* y, const double* scales, const double* const* xs,
+                            std::size_t length) {
+  double scale[kCount];
+  const double* x[kCount];
+  std::copy_n(scales, kCount, scale);
+  std::copy_n(xs, kCount, x);
+  std::size_t i = 0;
+  for (; i + kLanes <= length; i += kLanes) {
+    Pack sum = pack_at(y + i);
+#pragma GCC unroll 4
+    for (int k = 0; k < kCount; ++k) sum += scale[k] * pack_at(x[k] + i);
+    pack_at(y + i) = sum;
+  }
+  for (; i < length; ++i) {
+    for (int k = 0; k < kCount; ++k) y[i] += scale[k] * x[k][i];
+  }
+}
+
+// Three by three: nine sums, three loaded vectors and two temporaries fit AVX2's 16 registers.
+constexpr std::size_t kTile = 3;
+
+CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* out,
+                              std::size_t out_stride) {
+  const double* left[kTile];
+  const double* right[kTile];
+  for (std::size_t k = 0; k < kTile; ++k) {  // A short tile repeats its last vector.
+    left[k] = a.data + std::min(k, a.count - 1) * a.stride;
+    right[k] = b.data + std::min(k, b.count - 1) * b.stride;
+  }
+  Pack sums[kTile][kTile] = {};
+  std::size_t row = 0;
+  for (; row + kLanes <= length; row += kLanes) {
+#pragma GCC unroll 3
+    for (std::size_t j = 0; j < kTile; ++j) {
+#pragma GCC unroll 3
+      for (std::size_t i = 0; i < kTile; ++i) {
+        sums[j][i] += pack_at(left[i] + row) * pack_at(right[j] + row);
+      }
+    }
+  }
+#pragma GCC unroll 3
+  for (std::size_t j = 0; j < kTile; ++j) {
+#pragma GCC unroll 3
+    for (std::size_t i = 0; i < kTile; ++i) {
+      double sum = sum_lanes(sums[j][i]);
+      for (std::size_t rest = row; rest < length; ++rest) sum += left[i][rest] * right[j][rest];
+      if (i < a.count && j < b.count) out[i + j * out_stride] += sum;
+    }
+  }
+}
+
+}  // namespace
+
+double dot(const double* x, const double* y, std::size_t length) {
+  return vectorized([=]() CONDEP_KERNEL {
+    Pack even = {};
+    Pack odd = {};
+    std::size_t i = 0;
+    for (; i + 2 * kLanes <= length; i += 2 * kLanes) {
+      even += pack_at(x + i) * pack_at(y + i);
+      odd += pack_at(x + i + kLanes) * pack_at(y + i + kLanes);
+    }
+    even += odd;
+    double sum = sum_lanes(even);
+    for (; i < length; ++i) sum += x[i] * y[i];
+    return sum;
+  });
+}
+
+void add_scaled(double* y, double scale, const double* x, std::size_t length) {
+  add_combination(y, &scale, &x, 1, length);
+}
+
+void add_combination(double* y, const double* scales, const double* const* xs, std::size_t count,
+                     std::size_t length) {
+  vectorized([=]() CONDEP_KERNEL {
+    std::size_t k = 0;
+    for (; k + 4 <= count; k += 4) add_some<4>(y, scales + k, xs + k, length);
+    if (count - k == 3) add_some<3>(y, scales + k, xs + k, length);
+    if (count - k == 2) add_some<2>(y, scales + k, xs + k, length);
+    if (count - k == 1) add_some<1>(y, scales + k, xs + k, length);
+  });
+}
+
+void cross_products(Columns a, Columns b, std::size_t length, double* out, std::size_t out_stride,
+                    bool upper_only) {
+  vectorized([=]() CONDEP_KERNEL {
+    for (std::size_t j = 0; j < b.count; j += kTile) {
+      const std::size_t end = upper_only ? std::min(a.count, j + kTile) : a.count;
+      for (std::size_t i = 0; i < end; i += kTile) {
+        cross_tile({a.data + i * a.stride, a.count - i, a.stride},
+                   {b.data + j * b.stride, b.count - j, b.stride}, length, out + i + j * out_stride,
+                   out_stride);
+      }
+    }
+  });
+}
+
+}  // namespace condep

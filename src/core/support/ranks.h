@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace condep {
+
+/// The positions of the values that are not NaN, from the smallest value to the largest.
+/// Equal values come in no promised order.
+std::vector<int> order(const double* values, std::size_t count);
+
+/// Ranks from 1 among the values that are not NaN; ties share their mean rank, and NaN stays.
+std::vector<double> mid_ranks(const double* values, std::size_t count);
+
+/// Van der Waerden's scores, qnorm(rank / (n + 1)), tabulated once for all columns of n values.
+class NormalScores {
+ public:
+  explicit NormalScores(std::size_t count);
+  double operator()(double mid_rank) const {
+    return by_half_rank_[static_cast<std::size_t>(2 * mid_rank)];
+  }
+
+ private:
+  std::vector<double> by_half_rank_;
+};
+
+/// The normal score of each value's mid-rank; NaN stays.
+std::vector<double> normal_scores(const double* values, std::size_t count);
+
+}  // namespace condep

@@ -1,0 +1,20 @@
+#pragma once
+
+// The seam between R and the core: the only code that polls interrupts and reports progress.
+
+#include <Rcpp/Lightest>
+#include <functional>
+
+#include "core/support/control.h"
+#include "core/support/table.h"
+
+namespace condep {
+
+/// Runs `job` with the threads and progress bar of `control`, a value of run_control() in R.
+/// A Failure comes back as a list of class condep_failure, with `kind` and 1-based `indices`.
+SEXP run(SEXP control, const std::function<SEXP(Control&)>& job);
+
+/// Views a value of as_table() in R, which must outlive the view.
+Table table_view(SEXP table);
+
+}  // namespace condep

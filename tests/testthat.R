@@ -1,0 +1,4 @@
+library(testthat)
+library(condep)
+
+test_check("condep")
