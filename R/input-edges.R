@@ -1,0 +1,199 @@
+# Reads the graphs that users bring, directed or not. The result is a list:
+#   nodes      names, in the order given
+#   from, to   positions in `nodes`. Loops and repeats are kept; a symmetric matrix has both arcs
+#   directed   what the input says: NA for a table, and for a matrix whether it is asymmetric
+#   edge_data  other columns or attributes of the edges; `value` holds a matrix's entries
+#   node_data  other attributes of the nodes
+#   source     "table", "matrix" or "igraph"
+as_edges <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (inherits(x, "igraph")) {
+    igraph_edges(x, arg, call)
+  } else if (!is_edge_input(x)) {
+    abort_argument(x, "a from/to table, an adjacency matrix or an igraph", arg, call)
+  } else if (is_adjacency(x)) {
+    adjacency_edges(x, arg, call)
+  } else {
+    table_edges(as.data.frame(x), arg, call)
+  }
+}
+
+is_edge_input <- function(x) is.matrix(x) || inherits(x, c("data.frame", "igraph", "Matrix"))
+
+new_edges <- function(nodes, from, to, directed, source, edge_data = list(), node_data = list()) {
+  list(
+    nodes = nodes, from = as.integer(from), to = as.integer(to), directed = directed,
+    edge_data = edge_data, node_data = node_data, source = source
+  )
+}
+
+# A number is a name, never a position, and 100000 is not "1e+05".
+as_node_names <- function(x) {
+  if (!is.double(x) || is.object(x)) {
+    return(as.character(x))
+  }
+  replace(sprintf("%.15g", x), is.na(x), NA)
+}
+
+is_blank <- function(names) is.na(names) | !grepl("[^ \t\r\n]", names, useBytes = TRUE)
+
+check_node_names <- function(nodes, arg, call) {
+  if (any(is_blank(nodes))) {
+    abort_input(
+      "Node {which(is_blank(nodes))[1]} of {.arg {arg}} has no name.",
+      class = "empty_name", call = call
+    )
+  }
+  if (anyDuplicated(nodes)) {
+    abort_input(
+      "{.arg {arg}} has more than one node named {.val {nodes[anyDuplicated(nodes)]}}.",
+      class = "duplicate_name", call = call
+    )
+  }
+  nodes
+}
+
+igraph_edges <- function(x, arg, call) {
+  node_data <- igraph::vertex_attr(x)
+  nodes <- node_data[["name"]] %||% sprintf("V%d", seq_len(igraph::vcount(x)))
+  ends <- igraph::as_edgelist(x, names = FALSE)
+  new_edges(
+    check_node_names(as_node_names(nodes), arg, call), ends[, 1], ends[, 2],
+    directed = igraph::is_directed(x), source = "igraph",
+    edge_data = igraph::edge_attr(x), node_data = node_data[names(node_data) != "name"]
+  )
+}
+
+# Tables ------------------------------------------------------------------------------------------
+
+end_names <- list(
+  c("from", "to"), c("source", "target"), c("parent", "child"), c("cause", "effect"),
+  c("name", "to"), c("v", "w")
+)
+
+# The positions of the two columns that are named as the ends of an edge, or NULL.
+named_ends <- function(columns) {
+  columns <- tolower(trimws(columns))
+  for (ends in end_names) {
+    if (all(ends %in% columns)) {
+      return(match(ends, columns))
+    }
+  }
+  NULL
+}
+
+end_columns <- function(x, arg, call) {
+  ends <- named_ends(names(x))
+  is_text <- vapply(x, function(column) is.character(column) || is.factor(column), NA)
+  if (is.null(ends) && (ncol(x) == 2 || identical(unname(which(is_text)), 1:2))) {
+    ends <- if (tolower(names(x)[1]) == "to" || tolower(names(x)[2]) == "from") 2:1 else 1:2
+  }
+  if (is.null(ends) || !all(vapply(x[ends], function(end) is.atomic(end) && NCOL(end) == 1, NA))) {
+    abort_input(
+      c("{.arg {arg}} must have the columns {.field from} and {.field to}, or be a square
+         adjacency matrix.",
+        i = "It has {nrow(x)} row{?s} and {ncol(x)} column{?s}: {.val {names(x)}}."),
+      class = "edge_table", call = call
+    )
+  }
+  ends
+}
+
+table_edges <- function(x, arg, call) {
+  ends <- end_columns(x, arg, call)
+  from <- as_node_names(x[[ends[1]]])
+  to <- as_node_names(x[[ends[2]]])
+  nodes <- unique(as.vector(rbind(from, to)))
+  nodes <- nodes[!is_blank(nodes)]
+  check_padding(nodes, arg, call)
+  from <- match(from, nodes)
+  to <- match(to, nodes)
+  is_edge <- !is.na(to)
+  if (anyNA(from[is_edge])) {
+    abort_input(
+      c("Row {which(is_edge & is.na(from))[1]} of {.arg {arg}} has no {.field from}.",
+        i = "For a node without edges, fill {.field from} and leave {.field to} empty."),
+      class = "edge_table", call = call
+    )
+  }
+  new_edges(
+    nodes, from[is_edge], to[is_edge],
+    directed = NA, source = "table", edge_data = lapply(unclass(x)[-ends], `[`, is_edge)
+  )
+}
+
+# A file typed as "a, b" would otherwise give the two nodes "b" and " b".
+check_padding <- function(nodes, arg, call) {
+  if (!any(grepl("^[ \t]|[ \t]$", nodes, useBytes = TRUE))) {
+    return(invisible())
+  }
+  trimmed <- trimws(nodes)
+  if (anyDuplicated(trimmed)) {
+    abort_input(
+      c("The nodes {.val {nodes[trimmed == trimmed[anyDuplicated(trimmed)]]}} of {.arg {arg}}
+         differ only in the spaces around them.",
+        i = "Remove the spaces, as {.code read.csv(strip.white = TRUE)} does."),
+      class = "duplicate_name", call = call
+    )
+  }
+}
+
+# Adjacency matrices ------------------------------------------------------------------------------
+
+holds_numbers <- function(x) is.numeric(x) || is.logical(x)
+
+# read.csv() leaves the row names of a matrix in its first column, and makes the others syntactic.
+has_name_column <- function(x) {
+  is.data.frame(x) && ncol(x) == nrow(x) + 1 && !holds_numbers(x[[1]]) &&
+    setequal(make.names(x[[1]]), make.names(names(x)[-1]))
+}
+
+is_adjacency <- function(x) {
+  if (!is.data.frame(x) && !is.matrix(x) || has_name_column(x)) {
+    return(TRUE)
+  }
+  if (ncol(x) == 2 && !is.null(named_ends(colnames(x))) && !setequal(rownames(x), colnames(x))) {
+    return(FALSE)
+  }
+  nrow(x) == ncol(x) && if (is.matrix(x)) holds_numbers(x) else all(vapply(x, holds_numbers, NA))
+}
+
+adjacency_edges <- function(x, arg, call) {
+  if (has_name_column(x)) {
+    x <- `rownames<-`(as.matrix(x[-1]), as.character(x[[1]]))
+  } else if (is.data.frame(x)) {
+    x <- as.matrix(x)
+  }
+  if (nrow(x) != ncol(x) || is.character(x) || anyNA(x)) {
+    abort_input(
+      "The adjacency matrix {.arg {arg}} must be square and hold numbers, with 0 for no edge.",
+      class = "adjacency", call = call
+    )
+  }
+  nodes <- check_node_names(
+    rownames(x) %||% colnames(x) %||% sprintf("V%d", seq_len(nrow(x))), arg, call
+  )
+  cells <- if (is.matrix(x)) which(x != 0, arr.ind = TRUE) else Matrix::which(x != 0, TRUE)
+  from <- cells[, 1]
+  to <- column_nodes(colnames(x) %||% nodes, nodes, arg, call)[cells[, 2]]
+  size <- as.double(length(nodes))
+  by_row <- order(from, to)
+  new_edges(
+    nodes, from[by_row], to[by_row],
+    directed = !all((to * size + from) %in% (from * size + to)), source = "matrix",
+    edge_data = list(value = as.double(x[cells])[by_row])
+  )
+}
+
+# Which node each column stands for: the columns need not be in the order of the rows.
+column_nodes <- function(columns, nodes, arg, call) {
+  positions <- match(columns, nodes)
+  if (anyNA(positions)) positions <- match(columns, make.names(nodes, unique = TRUE))
+  if (anyNA(positions) || anyDuplicated(positions)) {
+    abort_input(
+      c("The rows and columns of the adjacency matrix {.arg {arg}} must have the same names.",
+        x = "Column {.val {columns[is.na(positions) | duplicated(positions)][1]}} has no row."),
+      class = "adjacency", call = call
+    )
+  }
+  positions
+}
