@@ -1,0 +1,78 @@
+# A table block as cells of text, for both renderers.
+
+max_shown_columns <- 30L
+max_shown_members <- 50L
+
+# Gives `header`, `cells` (a list of character columns), `right` (which columns are numbers),
+# `labelled` (whether the first column holds row names) and `note` (what was left out).
+table_cells <- function(block, style) {
+  table <- block$table
+  everything <- identical(style$max_rows, Inf)
+  rows <- seq_len(min(nrow(table), style$max_rows %||% block$max_rows))
+  shown <- seq_len(if (everything) ncol(table) else min(ncol(table), max_shown_columns))
+  header <- if (is.null(colnames(table))) as.character(shown) else colnames(table)[shown]
+
+  if (is.matrix(table)) {
+    text <- format_column(as.vector(table[rows, shown]), "", style$digits)
+    cells <- lapply(shown, function(j) text[(j - 1L) * length(rows) + rows])
+    right <- rep(is.numeric(table), length(shown))
+    row_names <- rownames(table)
+  } else {
+    columns <- lapply(unname(.subset(table, shown)), first_rows, rows)
+    cells <- Map(format_column, columns, header, style$digits, everything)
+    right <- vapply(columns, is.numeric, NA)
+    row_names <- .row_names_info(table, 0L)
+  }
+
+  labelled <- is.character(row_names)
+  list(
+    header = visible_text(c(if (labelled) "", header)),
+    cells = c(if (labelled) list(visible_text(row_names[rows])), cells),
+    right = c(if (labelled) FALSE, right),
+    labelled = labelled,
+    note = omission_note(dim(table), c(length(rows), length(shown)))
+  )
+}
+
+# A column that is itself a matrix or data frame, as aggregate() makes, becomes a list of its rows.
+first_rows <- function(column, rows) {
+  if (length(dim(column)) == 2L) lapply(rows, function(i) unlist(column[i, ])) else column[rows]
+}
+
+format_column <- function(values, name, digits, everything = FALSE) {
+  if (is.list(values) && !inherits(values, "POSIXlt")) {
+    return(vapply(values, format_members, "", digits, everything, USE.NAMES = FALSE))
+  }
+  if (!is.numeric(values) || (is.object(values) && !inherits(values, "AsIs"))) {
+    return(visible_text(values))
+  }
+  if (grepl("(^|[_.])p[_.](value|adjusted|bartlett)", name)) {
+    return(format_p_value(values, digits))
+  }
+  whole <- all(!is.finite(values) | (values == round(values) & abs(values) < 1e15))
+  if (whole) sprintf("%.0f", values + 0) else format_number(values, digits)
+}
+
+format_members <- function(members, digits, everything) {
+  count <- length(members)
+  if (count == 0L) {
+    return("(none)")
+  }
+  if (!is.atomic(members)) {
+    return(paste0("<", class(members)[1L], ">"))
+  }
+  shown <- if (everything) count else min(count, max_shown_members)
+  text <- paste(format_column(members[seq_len(shown)], "", digits), collapse = ", ")
+  if (shown < count) paste(text, "and", format_count(count - shown), "more") else text
+}
+
+omission_note <- function(size, shown) {
+  if (size[1L] == 0L) {
+    return("No rows.")
+  }
+  cut <- shown < size
+  if (any(cut)) {
+    parts <- paste(format_count(shown), "of", format_count(size), c("rows", "columns"))
+    paste0("Showing ", paste(parts[cut], collapse = " and "), ".")
+  }
+}

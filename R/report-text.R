@@ -1,0 +1,45 @@
+# Users' text made safe to measure, and broken into lines by the room it takes on screen.
+
+# Control characters and invalid bytes are shown as escapes; all else is left as it is.
+visible_text <- function(text) {
+  text <- as.character(text)
+  text[is.na(text)] <- "NA"
+  unsafe <- !validEnc(text) | grepl("[\001-\037\177]", text, useBytes = TRUE)
+  text[unsafe] <- encodeString(text[unsafe])
+  text
+}
+
+# A Japanese character takes two columns.
+text_width <- function(text) {
+  nchar(text, type = "width")
+}
+
+pad_text <- function(text, width, right = FALSE) {
+  padding <- strrep(" ", pmax(width - text_width(text), 0L))
+  if (right) paste0(padding, text) else paste0(text, padding)
+}
+
+# The lines of one string. strwrap() will not do: it squeezes the spaces inside a name and cannot
+# break Japanese. A line ends at a space, else after a character that `also_after` matches, else
+# where it is full.
+wrap_text <- function(text, width, also_after = "[_/\u3001\u3002]") {
+  if (text_width(text) <= width) {
+    return(text)
+  }
+  characters <- strsplit(text, "", fixed = TRUE)[[1L]]
+  edge <- c(0L, cumsum(text_width(characters)))
+  space <- characters == " "
+  joint <- grepl(also_after, characters, perl = TRUE)
+  lines <- character()
+  first <- 1L
+  while (first <= length(characters)) {
+    last <- max(findInterval(edge[first] + width, edge) - 1L, first)
+    if (last < length(characters)) {
+      line <- first:last
+      last <- c(rev(line[space[line + 1L]]), rev(line[joint[line]]), last)[1L]
+    }
+    lines[length(lines) + 1L] <- paste(characters[first:last], collapse = "")
+    first <- last + 1L + isTRUE(space[last + 1L])
+  }
+  lines
+}

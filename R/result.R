@@ -1,0 +1,107 @@
+#' Printing and knitting results
+#'
+#' Every result of condep prints as a short report. As the value of a chunk in R Markdown or
+#' Quarto, the same report becomes paragraphs and tables, in HTML, Word or PDF.
+#'
+#' Results are plain R data, so `saveRDS()` keeps them. A table is a data frame: subset it, sort it
+#' or pass it to `write.csv()` like any other. Printing rounds and shortens; the values in the
+#' result are never rounded.
+#'
+#' @param x A result.
+#' @param ... For a table, the arguments of [print.data.frame()], which then does the printing.
+#' @param max_rows The most rows to show of each table. `Inf` shows every row and column, and
+#'   `NULL` leaves the choice to the result. In R Markdown, use the chunk option `condep.max_rows`.
+#' @param digits The number of decimals.
+#' @returns `x`, invisibly.
+#' @examples
+#' edges <- edge_table(ggm_prune(video_cor, n = 63))
+#' edges
+#' print(edges, max_rows = 2, digits = 5)
+#' edges[edges$pcor < 0, c("from", "to")]
+#' @name condep-printing
+NULL
+
+# Stored with every result, so that a later layout can be told from this one.
+result_format <- 1L
+
+new_result <- function(fields, class) {
+  fields$format <- result_format
+  class(fields) <- c(class, "condep_result")
+  fields
+}
+
+# `columns` is a named list of vectors or lists of one length. Nothing is checked or copied.
+new_table <- function(columns, class = NULL) {
+  rows <- if (length(columns) > 0L) length(columns[[1L]]) else 0L
+  attributes(columns) <- list(
+    names = as.character(names(columns)),
+    row.names = .set_row_names(rows),
+    class = c(class, "condep_table", "data.frame")
+  )
+  columns
+}
+
+#' @rdname condep-printing
+#' @export
+print.condep_result <- function(x, ..., max_rows = NULL, digits = 3) {
+  check_dots_empty(...)
+  writeLines(console_report(report_blocks(x), report_style(max_rows, digits)))
+  invisible(x)
+}
+
+#' @rdname condep-printing
+#' @export
+print.condep_table <- function(x, ..., max_rows = NULL, digits = 3) {
+  if (any(...names() %in% names(formals(print.data.frame)))) {
+    print.data.frame(x, ..., digits = if (!missing(digits)) digits)
+    return(invisible(x))
+  }
+  print.condep_result(x, ..., max_rows = max_rows, digits = digits)
+}
+
+#' @export
+report_blocks.condep_table <- function(x, ...) {
+  list(block_table(x))
+}
+
+#' @export
+`[.condep_table` <- function(x, ...) {
+  settle_table(NextMethod(), x)
+}
+
+#' @export
+`[<-.condep_table` <- function(x, ..., value) {
+  settle_table(NextMethod(), x)
+}
+
+#' @export
+`[[<-.condep_table` <- function(x, ..., value) {
+  settle_table(NextMethod(), x)
+}
+
+#' @export
+`$<-.condep_table` <- function(x, name, value) {
+  settle_table(NextMethod(), x)
+}
+
+#' @export
+`names<-.condep_table` <- function(x, value) {
+  settle_table(NextMethod(), x)
+}
+
+# The methods of a subclass rely on its columns and attributes. So an edited table keeps its
+# attributes while it has all the columns, and is otherwise a plain table.
+settle_table <- function(edited, original) {
+  if (!is.data.frame(edited)) {
+    return(edited)
+  }
+  own <- setdiff(names(attributes(original)), c("names", "row.names", "class"))
+  whole <- all(names(original) %in% names(edited))
+  for (name in own) {
+    attr(edited, name) <- if (whole) attr(original, name)
+  }
+  if (!whole) {
+    class(edited) <- c("condep_table", "data.frame")
+  }
+  edited
+}
