@@ -1,0 +1,22 @@
+# The one palette of the package: Okabe and Ito's colours, which stay distinct under the common
+# kinds of colour blindness, and three greys.
+condep_colours <- c(
+  blue = "#0072B2", vermillion = "#D55E00", green = "#009E73", orange = "#E69F00",
+  sky = "#56B4E9", purple = "#CC79A7", yellow = "#F0E442",
+  ink = "#222222", grey = "#808080", light = "#CCCCCC"
+)
+
+sign_colour <- function(x) {
+  ifelse(!is.na(x) & x < 0, condep_colours[["vermillion"]], condep_colours[["blue"]])
+}
+
+# Mixed with white rather than made transparent, which not every device can draw.
+tint <- function(colour, strength = 0.25) {
+  channels <- t(grDevices::col2rgb(colour)) / 255
+  grDevices::rgb(1 - strength * (1 - channels))
+}
+
+# From light to dark.
+shade_colours <- function(n) {
+  grDevices::hcl.colors(n, "Blues 3", rev = TRUE)
+}

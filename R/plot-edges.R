@@ -1,0 +1,156 @@
+# Edges between placed nodes. Each is a quadratic Bezier curve, straight unless it has to bend.
+
+# In a busier picture no bend finds a clear way, and straight lines are easier to follow.
+max_routed_nodes <- 80L
+max_routed_edges <- 160L
+
+# Bends in order of preference, as shares of an edge's length. The two lists have none in common,
+# so an arrow and an arc between the same nodes never coincide.
+edge_bends <- c(0, 0.1, -0.1, 0.18, -0.18, 0.36, -0.36, 0.56, -0.56)
+arc_bends <- c(0.27, -0.27, 0.46, -0.46, 0.66, -0.66, 0.85, -0.85, 0.05)
+
+edge_defaults <- function() {
+  list(type = "--", colour = "#555555", width = 1.5, lty = "solid", label = "")
+}
+
+# An edge that passed behind a third node would look like two edges, so it bends round it.
+route_edges <- function(edges, boxes, region) {
+  curves <- list(
+    x0 = boxes$x[edges$from], y0 = boxes$y[edges$from],
+    x1 = boxes$x[edges$to], y1 = boxes$y[edges$to]
+  )
+  arc <- edges$type == "<->"
+  curves$bend <- arc * arc_bends[1L]
+  routed <- length(boxes$x) <= max_routed_nodes && length(arc) <= max_routed_edges
+  obstacles <- if (routed) seq_along(boxes$x) else integer()
+  fewest <- rep(Inf, length(arc))
+  open <- which(routed | arc)
+  for (k in seq_along(edge_bends)) {
+    if (length(open) == 0L) break
+    trial <- lapply(curves, `[`, open)
+    trial$bend <- ifelse(arc[open], arc_bends[k], edge_bends[k])
+    hits <- count_hits(trial, edges$from[open], edges$to[open], boxes, obstacles, region)
+    better <- hits < fewest[open]
+    curves$bend[open[better]] <- trial$bend[better]
+    fewest[open[better]] <- hits[better]
+    open <- open[hits > 0]
+  }
+  curves
+}
+
+# `t` runs from 0 to 1 along a curve: one value for each curve, or a matrix with a row for each.
+curve_points <- function(curves, t) {
+  bulge <- 2 * t * (1 - t) * curves$bend
+  dx <- curves$x1 - curves$x0
+  dy <- curves$y1 - curves$y0
+  list(x = curves$x0 + t * dx - bulge * dy, y = curves$y0 + t * dy + bulge * dx)
+}
+
+sample_curves <- function(curves, start = 0, end = 1, points = 40L) {
+  start <- rep_len(start, length(curves$bend))
+  curve_points(curves, start + outer(end - start, seq(0, 1, length.out = points)))
+}
+
+count_hits <- function(curves, from, to, boxes, obstacles, region) {
+  path <- sample_curves(curves)
+  outside <- path$x < region$left | path$x > region$right |
+    path$y < region$bottom | path$y > region$top
+  hits <- 100 * (rowSums(outside) > 0)
+  clearance <- 0.03
+  for (node in obstacles) {
+    inside <- abs(path$x - boxes$x[node]) < boxes$half_width[node] + clearance &
+      abs(path$y - boxes$y[node]) < boxes$half_height[node] + clearance
+    hits <- hits + (rowSums(inside) > 0 & from != node & to != node)
+  }
+  hits
+}
+
+# Where each curve, followed from its end `end` (0 or 1), is first `distance` clear of `node`.
+leave_node <- function(curves, end, boxes, node, distance) {
+  inner <- rep(end, length(node))
+  outer <- 1 - inner
+  radius <- boxes$radius[node]
+  for (halving in 1:12) {
+    middle <- (inner + outer) / 2
+    point <- curve_points(curves, middle)
+    dx <- pmax(abs(point$x - boxes$x[node]) - boxes$half_width[node] + radius, 0)
+    dy <- pmax(abs(point$y - boxes$y[node]) - boxes$half_height[node] + radius, 0)
+    inside <- sqrt(dx^2 + dy^2) <= radius + distance
+    inner[inside] <- middle[inside]
+    outer[!inside] <- middle[!inside]
+  }
+  outer
+}
+
+# `scale` shrinks lines and arrowheads along with the nodes.
+draw_edges <- function(edges, curves, boxes, scale) {
+  head <- (0.085 + 0.018 * edges$width) * scale
+  start <- draw_arrowheads(edges, curves, boxes, head, end = 0, edges$type == "<->")
+  end <- draw_arrowheads(edges, curves, boxes, head, end = 1, edges$type != "--")
+  first <- curve_points(curves, start)
+  last <- curve_points(curves, end)
+  # Runs of straight edges go in one call; the order, thin to wide, is kept.
+  bent <- curves$bend != 0
+  for (run in split(seq_along(bent), cumsum(bent | c(FALSE, bent[-length(bent)])))) {
+    style <- list(col = edges$colour[run], lwd = edges$width[run], lty = edges$lty[run])
+    if (bent[run[1L]]) {
+      path <- sample_curves(lapply(curves, `[`, run), start[run], end[run])
+      do.call(graphics::lines, c(lapply(path, as.vector), style))
+    } else {
+      do.call(graphics::segments, c(list(first$x[run], first$y[run], last$x[run], last$y[run]), style))
+    }
+  }
+}
+
+# Returns where each line should stop at this end: under its arrowhead if it has one.
+draw_arrowheads <- function(edges, curves, boxes, size, end, headed) {
+  stop <- rep(end, length(headed))
+  if (!any(headed)) {
+    return(stop)
+  }
+  curves <- lapply(curves, `[`, headed)
+  node <- (if (end == 0) edges$from else edges$to)[headed]
+  size <- size[headed]
+  stop[headed] <- leave_node(curves, end, boxes, node, 0.5 * size)
+  tip <- curve_points(curves, leave_node(curves, end, boxes, node, 0.01))
+  back <- curve_points(curves, stop[headed])
+  angle <- atan2(back$y - tip$y, back$x - tip$x)
+  spread <- 0.36
+  graphics::polygon(
+    rbind(tip$x, tip$x + size * cos(angle - spread), tip$x + size * cos(angle + spread), NA)[TRUE],
+    rbind(tip$y, tip$y + size * sin(angle - spread), tip$y + size * sin(angle + spread), NA)[TRUE],
+    col = edges$colour[headed], border = NA
+  )
+  stop
+}
+
+# Each label sits on its edge, near the middle, clear of nodes and labels, and if possible of other
+# edges. Wide edges choose first; a label that finds no spot gets NA.
+place_edge_labels <- function(edges, curves, boxes, region, cex) {
+  labelled <- rev(which(!is.na(edges$label) & nzchar(edges$label)))
+  label <- plot_text(edges$label[labelled])
+  tags <- c(label_boxes(label, cex, 0.02), list(label = label, cex = cex, edge = labelled))
+  tags$x <- tags$y <- rep(NA_real_, length(labelled))
+  along <- 0.5 + c(0, rep(seq(0.04, 0.4, by = 0.04), each = 2L) * c(-1, 1))
+  paths <- if (length(edges$label) <= max_routed_edges) sample_curves(curves, points = 80L)
+  taken <- boxes
+  for (i in seq_along(labelled)) {
+    half <- c(tags$half_width[i], tags$half_height[i])
+    spots <- curve_points(lapply(curves, `[`, labelled[i]), along)
+    free <- which(is_free(spots$x, spots$y, half[1L], half[2L], taken, region, gap = 0.01))
+    if (length(free) == 0L) next
+    spot <- free[1L]
+    for (candidate in if (!is.null(paths)) free) {
+      covered <- abs(paths$x - spots$x[candidate]) < half[1L] + 0.03 &
+        abs(paths$y - spots$y[candidate]) < half[2L] + 0.03
+      if (!any(covered[-labelled[i], ])) {
+        spot <- candidate
+        break
+      }
+    }
+    tags$x[i] <- spots$x[spot]
+    tags$y[i] <- spots$y[spot]
+    taken <- add_box(taken, tags$x[i], tags$y[i], half[1L], half[2L])
+  }
+  tags
+}

@@ -1,0 +1,127 @@
+# More lines than this paint the page solid.
+max_drawn_edges <- 20000L
+
+# Draws every graph of the package, and returns its layout invisibly.
+#
+# `nodes` has `name`, and may have `label`, `x` and `y` (used if none is NA; y points up) and the
+# columns of node_defaults(). `note` is an extra line in the node, and nodes of high `priority`
+# keep their names when not all fit. `edges` has the indices `from` and `to`, and may have the
+# columns of edge_defaults(); `type` is "--", "->" or "<->". `legend` is a list of legend_edge()
+# and legend_node(). `layout` is "force", "layered", "circle" or a matrix with a row for each node.
+draw_graph <- function(nodes, edges, legend = NULL, layout = "force", main = NULL, note = NULL,
+                       call = caller_env()) {
+  check_title(main, call)
+  size <- length(nodes[["name"]])
+  nodes <- with_defaults(nodes, c(node_defaults(), list(label = nodes[["name"]])), size)
+  edges <- with_defaults(edges, edge_defaults(), length(edges[["from"]]))
+  total <- length(edges$from)
+  edges <- lapply(edges, `[`, utils::tail(order(edges$width), max_drawn_edges))
+  if (total > max_drawn_edges) {
+    note <- c(note, sprintf(
+      "The strongest %s of %s edges.", format_count(max_drawn_edges), format_count(total)
+    ))
+  }
+
+  stored <- cbind(nodes[["x"]], nodes[["y"]])
+  if (is.character(layout) && NCOL(stored) == 2L && all(is.finite(stored))) {
+    layout <- stored
+  }
+  if (is.character(layout)) {
+    check_choice(layout, c("force", "layered", "circle"), call = call)
+    xy <- if (size > 0L) graph_layout(size, edges, layout) else matrix(0, 0L, 2L)
+  } else {
+    xy <- as_positions(layout, nodes$name, call)
+  }
+  arrangement <- if (is.character(layout) && layout != "circle") layout else "fixed"
+
+  xy <- draw_canvas(
+    function(region) if (size > 0L) paint_graph(nodes, edges, xy, arrangement, region) else xy,
+    c(nodes$label, nodes$note, edges$label), main, legend, note
+  )
+  dimnames(xy) <- list(nodes$name, c("x", "y"))
+  invisible(xy)
+}
+
+with_defaults <- function(columns, defaults, size) {
+  columns <- as.list(columns)
+  columns <- columns[!vapply(columns, is.null, NA)]
+  lapply(c(columns, defaults[setdiff(names(defaults), names(columns))]), rep_len, size)
+}
+
+check_title <- function(main, call) {
+  if (!is.null(main) && !identical(main, "")) check_string(main, call = call)
+}
+
+# A user's layout. Row names, if there are any, say which node each row is for.
+as_positions <- function(layout, names, call) {
+  xy <- if (is.data.frame(layout)) as.matrix(layout) else layout
+  if (!is.matrix(xy) || !is.numeric(xy) || ncol(xy) != 2L || !all(is.finite(xy))) {
+    abort_input(
+      "{.arg layout} must be the name of a layout, or a matrix of finite numbers with two columns.",
+      class = "bad_layout", call = call
+    )
+  }
+  rows <- if (is.null(rownames(xy))) seq_len(nrow(xy)) else match(names, rownames(xy))
+  if (anyNA(rows)) {
+    abort_input(
+      "{.arg layout} has no row named {.val {names[is.na(rows)][1L]}}.",
+      class = "bad_layout", call = call
+    )
+  }
+  if (length(rows) != length(names)) {
+    abort_input(
+      "{.arg layout} has {nrow(xy)} row{?s}, but the graph has {length(names)} node{?s}.",
+      class = "bad_layout", call = call
+    )
+  }
+  unname(xy[rows, , drop = FALSE])
+}
+
+# Returns where the nodes were drawn.
+paint_graph <- function(nodes, edges, xy, arrangement, region) {
+  # The strip for a remark on what did not fit is set aside only if there may be one.
+  labelled <- sum(!is.na(edges$label) & nzchar(edges$label))
+  boxes <- place_named_nodes(nodes, xy, if (labelled > 0L) above_remark(region) else region,
+                             arrangement)
+  named <- !is.null(boxes)
+  inner <- if (named && labelled == 0L) region else above_remark(region)
+  if (!named) {
+    boxes <- place_dots(xy, inner, arrangement)
+  }
+  outlines <- c(boxes, list(radius = corner_radius(boxes, nodes$shape)))
+  curves <- route_edges(edges, boxes, inner)
+  draw_edges(edges, curves, outlines, scale = if (named) max(boxes$cex, 0.5) else 0.35)
+
+  if (named) {
+    draw_node_shapes(boxes, nodes)
+    graphics::text(boxes$x, boxes$y, boxes$label, cex = boxes$cex, col = text_colour(nodes$fill))
+    remark <- if (labelled > 0L) draw_edge_labels(edges, curves, boxes, inner)
+  } else {
+    remark <- draw_dots(nodes, edges, boxes, inner)
+  }
+  if (!is.null(remark)) {
+    draw_remark(remark, region)
+  }
+  cbind(boxes$x, boxes$y)
+}
+
+# These two return a remark if anything was left out.
+draw_edge_labels <- function(edges, curves, boxes, region) {
+  tags <- place_edge_labels(edges, curves, boxes, region, max(0.8 * boxes$cex, smallest_cex()))
+  draw_tags(tags, condep_colours[["ink"]])
+  shortfall(sum(!is.na(tags$x)), length(tags$x), "edge labels")
+}
+
+draw_dots <- function(nodes, edges, dots, region) {
+  size <- length(nodes$name)
+  degree <- tabulate(c(edges$from, edges$to), size)
+  tags <- place_dot_names(nodes$label, order(-nodes$priority, -degree), dots, region)
+  nodes$lwd <- nodes$lwd / 2
+  draw_node_shapes(dots, nodes)
+  draw_tags(tags, condep_colours[["ink"]])
+  # A name stands beside a filled dot, to tell its own from the others nearby.
+  named <- tags$node[!is.na(tags$x)]
+  graphics::points(dots$x[named], dots$y[named], pch = 16L, cex = 0.35,
+                   col = text_colour(nodes$fill[named]))
+  shortfall(length(named), size, "names")
+}

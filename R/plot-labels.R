@@ -1,0 +1,102 @@
+# Labels measured and wrapped for the present device. Lengths are in inches.
+
+# Smaller text than this many points cannot be read.
+smallest_font <- 5
+
+smallest_cex <- function() {
+  min(smallest_font / (graphics::par("ps") * graphics::par("cex")), 1)
+}
+
+line_height <- function(cex = 1) {
+  1.2 * cex * graphics::par("cex") * graphics::par("ps") / 72
+}
+
+# `labels` come from plot_text() or fit_labels().
+label_size <- function(labels, cex = 1, font = 1L) {
+  lines <- nchar(gsub("[^\n]", "", labels)) + 1L
+  list(
+    width = graphics::strwidth(labels, "inches", cex = cex, font = font),
+    height = lines * line_height(cex)
+  )
+}
+
+# Wraps each text to at most `inches` wide. One that needs more than `max_lines` loses its middle,
+# since long names tend to differ at their ends.
+fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
+  labels <- plot_text(text)
+  widths <- label_size(labels, cex, font)$width
+  for (i in which(widths > inches)) {
+    whole <- labels[i]
+    columns <- floor(label_columns(whole) * inches / widths[i])
+    repeat {
+      labels[i] <- wrap_label(whole, max(columns, 4L), max_lines)
+      if (columns <= 4L || label_size(labels[i], cex, font)$width <= inches) break
+      columns <- floor(columns * 0.93)
+    }
+  }
+  labels
+}
+
+label_columns <- function(label) {
+  max(text_width(label), 1L)
+}
+
+wrap_label <- function(label, columns, max_lines) {
+  lines <- wrap_text(label, columns, also_after = "[-_./\u3001\u3002]")
+  if (length(lines) > max_lines) {
+    last <- if (max_lines > 1L) text_end(label, columns - 3L) else text_end(label, columns %/% 3L)
+    first <- if (max_lines > 1L) {
+      paste0(lines[seq_len(max_lines - 1L)], "\n", collapse = "")
+    } else {
+      strtrim(label, max(columns - 3L - text_width(last), 1L))
+    }
+    return(paste0(first, "...", last))
+  }
+  paste(lines, collapse = "\n")
+}
+
+text_end <- function(text, columns) {
+  characters <- strsplit(text, "", fixed = TRUE)[[1L]]
+  paste(characters[rev(cumsum(rev(text_width(characters)))) <= columns], collapse = "")
+}
+
+# Boxes are lists of `x`, `y` (the centres), `half_width` and `half_height`.
+label_boxes <- function(labels, cex, padding) {
+  size <- label_size(labels, cex)
+  list(half_width = size$width / 2 + padding, half_height = size$height / 2 + padding / 3)
+}
+
+# For a box of the given half sizes at each of the spots (x, y): does it stay inside `region` and
+# at least `gap` from all of `taken`?
+is_free <- function(x, y, half_width, half_height, taken, region, gap = 0) {
+  slack <- 1e-9
+  free <- x - half_width >= region$left - slack & x + half_width <= region$right + slack &
+    y - half_height >= region$bottom - slack & y + half_height <= region$top + slack
+  reach_x <- taken$half_width + half_width + gap
+  reach_y <- taken$half_height + half_height + gap
+  near <- which(
+    taken$x > min(x) - reach_x & taken$x < max(x) + reach_x &
+      taken$y > min(y) - reach_y & taken$y < max(y) + reach_y
+  )
+  for (j in near) {
+    free <- free & (abs(x - taken$x[j]) >= reach_x[j] | abs(y - taken$y[j]) >= reach_y[j])
+  }
+  free
+}
+
+add_box <- function(boxes, x, y, half_width, half_height) {
+  list(
+    x = c(boxes$x, x), y = c(boxes$y, y),
+    half_width = c(boxes$half_width, half_width), half_height = c(boxes$half_height, half_height)
+  )
+}
+
+# Text on a white ground, so that lines behind it do not strike it through. NA spots are skipped.
+draw_tags <- function(tags, colour) {
+  graphics::rect(
+    tags$x - tags$half_width, tags$y - tags$half_height,
+    tags$x + tags$half_width, tags$y + tags$half_height,
+    col = "white", border = NA
+  )
+  graphics::text(tags$x, tags$y, tags$label, cex = tags$cex, col = colour)
+}

@@ -1,0 +1,144 @@
+# Where the nodes of a graph go, in units of about one edge, whatever the device.
+
+# Kamada and Kawai's layout is the clearer one, but its time grows as the square of the nodes.
+max_spring_nodes <- 400L
+
+# Sugiyama's layout adds a point wherever an edge crosses a layer, and is slow with more than this.
+max_layer_crossings <- 5000L
+
+graph_layout <- function(size, edges, layout) {
+  if (layout == "circle") {
+    return(circle_layout(size))
+  }
+  # igraph draws on R's random numbers.
+  withr::with_seed(
+    1L,
+    if (layout == "layered") layered_layout(size, edges) else force_layout(size, edges),
+    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion", .rng_sample_kind = "Rejection"
+  )
+}
+
+# Clockwise from the top, with neighbours one unit apart.
+circle_layout <- function(size) {
+  angle <- 2 * pi * (seq_len(size) - 1L) / size - if (size == 2L) pi / 2 else 0
+  radius <- if (size > 1L) 0.5 / sin(pi / size) else 0
+  radius * cbind(sin(angle), cos(angle))
+}
+
+index_graph <- function(size, from, to, directed = FALSE) {
+  igraph::make_graph(as.vector(rbind(from, to)), n = size, directed = directed)
+}
+
+# Each component is laid out alone, since unconnected parts would drift apart and crush the rest.
+force_layout <- function(size, edges) {
+  component <- igraph::components(index_graph(size, edges$from, edges$to))$membership
+  component <- factor(component, levels = seq_len(max(component)))
+  members <- split(seq_len(size), component)
+  place <- integer(size)
+  place[unlist(members)] <- sequence(lengths(members))
+  parts <- Map(
+    function(nodes, own) {
+      component_layout(length(nodes), place[edges$from[own]], place[edges$to[own]], edges$width[own])
+    },
+    members, split(seq_along(edges$from), component[edges$from])
+  )
+  xy <- matrix(0, size, 2L)
+  xy[unlist(members), ] <- pack_components(parts)
+  xy
+}
+
+component_layout <- function(size, from, to, width) {
+  nearly_complete <- length(from) > 0.75 * choose(size, 2L)
+  if (size <= 3L || nearly_complete) {
+    return(circle_layout(size))
+  }
+  graph <- index_graph(size, from, to)
+  # Strong edges are short, so that groups stand out. Where every edge can be seen anyway, equal
+  # lengths leave more room for labels.
+  span <- if (length(from) > 1.5 * size) sqrt(max(width) / width) else rep(1, length(from))
+  start <- pivot_layout(graph, span)
+  xy <- if (size <= max_spring_nodes) {
+    igraph::layout_with_kk(graph, coords = start, weights = span, maxiter = 30L * size)
+  } else {
+    igraph::layout_with_fr(graph, coords = start, niter = 60L, start.temp = 2, grid = "grid")
+  }
+  xy <- stats::prcomp(xy)$x
+  lengths <- sqrt(rowSums((xy[from, , drop = FALSE] - xy[to, , drop = FALSE])^2))
+  coil(unname(xy) / stats::median(lengths))
+}
+
+# Classical scaling on the distances to a few nodes (Brandes and Pich, 2007): an untangled start.
+pivot_layout <- function(graph, span) {
+  size <- igraph::vcount(graph)
+  squares <- t(igraph::distances(graph, sample.int(size, min(size, 40L)), weights = span))^2
+  centred <- squares - rowMeans(squares) - rep(colMeans(squares), each = size) + mean(squares)
+  axes <- svd(centred, nu = 2L, nv = 0L)
+  # The sign of a singular vector depends on the library.
+  xy <- axes$u * rep(sqrt(axes$d[1:2]) * ifelse(axes$u[1L, ] > 0, -1, 1), each = size)
+  # Nodes with the same neighbours would start, and stay, on one spot.
+  sqrt(size) * (xy / max(abs(xy)) + stats::runif(2L * size, -0.02, 0.02))
+}
+
+# A long thin graph, such as a chain, is wound into a spiral so that it can use the whole page.
+coil <- function(xy) {
+  along <- xy[, 1L] - min(xy[, 1L])
+  bend <- stats::lm.fit(outer(along, 0:2, `^`), xy[, 2L])
+  across <- bend$residuals
+  pitch <- diff(range(across)) + 1.2
+  if (max(along) < 3 * pitch || diff(range(xy[, 2L])) > max(along) / 3) {
+    return(xy)
+  }
+  # On the spiral r = pitch * angle / (2 pi), the arc length is about pitch * angle^2 / (4 pi).
+  angle <- sqrt((2 * pi)^2 + 4 * pi * along / pitch)
+  radius <- pitch * angle / (2 * pi) + across
+  cbind(-radius * cos(angle), radius * sin(angle))
+}
+
+# Shelves of components, largest first, that together are about square.
+pack_components <- function(parts) {
+  low <- vapply(parts, function(xy) c(min(xy[, 1L]), min(xy[, 2L])), numeric(2L))
+  high <- vapply(parts, function(xy) c(max(xy[, 1L]), max(xy[, 2L])), numeric(2L))
+  sizes <- vapply(parts, nrow, 1L)
+  by_size <- order(-sizes)
+  extent <- (high - low + 0.8)[, by_size, drop = FALSE]
+  shelf <- flow_rows(extent[1L, ], max(extent[1L, ], 1.15 * sqrt(sum(extent[1L, ] * extent[2L, ]))))
+  heights <- tapply(extent[2L, ], shelf, max)
+  centres <- cbind(
+    stats::ave(extent[1L, ], shelf, FUN = function(w) cumsum(w) - w / 2 - sum(w) / 2),
+    (heights / 2 - cumsum(heights))[shelf]
+  )
+  shift <- centres[order(by_size), , drop = FALSE] - t(low + high) / 2
+  do.call(rbind, parts) + shift[rep(seq_along(parts), sizes), , drop = FALSE]
+}
+
+# Every arrow points down.
+layered_layout <- function(size, edges) {
+  from <- edges$from[edges$type == "->"]
+  to <- edges$to[edges$type == "->"]
+  graph <- index_graph(size, from, to, directed = TRUE)
+  layer <- node_layers(graph, from, to)
+  x <- if (length(from) > 0L && size + sum(layer[to] - layer[from]) <= max_layer_crossings) {
+    igraph::layout_with_sugiyama(graph, layers = layer, maxiter = 30L)$layout[, 1L]
+  } else {
+    force_layout(size, edges)[, 1L]
+  }
+  # igraph's order avoids crossings, but its spacing leaves wide holes, so most of it is evened out.
+  even <- stats::ave(x, layer, FUN = function(x) (rank(x, ties.method = "first") - 0.5) / length(x))
+  given <- if (max(x) > min(x)) (x - min(x)) / (max(x) - min(x)) else 0.5
+  cbind((0.7 * even + 0.3 * given) * max(tabulate(layer)), -layer)
+}
+
+# A node lies one layer below its lowest parent; one without parents lies just above its children.
+node_layers <- function(graph, from, to) {
+  nodes <- seq_len(igraph::vcount(graph))
+  parents <- split(from, factor(to, nodes))
+  children <- split(to, factor(from, nodes))
+  layer <- rep(1L, length(nodes))
+  for (node in as.integer(igraph::topo_sort(graph))) {
+    layer[node] <- max(0L, layer[parents[[node]]]) + 1L
+  }
+  for (node in which(lengths(parents) == 0L & lengths(children) > 0L)) {
+    layer[node] <- min(layer[children[[node]]]) - 1L
+  }
+  layer
+}
