@@ -6,8 +6,8 @@ max_routed_edges <- 160L
 
 # Bends in order of preference, as shares of an edge's length. The two lists have none in common,
 # so an arrow and an arc between the same nodes never coincide.
-edge_bends <- c(0, 0.1, -0.1, 0.18, -0.18, 0.36, -0.36, 0.56, -0.56)
-arc_bends <- c(0.27, -0.27, 0.46, -0.46, 0.66, -0.66, 0.85, -0.85, 0.05)
+edge_bends <- c(0, rep(c(0.06, 0.12, 0.18, 0.34, 0.42, 0.56), each = 2L) * c(1, -1))
+arc_bends <- c(rep(c(0.26, 0.49, 0.64, 0.75, 0.9, 0.15), each = 2L) * c(1, -1), 0.09)
 
 edge_defaults <- function() {
   list(type = "--", colour = "#555555", width = 1.5, lty = "solid", label = "")
@@ -58,9 +58,13 @@ count_hits <- function(curves, from, to, boxes, obstacles, region) {
   hits <- 100 * (rowSums(outside) > 0)
   clearance <- 0.03
   for (node in obstacles) {
-    inside <- abs(path$x - boxes$x[node]) < boxes$half_width[node] + clearance &
-      abs(path$y - boxes$y[node]) < boxes$half_height[node] + clearance
-    hits <- hits + (rowSums(inside) > 0 & from != node & to != node)
+    apart <- pmax(
+      abs(path$x - boxes$x[node]) - boxes$half_width[node],
+      abs(path$y - boxes$y[node]) - boxes$half_height[node]
+    )
+    # Grazing a node is less bad than passing behind it.
+    hit <- (rowSums(apart < 0) > 0) + 0.25 * (rowSums(apart < clearance) > 0)
+    hits <- hits + hit * (from != node & to != node)
   }
   hits
 }
@@ -82,9 +86,9 @@ leave_node <- function(curves, end, boxes, node, distance) {
   outer
 }
 
-# `scale` shrinks lines and arrowheads along with the nodes.
+# `scale` shrinks arrowheads along with the nodes.
 draw_edges <- function(edges, curves, boxes, scale) {
-  head <- (0.085 + 0.018 * edges$width) * scale
+  head <- (0.1 + 0.018 * edges$width) * scale
   start <- draw_arrowheads(edges, curves, boxes, head, end = 0, edges$type == "<->")
   end <- draw_arrowheads(edges, curves, boxes, head, end = 1, edges$type != "--")
   first <- curve_points(curves, start)
@@ -97,7 +101,8 @@ draw_edges <- function(edges, curves, boxes, scale) {
       path <- sample_curves(lapply(curves, `[`, run), start[run], end[run])
       do.call(graphics::lines, c(lapply(path, as.vector), style))
     } else {
-      do.call(graphics::segments, c(list(first$x[run], first$y[run], last$x[run], last$y[run]), style))
+      ends <- list(first$x[run], first$y[run], last$x[run], last$y[run])
+      do.call(graphics::segments, c(ends, style))
     }
   }
 }
@@ -127,10 +132,8 @@ draw_arrowheads <- function(edges, curves, boxes, size, end, headed) {
 # Each label sits on its edge, near the middle, clear of nodes and labels, and if possible of other
 # edges. Wide edges choose first; a label that finds no spot gets NA.
 place_edge_labels <- function(edges, curves, boxes, region, cex) {
-  labelled <- rev(which(!is.na(edges$label) & nzchar(edges$label)))
-  label <- plot_text(edges$label[labelled])
-  tags <- c(label_boxes(label, cex, 0.02), list(label = label, cex = cex, edge = labelled))
-  tags$x <- tags$y <- rep(NA_real_, length(labelled))
+  labelled <- rev(which(nzchar(edges$label)))
+  tags <- new_tags(plot_text(edges$label[labelled]), cex)
   along <- 0.5 + c(0, rep(seq(0.04, 0.4, by = 0.04), each = 2L) * c(-1, 1))
   paths <- if (length(edges$label) <= max_routed_edges) sample_curves(curves, points = 80L)
   taken <- boxes

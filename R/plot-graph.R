@@ -22,6 +22,10 @@ draw_graph <- function(nodes, edges, legend = NULL, layout = "force", main = NUL
     ))
   }
 
+  edges$width <- edges$width * thinning(total)
+  edges$label[is.na(edges$label)] <- ""
+  legend <- lapply(legend, lapply, thin_key, thinning(total))
+
   stored <- cbind(nodes[["x"]], nodes[["y"]])
   if (is.character(layout) && NCOL(stored) == 2L && all(is.finite(stored))) {
     layout <- stored
@@ -77,51 +81,56 @@ as_positions <- function(layout, names, call) {
   unname(xy[rows, , drop = FALSE])
 }
 
-# Returns where the nodes were drawn.
-paint_graph <- function(nodes, edges, xy, arrangement, region) {
-  # The strip for a remark on what did not fit is set aside only if there may be one.
-  labelled <- sum(!is.na(edges$label) & nzchar(edges$label))
-  boxes <- place_named_nodes(nodes, xy, if (labelled > 0L) above_remark(region) else region,
-                             arrangement)
-  named <- !is.null(boxes)
-  inner <- if (named && labelled == 0L) region else above_remark(region)
-  if (!named) {
-    boxes <- place_dots(xy, inner, arrangement)
-  }
-  outlines <- c(boxes, list(radius = corner_radius(boxes, nodes$shape)))
-  curves <- route_edges(edges, boxes, inner)
-  draw_edges(edges, curves, outlines, scale = if (named) max(boxes$cex, 0.5) else 0.35)
+# The more edges there are, the thinner all are drawn, in the legend too.
+thinning <- function(edges) {
+  max(min((60 / edges)^0.3, 1), 0.25)
+}
 
-  if (named) {
+# Returns where the nodes were drawn. Nodes hold their names if there is room, else their numbers,
+# and else they are dots.
+paint_graph <- function(nodes, edges, xy, arrangement, region) {
+  inner <- above_remark(region)
+  remark <- NULL
+  boxes <- NULL
+  if (nrow(xy) <= max_named_nodes) {
+    boxes <- place_named_nodes(nodes, xy, inner, arrangement)
+    if (is.null(boxes)) {
+      boxes <- place_named_nodes(number_nodes(nodes), xy, inner, arrangement)
+      remark <- "Nodes are numbered in order; enlarge for names."
+    }
+  }
+  dotted <- is.null(boxes)
+  boxes <- boxes %||% place_dots(xy, inner, arrangement)
+  curves <- route_edges(edges, boxes, inner)
+  outlines <- c(boxes, list(radius = corner_radius(boxes, nodes$shape)))
+  draw_edges(edges, curves, outlines, scale = if (dotted) 0.3 else max(boxes$cex, 0.5))
+
+  if (dotted) {
+    remark <- draw_dots(nodes, edges, boxes, inner)
+  } else {
     draw_node_shapes(boxes, nodes)
     graphics::text(boxes$x, boxes$y, boxes$label, cex = boxes$cex, col = text_colour(nodes$fill))
-    remark <- if (labelled > 0L) draw_edge_labels(edges, curves, boxes, inner)
-  } else {
-    remark <- draw_dots(nodes, edges, boxes, inner)
+    remark <- c(remark, draw_edge_labels(edges, curves, boxes, inner))
   }
   if (!is.null(remark)) {
-    draw_remark(remark, region)
+    draw_remark(paste(remark, collapse = " "), region)
   }
   cbind(boxes$x, boxes$y)
 }
 
-# These two return a remark if anything was left out.
+# The few nodes that matter most keep their names.
+number_nodes <- function(nodes) {
+  kept <- nodes$priority > 0 & rank(-nodes$priority, ties.method = "first") <= 10L
+  nodes$label <- ifelse(kept, as.character(nodes$label), seq_along(kept))
+  nodes
+}
+
+# Returns a remark if any had to be left out.
 draw_edge_labels <- function(edges, curves, boxes, region) {
+  if (!any(nzchar(edges$label))) {
+    return(NULL)
+  }
   tags <- place_edge_labels(edges, curves, boxes, region, max(0.8 * boxes$cex, smallest_cex()))
   draw_tags(tags, condep_colours[["ink"]])
   shortfall(sum(!is.na(tags$x)), length(tags$x), "edge labels")
-}
-
-draw_dots <- function(nodes, edges, dots, region) {
-  size <- length(nodes$name)
-  degree <- tabulate(c(edges$from, edges$to), size)
-  tags <- place_dot_names(nodes$label, order(-nodes$priority, -degree), dots, region)
-  nodes$lwd <- nodes$lwd / 2
-  draw_node_shapes(dots, nodes)
-  draw_tags(tags, condep_colours[["ink"]])
-  # A name stands beside a filled dot, to tell its own from the others nearby.
-  named <- tags$node[!is.na(tags$x)]
-  graphics::points(dots$x[named], dots$y[named], pch = 16L, cex = 0.35,
-                   col = text_colour(nodes$fill[named]))
-  shortfall(length(named), size, "names")
 }

@@ -60,10 +60,15 @@ text_end <- function(text, columns) {
   paste(characters[rev(cumsum(rev(text_width(characters)))) <= columns], collapse = "")
 }
 
-# Boxes are lists of `x`, `y` (the centres), `half_width` and `half_height`.
-label_boxes <- function(labels, cex, padding) {
-  size <- label_size(labels, cex)
-  list(half_width = size$width / 2 + padding, half_height = size$height / 2 + padding / 3)
+# Boxes are lists of `x` and `y` (the centres), `half_width` and `half_height`. Tags are boxes that
+# hold a line or two of text; they have no place until one is found.
+new_tags <- function(label, cex) {
+  size <- label_size(label, cex)
+  nowhere <- rep(NA_real_, length(label))
+  list(
+    x = nowhere, y = nowhere, half_width = size$width / 2 + 0.015, half_height = size$height / 2,
+    label = label, cex = cex
+  )
 }
 
 # For a box of the given half sizes at each of the spots (x, y): does it stay inside `region` and

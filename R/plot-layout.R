@@ -36,11 +36,10 @@ force_layout <- function(size, edges) {
   members <- split(seq_len(size), component)
   place <- integer(size)
   place[unlist(members)] <- sequence(lengths(members))
+  owner <- component[edges$from]
   parts <- Map(
-    function(nodes, own) {
-      component_layout(length(nodes), place[edges$from[own]], place[edges$to[own]], edges$width[own])
-    },
-    members, split(seq_along(edges$from), component[edges$from])
+    component_layout, lengths(members),
+    split(place[edges$from], owner), split(place[edges$to], owner), split(edges$width, owner)
   )
   xy <- matrix(0, size, 2L)
   xy[unlist(members), ] <- pack_components(parts)
@@ -55,16 +54,18 @@ component_layout <- function(size, from, to, width) {
   graph <- index_graph(size, from, to)
   # Strong edges are short, so that groups stand out. Where every edge can be seen anyway, equal
   # lengths leave more room for labels.
-  span <- if (length(from) > 1.5 * size) sqrt(max(width) / width) else rep(1, length(from))
+  span <- if (length(from) > 1.5 * size) pmin(sqrt(max(width) / width), 4) else rep(1, length(from))
   start <- pivot_layout(graph, span)
   xy <- if (size <= max_spring_nodes) {
     igraph::layout_with_kk(graph, coords = start, weights = span, maxiter = 30L * size)
   } else {
     igraph::layout_with_fr(graph, coords = start, niter = 60L, start.temp = 2, grid = "grid")
   }
-  xy <- stats::prcomp(xy)$x
+  xy <- unname(stats::prcomp(xy)$x)
   lengths <- sqrt(rowSums((xy[from, , drop = FALSE] - xy[to, , drop = FALSE])^2))
-  coil(unname(xy) / stats::median(lengths))
+  xy <- coil(xy / stats::median(lengths))
+  # A tangle is only a few edges across, but its nodes need as much room as those of other parts.
+  xy * max(1, sqrt(size / 20 / prod(apply(xy, 2L, stats::sd) + 0.2)))
 }
 
 # Classical scaling on the distances to a few nodes (Brandes and Pich, 2007): an untangled start.
@@ -100,7 +101,7 @@ pack_components <- function(parts) {
   high <- vapply(parts, function(xy) c(max(xy[, 1L]), max(xy[, 2L])), numeric(2L))
   sizes <- vapply(parts, nrow, 1L)
   by_size <- order(-sizes)
-  extent <- (high - low + 0.8)[, by_size, drop = FALSE]
+  extent <- (high - low + c(0.8, 0.5))[, by_size, drop = FALSE]
   shelf <- flow_rows(extent[1L, ], max(extent[1L, ], 1.15 * sqrt(sum(extent[1L, ] * extent[2L, ]))))
   heights <- tapply(extent[2L, ], shelf, max)
   centres <- cbind(
@@ -125,7 +126,10 @@ layered_layout <- function(size, edges) {
   # igraph's order avoids crossings, but its spacing leaves wide holes, so most of it is evened out.
   even <- stats::ave(x, layer, FUN = function(x) (rank(x, ties.method = "first") - 0.5) / length(x))
   given <- if (max(x) > min(x)) (x - min(x)) / (max(x) - min(x)) else 0.5
-  cbind((0.7 * even + 0.3 * given) * max(tabulate(layer)), -layer)
+  # A full layer gets the depth to stagger its nodes.
+  count <- tabulate(layer)
+  depth <- pmin(pmax(count / 8, 1), 4)
+  cbind((0.7 * even + 0.3 * given) * max(count), (depth / 2 - cumsum(depth))[layer])
 }
 
 # A node lies one layer below its lowest parent; one without parents lies just above its children.

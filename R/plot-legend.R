@@ -19,6 +19,11 @@ legend_entries <- function(kind, label, ...) {
   if (length(label) > 0L) .mapply(list, list(kind = kind, label = unname(label), ...), NULL)
 }
 
+thin_key <- function(key, factor) {
+  if (key$kind == "edge") key$width <- key$width * factor
+  key
+}
+
 legend_keys <- function(legend) {
   unlist(legend, recursive = FALSE, use.names = FALSE)
 }

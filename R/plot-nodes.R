@@ -1,13 +1,13 @@
 # Nodes sized and placed in a region so that no label overlaps another or leaves the figure.
-# Names go inside the nodes where there is room; otherwise the nodes are dots.
 
-# The share of the region that nodes should cover, and the most they may at the smallest font.
+# The share of the region that nodes should cover; that they may cover rather than have small text;
+# and the most they may cover at the smallest font.
 easy_cover <- 0.16
-max_cover <- 0.42
+tight_cover <- 0.3
+max_cover <- 0.45
 
 # No page has room for more names than this, and none is measured for them.
 max_named_nodes <- 1500L
-max_dot_names <- 300L
 
 node_defaults <- function() {
   list(
@@ -19,38 +19,35 @@ node_defaults <- function() {
 # Boxes with `label` and `cex`, or NULL if they cannot all be fitted in. `arrangement` is "force"
 # (free to spread), "layered" (free to turn on its side) or "fixed".
 place_named_nodes <- function(nodes, xy, region, arrangement) {
-  if (nrow(xy) > max_named_nodes) {
-    return(NULL)
-  }
   room <- region_size(region)
   label <- node_labels(nodes, room)
   full <- node_boxes(label, 1)
   cover <- 4 * sum(full$half_width * full$half_height) / prod(room)
-  least <- smallest_cex()
-  if (cover * least^2 > max_cover) {
+  if (cover * smallest_cex()^2 > max_cover) {
     return(NULL)
   }
-  cex <- min(1, sqrt(easy_cover / cover), room / (2.2 * c(max(full$half_width), max(full$half_height))))
+  cex <- max(sqrt(easy_cover / cover), min(sqrt(tight_cover / cover), 0.7))
+  cex <- min(cex, 1, room / (2.2 * largest_half(full)))
+  roomy <- function(xy) clear_scale(fit_to_region(xy, largest_half(full) * cex, region), full)
   if (arrangement == "layered") {
     xy <- turn_layers(xy, full, room)
-  }
-  if (arrangement == "force") {
+  } else if (arrangement == "force" && roomy(xy) < cex) {
     xy <- spread_crowds(xy, room)
   }
   # Text shrinks a little so that nodes can stay where they belong; beyond that they move.
-  roomy <- clear_scale(fit_to_region(xy, node_boxes(label, cex), region, arrangement), full)
-  cex <- max(min(cex, max(roomy, 0.75 * cex)), least)
+  cex <- max(min(cex, max(roomy(xy), 0.8 * cex)), smallest_cex())
 
   boxes <- node_boxes(label, cex)
-  boxes <- c(fit_to_region(xy, boxes, region, arrangement), boxes)
+  boxes <- c(fit_to_region(xy, largest_half(boxes), region, arrangement == "layered"), boxes)
   spare <- sqrt(prod(room) / nrow(xy)) * max(0.4 - sqrt(cover) * cex / 2, 0.05)
-  for (gap in min(spare, 0.3) * c(1, 0.3)) {
-    placed <- separate_boxes(boxes, region, gap)
-    if (!is.null(placed)) {
-      return(c(placed, list(label = label, cex = cex)))
-    }
-  }
-  NULL
+  gap <- min(spare, if (arrangement == "force") 0.3 else 0.08)
+  placed <- separate_boxes(boxes, region, gap, layer_leeway(xy, boxes, arrangement)) %||%
+    separate_boxes(boxes, region, gap / 3, c(Inf, Inf))
+  if (!is.null(placed)) c(placed, list(label = label, cex = cex))
+}
+
+largest_half <- function(boxes) {
+  c(max(boxes$half_width), max(boxes$half_height))
 }
 
 # Long names are wrapped to a width that makes a compact node.
@@ -85,7 +82,18 @@ turn_layers <- function(xy, boxes, room) {
   arrow <- 1.5 * line_height()
   upright <- min(room / (count * (box + c(0.1, arrow))))
   turned <- min(room / (rev(count) * (box + c(arrow, 0.1))))
-  if (upright < 0.9 && turned > 1.15 * upright) cbind(-xy[, 2L], -xy[, 1L]) else xy
+  turn <- upright < 0.9 && turned > 1.15 * upright
+  structure(if (turn) -xy[, 2:1, drop = FALSE] else xy, layer_axis = if (turn) 1L else 2L)
+}
+
+# How far a node may move along x and y: not into the next layer, or arrows would point backward.
+layer_leeway <- function(xy, boxes, arrangement) {
+  leeway <- c(Inf, Inf)
+  if (arrangement == "layered") {
+    axis <- attr(xy, "layer_axis")
+    leeway[axis] <- min(diff(sort(unique(boxes[[c("x", "y")[axis]]]))), Inf) / 2
+  }
+  leeway
 }
 
 # Force layouts crowd the middle. The more nodes there are, the further each moves toward a cell
@@ -115,16 +123,13 @@ unit_range <- function(x) {
   if (max(x) - min(x) > 1e-9 * max(abs(x))) (x - min(x)) / (max(x) - min(x)) else rep(0.5, length(x))
 }
 
-# Stretches the layout over the region, though not so that it loses its shape or that a few nodes
-# lie a page apart.
-fit_to_region <- function(xy, boxes, region, arrangement) {
-  room <- pmax(region_size(region) - 2 * c(max(boxes$half_width), max(boxes$half_height)), 0)
+# Stretches the layout over the region less a `border`, though not so that it loses its shape or,
+# if it is `layered`, that a few nodes lie a page apart.
+fit_to_region <- function(xy, border, region, layered = FALSE) {
+  room <- pmax(region_size(region) - 2 * border, 0)
   extent <- c(diff(range(xy[, 1L])), diff(range(xy[, 2L])))
-  used <- if (arrangement == "layered") {
-    pmin(room, extent * (1.3 + 2 * c(max(boxes$half_width), max(boxes$half_height))))
-  } else {
-    pmin(room, 2.5 * extent * min((room / extent)[extent > 0], 1e300))
-  }
+  unit <- if (layered) 1.3 + 2 * border else 2.5 * min((room / extent)[extent > 0], 1e300)
+  used <- pmin(room, unit * extent)
   list(
     x = (region$left + region$right) / 2 + (unit_range(xy[, 1L]) - 0.5) * used[1L],
     y = (region$bottom + region$top) / 2 + (unit_range(xy[, 2L]) - 0.5) * used[2L]
@@ -140,64 +145,37 @@ clear_scale <- function(centres, boxes) {
 }
 
 # From the middle outward, each box takes the free spot nearest its own. NULL if one finds none.
-separate_boxes <- function(boxes, region, gap) {
+separate_boxes <- function(boxes, region, gap, leeway) {
   taken <- NULL
   turn <- order((boxes$x - mean(boxes$x))^2 + (boxes$y - mean(boxes$y))^2)
-  # A sunflower spiral: evenly spread spots, in order of distance.
+  # Sunflower spirals, ever wider: evenly spread moves, in order of distance.
   step <- 0:600
-  spot_x <- sqrt(step / 600) * cos(step * 2.399963)
-  spot_y <- sqrt(step / 600) * sin(step * 2.399963)
-  reaches <- c(0, max(region_size(region)) * c(0.08, 0.25, 1))
+  moves <- lapply(max(region_size(region)) * c(0.08, 0.25, 1), function(reach) {
+    move <- reach * sqrt(step / 600) * cbind(cos(step * golden_angle), sin(step * golden_angle))
+    move[abs(move[, 1L]) <= leeway[1L] & abs(move[, 2L]) <= leeway[2L], , drop = FALSE]
+  })
   for (i in turn) {
-    for (reach in reaches) {
-      x <- boxes$x[i] + if (reach > 0) reach * spot_x else 0
-      y <- boxes$y[i] + if (reach > 0) reach * spot_y else 0
-      spot <- which(is_free(x, y, boxes$half_width[i], boxes$half_height[i], taken, region, gap))[1L]
+    half_width <- boxes$half_width[i]
+    half_height <- boxes$half_height[i]
+    for (move in c(list(cbind(0, 0)), moves)) {
+      x <- boxes$x[i] + move[, 1L]
+      y <- boxes$y[i] + move[, 2L]
+      spot <- which(is_free(x, y, half_width, half_height, taken, region, gap))[1L]
       if (!is.na(spot)) break
     }
     if (is.na(spot)) {
       return(NULL)
     }
-    taken <- add_box(taken, x[spot], y[spot], boxes$half_width[i], boxes$half_height[i])
+    taken <- add_box(taken, x[spot], y[spot], half_width, half_height)
   }
   lapply(taken, `[`, order(turn))
 }
 
-place_dots <- function(xy, region, arrangement) {
-  radius <- min(max(0.1 * sqrt(prod(region_size(region)) / nrow(xy)), 0.012), 0.05)
-  boxes <- list(half_width = rep(radius, nrow(xy)), half_height = rep(radius, nrow(xy)))
-  c(fit_to_region(xy, boxes, region, arrangement), boxes)
-}
-
-# Names beside the dots, for the nodes in `turn` in that order, while they leave the graph visible.
-place_dot_names <- function(text, turn, dots, region) {
-  turn <- utils::head(turn, max_dot_names)
-  cex <- min(1.2 * smallest_cex(), 1)
-  label <- fit_labels(text[turn], 10 * line_height(cex), cex)
-  tags <- c(label_boxes(label, cex, 0.01), list(label = label, cex = cex))
-  tags$x <- tags$y <- rep(NA_real_, length(turn))
-  room <- prod(region_size(region)) * if (length(text) > max_dot_names) 0.04 else easy_cover
-  # Among very many dots no spot is empty, so only the named ones are kept in view.
-  taken <- if (length(text) <= max_dot_names) dots
-  for (i in seq_along(turn)) {
-    node <- turn[i]
-    x <- dots$x[node] + c(1, -1, 0, 0) * (tags$half_width[i] + 1.2 * dots$half_width[node])
-    y <- dots$y[node] + c(0, 0, 1, -1) * (tags$half_height[i] + 1.2 * dots$half_height[node])
-    spot <- which(is_free(x, y, tags$half_width[i], tags$half_height[i], taken, region))[1L]
-    if (!is.na(spot)) {
-      tags$x[i] <- x[spot]
-      tags$y[i] <- y[spot]
-      taken <- add_box(taken, x[spot], y[spot], tags$half_width[i], tags$half_height[i])
-      taken <- do.call(add_box, c(list(taken), lapply(dots, `[`, node)))
-      room <- room - 4 * tags$half_width[i] * tags$half_height[i]
-    }
-    if (room < 0) break
-  }
-  c(tags, list(node = turn))
-}
+golden_angle <- pi * (3 - sqrt(5))
 
 corner_radius <- function(boxes, shape) {
-  (shape == "round") * pmin(boxes$half_width, boxes$half_height, 0.85 * line_height())
+  largest <- 0.85 * line_height(boxes$cex %||% 1)
+  (shape == "round") * pmin(boxes$half_width, boxes$half_height, largest)
 }
 
 # `style` has `fill`, `border`, `lty`, `lwd` and `shape`.

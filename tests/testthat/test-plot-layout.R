@@ -1,0 +1,43 @@
+lay_out <- function(size, edges, layout) {
+  graph_layout(size, with_defaults(edges, edge_defaults(), length(edges$from)), layout)
+}
+
+test_that("a layout depends on neither the seed nor the generator, and creates no seed", {
+  withr::local_seed(1)
+  for (size in c(30, 500)) {
+    edges <- random_edges(size, 2 * size)
+    first <- lay_out(size, edges, "force")
+    again <- withr::with_seed(2, lay_out(size, edges, "force"), .rng_kind = "L'Ecuyer-CMRG")
+    expect_identical(again, first)
+  }
+  rm(".Random.seed", envir = globalenv())
+  lay_out(size, edges, "force")
+  expect_false(exists(".Random.seed", globalenv()))
+})
+
+test_that("every arrow of a layered graph points down", {
+  withr::local_seed(2)
+  for (size in c(4, 40, 600)) {
+    edges <- random_edges(size, 3 * size, "->")
+    y <- lay_out(size, edges, "layered")[, 2]
+    expect_true(all(y[edges$from] > y[edges$to]))
+  }
+})
+
+test_that("no two nodes share a spot, whatever the shape", {
+  shapes <- list(
+    igraph::make_star(20, "undirected"), igraph::make_ring(50, circular = FALSE),
+    igraph::make_full_bipartite_graph(2, 8), igraph::make_empty_graph(9),
+    igraph::disjoint_union(igraph::make_full_graph(5), igraph::make_ring(4))
+  )
+  for (graph in shapes) {
+    ends <- igraph::as_edgelist(graph)
+    xy <- lay_out(igraph::vcount(graph), list(from = ends[, 1], to = ends[, 2]), "force")
+    expect_gt(min(dist(xy)), 0.1)
+  }
+})
+
+test_that("a chain is wound up rather than drawn as one line", {
+  extent <- apply(lay_out(100, list(from = 1:99, to = 2:100), "force"), 2, function(x) diff(range(x)))
+  expect_lt(max(extent) / min(extent), 1.5)
+})
