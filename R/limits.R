@@ -12,6 +12,11 @@ limit <- function(most, unit, scope) list(most = most, unit = unit, scope = scop
 
 limits <- list(
   variables = limit(10000, "variables", "a correlation matrix or a Gaussian graph"),
+  information_rows = limit(2e7, "rows", "mutual information"),
+  neighbours = limit(1000, "neighbours", "mutual information"),
+  kde_rows = limit(30000, "rows", "a kernel estimate with over three numeric variables"),
+  mic_cells = limit(4000, "cells", "a grid of MIC, which has n^0.6 by default"),
+  mic_cuts = limit(30000, "candidate cuts", "a grid of MIC"),
   prune_variables = limit(500, "variables", "pruning")
 )
 

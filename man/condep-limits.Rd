@@ -10,6 +10,11 @@ Input past a limit is refused at once, with an error of class \code{condep_error
 \tabular{ll}{
    for \tab at most \cr
    a correlation matrix or a Gaussian graph \tab 10,000 variables \cr
+   mutual information \tab 20,000,000 rows \cr
+   mutual information \tab 1,000 neighbours \cr
+   a kernel estimate with over three numeric variables \tab 30,000 rows \cr
+   a grid of MIC, which has n^0.6 by default \tab 4,000 cells \cr
+   a grid of MIC \tab 30,000 candidate cuts \cr
    pruning \tab 500 variables \cr
 }
 }

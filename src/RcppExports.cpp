@@ -10,6 +10,69 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// grid_budget_cpp
+int grid_budget_cpp(int points, double exponent);
+RcppExport SEXP _condep_grid_budget_cpp(SEXP pointsSEXP, SEXP exponentSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
+    rcpp_result_gen = Rcpp::wrap(grid_budget_cpp(points, exponent));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mic_cpp
+SEXP mic_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator, SEXP control);
+RcppExport SEXP _condep_mic_cpp(SEXP pairSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pair(pairSEXP);
+    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
+    Rcpp::traits::input_parameter< double >::type clumps(clumpsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(mic_cpp(pair, exponent, clumps, estimator, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mic_fit_cpp
+SEXP mic_fit_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator, SEXP control);
+RcppExport SEXP _condep_mic_fit_cpp(SEXP pairSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pair(pairSEXP);
+    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
+    Rcpp::traits::input_parameter< double >::type clumps(clumpsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(mic_fit_cpp(pair, exponent, clumps, estimator, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mutual_info_cpp
+SEXP mutual_info_cpp(SEXP table, const std::string& method, int neighbours, SEXP control);
+RcppExport SEXP _condep_mutual_info_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< int >::type neighbours(neighboursSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(mutual_info_cpp(table, method, neighbours, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// table_information_cpp
+double table_information_cpp(Rcpp::NumericMatrix counts, bool less_chance);
+RcppExport SEXP _condep_table_information_cpp(SEXP countsSEXP, SEXP less_chanceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< bool >::type less_chance(less_chanceSEXP);
+    rcpp_result_gen = Rcpp::wrap(table_information_cpp(counts, less_chance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // avx2_enabled_cpp
 bool avx2_enabled_cpp();
 RcppExport SEXP _condep_avx2_enabled_cpp() {
@@ -21,6 +84,11 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},
+    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 5},
+    {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},
+    {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 4},
+    {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {NULL, NULL, 0}
 };

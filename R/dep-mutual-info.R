@@ -1,0 +1,190 @@
+#' Mutual information
+#'
+#' How much knowing `x` tells about `y`, for a relation of any shape. It is 0 when they are
+#' independent and has no upper limit. With `given`, it is what `x` tells about `y` beyond what the
+#' given variables do. The default suits measurements, rounded values, counts, columns full of
+#' zeros, categories and any mix of them, in any units, and draws no random numbers.
+#'
+#' For normal variables with correlation `r`, the mutual information is `-log(1 - r^2) / 2`: 0.14
+#' nats at 0.5 and 0.83 at 0.9. An estimate from unrelated variables is seldom exactly 0, so use
+#' [dep_test()] to learn whether it is more than chance. Negative estimates are returned as 0.
+#'
+#' @section Methods:
+#' * `"auto"` is `"knn"`, unless every variable is a category or has at most 10 values, each seen
+#'   twice on average. Then it is `"discrete"` less the mean of that sum under independence, which
+#'   is large in small samples. Where the relation leaves cells empty that chance would fill, only
+#'   the share in use is taken away.
+#' * `"discrete"` is the textbook sum over the contingency table, with every distinct value a
+#'   category.
+#' * `"bins"` is that sum after cutting each numeric variable into bins of equal width. A bin
+#'   includes its lower edge, and the last one also the maximum. It runs high with many bins and
+#'   low with few or with skewed data.
+#' * `"kde"` uses leave-one-out Gaussian kernel densities of the normal scores, within the levels of
+#'   any category. It is steadier than `"knn"` on weak relations, and runs low on sharp ones.
+#' * `"knn"` is the first estimator of Kraskov and others (2004) on mid-ranks: Frenzel and Pompe's
+#'   (2007) with `given`, and Ross's (2014) with a category. Exact ties are counted, not jittered.
+#'
+#' Every method loses accuracy with each further given variable.
+#'
+#' @section Copied rows:
+#' A table whose rows were copied, say by a join, looks as if each variable determined the other.
+#' So for `"knn"` and `"kde"` copies count once, and a message says so. Rows are taken for copies
+#' when there are at least 20 distinct ones, and either measurements that would not tie by chance
+#' repeat along with their whole row, or every row's count is a multiple of one number although no
+#' variable has equal counts. A heap at one point, such as both variables being 0, keeps its share.
+#'
+#' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
+#'   are categories. Rows with a missing value are left out.
+#'
+#'   `x` alone may be a two-way table or matrix of counts or of probabilities. Counts give the same
+#'   result as the rows they count; probabilities give the exact sum.
+#' @param given Variables to condition on: a vector, a data frame or a matrix, or with `data` column
+#'   names.
+#' @param method The estimator; see Methods.
+#' @param bins For `method = "bins"`, the number of bins for each variable. `NULL` means the cube
+#'   root of the number of rows, rounded up, or with `given` a higher root.
+#' @param k For `"knn"`, the number of neighbours. More gives a steadier estimate, but a lower one
+#'   for sharp relations.
+#' @param base The base of the logarithm: `exp(1)` for nats, 2 for bits.
+#' @inheritParams mic
+#' @return One number, or `NA` with fewer than two complete rows (`k + 1` for `"knn"`).
+#' @references
+#' Kraskov, A., Stögbauer, H. and Grassberger, P. (2004). Estimating mutual information.
+#' *Physical Review E*, 69, 066138.
+#'
+#' Frenzel, S. and Pompe, B. (2007). Partial mutual information for coupling analysis of
+#' multivariate time series. *Physical Review Letters*, 99, 204101.
+#'
+#' Ross, B. C. (2014). Mutual information between discrete and continuous data sets. *PLoS ONE*, 9,
+#' e87357.
+#' @seealso [mic()], [dep_scan()], and `vignette("mutual-information")`.
+#' @examples
+#' mutual_info("Petal.Length", "Species", data = iris, base = 2)
+#'
+#' # Two effects of one cause are related, but not once the cause is known.
+#' set.seed(1)
+#' cause <- runif(1000, -2, 2)
+#' x <- cause^2 + rnorm(1000, sd = 0.3)
+#' y <- cause + rnorm(1000, sd = 0.3)
+#' mutual_info(x, y)
+#' mutual_info(x, y, given = cause)
+#'
+#' mutual_info(table(mtcars$cyl, mtcars$gear), method = "discrete")
+#' @export
+mutual_info <- function(x, y, given = NULL, data = NULL,
+                        method = c("auto", "discrete", "bins", "kde", "knn"),
+                        bins = NULL, k = 3, base = exp(1), threads = NULL) {
+  method <- check_choice(method, c("auto", "discrete", "bins", "kde", "knn"))
+  check_method_settings(method, bins, k)
+  check_number(base, min = 1, open = TRUE)
+  control <- run_control(threads)
+  if (missing(y) && !missing(x) && is.null(data) && is.array(x)) {
+    return(table_information(x, given, method) / log(base))
+  }
+
+  columns <- dependence_columns(x, y, given, data)
+  check_information_size(columns, method)
+  if (method == "bins") {
+    columns <- bin_columns(complete_columns(columns), bins)
+    method <- "discrete"
+  }
+  found <- mutual_info_cpp(columns, method, k, control)
+  if (found[2L] > 0) {
+    inform_copies(found[2L])
+  }
+  found[1L] / log(base)
+}
+
+# A setting that the method would ignore is a mistake about the method.
+check_method_settings <- function(method, bins, k, call = caller_env()) {
+  unused <- c(
+    if (!is.null(bins) && check_count(bins, min = 2, call = call) && method != "bins") "bins",
+    if (check_count(k, call = call) != 3L && method != "knn" && method != "auto") "k"
+  )
+  if (!is.null(unused)) {
+    abort_input(
+      c("Method {.val {method}} does not use {.arg {unused[1]}}.",
+        i = "Set {.arg method} to {.val {c(bins = 'bins', k = 'knn')[[unused[1]]]}}, or leave it out."),
+      class = "argument", call = call
+    )
+  }
+  check_limit(k, "neighbours", call = call)
+}
+
+check_information_size <- function(columns, method, call = caller_env()) {
+  check_limit(columns$rows, "information_rows", call = call)
+  if (method == "kde" && sum(columns$kinds != "category") > 3L) {
+    check_limit(columns$rows, "kde_rows", "Use `method = \"knn\"`.", call)
+  }
+}
+
+inform_copies <- function(copies) {
+  inform_data(
+    c("Left out {format_count(copies)} {cli::qty(copies)}row{?s} that {?is a copy/are copies} of others.",
+      i = "Copies would make any two variables look related."),
+    class = "copied_rows"
+  )
+}
+
+bin_columns <- function(columns, bins) {
+  # The table then has about as many cells as each cell has rows to the power of its dimensions.
+  bins <- bins %||% max(2, ceiling(columns$rows^(1 / (length(columns$names) + 1)) - 1e-9))
+  numeric <- columns$kinds != "category" & columns$rows > 0L
+  columns$values[numeric] <- lapply(columns$values[numeric], equal_width_bins, bins)
+  columns
+}
+
+equal_width_bins <- function(x, bins) {
+  # Halves keep the width finite for any finite values.
+  low <- min(x) / 2
+  high <- max(x) / 2
+  if (low == high) {
+    return(x)
+  }
+  # A value on an edge belongs to the upper bin in any units, however rounding moved it.
+  rounding <- min(8 * .Machine$double.eps * max(-low, high) / (high - low), 0.01 / bins)
+  pmin.int(floor(((x / 2 - low) / (high - low) + rounding) * bins), bins - 1)
+}
+
+table_information <- function(x, given, method, call = caller_env()) {
+  check_two_way_table(x, call)
+  if (!is.null(given) || !method %in% c("auto", "discrete")) {
+    abort_input(
+      c("A table takes no {.arg given}, and only the methods {.val auto} and {.val discrete}.",
+        i = "Pass the observations themselves as {.arg x} and {.arg y}."),
+      class = "argument", call = call
+    )
+  }
+  total <- sum(as.double(x))
+  # A table of one count is a certainty.
+  counts <- total != 1 && all(x == trunc(x))
+  # Published probabilities are rounded, and their sum is off by a little.
+  if (!counts && !is.table(x) && abs(total - 1) > 0.02) {
+    abort_input(
+      c("{.arg x} holds neither whole counts nor probabilities: its sum is {format(total)}.",
+        i = "For weights or percentages, pass {.code proportions(x)}.",
+        i = "For observations, pass two columns as {.arg x} and {.arg y}."),
+      class = "not_a_table", call = call
+    )
+  }
+  if (total == 0) NA_real_ else table_information_cpp(x, counts && method == "auto")
+}
+
+check_two_way_table <- function(x, call) {
+  problem <- if (length(dim(x)) != 2L) {
+    "has {length(dim(x))} dimension{?s}"
+  } else if (!is.numeric(x)) {
+    "is not numeric"
+  } else if (!all(is.finite(x))) {
+    "has a missing or infinite entry"
+  } else if (any(x < 0)) {
+    "has a negative entry"
+  }
+  if (!is.null(problem)) {
+    abort_input(
+      c(paste0("Without {.arg y}, {.arg x} must be a two-way table of counts, but it ", problem, "."),
+        i = "For observations, pass two columns as {.arg x} and {.arg y}."),
+      class = "not_a_table", call = call
+    )
+  }
+}

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "core/information/ranked_column.h"
+
+namespace condep {
+
+/// The plug-in estimate of mutual information, summed over one contingency table for each stratum.
+class ContingencySum {
+ public:
+  /// `less_chance` takes away what the sum owes to chance, and needs whole counts.
+  void reset(bool less_chance);
+
+  /// Describe a table by its cells and margins, in any order, and then close it. Zeros may be left
+  /// out.
+  void add_cell(double count);
+  void add_row(double count) { rows_.emplace_back(count, 1); }
+  void add_column(double count) { columns_.emplace_back(count, 1); }
+  void close_table();
+
+  /// In nats; negative if the tables show less dependence than chance does.
+  double information() const;
+
+ private:
+  /// Each total, and how many rows or columns have it.
+  using Margin = std::vector<std::pair<double, double>>;
+
+  void add_chance(double total);
+
+  bool less_chance_ = false;
+  Margin rows_;
+  Margin columns_;
+  double points_ = 0;
+  double sum_ = 0;
+  double occupied_ = 0;
+  double chance_sum_ = 0;
+  double chance_occupied_ = 0;
+};
+
+/// Mutual information of columns whose every value is a category.
+class DiscreteInformation {
+ public:
+  /// `columns` are complete: x, then any that are given, then y.
+  double estimate(const RankedColumns& columns, bool less_chance);
+
+ private:
+  Combination strata_;
+  RankedColumn one_stratum_;
+  RankedColumn rows_;
+  RankedColumn columns_;
+  RankedColumn cells_;
+  ContingencySum sum_;
+};
+
+/// Mutual information of a table of counts or probabilities, stored column by column.
+double table_information(const double* counts, std::size_t rows, std::size_t columns,
+                         bool less_chance);
+
+}  // namespace condep

@@ -1,0 +1,181 @@
+#include "core/information/mic.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include "core/support/parallel.h"
+
+namespace condep {
+namespace {
+
+constexpr double kNoAnswer = std::numeric_limits<double>::quiet_NaN();
+
+// More than rounding can move a score. A score this near to 0 or 1 is exactly that, and a bound
+// must miss the best score by as much to rule a grid out.
+constexpr double kRounding = 1e-12;
+
+// With fewer units than this, a bound costs about as much as the answer.
+constexpr int kFewestUnitsToBound = 24;
+
+// Less work than this, in nanoseconds, needs no threads, progress or checks.
+constexpr double kBriefWork = 1e6;
+
+void raise_to(std::atomic<double>& best, double value) {
+  double seen = best.load(std::memory_order_relaxed);
+  while (value > seen && !best.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+}
+
+}  // namespace
+
+int grid_budget(int points, double exponent) {
+  const double cells =
+      exponent <= 1 ? std::pow(points, exponent) : std::min<double>(exponent, points);
+  return std::max(static_cast<int>(cells), Shape{}.cells());
+}
+
+MicWorkspace::MicWorkspace(const MicOptions& options, Control& control)
+    : options_(options), control_(control) {
+  searchers_.emplace_back(control);
+}
+
+bool MicWorkspace::prepare(const RankedColumn& x, const RankedColumn& y) {
+  const RankedColumns& complete = subset_.complete(x, y);
+  axes_[kX] = complete[0];
+  axes_[kY] = complete[1];
+  const int points = axes_[kX]->rows();
+  if (points < kFewestPoints) return false;
+  if (points != points_) list_families(points);
+  orientations_[kX].assign(*axes_[kY], *axes_[kX]);
+  orientations_[kY].assign(*axes_[kX], *axes_[kY]);
+  return true;
+}
+
+// Few rows come first: those families take longest, and most often hold the best score.
+void MicWorkspace::list_families(int points) {
+  points_ = points;
+  budget_ = grid_budget(points, options_.exponent);
+  entropy_.cover(points);
+  while (2 * static_cast<int>(logs_.size()) <= budget_) logs_.push_back(std::log(logs_.size()));
+  families_.clear();
+  for (int rows = 2; 2 * rows <= budget_; ++rows) {
+    const int room = budget_ / rows;
+    const auto units = static_cast<int>(std::clamp<double>(options_.clumps * room, 1, points));
+    for (const Axis split : {kY, kX}) {
+      const int most = options_.estimator == MicEstimator::kE ? rows - (split == kY) : room;
+      if (most >= 2) families_.push_back({split, rows, std::min(room, most), units});
+    }
+  }
+}
+
+template <class Visit>
+void MicWorkspace::for_each_family(const Visit& visit) {
+  const double units = families_.front().most_units;
+  const double work = 2.0 * points_ * budget_ + 2 * units * units;
+  if (work < kBriefWork) {
+    for (const Family& family : families_) visit(searchers_.front(), family);
+    return;
+  }
+  const int workers = control_.workers(families_.size(), work);
+  while (static_cast<int>(searchers_.size()) < workers) searchers_.emplace_back(control_);
+  Progress progress(control_, "Searching grids", static_cast<double>(families_.size()));
+  parallel_for(control_, families_.size(), workers, [&](std::size_t task, int worker) {
+    visit(searchers_[worker], families_[task]);
+    progress.advance();
+  });
+}
+
+void MicWorkspace::start(Searcher& searcher, const Family& family) const {
+  searcher.units.assign(orientations_[family.split], family.rows, family.most_units);
+  searcher.cuts.reset(searcher.units, entropy_);
+}
+
+// The divisor counts the rows that ties left, but the columns that were asked for.
+double MicWorkspace::score(const Searcher& searcher, double information, int columns) const {
+  if (information < kRounding) return 0;
+  const double score = information / logs_[std::min(columns, searcher.units.rows())];
+  return score > 1 - kRounding ? 1 : score;
+}
+
+// The best score of a family, or anything up to `to_beat` if it has no better one.
+double MicWorkspace::best_score(Searcher& searcher, const Family& family, double to_beat) const {
+  start(searcher, family);
+  CutSearch& cuts = searcher.cuts;
+  double best = std::max(to_beat, score(searcher, cuts.information(2), 2));
+  const auto cannot_win = [&](double bound, int columns) {
+    return score(searcher, bound, columns) + kRounding < best;
+  };
+  int columns = family.columns;
+  if (best > 0 && columns > 2 && searcher.units.count() >= kFewestUnitsToBound) {
+    const double most = cuts.most_information();
+    while (columns > 2 && cannot_win(most, columns)) --columns;
+    cuts.bound(columns);
+    while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;
+  }
+  cuts.solve(columns);
+  for (; columns > 2; --columns) {
+    best = std::max(best, score(searcher, cuts.information(columns), columns));
+  }
+  return best;
+}
+
+double MicWorkspace::mic(const RankedColumn& x, const RankedColumn& y) {
+  if (!prepare(x, y)) return kNoAnswer;
+  std::atomic<double> best{0};
+  for_each_family([&](Searcher& searcher, const Family& family) {
+    const double to_beat = best.load(std::memory_order_relaxed);
+    if (to_beat < 1) raise_to(best, best_score(searcher, family, to_beat));
+  });
+  return best;
+}
+
+double MicWorkspace::tic(const RankedColumn& x, const RankedColumn& y) {
+  const CharacteristicMatrix* matrix = characteristic_matrix(x, y);
+  return matrix != nullptr ? matrix->total() : kNoAnswer;
+}
+
+const CharacteristicMatrix* MicWorkspace::characteristic_matrix(const RankedColumn& x,
+                                                                const RankedColumn& y) {
+  if (!prepare(x, y)) return nullptr;
+  for (CharacteristicMatrix& matrix : matrices_) matrix.reset(budget_);
+  for_each_family([&](Searcher& searcher, const Family& family) {
+    start(searcher, family);
+    searcher.cuts.solve(family.columns);
+    for (int columns = 2; columns <= family.columns; ++columns) {
+      const Shape shape =
+          family.split == kX ? Shape{family.rows, columns} : Shape{columns, family.rows};
+      matrices_[family.split][shape] = score(searcher, searcher.cuts.information(columns), columns);
+    }
+  });
+  CharacteristicMatrix& both = matrices_[kX];
+  both.for_each_shape(
+      [&](Shape shape) { both[shape] = std::max(both[shape], matrices_[kY][shape]); });
+  return &both;
+}
+
+Grid MicWorkspace::grid(Shape shape) {
+  // matrices_[kX] now holds the better of the two scores.
+  const bool y_split_wins =
+      matrices_[kY][shape] > 0 && matrices_[kY][shape] == matrices_[kX][shape];
+  const Axis split = y_split_wins ? kY : kX;
+  const int rows = split == kX ? shape.x_bins : shape.y_bins;
+  const int columns = split == kX ? shape.y_bins : shape.x_bins;
+  Searcher& searcher = searchers_.front();
+  const auto family = std::find_if(families_.begin(), families_.end(),
+                                   [&](const Family& other) { return other.rows == rows; });
+  start(searcher, {split, rows, columns, family->most_units});
+  searcher.cuts.solve(columns);
+
+  const Units& units = searcher.units;
+  std::vector<int> row_lines;
+  for (int row = 1; row < units.rows(); ++row) {
+    row_lines.push_back(axes_[split]->starts[units.row_start(row)]);
+  }
+  std::vector<int> column_lines = searcher.cuts.best_cuts(columns);
+  for (int& line : column_lines) line = units.before(units.rows())[line];
+  return split == kX ? Grid{row_lines, column_lines} : Grid{column_lines, row_lines};
+}
+
+}  // namespace condep

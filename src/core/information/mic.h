@@ -1,0 +1,89 @@
+#pragma once
+
+#include <vector>
+
+#include "core/information/mic_cuts.h"
+#include "core/information/mic_statistics.h"
+#include "core/information/mic_units.h"
+#include "core/information/ranked_column.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// kApprox (Reshef and others 2011) splits each axis evenly in turn and keeps the better score.
+/// kE (Reshef and others 2016) splits the axis with more bins, and x if they are as many.
+enum class MicEstimator { kApprox, kE };
+
+struct MicOptions {
+  double exponent = 0.6;  ///< Grids have up to n^exponent cells; from 4 on, that many cells.
+  double clumps = 15;     ///< Candidate cuts for each column of a grid.
+  MicEstimator estimator = MicEstimator::kApprox;
+};
+
+/// The most cells that a grid on `points` points may have.
+int grid_budget(int points, double exponent);
+
+/// Each line of a grid, as the number of points that lie below it on its axis.
+struct Grid {
+  std::vector<int> x_lines;
+  std::vector<int> y_lines;
+};
+
+/// Finds MIC and its family for one pair after another, and soon stops allocating. Rows with a
+/// missing value are left out. A large pair takes the threads that `control` can spare.
+class MicWorkspace {
+ public:
+  static constexpr int kFewestPoints = 4;
+
+  MicWorkspace(const MicOptions& options, Control& control);
+
+  /// NaN with too few points. Skips the grids that cannot win, so it is faster than the others.
+  double mic(const RankedColumn& x, const RankedColumn& y);
+  /// The sum of the characteristic matrix; NaN with too few points.
+  double tic(const RankedColumn& x, const RankedColumn& y);
+  /// Null with too few points. Lasts until the next call.
+  const CharacteristicMatrix* characteristic_matrix(const RankedColumn& x, const RankedColumn& y);
+  /// After characteristic_matrix(), the grid that gave a shape its score.
+  Grid grid(Shape shape);
+
+ private:
+  enum Axis { kX, kY };
+
+  /// The grids that split one axis into `rows` even rows and cut the other into 2 to `columns`.
+  struct Family {
+    Axis split;
+    int rows;
+    int columns;
+    int most_units;
+  };
+
+  /// What one thread needs to search a family.
+  struct Searcher {
+    explicit Searcher(Control& control) : cuts(control) {}
+    Units units;
+    CutSearch cuts;
+  };
+
+  bool prepare(const RankedColumn& x, const RankedColumn& y);
+  void list_families(int points);
+  template <class Visit>
+  void for_each_family(const Visit& visit);
+  void start(Searcher& searcher, const Family& family) const;
+  double score(const Searcher& searcher, double information, int columns) const;
+  double best_score(Searcher& searcher, const Family& family, double to_beat) const;
+
+  MicOptions options_;
+  Control& control_;
+  RowSubset subset_;
+  const RankedColumn* axes_[2] = {};
+  Orientation orientations_[2];  // By the axis that is split.
+  int points_ = 0;
+  int budget_ = 0;
+  std::vector<Family> families_;
+  std::vector<double> logs_;
+  EntropyTable entropy_;
+  std::vector<Searcher> searchers_;
+  CharacteristicMatrix matrices_[2];  // By the axis that is split.
+};
+
+}  // namespace condep

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "core/information/mic_units.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// i log i for whole numbers, with 0 for i <= 0.
+class EntropyTable {
+ public:
+  /// Makes the table reach from -`most` to `most`.
+  void cover(int most);
+  const double* at_zero() const { return values_.data() + most_; }
+
+ private:
+  std::vector<double> values_{0};
+  int most_ = 0;
+};
+
+/// Cuts units into the columns that say most about the rows, by dynamic programming.
+///
+/// With f(i) = i log i, a column between boundaries s and t that has N_r points in row r and N in
+/// all is worth w(s, t) = sum f(N_r) - f(N). The best total for the first t units in at most l
+/// columns is D_l(t) = max over s <= t of D_(l-1)(s) + w(s, t). Splitting a column never lowers the
+/// total, and both short cuts below rest on that.
+class CutSearch {
+ public:
+  explicit CutSearch(Control& control) : control_(control) {}
+
+  /// Starts on new units, and solves for two columns. The arguments must outlive every use.
+  void reset(const Units& units, const EntropyTable& entropy);
+
+  /// Makes information() exact for up to `columns` columns.
+  void solve(int columns);
+  /// Makes information() an upper bound for up to `columns` columns, at a fraction of the cost.
+  void bound(int columns);
+
+  /// The mutual information of the rows and the best columns, in nats.
+  double information(int columns) const;
+  /// The same when every unit is a column: a bound for any number of columns.
+  double most_information() const;
+  /// After solve(), the inner boundaries of the best columns, ascending.
+  std::vector<int> best_cuts(int columns) const;
+
+ private:
+  double worth(int from, int to) const;
+  const double* totals(int columns) const { return totals_.data() + (columns - 1) * stride_; }
+  void sweep(int columns, int stretch);
+  void cross_to(int boundary, int stretch, int levels);
+  void sweep_stretch(int start, int end, int levels, double* arriving);
+
+  Control& control_;
+  const Units* units_ = nullptr;
+  const double* entropy_ = nullptr;
+  std::size_t stride_ = 0;
+  std::vector<double> totals_;       // D_l(t), level after level.
+  std::vector<double> last_column_;  // w(s, the last boundary).
+  std::vector<double> worths_;       // w(s, t) for the four t in hand.
+  std::vector<int> oldest_;          // By level, the first s that may still be best.
+  std::vector<double> arriving_;     // By stretch and level: the best total that reaches its start.
+  std::vector<double> crossing_;     // By level: the best total whose last column runs on.
+};
+
+}  // namespace condep

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "core/information/ranked_column.h"
+
+namespace condep {
+
+/// A pair of complete columns as one half of MIC's search sees it: `v` is split into rows of equal
+/// size, and `u` is cut wherever that is best. Points with the same two values form one cell.
+class Orientation {
+ public:
+  /// The columns must outlive every use.
+  void assign(const RankedColumn& u, const RankedColumn& v);
+
+ private:
+  friend class Units;
+
+  const RankedColumn* u_ = nullptr;
+  const RankedColumn* v_ = nullptr;
+  const RankedColumn* cells_ = nullptr;  // In the order of u, then v.
+  RankedColumn tied_cells_;
+  std::vector<int> v_group_;     // Of each cell.
+  std::vector<int> first_cell_;  // Of each group of u, and then the end; set only if u has ties.
+};
+
+/// The stretches of u that a cut never splits (clumps, or superclumps where those are too many),
+/// with their points counted by row. Boundary t lies after the first t units.
+class Units {
+ public:
+  /// Boundaries up to this far past the last one may be read, and equal it.
+  static constexpr int kPadding = 3;
+
+  void assign(const Orientation& pair, int most_rows, int most_units);
+
+  int rows() const { return rows_; }
+  int count() const { return count_; }
+  int points() const { return before(rows_)[count_]; }
+  /// The points of `row` before each boundary. Row rows() stands for all the rows together.
+  const int* before(int row) const { return before_.data() + row * stride(); }
+  int stride() const { return count_ + 1 + kPadding; }
+
+  /// The group of v with which a row starts.
+  int row_start(int row) const { return row_starts_[row]; }
+
+ private:
+  void split_rows(const RankedColumn& v, int most_rows);
+  void find_clumps(const Orientation& pair);
+  void merge_clumps(const RankedColumn& u, int most_units);
+  void count_points(const Orientation& pair);
+
+  int rows_ = 0;
+  int count_ = 0;
+  std::vector<int> row_starts_;
+  std::vector<int> unit_starts_;
+  std::vector<int> before_;
+  std::vector<int> row_of_group_;
+  std::vector<int> row_of_cell_;
+  std::vector<int> first_clumps_;
+  std::vector<char> opens_unit_;  // For each cell; all 0 between calls.
+};
+
+}  // namespace condep

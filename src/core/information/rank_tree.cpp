@@ -1,0 +1,276 @@
+#include "core/information/rank_tree.h"
+
+#include <algorithm>
+
+#include "core/information/scratch.h"
+#include "core/support/simd.h"
+
+namespace condep {
+namespace {
+
+// One whole number for each point of a leaf, at any address.
+typedef int Lanes
+    __attribute__((vector_size(RankTree::kLeafSize * sizeof(int)), aligned(4), may_alias));
+typedef std::int64_t LanePairs __attribute__((vector_size(sizeof(Lanes))));
+
+CONDEP_INLINE const Lanes& lanes_at(const int* values) {
+  return *reinterpret_cast<const Lanes*>(values);
+}
+CONDEP_INLINE Lanes& lanes_at(int* values) { return *reinterpret_cast<Lanes*>(values); }
+
+CONDEP_INLINE void raise_to(Lanes& most, const Lanes& value) { most = most > value ? most : value; }
+CONDEP_INLINE void lower_to(Lanes& least, const Lanes& value) {
+  least = least < value ? least : value;
+}
+
+CONDEP_INLINE bool any(const Lanes& flags) {
+  const auto pairs = reinterpret_cast<LanePairs>(flags);
+  return (pairs[0] | pairs[1] | pairs[2] | pairs[3]) != 0;
+}
+
+// Distances from the points of a leaf. With kDimensions above 0 there are that many, and no
+// categories, which lets the compiler keep everything in registers.
+template <int kDimensions>
+struct Ruler {
+  RankTree::Leaf from;
+  int dimensions;
+  const char* is_category;
+
+  // `difference` gives a signed difference along a dimension, where 0 or less is none.
+  template <class Difference>
+  CONDEP_INLINE void measure(Lanes& distance, const Difference& difference) const {
+    distance = Lanes{};
+    for (int d = 0; d < (kDimensions > 0 ? kDimensions : dimensions); ++d) {
+      Lanes gap;
+      difference(d, lanes_at(from.along(d)), gap);
+      if (kDimensions == 0 && is_category[d] != 0) gap = (gap > 0) & RankTree::kApart;
+      raise_to(distance, gap);
+    }
+  }
+
+  CONDEP_INLINE void to_point(const RankTree::Leaf& leaf, int point, Lanes& distance) const {
+    measure(distance, [&](int d, const Lanes& query, Lanes& gap) CONDEP_KERNEL {
+      gap = query - leaf.along(d)[point];
+      gap = gap < 0 ? -gap : gap;
+    });
+  }
+
+  CONDEP_INLINE void to_near_side(const int* box, Lanes& distance) const {
+    measure(distance, [&](int d, const Lanes& query, Lanes& gap) CONDEP_KERNEL {
+      gap = box[2 * d] - query;
+      raise_to(gap, query - box[2 * d + 1]);
+    });
+  }
+
+  CONDEP_INLINE void to_far_side(const int* box, Lanes& distance) const {
+    measure(distance, [&](int d, const Lanes& query, Lanes& gap) CONDEP_KERNEL {
+      gap = query - box[2 * d];
+      raise_to(gap, box[2 * d + 1] - query);
+    });
+  }
+};
+
+CONDEP_INLINE void lanes_in_use(int size, Lanes& flags) {
+  flags = Lanes{0, 1, 2, 3, 4, 5, 6, 7} < size;
+}
+
+}  // namespace
+
+void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_iterator last) {
+  points_ = &combination_.of(first, last);
+  const RankedColumn& points = *points_;
+  const int count = points.groups();
+  dimensions_ = static_cast<int>(last - first);
+  stride_ = count + kLeafSize;
+  room_for(values_, dimensions_ * stride_);
+  room_for(sorted_, dimensions_ * stride_);
+  room_for(coordinates_, dimensions_ * stride_);
+  room_for(weights_, stride_);
+  room_for(spare_, stride_);
+  is_category_.clear();
+  for (int d = 0; d < dimensions_; ++d) {
+    const RankedColumn& column = *first[d];
+    is_category_.push_back(static_cast<char>(column.category));
+    int* values = values_along(d);
+    int* sorted = sorted_along(d);
+    for (int g = 0, i = 0; g < column.groups(); ++g) {
+      for (; i < column.starts[g + 1]; ++i) {
+        const int row = column.order[i];
+        const int point = *sorted = points.group[row];
+        values[point] = column.double_rank(g);
+        sorted += !points.has_ties() || points.first_row(point) == row;
+      }
+    }
+  }
+  nodes_.clear();
+  leaves_.clear();
+  add_node(0, count, kNone);
+}
+
+void RankTree::add_node(int begin, int end, int parent) {
+  const int index = static_cast<int>(nodes_.size());
+  nodes_.push_back({begin, end, parent, kNone, kNone, 0});
+  int* box = room_for(boxes_, std::size_t{2} * dimensions_ * nodes_.capacity()) +
+             std::size_t{2} * dimensions_ * index;
+  int widest = 0;
+  int most_width = 0;
+  for (int d = 0; d < dimensions_; ++d) {
+    box[2 * d] = values_along(d)[sorted_along(d)[begin]];
+    box[2 * d + 1] = values_along(d)[sorted_along(d)[end - 1]];
+    int width = box[2 * d + 1] - box[2 * d];
+    if (is_category_[d] != 0 && width > 0) width = kApart;
+    if (width > most_width) most_width = width, widest = d;
+  }
+
+  int weight = 0;
+  if (end - begin <= kLeafSize) {
+    leaves_.push_back(index);
+    for (int i = begin; i < end; ++i) {
+      const int point = sorted_[i];
+      weight += weights_[i] = points_->group_size(point);
+      for (int d = 0; d < dimensions_; ++d) coordinates_[d * stride_ + i] = values_along(d)[point];
+    }
+  } else {
+    const int middle = split(begin, end, widest);
+    add_node(begin, middle, index);
+    const int second = nodes_[index].second_child = static_cast<int>(nodes_.size());
+    add_node(middle, end, index);
+    weight = nodes_[index + 1].weight + nodes_[second].weight;
+  }
+  nodes_[index].weight = weight;
+  nodes_[index].after = static_cast<int>(nodes_.size());
+}
+
+// Splits near the middle, leaving whole leaves on the left, but never between equal coordinates:
+// that would make the two boxes overlap.
+int RankTree::split(int begin, int end, int dimension) {
+  const int* value = values_along(dimension);
+  const int* ascending = sorted_along(dimension);
+  int middle = begin + (end - begin + kLeafSize) / (2 * kLeafSize) * kLeafSize;
+  const int tied = value[ascending[middle]];
+  if (value[ascending[middle - 1]] == tied) {
+    const auto end_of_values_below = [&](int limit) {
+      const auto is_below = [&](int point) { return value[point] < limit; };
+      return static_cast<int>(std::partition_point(ascending + begin, ascending + end, is_below) -
+                              ascending);
+    };
+    const int low = end_of_values_below(tied);
+    const int high = end_of_values_below(tied + 1);
+    middle = low - begin > end - high ? low : high;
+  }
+
+  const int pivot = value[ascending[middle]];
+  for (int d = 0; d < dimensions_; ++d) {
+    if (d == dimension) continue;
+    int* points = sorted_along(d);
+    int* left = points + begin;
+    int* right = spare_.data();
+    for (int i = begin; i < end; ++i) {
+      const int point = *left = *right = points[i];
+      const bool goes_left = value[point] < pivot;
+      left += goes_left;
+      right += !goes_left;
+    }
+    std::copy(spare_.data(), right, left);
+  }
+  return middle;
+}
+
+RankTree::Leaf RankTree::points_of(const Node& node) const {
+  return {node.end - node.begin, weights_.data() + node.begin, coordinates_.data() + node.begin,
+          stride_};
+}
+
+// Searches the leaf itself, then the other child of each ancestor, so that near points come first.
+template <int kDimensions, int kCount>
+void RankTree::search(int leaf, int count, int* distances) const {
+  vectorized([this, leaf, count, distances]() CONDEP_KERNEL {
+    const int slots = kCount > 0 ? kCount : count;
+    Lanes in_registers[std::max(kCount, 1)];
+    Lanes* nearest = kCount > 0 ? in_registers : &lanes_at(distances);
+    const Node* nodes = nodes_.data();
+    const int* boxes = boxes_.data();
+    const Ruler<kDimensions> ruler{this->leaf(leaf), dimensions_, is_category_.data()};
+    Lanes distance;
+    lanes_in_use(ruler.from.size, distance);
+#pragma GCC unroll 4
+    for (int j = 0; j < slots; ++j) nearest[j] = distance & kApart;
+
+    const auto visit = [&](int top) CONDEP_KERNEL {
+      for (int index = top; index < nodes[top].after;) {
+        const Node& node = nodes[index];
+        ruler.to_near_side(boxes + std::size_t{2} * ruler.dimensions * index, distance);
+        if (!any(distance < nearest[slots - 1])) {
+          index = node.after;
+          continue;
+        }
+        ++index;
+        if (node.second_child != kNone) continue;
+        const Leaf points = points_of(node);
+        for (int point = 0; point < points.size; ++point) {
+          ruler.to_point(points, point, distance);
+          int repeats = std::min(points.weights[point], slots);
+          do {
+#pragma GCC unroll 4
+            for (int j = slots - 1; j > 0; --j) {
+              lower_to(nearest[j], distance);
+              raise_to(nearest[j], nearest[j - 1]);
+            }
+            lower_to(nearest[0], distance);
+          } while (--repeats > 0);
+        }
+      }
+    };
+    for (int below = leaves_[leaf], next = below;; below = nodes[below].parent) {
+      visit(next);
+      const int parent = nodes[below].parent;
+      if (parent == kNone) break;
+      next = below == parent + 1 ? nodes[parent].second_child : parent + 1;
+    }
+#pragma GCC unroll 4
+    for (int j = 0; j < kCount; ++j) lanes_at(distances + kLeafSize * j) = nearest[j];
+  });
+}
+
+void RankTree::find_nearest(int leaf, int count, int* distances) const {
+  constexpr int kUsualCount = 4;
+  if (dimensions_ == 2 && is_category_[0] == 0 && is_category_[1] == 0 && count == kUsualCount) {
+    search<2, kUsualCount>(leaf, count, distances);
+  } else {
+    search<0, 0>(leaf, count, distances);
+  }
+}
+
+void RankTree::count_within(const Leaf& queries, const int* radii, int* counts) const {
+  vectorized([&]() CONDEP_KERNEL {
+    const Ruler<0> ruler{queries, dimensions_, is_category_.data()};
+    Lanes radius;
+    lanes_in_use(queries.size, radius);
+    radius &= lanes_at(radii);
+    Lanes total = {};
+    Lanes nearest;
+    Lanes farthest;
+    for (std::size_t index = 0; index < nodes_.size();) {
+      const Node& node = nodes_[index];
+      const int* box = boxes_.data() + 2 * index * dimensions_;
+      ruler.to_near_side(box, nearest);
+      ruler.to_far_side(box, farthest);
+      const Lanes inside = farthest < radius;
+      if (!any((nearest < radius) & ~inside)) {
+        total += inside & node.weight;
+        index = node.after;
+        continue;
+      }
+      ++index;
+      if (node.second_child != kNone) continue;
+      const Leaf points = points_of(node);
+      for (int point = 0; point < points.size; ++point) {
+        ruler.to_point(points, point, nearest);
+        total += (nearest < radius) & points.weights[point];
+      }
+    }
+    lanes_at(counts) = total;
+  });
+}
+
+}  // namespace condep

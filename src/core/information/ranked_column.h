@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/support/control.h"
+#include "core/support/table.h"
+
+namespace condep {
+
+/// A column reduced to order and ties, all that MIC and mutual information read. Made once, it
+/// serves every pair. A group is the rows that hold one value; groups ascend from 0.
+struct RankedColumn {
+  static constexpr int kMissing = -1;
+
+  std::vector<int> group;      ///< Of each row, or kMissing.
+  std::vector<int> order;      ///< The observed rows, group after group.
+  std::vector<int> starts{0};  ///< Where each group starts in `order`, and then the end.
+  bool category = false;       ///< The order of the groups means nothing.
+  bool isolated_ties = false;  ///< Tied values lie too far from the next ones to tie by chance.
+
+  int rows() const { return static_cast<int>(group.size()); }
+  int observed() const { return static_cast<int>(order.size()); }
+  int groups() const { return static_cast<int>(starts.size()) - 1; }
+  int group_size(int index) const { return starts[index + 1] - starts[index]; }
+  int first_row(int index) const { return order[starts[index]]; }
+  bool has_ties() const { return groups() < observed(); }
+  /// Twice the mid-rank of a group, counted from 1: a whole number.
+  int double_rank(int index) const { return starts[index] + starts[index + 1] + 1; }
+};
+
+using RankedColumns = std::vector<const RankedColumn*>;
+
+RankedColumn rank_column(const double* values, std::size_t rows, ColumnKind kind);
+std::vector<RankedColumn> rank_columns(const Table& table, Control& control);
+
+// The functions below reuse the memory of `result`, which must not be one of their inputs.
+
+/// Moves row i of `column` to row destination[i] of `rows`, or leaves it out if that is kMissing.
+/// With a permutation, this shuffles a column without sorting it again.
+void move_rows(const RankedColumn& column, const std::vector<int>& destination, int rows,
+               RankedColumn& result);
+
+/// The column whose values are the pairs (major, minor), in that order of sorting. Both are
+/// complete. Returns `major` itself when it has no ties to break, and otherwise `result`.
+const RankedColumn& combine(const RankedColumn& major, const RankedColumn& minor,
+                            RankedColumn& result);
+
+/// The same for any number of complete columns, with the memory that it takes.
+class Combination {
+ public:
+  /// `first` to `last` is not empty. The result lasts until the next call.
+  const RankedColumn& of(RankedColumns::const_iterator first, RankedColumns::const_iterator last);
+  const RankedColumn& of(const RankedColumns& columns) {
+    return of(columns.begin(), columns.end());
+  }
+
+ private:
+  RankedColumn results_[2];
+};
+
+/// Some rows of several columns. A result lasts until the next call.
+class RowSubset {
+ public:
+  /// The rows that every column has. Complete columns are passed on as they are.
+  const RankedColumns& complete(const RankedColumns& columns);
+  const RankedColumns& complete(const RankedColumn& x, const RankedColumn& y);
+
+  /// The rows whose `keep` is not 0.
+  const RankedColumns& select(const RankedColumns& columns, const std::vector<char>& keep);
+
+ private:
+  const RankedColumns& drop_incomplete();
+  const RankedColumns& drop_unless(const std::vector<char>& keep);
+
+  RankedColumns result_;
+  std::vector<RankedColumn> subsets_;
+  std::vector<char> is_complete_;
+  std::vector<int> destination_;
+};
+
+}  // namespace condep
