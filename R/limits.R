@@ -11,6 +11,7 @@ NULL
 limit <- function(most, unit, scope) list(most = most, unit = unit, scope = scope)
 
 limits <- list(
+  plot_nodes = limit(20000, "nodes", "a picture of a graph"),
   variables = limit(10000, "variables", "a correlation matrix or a Gaussian graph"),
   information_rows = limit(2e7, "rows", "mutual information"),
   neighbours = limit(1000, "neighbours", "mutual information"),

@@ -12,13 +12,15 @@ draw_graph <- function(nodes, edges, legend = NULL, layout = "force", main = NUL
                        call = caller_env()) {
   check_title(main, call)
   size <- length(nodes[["name"]])
+  check_limit(size, "plot_nodes", "Draw a part of the graph.", call)
   nodes <- with_defaults(nodes, c(node_defaults(), list(label = nodes[["name"]])), size)
   edges <- with_defaults(edges, edge_defaults(), length(edges[["from"]]))
   total <- length(edges$from)
   edges <- lapply(edges, `[`, utils::tail(order(edges$width), max_drawn_edges))
   if (total > max_drawn_edges) {
     note <- c(note, sprintf(
-      "The strongest %s of %s edges.", format_count(max_drawn_edges), format_count(total)
+      "Only %s of the %s edges are drawn, the widest first.",
+      format_count(max_drawn_edges), format_count(total)
     ))
   }
 

@@ -71,3 +71,7 @@ test_that("drawing leaves the session as it was", {
   expect_tidy_plot(draw_graph(list(name = japanese_names), list(from = 1:4, to = 2:5), keys))
   expect_tidy_plot(draw_graph(list(name = character()), list(from = integer(), to = integer())))
 })
+
+test_that("a graph past the limit is refused", {
+  expect_error(draw_graph(list(name = 1:20001), path), class = "condep_error_limit")
+})
