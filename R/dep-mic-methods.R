@@ -1,0 +1,93 @@
+#' Summarise a MIC fit
+#'
+#' `glance()` gives the statistics of the MIC family in one row, and `tidy()` the characteristic
+#' matrix with a row for each shape of grid.
+#'
+#' @param x A result of [mic_fit()].
+#' @param ... Must be empty.
+#' @return `glance()` returns a data frame with these columns:
+#'
+#'   * `mic`: the highest score of any grid.
+#'   * `mas`: the largest difference between the scores of a shape and its transpose. It is high
+#'     for relations that rise and fall.
+#'   * `mev`: the highest score with two bins on one axis. It is near `mic` when one variable is a
+#'     function of the other.
+#'   * `mcn`: the base-2 logarithm of the fewest cells that score `mic^2`, a measure of complexity.
+#'   * `tic`: the sum of all scores, which detects dependence better than `mic` does.
+#'   * `gmic`: the harmonic mean, over the shapes, of the best score with no more cells.
+#'   * `mic_r2`: `mic` less the squared correlation, which is high for curved relations.
+#'   * `nobs`: the number of complete rows.
+#'
+#'   `tidy()` returns a data frame with `x_bins`, `y_bins` and `score`.
+#' @inherit mic references
+#' @examples
+#' fit <- mic_fit("speed", "dist", data = cars)
+#' glance(fit)
+#' tidy(fit)
+#' @export
+glance.condep_mic <- function(x, ...) {
+  check_dots_empty(...)
+  new_table(c(as.list(x$statistics), nobs = x$n))
+}
+
+#' @rdname glance.condep_mic
+#' @export
+tidy.condep_mic <- function(x, ...) {
+  check_dots_empty(...)
+  shapes <- which(!is.na(x$matrix))
+  at <- arrayInd(shapes, dim(x$matrix))
+  new_table(list(x_bins = at[, 1L] + 1L, y_bins = at[, 2L] + 1L, score = x$matrix[shapes]))
+}
+
+#' @importFrom stats nobs
+#' @export
+nobs.condep_mic <- function(object, ...) {
+  check_dots_empty(...)
+  object$n
+}
+
+#' @export
+report_blocks.condep_mic <- function(x, ...) {
+  title <- block_title(paste(mic_name(x), "of", x$variables[1L], "and", x$variables[2L]))
+  rows <- paste0(
+    format_count(x$n), if (x$n == 1L) " row" else " rows",
+    if (x$n_missing > 0L) paste(", after leaving out", format_count(x$n_missing), "with a missing value"),
+    "."
+  )
+  if (anyNA(x$shape)) {
+    return(list(title, block_text(c(rows, "MIC needs at least 4 rows."))))
+  }
+  statistics <- list(
+    statistic = names(x$statistics), value = unname(x$statistics),
+    meaning = unname(mic_meanings[names(x$statistics)])
+  )
+  list(
+    title,
+    block_text(c(rows, describe_grid(x))),
+    block_table(new_table(statistics)),
+    block_text("Unrelated variables also score above 0; dep_test() tells whether this is chance.")
+  )
+}
+
+mic_meanings <- c(
+  mic = "strength of the relation, from 0 to 1",
+  mas = "how far it is from monotone",
+  mev = "how near it is to a function",
+  mcn = "complexity, as log2 of the cells needed",
+  tic = "sum of the scores of all grids",
+  gmic = "strength, favouring simple grids",
+  mic_r2 = "strength beyond a straight line"
+)
+
+mic_name <- function(fit) if (fit$estimator == "e") "MICe" else "MIC"
+
+describe_grid <- function(fit) {
+  if (fit$statistics[["mic"]] == 0) {
+    return("No grid shows any dependence.")
+  }
+  bins <- lengths(fit$grid) + 1L
+  sprintf(
+    "The best grid has %d bins on %s and %d on %s.",
+    bins[1L], fit$variables[1L], bins[2L], fit$variables[2L]
+  )
+}
