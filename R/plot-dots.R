@@ -20,7 +20,9 @@ place_dots <- function(xy, region, arrangement) {
 draw_dots <- function(nodes, edges, dots, region) {
   size <- length(nodes$name)
   degree <- tabulate(c(edges$from, edges$to), size)
-  chosen <- utils::head(order(-nodes$priority, -degree), max_dot_names)
+  # Among equals, names are taken from all over the graph rather than from its first nodes.
+  scatter <- (seq_len(size) * golden_angle) %% (2 * pi)
+  chosen <- utils::head(order(-nodes$priority, -degree, scatter), max_dot_names)
   tags <- place_dot_names(nodes$label[chosen], lapply(dots, `[`, chosen), region)
   nodes$lwd <- nodes$lwd / 2
   draw_node_shapes(dots, nodes)

@@ -9,6 +9,9 @@ max_routed_edges <- 160L
 edge_bends <- c(0, rep(c(0.06, 0.12, 0.18, 0.34, 0.42, 0.56), each = 2L) * c(1, -1))
 arc_bends <- c(rep(c(0.26, 0.49, 0.64, 0.75, 0.9, 0.15), each = 2L) * c(1, -1), 0.09)
 
+# Inches between an edge and a node or label that it passes.
+edge_clearance <- 0.03
+
 edge_defaults <- function() {
   list(type = "--", colour = "#555555", width = 1.5, lty = "solid", label = "")
 }
@@ -55,18 +58,22 @@ count_hits <- function(curves, from, to, boxes, obstacles, region) {
   path <- sample_curves(curves)
   outside <- path$x < region$left | path$x > region$right |
     path$y < region$bottom | path$y > region$top
-  hits <- 100 * (rowSums(outside) > 0)
-  clearance <- 0.03
-  for (node in obstacles) {
-    apart <- pmax(
-      abs(path$x - boxes$x[node]) - boxes$half_width[node],
-      abs(path$y - boxes$y[node]) - boxes$half_height[node]
-    )
-    # Grazing a node is less bad than passing behind it.
-    hit <- (rowSums(apart < 0) > 0) + 0.25 * (rowSums(apart < clearance) > 0)
-    hits <- hits + hit * (from != node & to != node)
+  # Pairs of a curve and a node, but for those that lie far apart.
+  reach <- abs(curves$bend) * (abs(curves$x1 - curves$x0) + abs(curves$y1 - curves$y0)) / 2
+  near <- function(start, end, centre, half) {
+    abs(outer((start + end) / 2, centre, `-`)) <
+      outer(abs(end - start) / 2 + reach, half + edge_clearance, `+`)
   }
-  hits
+  pairs <- near(curves$x0, curves$x1, boxes$x[obstacles], boxes$half_width[obstacles]) &
+    near(curves$y0, curves$y1, boxes$y[obstacles], boxes$half_height[obstacles]) &
+    outer(from, obstacles, `!=`) & outer(to, obstacles, `!=`)
+  curve <- row(pairs)[pairs]
+  node <- obstacles[col(pairs)[pairs]]
+  dx <- abs(path$x[curve, , drop = FALSE] - boxes$x[node]) - boxes$half_width[node]
+  dy <- abs(path$y[curve, , drop = FALSE] - boxes$y[node]) - boxes$half_height[node]
+  within <- function(gap) tabulate(curve[rowSums(dx < gap & dy < gap) > 0], length(from))
+  # Leaving the figure is worst, and grazing a node is less bad than passing behind it.
+  100 * (rowSums(outside) > 0) + within(0) + 0.25 * within(edge_clearance)
 }
 
 # Where each curve, followed from its end `end` (0 or 1), is first `distance` clear of `node`.
@@ -144,8 +151,8 @@ place_edge_labels <- function(edges, curves, boxes, region, cex) {
     if (length(free) == 0L) next
     spot <- free[1L]
     for (candidate in if (!is.null(paths)) free) {
-      covered <- abs(paths$x - spots$x[candidate]) < half[1L] + 0.03 &
-        abs(paths$y - spots$y[candidate]) < half[2L] + 0.03
+      covered <- abs(paths$x - spots$x[candidate]) < half[1L] + edge_clearance &
+        abs(paths$y - spots$y[candidate]) < half[2L] + edge_clearance
       if (!any(covered[-labelled[i], ])) {
         spot <- candidate
         break

@@ -55,15 +55,19 @@ component_layout <- function(size, from, to, width) {
   # Strong edges are short, so that groups stand out. Where every edge can be seen anyway, equal
   # lengths leave more room for labels.
   span <- if (length(from) > 1.5 * size) pmin(sqrt(max(width) / width), 4) else rep(1, length(from))
-  start <- pivot_layout(graph, span)
-  xy <- if (size <= max_spring_nodes) {
-    igraph::layout_with_kk(graph, coords = start, weights = span, maxiter = 30L * size)
-  } else {
-    igraph::layout_with_fr(graph, coords = start, niter = 60L, start.temp = 2, grid = "grid")
+  xy <- pivot_layout(graph, span)
+  # Nodes with the same neighbours would start, and stay, on one spot.
+  xy <- xy / mean(edge_lengths(xy, from, to)) + stats::runif(2L * size, -0.2, 0.2)
+  if (size <= max_spring_nodes) {
+    xy <- igraph::layout_with_kk(graph, coords = xy, weights = span, maxiter = 30L * size)
+  } else if (stats::sd(xy[, 1L]) < sqrt(size)) {
+    # A layout that is wider than this is already untangled.
+    xy <- igraph::layout_with_fr(
+      graph, coords = xy * sqrt(size) / max(abs(xy)), niter = 60L, start.temp = 2, grid = "grid"
+    )
   }
   xy <- unname(stats::prcomp(xy)$x)
-  lengths <- sqrt(rowSums((xy[from, , drop = FALSE] - xy[to, , drop = FALSE])^2))
-  xy <- coil(xy / stats::median(lengths))
+  xy <- coil(xy / stats::median(edge_lengths(xy, from, to)))
   # A tangle is only a few edges across, but its nodes need as much room as those of other parts.
   xy * max(1, sqrt(size / 20 / prod(apply(xy, 2L, stats::sd) + 0.2)))
 }
@@ -75,9 +79,11 @@ pivot_layout <- function(graph, span) {
   centred <- squares - rowMeans(squares) - rep(colMeans(squares), each = size) + mean(squares)
   axes <- svd(centred, nu = 2L, nv = 0L)
   # The sign of a singular vector depends on the library.
-  xy <- axes$u * rep(sqrt(axes$d[1:2]) * ifelse(axes$u[1L, ] > 0, -1, 1), each = size)
-  # Nodes with the same neighbours would start, and stay, on one spot.
-  sqrt(size) * (xy / max(abs(xy)) + stats::runif(2L * size, -0.02, 0.02))
+  axes$u * rep(sqrt(axes$d[1:2]) * ifelse(axes$u[1L, ] > 0, -1, 1), each = size)
+}
+
+edge_lengths <- function(xy, from, to) {
+  sqrt((xy[from, 1L] - xy[to, 1L])^2 + (xy[from, 2L] - xy[to, 2L])^2)
 }
 
 # A long thin graph, such as a chain, is wound into a spiral so that it can use the whole page.
@@ -97,12 +103,16 @@ coil <- function(xy) {
 
 # Shelves of components, largest first, that together are about square.
 pack_components <- function(parts) {
+  if (length(parts) == 1L) {
+    return(parts[[1L]])
+  }
   low <- vapply(parts, function(xy) c(min(xy[, 1L]), min(xy[, 2L])), numeric(2L))
   high <- vapply(parts, function(xy) c(max(xy[, 1L]), max(xy[, 2L])), numeric(2L))
   sizes <- vapply(parts, nrow, 1L)
   by_size <- order(-sizes)
   extent <- (high - low + c(0.8, 0.5))[, by_size, drop = FALSE]
-  shelf <- flow_rows(extent[1L, ], max(extent[1L, ], 1.15 * sqrt(sum(extent[1L, ] * extent[2L, ]))))
+  area <- sum(extent[1L, ] * extent[2L, ])
+  shelf <- flow_rows(extent[1L, ], max(extent[1L, ], 1.15 * sqrt(area)))
   heights <- tapply(extent[2L, ], shelf, max)
   centres <- cbind(
     stats::ave(extent[1L, ], shelf, FUN = function(w) cumsum(w) - w / 2 - sum(w) / 2),
@@ -129,7 +139,9 @@ layered_layout <- function(size, edges) {
   # A full layer gets the depth to stagger its nodes.
   count <- tabulate(layer)
   depth <- pmin(pmax(count / 8, 1), 4)
-  cbind((0.7 * even + 0.3 * given) * max(count), (depth / 2 - cumsum(depth))[layer])
+  # A long chain zigzags, or its arrows would have no length.
+  zigzag <- (length(count) > 12L & count == 1L) * (-1)^seq_along(count) / 2
+  cbind((0.7 * even + 0.3 * given) * max(count) + zigzag[layer], (depth / 2 - cumsum(depth))[layer])
 }
 
 # A node lies one layer below its lowest parent; one without parents lies just above its children.
