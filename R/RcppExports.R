@@ -21,6 +21,30 @@ table_information_cpp <- function(counts, less_chance) {
     .Call(`_condep_table_information_cpp`, counts, less_chance)
 }
 
+first_infinite_cpp <- function(table) {
+    .Call(`_condep_first_infinite_cpp`, table)
+}
+
+integer64_values_cpp <- function(bits) {
+    .Call(`_condep_integer64_values_cpp`, bits)
+}
+
+count_missing_cpp <- function(table) {
+    .Call(`_condep_count_missing_cpp`, table)
+}
+
+estimate_moments_cpp <- function(table, method, dimnames, control) {
+    .Call(`_condep_estimate_moments_cpp`, table, method, dimnames, control)
+}
+
+definiteness_cpp <- function(cor, control) {
+    .Call(`_condep_definiteness_cpp`, cor, control)
+}
+
+partial_cor_cpp <- function(cor, control) {
+    .Call(`_condep_partial_cor_cpp`, cor, control)
+}
+
 avx2_enabled_cpp <- function() {
     .Call(`_condep_avx2_enabled_cpp`)
 }

@@ -13,6 +13,7 @@ limit <- function(most, unit, scope) list(most = most, unit = unit, scope = scop
 limits <- list(
   plot_nodes = limit(20000, "nodes", "a picture of a graph"),
   variables = limit(10000, "variables", "a correlation matrix or a Gaussian graph"),
+  polychoric_variables = limit(1000, "variables", "polychoric correlations"),
   information_rows = limit(2e7, "rows", "mutual information"),
   neighbours = limit(1000, "neighbours", "mutual information"),
   kde_rows = limit(30000, "rows", "a kernel estimate with over three numeric variables"),

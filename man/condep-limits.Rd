@@ -11,6 +11,7 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    for \tab at most \cr
    a picture of a graph \tab 20,000 nodes \cr
    a correlation matrix or a Gaussian graph \tab 10,000 variables \cr
+   polychoric correlations \tab 1,000 variables \cr
    mutual information \tab 20,000,000 rows \cr
    mutual information \tab 1,000 neighbours \cr
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr

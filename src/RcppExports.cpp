@@ -73,6 +73,71 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// first_infinite_cpp
+Rcpp::IntegerVector first_infinite_cpp(SEXP table);
+RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(first_infinite_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// integer64_values_cpp
+Rcpp::NumericVector integer64_values_cpp(Rcpp::NumericVector bits);
+RcppExport SEXP _condep_integer64_values_cpp(SEXP bitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type bits(bitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(integer64_values_cpp(bits));
+    return rcpp_result_gen;
+END_RCPP
+}
+// count_missing_cpp
+Rcpp::List count_missing_cpp(SEXP table);
+RcppExport SEXP _condep_count_missing_cpp(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_missing_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// estimate_moments_cpp
+SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, SEXP control);
+RcppExport SEXP _condep_estimate_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP dimnamesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(estimate_moments_cpp(table, method, dimnames, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// definiteness_cpp
+SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control);
+RcppExport SEXP _condep_definiteness_cpp(SEXP corSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(definiteness_cpp(cor, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// partial_cor_cpp
+SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control);
+RcppExport SEXP _condep_partial_cor_cpp(SEXP corSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(partial_cor_cpp(cor, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // avx2_enabled_cpp
 bool avx2_enabled_cpp();
 RcppExport SEXP _condep_avx2_enabled_cpp() {
@@ -89,6 +154,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},
     {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 4},
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
+    {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
+    {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
+    {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
+    {"_condep_estimate_moments_cpp", (DL_FUNC) &_condep_estimate_moments_cpp, 4},
+    {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
+    {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {NULL, NULL, 0}
 };

@@ -1,0 +1,99 @@
+# Tells the user when strong skew or one wild row drives Pearson's correlations.
+#
+# The column summaries that the estimate needed anyway pick out suspects. Only then are a few
+# columns correlated again, without the row or as normal scores, to see whether it matters.
+
+# The chance that Gaussian data have a row that is taken for a suspect.
+wild_row_chance <- 1e-4
+# A column is a suspect if its skewness is this large, and this many standard errors from 0.
+strong_skewness <- 1.5
+skewness_errors <- 5
+# A change in a correlation that is worth a message.
+notable_change <- 0.05
+rechecked_columns <- 3L
+
+inform_distortion <- function(table, estimate, row_numbers, control) {
+  wild <- wild_row(table, estimate, control)
+  if (!is.null(wild)) {
+    inform_data(
+      c("!" = "Row {(row_numbers %||% seq_len(table$rows))[wild$row]} is far from the rest in
+               {.val {table$names[wild$columns]}}, and moves a Pearson correlation by
+               {round(wild$change, 2)}.",
+        i = "If it is a total or a mistake, leave it out. {.code cor = \"normal_scores\"} is less
+             swayed by such a row."
+      ),
+      class = "wild_row"
+    )
+    return(invisible())
+  }
+  skewed <- skewed_columns(table, estimate, control)
+  if (!is.null(skewed)) {
+    inform_data(
+      c("!" = "{.val {table$names[skewed$columns]}} {?is/are} strongly skewed, which moves a Pearson
+               correlation by {round(skewed$change, 2)} and can add false edges.",
+        i = "Use {.code cor = \"normal_scores\"}, or transform
+             {cli::qty(length(skewed$columns))}{?it/them}."
+      ),
+      class = "skewed_column"
+    )
+  }
+}
+
+# The columns where `score` exceeds 1, worst first. A column of two values is left out: it can be
+# lopsided, but no transformation changes it.
+suspects <- function(score, table) {
+  found <- which(score > 1 & table$kinds == "number")
+  if (length(found) == 0L) {
+    return(found)
+  }
+  found <- found[order(-score[found])]
+  has_three_values <- function(j) {
+    values <- table_matrix(subset_table(table, columns = j))
+    ends <- range(values, na.rm = TRUE)
+    any(values > ends[1] & values < ends[2], na.rm = TRUE)
+  }
+  Filter(has_three_values, found)
+}
+
+# The most that a correlation changes, among the worst of `columns` and the column most correlated
+# with each, when it is estimated from `rows` by `method`.
+largest_change <- function(table, cor, columns, rows, method, control) {
+  columns <- utils::head(columns, rechecked_columns)
+  partners <- vapply(columns, function(j) which.max(replace(abs(cor[, j]), j, -1)), 0L)
+  columns <- union(columns, partners)
+  again <- estimate_moments_cpp(subset_table(table, rows, columns), method, NULL, control)
+  if (is_failure(again)) 0 else max(abs(again$cor - cor[columns, columns]))
+}
+
+wild_row <- function(table, estimate, control) {
+  columns <- estimate$columns
+  count <- columns$count
+  # The farthest value's share of the sum of squares has a beta distribution (Grubbs's test). It is
+  # wild if it also outweighs all the other rows, or lies beyond any tail that skew explains.
+  share <- ((columns$farthest - columns$mean) / columns$sd)^2 * count / (count - 1)^2
+  chance <- stats::pbeta(share, 0.5, pmax(count - 2, 0) / 2, lower.tail = FALSE) * sum(count)
+  found <- suspects(ifelse(chance < wild_row_chance & count > 3, 1 + share, 0), table)
+  if (length(found) == 0L) {
+    return(NULL)
+  }
+  values <- table_matrix(subset_table(table, columns = found))
+  row <- match(columns$farthest[found[1]], values[, 1L])
+  found <- found[which(values[row, ] == columns$farthest[found])]
+  distances <- sort(abs(values[, 1L] - stats::median(values[, 1L], na.rm = TRUE)), TRUE)
+  if (distances[1] < 2 * distances[2]) {
+    return(NULL)
+  }
+  change <- largest_change(table, estimate$cor, found, seq_len(table$rows)[-row], "pearson", control)
+  if (change > notable_change) list(row = row, columns = sort(found), change = change)
+}
+
+skewed_columns <- function(table, estimate, control) {
+  columns <- estimate$columns
+  bound <- pmax(strong_skewness, skewness_errors * sqrt(6 / (columns$count + 6)))
+  found <- suspects(abs(columns$skewness) / bound, table)
+  if (length(found) == 0L) {
+    return(NULL)
+  }
+  change <- largest_change(table, estimate$cor, found, seq_len(table$rows), "normal_scores", control)
+  if (change > notable_change) list(columns = sort(found), change = change)
+}

@@ -1,0 +1,57 @@
+#' Test each partial correlation
+#'
+#' Tests, for each pair of variables, that their partial correlation given all the others is zero,
+#' and gives an interval for it.
+#'
+#' With `p` variables the test is Student's t on `n - p` degrees of freedom, which is exact for
+#' complete Gaussian data, and the interval is Fisher's, with variance `1 / (n - p - 1)` on the
+#' `atanh` scale. With missing values, and for Spearman and polychoric correlations, each pair's
+#' effective sample size takes the place of `n`. A pair with no degree of freedom left has the
+#' interval from -1 to 1 and a p-value of 1.
+#'
+#' @inheritParams partial_cor
+#' @param conf_level The coverage of each interval.
+#' @param p_adjust How to adjust the p-values for the number of pairs: one of [p.adjust.methods].
+#' @returns A data frame with a row for each pair, in the order of the columns: `from`, `to`,
+#'   `pcor`, `conf_low`, `conf_high`, `p_value`, `p_adjusted`, and the effective sample size `n`.
+#' @references
+#' Fisher, R. A. (1924). The distribution of the partial correlation coefficient. *Metron*, 3,
+#' 329-332.
+#' @examples
+#' partial_cor_test(video_cor, n = 63)
+#'
+#' partial_cor_test(airquality[1:4], cor = "normal_scores")
+#' @export
+partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_level = 0.95,
+                             p_adjust = "holm", threads = NULL) {
+  conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
+  p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
+  control <- run_control(threads)
+  moments <- as_moments(x, n, cor, missing, control)
+  check_full_rank(moments)
+  size <- length(moments$variables)
+  if (moments$n <= size) {
+    abort_input(
+      "{.arg n} is {moments$n}, and testing {size} variables needs more observations than that.",
+      class = "too_few_rows"
+    )
+  }
+  inform_adjustments(moments)
+
+  from <- rep.int(seq_len(size - 1L), (size - 1L):1L)
+  to <- sequence((size - 1L):1L, from = 2:size)
+  cells <- to + (from - 1L) * size
+  pcor <- partial_cor_cpp(moments$cor, control)[cells]
+  rows <- if (is.null(moments$pair_n)) moments$n else moments$pair_n[cells]
+
+  df <- pmax(rows - size, 0)
+  statistic <- abs(pcor) * sqrt(df / (1 - pcor^2))
+  p_value <- 2 * stats::pt(-statistic, replace(df, df == 0, 1))
+  margin <- stats::qnorm((1 + conf_level) / 2) / sqrt(pmax(df - 1, 0))
+  centre <- atanh(pcor)
+  new_table(list(
+    from = moments$variables[from], to = moments$variables[to], pcor = pcor,
+    conf_low = tanh(centre - margin), conf_high = tanh(centre + margin), p_value = p_value,
+    p_adjusted = stats::p.adjust(p_value, p_adjust), n = rep_len(rows, length(pcor))
+  ))
+}

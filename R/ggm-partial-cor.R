@@ -1,0 +1,96 @@
+#' Partial correlations
+#'
+#' The correlation of each pair of variables once all the others are held fixed. Two variables that
+#' are correlated only through the others have a partial correlation near zero.
+#'
+#' @section Columns:
+#' Numbers, logicals, dates, times, durations, `integer64`, labelled numbers from haven, two-level
+#' factors and ordered factors all count as numeric. So does text in which every value is `h:mm:ss`,
+#' as seconds. Empty text is missing, as are the codes that an SPSS file declares missing. Any other
+#' text or factor is an error that shows a value and the conversion to make.
+#'
+#' @section Kinds of correlation:
+#' * `"pearson"` suits data that are roughly Gaussian. If strong skew or one wild row drives the
+#'   result, a message names the column or the row.
+#' * `"normal_scores"` replaces each value by `qnorm(rank / (n + 1))`. It loses almost nothing on
+#'   Gaussian data, and is right whenever some increasing transformation of each column would make
+#'   the data Gaussian.
+#' * `"spearman"` correlates the ranks.
+#' * `"polychoric"` suits rating scales. It takes logicals, factors of up to 50 levels and numbers
+#'   with up to 11 distinct values as cuts of normal variables, and estimates the correlations of
+#'   those. Other columns are taken as normal, through polyserial and Pearson correlations. Where a
+#'   pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the
+#'   matrix is indefinite, its small eigenvalues are raised, and the result says so.
+#'
+#' @section Missing values:
+#' `missing = "em"` gives the normal maximum-likelihood estimate from every observed value, also
+#' called full-information maximum likelihood. It is right when whether a value is missing depends
+#' only on values that are observed. With too few rows for the variables that estimate does not
+#' exist; missing values are then predicted with shrinkage toward a sparse graph, and the result
+#' says so. Ranks are taken among a column's observed values. Polychoric correlations use, for each
+#' pair, the rows that have both columns. Rows with no value at all are left out.
+#'
+#' Incomplete rows, Spearman's ranks and ordinal items tell less about an edge than as many complete
+#' Gaussian rows would. Tests and scores therefore use an effective sample size for each pair, which
+#' [partial_cor_test()] shows.
+#'
+#' @param x A data frame or numeric matrix with a row for each observation, or a correlation or
+#'   covariance matrix. Such a matrix may be a data frame, may have its row names in its first
+#'   column, and may have one triangle blank. See [partial_cor()] for the columns that are allowed.
+#'   `partial_cor()` also takes a fit, and gives its fitted partial correlations.
+#' @param n The number of observations behind a correlation or covariance matrix. Leave it out when
+#'   `x` holds the observations.
+#' @param cor The kind of correlation: `"pearson"`, `"normal_scores"` (ranks mapped to normal
+#'   quantiles, for skewed data), `"spearman"` or `"polychoric"` (for rating scales). A correlation
+#'   or covariance matrix is taken as it is. See [partial_cor()].
+#' @param missing `"em"` uses every observed value; `"complete"` uses only the rows that have no
+#'   missing value.
+#' @param threads The most threads to use. `NULL` means `getOption("condep.threads")`, or else every
+#'   available core.
+#' @returns A symmetric matrix with unit diagonal, named after the variables.
+#' @references
+#' Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from incomplete data
+#' via the EM algorithm. *Journal of the Royal Statistical Society B*, 39, 1-38.
+#'
+#' Lauritzen, S. L. (1996). *Graphical Models*. Oxford University Press.
+#'
+#' Olsson, U. (1979). Maximum likelihood estimation of the polychoric correlation coefficient.
+#' *Psychometrika*, 44, 443-460.
+#' @seealso [partial_cor_test()] for intervals and tests; [ggm_select()] for a sparse graph, also
+#'   from more columns than rows.
+#' @examples
+#' round(partial_cor(video_cor), 2)
+#'
+#' # Skewed, and with missing values
+#' round(partial_cor(airquality[1:4], cor = "normal_scores"), 2)
+#' @export
+partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = NULL) {
+  control <- run_control(threads)
+  if (inherits(x, "condep_ggm")) {
+    check_no_estimation_options(names(match.call()))
+    return(ggm_partial_cor(x))
+  }
+  moments <- as_moments(x, n, cor, missing, control, need_n = FALSE)
+  check_full_rank(moments)
+  inform_adjustments(moments)
+  partial_cor_cpp(moments$cor, control)
+}
+
+check_no_estimation_options <- function(given, call = caller_env()) {
+  unused <- intersect(given, c("n", "cor", "missing"))
+  if (length(unused) > 0L) {
+    abort_input(
+      c("{.arg {unused}} cannot change a fit that has been made.",
+        i = "Pass the data instead, or fit them again."
+      ),
+      class = "argument", call = call
+    )
+  }
+}
+
+# A matrix or a table has no printed notes, so what departs from the textbook estimate is a message.
+inform_adjustments <- function(moments) {
+  for (note in moments$notes[names(moments$notes) %in% c("shrinkage", "repair")]) {
+    inform_data(c("!" = "{note}"), class = "adjusted_estimate")
+  }
+}

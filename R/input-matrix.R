@@ -1,0 +1,133 @@
+# Correlation and covariance matrices: telling one from a table of observations, and checking it.
+
+# The largest difference between mirrored correlations that rounding, as in solve(), explains.
+symmetry_tolerance <- 1e-6
+
+# `x` as a named square matrix if it is meant as a correlation or covariance matrix, else NULL.
+as_square_matrix <- function(x, n, call) {
+  shape <- dim(x)
+  if (length(shape) != 2L || shape[1] < 2L || !(shape[2] - shape[1]) %in% 0:1) {
+    return(NULL)
+  }
+  row_names <- if (!is.data.frame(x) || is.character(attr(x, "row.names"))) rownames(x)
+  if (shape[2] > shape[1]) {
+    # A matrix saved with its row names and read back has them in its first column.
+    if (!is.data.frame(x) || !names_the_columns(x[[1L]], names(x)[-1L])) {
+      return(NULL)
+    }
+    row_names <- as.character(x[[1L]])
+    x <- as.data.frame(x)[-1L]
+  }
+
+  table <- as_table(x, arg = "x", call = call)
+  values <- table_matrix(table)
+  variables <- table$names
+  order <- match_row_names(row_names, variables)
+  if (!is.null(order)) {
+    values <- values[order, , drop = FALSE]
+  }
+  if (!is.null(order) || (is.null(colnames(x)) && !is.null(row_names))) {
+    variables <- table_names(rbind(rlang::set_names(row_names[order %||% TRUE])), "x", call)
+  }
+  has_other_n <- !is.null(n) && n != shape[1]
+  if (is.null(order) && !has_other_n && !looks_like_moments(values)) {
+    return(NULL)
+  }
+  dimnames(values) <- list(variables, variables)
+  values
+}
+
+names_the_columns <- function(first, column_names) {
+  is.character(first) || is.factor(first) || identical(as.character(first), column_names)
+}
+
+# The row of each column, allowing for the changes read.csv() makes to a header; else NULL.
+match_row_names <- function(row_names, column_names) {
+  if (is.null(row_names)) {
+    return(NULL)
+  }
+  order <- match(column_names, row_names)
+  if (anyNA(order) && all(validEnc(row_names))) {
+    order <- match(column_names, make.names(row_names, unique = TRUE))
+  }
+  if (!anyNA(order)) order
+}
+
+# Whether a square table has the marks of a correlation or covariance matrix, even a faulty one.
+looks_like_moments <- function(values) {
+  mirrored <- t(values)
+  if (identical(values, mirrored) || isTRUE(all(diag(values) == 1))) {
+    return(TRUE)
+  }
+  below <- lower.tri(values)
+  lower <- values[below]
+  upper <- mirrored[below]
+  if (all(is.na(lower)) || all(is.na(upper))) {
+    return(TRUE)
+  }
+  # Zeros mirror each other in any sparse table, so they are no evidence.
+  agree <- abs(lower - upper) <= 0.01 * abs(lower)
+  isTRUE(all(diag(values) > 0) && mean(agree[lower != 0 | upper != 0], na.rm = TRUE) > 0.6)
+}
+
+# The correlations and standard deviations in a matrix from as_square_matrix().
+standardize_matrix <- function(values, call) {
+  if (anyNA(values)) {
+    values <- fill_triangle(values, call)
+  }
+  variances <- diag(values)
+  if (any(variances <= 0)) {
+    worst <- which.min(variances)
+    abort_input(
+      c(
+        "The matrix gives {.val {colnames(values)[worst]}} a variance of {variances[[worst]]}.",
+        i = "The diagonal of a correlation or covariance matrix is positive."
+      ),
+      class = if (variances[[worst]] == 0) "constant_column" else "indefinite_matrix", call = call
+    )
+  }
+  sd <- sqrt(variances)
+  cor <- if (all(sd == 1)) values else values / tcrossprod(sd)
+  mirrored <- t(cor)
+  if (!identical(cor, mirrored)) {
+    check_symmetric(values, abs(cor - mirrored), call)
+    cor <- (cor + mirrored) / 2
+  }
+  if (any(sd != 1)) {
+    diag(cor) <- 1
+  }
+  list(cor = cor, sd = sd)
+}
+
+# Papers print one triangle and leave the other blank.
+fill_triangle <- function(values, call) {
+  blank <- is.na(values)
+  values[blank] <- t(values)[blank]
+  if (anyNA(values)) {
+    pair <- colnames(values)[sort(which(is.na(values), arr.ind = TRUE)[1L, ])]
+    abort_input(
+      c(
+        "The matrix has no value for {.val {pair[1]}} and {.val {pair[2]}}.",
+        i = "{.fn cor} gives {.val {NA}} for a column that is constant or has missing values. Pass
+             the observations instead: missing values are allowed there."
+      ),
+      class = "incomplete_matrix", call = call
+    )
+  }
+  values
+}
+
+check_symmetric <- function(values, gaps, call) {
+  if (max(gaps) > symmetry_tolerance) {
+    cell <- sort(arrayInd(which.max(gaps), dim(gaps)))
+    abort_input(
+      c(
+        "The matrix is not symmetric: for {.val {colnames(values)[cell]}} it has
+         {signif(values[cell[1], cell[2]], 7)} above the diagonal and
+         {signif(values[cell[2], cell[1]], 7)} below it.",
+        i = "Correct one of them, or set a whole triangle to {.val {NA}} to use the other."
+      ),
+      class = "asymmetric_matrix", call = call
+    )
+  }
+}

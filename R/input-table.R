@@ -1,0 +1,120 @@
+# The one intake: a data frame or matrix as numbers that the core can read.
+#
+# Returns `names`, `rows`, `kinds` (see as_column()) and `values`, which is a double matrix or a
+# list of double vectors. Plain doubles are not copied.
+as_table <- function(data, categories = FALSE, arg = "data", call = caller_env()) {
+  if (inherits(data, "Matrix")) {
+    data <- as.matrix(data)
+  }
+  check_table_shape(data, arg, call)
+  names <- table_names(data, arg, call)
+  kinds <- rep("number", length(names))
+
+  if (is.matrix(data) && is.numeric(data) && !inherits(data, "integer64")) {
+    values <- data
+    if (!is.double(values)) storage.mode(values) <- "double"
+  } else {
+    values <- table_columns(data)
+    check_fields_were_split(values, arg, call)
+    plain <- vapply(values, is.double, NA) & lengths(lapply(values, attributes)) == 0L
+    for (j in which(!plain)) {
+      column <- convert_column(values[[j]], names[j], categories, call)
+      values[[j]] <- column$values
+      kinds[j] <- column$kind
+    }
+  }
+
+  table <- list(names = names, rows = nrow(data), kinds = kinds, values = values)
+  check_finite(table, call)
+  table
+}
+
+# Some rows and columns, by position, of an as_table().
+subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(table$names)) {
+  values <- if (is.matrix(table$values)) {
+    table$values[rows, columns, drop = FALSE]
+  } else {
+    lapply(table$values[columns], `[`, rows)
+  }
+  list(
+    names = table$names[columns], rows = length(rows), kinds = table$kinds[columns], values = values
+  )
+}
+
+table_matrix <- function(table) {
+  matrix(unlist(table$values, use.names = FALSE), table$rows, length(table$names))
+}
+
+table_columns <- function(data) {
+  if (is.matrix(data)) {
+    return(lapply(seq_len(ncol(data)), function(j) data[, j]))
+  }
+  attributes(data) <- NULL
+  data
+}
+
+check_table_shape <- function(data, arg, call) {
+  if (!is.data.frame(data) && !is.matrix(data)) {
+    abort_input(
+      c(
+        "{.arg {arg}} must be a data frame or a matrix, not of class {.cls {class(data)}}.",
+        i = if (rlang::is_string(data)) "Read a file with {.fn read.csv} or readr first.",
+        i = if (is.list(data)) "Convert a list of columns with {.fn as.data.frame}."
+      ),
+      class = "not_a_table", call = call
+    )
+  }
+  if (any(dim(data) == 0L)) {
+    part <- if (ncol(data) == 0L) "columns" else "rows"
+    abort_input(paste0("{.arg {arg}} has no ", part, "."), class = "empty_table", call = call)
+  }
+}
+
+table_names <- function(data, arg, call) {
+  names <- if (is.matrix(data)) colnames(data) else names(data)
+  if (is.null(names)) {
+    return(paste0("V", seq_len(ncol(data))))
+  }
+  names <- as.vector(names)
+  if (!all(validEnc(names))) {
+    abort_input(
+      c(
+        "The name of column {which(!validEnc(names))[1]} of {.arg {arg}} is not valid text.",
+        i = "Name the file's encoding when you read it, as in {.code fileEncoding = \"CP932\"}."
+      ),
+      class = "bad_names", call = call
+    )
+  }
+  if (anyNA(names) || !all(nzchar(names))) {
+    abort_input(
+      c(
+        "Column {which(is.na(names) | !nzchar(names))[1]} of {.arg {arg}} has no name.",
+        i = "Variables go by name: name the column, or leave it out."
+      ),
+      class = "bad_names", call = call
+    )
+  }
+  if (anyDuplicated(names)) {
+    abort_input(
+      c(
+        "{.arg {arg}} has more than one column named {.val {names[anyDuplicated(names)]}}.",
+        i = "Variables go by name: give each column its own."
+      ),
+      class = "bad_names", call = call
+    )
+  }
+  names
+}
+
+check_finite <- function(table, call) {
+  cell <- first_infinite_cpp(table)
+  if (length(cell) > 0L) {
+    abort_input(
+      c(
+        "Column {.val {table$names[cell[2]]}} is infinite in row {cell[1]}.",
+        i = "{.code log(0)} and division by zero do this. Correct the value, or set it to {.val {NA}}."
+      ),
+      class = "infinite_value", call = call
+    )
+  }
+}

@@ -1,0 +1,79 @@
+#include <string>
+
+#include "core/gaussian/dense.h"
+#include "core/gaussian/moments.h"
+#include "core/gaussian/spectrum.h"
+#include "core/support/failure.h"
+#include "host.h"
+
+namespace {
+
+using condep::ColumnSummary;
+using Rcpp::Named;
+
+Eigen::Map<const Eigen::MatrixXd> view(const Rcpp::NumericMatrix& matrix) {
+  return {matrix.begin(), matrix.nrow(), matrix.ncol()};
+}
+
+Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames) {
+  if (matrix.size() == 0) return R_NilValue;
+  Rcpp::NumericMatrix result(matrix.rows(), matrix.cols(), matrix.data());
+  result.attr("dimnames") = dimnames;
+  return static_cast<SEXP>(result);
+}
+
+Rcpp::NumericVector wrap_vector(const Eigen::VectorXd& vector) {
+  return {vector.data(), vector.data() + vector.size()};
+}
+
+Rcpp::List wrap_columns(const std::vector<ColumnSummary>& columns) {
+  const auto field = [&](double ColumnSummary::*member) {
+    Rcpp::NumericVector values(columns.size());
+    for (R_xlen_t j = 0; j < values.size(); ++j) values[j] = columns[j].*member;
+    return values;
+  };
+  return Rcpp::List::create(
+      Named("count") = field(&ColumnSummary::count), Named("mean") = field(&ColumnSummary::mean),
+      Named("sd") = field(&ColumnSummary::sd), Named("skewness") = field(&ColumnSummary::skewness),
+      Named("farthest") = field(&ColumnSummary::farthest));
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, SEXP control) {
+  return condep::run(control, [&](condep::Control& core) -> SEXP {
+    const condep::SampleMoments moments =
+        condep::estimate_moments(condep::table_view(table), condep::cor_method(method), core);
+    return Rcpp::List::create(
+        Named("cor") = wrap_matrix(moments.cor, dimnames),
+        Named("pair_n") = wrap_matrix(moments.pair_n, dimnames),
+        Named("mean") = wrap_vector(moments.mean), Named("sd") = wrap_vector(moments.sd),
+        Named("columns") = wrap_columns(moments.columns),
+        Named("ordinal_columns") = moments.ordinal_columns, Named("shrinkage") = moments.shrinkage,
+        Named("repaired_eigenvalue") = moments.repaired_eigenvalue);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control) {
+  return condep::run(control, [&](condep::Control& core) -> SEXP {
+    const condep::Definiteness result = condep::definiteness(view(cor), core);
+    return Rcpp::List::create(Named("indefinite") = result.indefinite,
+                              Named("log_det") = result.log_det,
+                              Named("null_vector") = wrap_vector(result.null_vector));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control) {
+  return condep::run(control, [&](condep::Control& core) -> SEXP {
+    std::optional<condep::Inverse> inverse = condep::invert(view(cor), core);
+    if (!inverse) throw condep::Failure("singular");
+    Eigen::MatrixXd& partial = inverse->matrix;
+    condep::scale_to_correlation(partial);
+    partial *= -1;
+    partial.diagonal().setOnes();
+    return wrap_matrix(partial, cor.attr("dimnames"));
+  });
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+// The cubic steps of dense linear algebra. They run on the vector kernels, several times faster
+// than Eigen's baseline build, use threads, and can be interrupted.
+
+#include <Eigen/Core>
+#include <optional>
+
+#include "core/support/control.h"
+
+namespace condep {
+
+using MatrixView = Eigen::Ref<const Eigen::MatrixXd>;
+
+/// a' b.
+Eigen::MatrixXd cross_product(const MatrixView& a, const MatrixView& b, Control& control);
+
+/// a' a, exactly symmetric.
+Eigen::MatrixXd gram(const MatrixView& a, Control& control);
+
+/// Adds a' a to the upper triangle of `sum`; the lower one becomes unspecified.
+void add_upper_gram(const MatrixView& a, Eigen::MatrixXd& sum, Control& control);
+
+/// Copies the upper triangle onto the lower one.
+void mirror_upper(Eigen::MatrixXd& matrix);
+
+struct Inverse {
+  Eigen::MatrixXd matrix;
+  double log_det;  ///< of the matrix that was inverted
+};
+
+/// Nothing unless `matrix`, which has whole columns, is positive definite.
+std::optional<Inverse> invert(const MatrixView& matrix, Control& control);
+
+/// Scales a covariance matrix to unit diagonal, keeping it exactly symmetric.
+void scale_to_correlation(Eigen::MatrixXd& covariance);
+
+}  // namespace condep

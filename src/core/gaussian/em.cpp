@@ -1,0 +1,212 @@
+#include "core/gaussian/em.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "core/gaussian/dense.h"
+#include "core/gaussian/forest.h"
+#include "core/gaussian/incomplete.h"
+
+namespace condep {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+// The likelihood equations hold to this, in units of the residual standard deviations.
+constexpr double kTolerance = 1e-9;
+// Shrinkage is a stand-in, and is not worth the last digits.
+constexpr double kShrunkTolerance = 1e-6;
+// Rounding in the covariance, which those units magnify by the largest precision.
+constexpr double kRounding = 1e-15;
+constexpr double kSingularPrecision = 1e11;
+// Each cycle is three steps. EM that is slower than this has next to no information to go on.
+constexpr int kMostCycles = 500;
+// The sparse model weighs at least as much as this many rows.
+constexpr double kFewestPriorRows = 3;
+
+/// A normal model, and the step that EM takes from it.
+struct Iterate {
+  /// The covariance matrix, with the mean as one more column.
+  MatrixXd model;
+  MatrixXd next;
+  MatrixXd precision;
+  Expectation expected;
+  /// -2 / n times the log-likelihood, penalised if there is shrinkage, less a constant.
+  double loss = 0;
+};
+
+MatrixXd completed_covariance(const Expectation& expected) {
+  MatrixXd covariance = expected.products + expected.conditional;
+  for (Index j = 0; j < covariance.cols(); ++j) {
+    covariance.col(j) -= expected.deviation[j] * expected.deviation;
+  }
+  return covariance;
+}
+
+/// The share of the information on each variable's regression on the rest that is observed, or
+/// nothing if some is not. This is the variable's residual variance among the conditional means,
+/// over that in the model.
+std::optional<VectorXd> observed_information(const Iterate& at, Control& control) {
+  const auto inverse =
+      invert(at.model.leftCols(at.model.rows()) - at.expected.conditional, control);
+  if (!inverse) return {};
+  return at.precision.diagonal().cwiseQuotient(inverse->matrix.diagonal());
+}
+
+/// EM for the covariance that is `shrinkage` parts `target` and otherwise the completed data's.
+class Em {
+ public:
+  Em(const IncompleteRows& rows, MatrixXd target, double shrinkage, Control& control)
+      : rows_(rows), target_(std::move(target)), shrinkage_(shrinkage), control_(control) {}
+
+  /// Starts from the target. Returns nothing if the data do not determine an estimate.
+  std::optional<Iterate> solve(Progress& progress) {
+    const Index size = target_.rows();
+    MatrixXd start(size, size + 1);
+    start << target_, VectorXd::Zero(size);
+    std::optional<Iterate> current = evaluate(start);
+    for (int cycle = 0; current && cycle < kMostCycles; ++cycle) {
+      if (converged(*current)) return current;
+      current = accelerated_step(*current);
+      if (current && shrinkage_ == 0 && starved(*current)) break;
+      progress.advance();
+    }
+    return {};
+  }
+
+ private:
+  std::optional<Iterate> evaluate(const MatrixXd& model) const {
+    const Index size = model.rows();
+    std::optional<Inverse> inverse = invert(model.leftCols(size), control_);
+    if (!inverse) return {};
+    Iterate at{model, MatrixXd(size, size + 1), std::move(inverse->matrix), {}};
+    if (!(at.precision.diagonal().maxCoeff() < kSingularPrecision)) return {};
+    at.expected = rows_.expect(model.col(size), at.precision, control_);
+    at.next << (1 - shrinkage_) * completed_covariance(at.expected) + shrinkage_ * target_,
+        model.col(size) + at.expected.deviation;
+    const double misfit =
+        at.expected.log_det_missing + at.precision.cwiseProduct(at.expected.products).sum();
+    at.loss = inverse->log_det + (1 - shrinkage_) * misfit +
+              shrinkage_ * at.precision.cwiseProduct(target_).sum();
+    if (!std::isfinite(at.loss)) return {};
+    return at;
+  }
+
+  bool converged(const Iterate& at) const {
+    const VectorXd scale = at.precision.diagonal().cwiseSqrt();
+    double worst = 0;
+    for (Index j = 0; j < at.model.cols(); ++j) {
+      const double gap =
+          (at.next.col(j) - at.model.col(j)).cwiseAbs().cwiseProduct(scale).maxCoeff();
+      worst = std::max(worst, j < scale.size() ? gap * scale[j] : gap);
+    }
+    const double tolerance = shrinkage_ == 0 ? kTolerance : kShrunkTolerance;
+    return worst < tolerance + kRounding * at.precision.diagonal().maxCoeff();
+  }
+
+  /// Two steps, then a jump along them if that raises the likelihood (Varadhan and Roland 2008).
+  std::optional<Iterate> accelerated_step(const Iterate& from) {
+    std::optional<Iterate> second = evaluate(from.next);
+    if (!second || converged(*second)) return second;
+    const MatrixXd step = from.next - from.model;
+    const MatrixXd bend = second->next - from.next - step;
+    const double reach = std::max(1.0, std::min(step.norm() / bend.norm(), longest_reach_));
+    std::optional<Iterate> landed = evaluate(from.model + 2 * reach * step + reach * reach * bend);
+    if (landed) landed = evaluate(landed->next);
+    const double slack = kRounding * static_cast<double>(step.rows()) * from.precision.trace();
+    const bool better = landed && landed->loss <= second->loss + slack;
+    if (!better) {
+      longest_reach_ = std::max(1.0, reach / 4);
+    } else if (reach == longest_reach_) {
+      longest_reach_ *= 4;
+    }
+    return better ? std::move(landed) : std::move(second);
+  }
+
+  /// Whether some variable has no more effective rows than its regression has coefficients, which
+  /// is what happens on the way to a singular matrix.
+  bool starved(const Iterate& at) const {
+    const std::optional<VectorXd> share = observed_information(at, control_);
+    return !share || share->minCoeff() * rows_.count() <= static_cast<double>(share->size());
+  }
+
+  const IncompleteRows& rows_;
+  MatrixXd target_;
+  double shrinkage_;
+  double longest_reach_ = 4;
+  Control& control_;
+};
+
+/// The information on a partial correlation, in complete rows: the product of the two variables'
+/// shares of information, times how far their gaps coincide. This is close to the exact value from
+/// the inverse of the information matrix, which has p^4 / 4 entries.
+MatrixXd effective_rows(const IncompleteRows& rows, const Iterate& at, Control& control) {
+  MatrixXd pair_n = rows.joint_precision_shares(at.precision, control);
+  const std::optional<VectorXd> information =
+      at.model.size() == 0 ? std::nullopt : observed_information(at, control);
+  if (!information) return pair_n;
+  // The mean over rows of the precision of what is observed is K - K C K.
+  const VectorXd lost = cross_product(at.expected.conditional, at.precision, control)
+                            .cwiseProduct(at.precision)
+                            .colwise()
+                            .sum();
+  const Eigen::ArrayXd factor =
+      information->array() / (1 - lost.array() / at.precision.diagonal().array());
+  for (Index j = 0; j < pair_n.cols(); ++j) pair_n.col(j).array() *= factor * factor[j];
+  return pair_n;
+}
+
+EmEstimate conclude(const IncompleteRows& rows, const Iterate& at, Control& control) {
+  EmEstimate estimate;
+  estimate.cor = completed_covariance(at.expected);
+  estimate.mean = at.expected.deviation;
+  if (at.model.size() > 0) estimate.mean += at.model.rightCols(1);
+  estimate.sd = (estimate.cor.diagonal() * rows.count() / (rows.count() - 1)).cwiseSqrt();
+  scale_to_correlation(estimate.cor);
+  estimate.pair_n = effective_rows(rows, at, control).cwiseMax(0).cwiseMin(rows.count());
+  return estimate;
+}
+
+/// The estimate with the least shrinkage, from `shrinkage` up, at which EM settles.
+EmEstimate estimate_with_shrinkage(const MatrixXd& scores, const IncompleteRows& rows,
+                                   double shrinkage, Progress& progress, Control& control) {
+  const Forest forest = strongest_forest(scores, control);
+  std::optional<Iterate> solution;
+  while (shrinkage < 1) {
+    solution = Em(rows, forest.correlation(), shrinkage, control).solve(progress);
+    if (solution) break;
+    shrinkage *= 4;
+  }
+  if (!solution) {  // The forest alone predicts, so there is nothing to iterate.
+    shrinkage = 1;
+    solution.emplace();
+    solution->precision = forest.precision();
+    solution->expected = rows.expect(VectorXd::Zero(scores.cols()), solution->precision, control);
+  }
+  EmEstimate estimate = conclude(rows, *solution, control);
+  estimate.shrinkage = shrinkage;
+  return estimate;
+}
+
+}  // namespace
+
+EmEstimate estimate_by_em(const MatrixXd& scores, Control& control) {
+  Progress progress(control, "Estimating from incomplete rows", 0);
+  const IncompleteRows rows(scores, control);
+  const Index size = scores.cols();
+  if (scores.array().isFinite().colwise().count().minCoeff() > size) {
+    const std::optional<Iterate> solution =
+        Em(rows, MatrixXd::Identity(size, size), 0, control).solve(progress);
+    if (solution) return conclude(rows, *solution, control);
+  }
+  // Slight while there are many rows for each variable, and whole once there is only one.
+  const double crowding = static_cast<double>(size) / rows.count();
+  const double shrinkage = std::max(crowding * crowding, kFewestPriorRows / rows.count());
+  return estimate_with_shrinkage(scores, rows, shrinkage, progress, control);
+}
+
+}  // namespace condep

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <vector>
+
+#include "core/support/control.h"
+
+namespace condep {
+
+/// Averages over all rows of what a normal model expects of them, about the model's mean.
+struct Expectation {
+  /// Of the rows with each missing value replaced by its conditional mean.
+  Eigen::VectorXd deviation;
+  Eigen::MatrixXd products;
+  /// The conditional covariance of the missing values.
+  Eigen::MatrixXd conditional;
+  /// The log determinant of the missing variables' block of the precision matrix.
+  double log_det_missing = 0;
+};
+
+/// Rows with missing values, arranged for the expectation step of EM.
+///
+/// With precision K, the missing part m of a row has covariance inverse(K[m, m]) given the rest,
+/// so the work for a row grows with what it lacks, and complete rows are summed just once.
+class IncompleteRows {
+ public:
+  /// `values` has a row for each observation, and NaN where a value is missing.
+  IncompleteRows(const Eigen::MatrixXd& values, Control& control);
+
+  double count() const { return complete_count_ + static_cast<double>(rows_.cols()); }
+
+  Expectation expect(const Eigen::VectorXd& mean, const Eigen::MatrixXd& precision,
+                     Control& control) const;
+
+  /// For each pair, the sum over rows of w[i] w[j], where w[i] is the precision of variable i given
+  /// what the row has observed, as a share of its precision given everything; 0 if i is missing.
+  Eigen::MatrixXd joint_precision_shares(const Eigen::MatrixXd& precision, Control& control) const;
+
+ private:
+  /// Consecutive columns of `rows_` that lack the same variables.
+  struct Pattern {
+    std::vector<int> missing;
+    Eigen::Index first;
+    Eigen::Index end;
+  };
+
+  template <class Visit>
+  void for_each_block(const Eigen::MatrixXd& precision, Control& control, const Visit& visit) const;
+
+  Eigen::MatrixXd rows_;  ///< a column for each incomplete row
+  std::vector<Pattern> patterns_;
+  double work_ = 0;  ///< of one pass, in nanoseconds
+  std::size_t shares_ = 1;
+  double complete_count_ = 0;
+  Eigen::VectorXd complete_sum_;
+  Eigen::MatrixXd complete_products_;
+};
+
+}  // namespace condep
