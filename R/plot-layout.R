@@ -135,13 +135,13 @@ layered_layout <- function(size, edges) {
   }
   # igraph's order avoids crossings, but its spacing leaves wide holes, so most of it is evened out.
   even <- stats::ave(x, layer, FUN = function(x) (rank(x, ties.method = "first") - 0.5) / length(x))
-  given <- if (max(x) > min(x)) (x - min(x)) / (max(x) - min(x)) else 0.5
   # A full layer gets the depth to stagger its nodes.
   count <- tabulate(layer)
   depth <- pmin(pmax(count / 8, 1), 4)
   # A long chain zigzags, or its arrows would have no length.
   zigzag <- (length(count) > 12L & count == 1L) * (-1)^seq_along(count) / 2
-  cbind((0.7 * even + 0.3 * given) * max(count) + zigzag[layer], (depth / 2 - cumsum(depth))[layer])
+  x <- (0.7 * even + 0.3 * unit_range(x)) * max(count) + zigzag[layer]
+  cbind(x, (depth / 2 - cumsum(depth))[layer])
 }
 
 # A node lies one layer below its lowest parent; one without parents lies just above its children.

@@ -42,7 +42,8 @@ draw_legend <- function(keys, region) {
   rows <- flow_rows(widths, room)
   for (i in seq_along(keys)) {
     row <- rows == rows[i]
-    left <- region$left + (room - sum(widths[row]) + unit) / 2 + sum(widths[row & seq_along(row) < i])
+    indent <- (room - sum(widths[row]) + unit) / 2
+    left <- region$left + indent + sum(widths[row & seq_along(row) < i])
     y <- region$bottom + (max(rows) - rows[i] + 0.5) * 1.25 * unit
     draw_key(keys[[i]], left + 0.8 * unit, y, unit)
     graphics::text(left + symbol, y, labels[i], adj = c(0, 0.5), cex = cex,

@@ -120,7 +120,8 @@ spread_crowds <- function(xy, room) {
 }
 
 unit_range <- function(x) {
-  if (max(x) - min(x) > 1e-9 * max(abs(x))) (x - min(x)) / (max(x) - min(x)) else rep(0.5, length(x))
+  extent <- max(x) - min(x)
+  if (extent > 1e-9 * max(abs(x))) (x - min(x)) / extent else rep(0.5, length(x))
 }
 
 # Stretches the layout over the region less a `border`, though not so that it loses its shape or,

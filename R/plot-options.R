@@ -38,7 +38,7 @@ group_fills <- function(groups, nodes, call = caller_env()) {
   )
   if (length(levels) > length(fills)) {
     abort_input(
-      c("{.arg groups} has {length(levels)} groups, but only {length(fills)} colours stay distinct.",
+      c("{.arg groups} has {length(levels)} groups, but only {length(fills)} can be told apart.",
         i = "Merge some groups, or leave the least important out."),
       class = "argument", call = call
     )

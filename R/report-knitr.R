@@ -59,5 +59,6 @@ markdown_table <- function(table) {
 # pandoc shares the page among the columns of a wide table by the lengths of their rules.
 markdown_column <- function(header, cells, right) {
   rule <- strrep("-", min(max(text_width(c(header, cells))), 40L) + 2L)
-  c(markdown_text(header), if (right) paste0(rule, ":") else paste0(":", rule), markdown_text(cells))
+  rule <- if (right) paste0(rule, ":") else paste0(":", rule)
+  c(markdown_text(header), rule, markdown_text(cells))
 }

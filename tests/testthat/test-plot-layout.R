@@ -38,6 +38,7 @@ test_that("no two nodes share a spot, whatever the shape", {
 })
 
 test_that("a chain is wound up rather than drawn as one line", {
-  extent <- apply(lay_out(100, list(from = 1:99, to = 2:100), "force"), 2, function(x) diff(range(x)))
+  xy <- lay_out(100, list(from = 1:99, to = 2:100), "force")
+  extent <- apply(xy, 2, function(x) diff(range(x)))
   expect_lt(max(extent) / min(extent), 1.5)
 })
