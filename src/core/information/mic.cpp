@@ -88,7 +88,8 @@ void MicWorkspace::for_each_family(const Visit& visit) {
 }
 
 void MicWorkspace::start(Searcher& searcher, const Family& family) const {
-  searcher.units.assign(orientations_[family.split], family.rows, family.most_units);
+  searcher.units.split_rows(orientations_[family.split], family.rows);
+  searcher.units.find_units(family.most_units);
   searcher.cuts.reset(searcher.units, entropy_);
 }
 
@@ -101,16 +102,19 @@ double MicWorkspace::score(const Searcher& searcher, double information, int col
 
 // The best score of a family, or anything up to `to_beat` if it has no better one.
 double MicWorkspace::best_score(Searcher& searcher, const Family& family, double to_beat) const {
-  start(searcher, family);
+  Units& units = searcher.units;
   CutSearch& cuts = searcher.cuts;
-  double best = std::max(to_beat, score(searcher, cuts.information(2), 2));
+  double best = to_beat;
   const auto cannot_win = [&](double bound, int columns) {
     return score(searcher, bound, columns) + kRounding < best;
   };
   int columns = family.columns;
-  if (best > 0 && columns > 2 && searcher.units.count() >= kFewestUnitsToBound) {
-    const double most = cuts.most_information();
-    while (columns > 2 && cannot_win(most, columns)) --columns;
+  units.split_rows(orientations_[family.split], family.rows);
+  if (columns == 2 && cannot_win(units.two_column_bound(entropy_.at_zero()), 2)) return best;
+  units.find_units(family.most_units);
+  cuts.reset(units, entropy_);
+  best = std::max(best, score(searcher, cuts.information(2), 2));
+  if (best > 0 && columns > 2 && units.count() >= kFewestUnitsToBound) {
     cuts.bound(columns);
     while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;
   }
@@ -174,7 +178,7 @@ Grid MicWorkspace::grid(Shape shape) {
     row_lines.push_back(axes_[split]->starts[units.row_start(row)]);
   }
   std::vector<int> column_lines = searcher.cuts.best_cuts(columns);
-  for (int& line : column_lines) line = units.before(units.rows())[line];
+  for (int& line : column_lines) line = units.before(line)[units.rows()];
   return split == kX ? Grid{row_lines, column_lines} : Grid{column_lines, row_lines};
 }
 

@@ -22,26 +22,33 @@ constexpr int kUnitsPerCheck = 512;
 
 CONDEP_INLINE void raise_to(Pack& best, const Pack& value) { best = best > value ? best : value; }
 
-// Fills worths[s] with w(s, t) to w(s, t + 3), for s from `start` to t + 3.
+// Fills worths[s] with w(s, t) to w(s, t + 3), for s from `start` to t + 3. Looking f up is most of
+// the work of MIC; in tiles of four by four, each lookup is little more than one load.
 CONDEP_INLINE void fill_worths(const Units& units, const double* f, int start, int t,
                                double* worths) {
-  const int end = t + kLanes;
-  const auto for_row = [&](int row, const auto& use) CONDEP_KERNEL {
-    const int* before = units.before(row);
-    const double* f0 = f + before[t];
-    const double* f1 = f + before[t + 1];
-    const double* f2 = f + before[t + 2];
-    const double* f3 = f + before[t + 3];
-    for (int s = start; s < end - 1; ++s) {
-      const std::ptrdiff_t back = -static_cast<std::ptrdiff_t>(before[s]);
-      const Pack terms = {f0[back], f1[back], f2[back], f3[back]};
-      use(worths + kLanes * s, terms);
-    }
-  };
+  const std::ptrdiff_t stride = units.stride();
   const int rows = units.rows();
-  for_row(rows, [](double* worth, const Pack& terms) CONDEP_KERNEL { pack_at(worth) = -terms; });
-  for (int row = 0; row < rows; ++row) {
-    for_row(row, [](double* worth, const Pack& terms) CONDEP_KERNEL { pack_at(worth) += terms; });
+  const int* ends = units.before(t);
+  for (int s = start; s < t; s += kLanes) {
+    const int* starts = units.before(s);
+    Pack sums[kLanes];
+    const auto for_row = [&](int row, const auto& use) CONDEP_KERNEL {
+      const double* f0 = f - ends[row];
+      const double* f1 = f - ends[row + stride];
+      const double* f2 = f - ends[row + 2 * stride];
+      const double* f3 = f - ends[row + 3 * stride];
+#pragma GCC unroll 4
+      for (int i = 0; i < kLanes; ++i) {
+        const std::ptrdiff_t at = starts[row + i * stride];
+        use(sums[i], Pack{f0[at], f1[at], f2[at], f3[at]});
+      }
+    };
+    for_row(rows, [](Pack& sum, const Pack& terms) CONDEP_KERNEL { sum = -terms; });
+    for (int row = 0; row < rows; ++row) {
+      for_row(row, [](Pack& sum, const Pack& terms) CONDEP_KERNEL { sum += terms; });
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < kLanes; ++i) pack_at(worths + kLanes * (s + i)) = sums[i];
   }
   // A column cannot end before it starts.
   pack_at(worths + kLanes * (t + 1)) += Pack{kImpossible, 0, 0, 0};
@@ -49,23 +56,24 @@ CONDEP_INLINE void fill_worths(const Units& units, const double* f, int start, i
   pack_at(worths + kLanes * (t + 3)) = Pack{kImpossible, kImpossible, kImpossible, 0};
 }
 
-// The most that totals[s] + worths[s] reaches for s from `first` to `last`, lane by lane.
-CONDEP_INLINE void best_extension(const double* totals, const double* worths, int first, int last,
-                                  Pack& best) {
-  const auto at = [&](int s, Pack& sum)
-                      CONDEP_KERNEL { sum = totals[s] + pack_at(worths + kLanes * s); };
-  // Four maxima at once hide each other's latency. There are always four candidates or more, and
-  // seeing one twice does no harm.
-  Pack a, b, c, d, sum;
-  at(last, a), at(last - 1, b), at(last - 2, c), at(last - 3, d);
-  for (int s = first; s < last - 3; s += 4) {
-    at(s, sum), raise_to(a, sum);
-    at(s + 1, sum), raise_to(b, sum);
-    at(s + 2, sum), raise_to(c, sum);
-    at(s + 3, sum), raise_to(d, sum);
-  }
-  raise_to(a, b), raise_to(c, d), raise_to(a, c);
-  best = a;
+// The most that totals[s] + worths[s] reaches for s from `first` to t + 3, lane by lane.
+CONDEP_INLINE void best_extension(const double* totals, const double* worths, std::ptrdiff_t first,
+                                  std::ptrdiff_t t, Pack& best) {
+  // Four maxima at once hide each other's latency. Seeing a candidate twice does no harm.
+  Pack most[4];
+#pragma GCC unroll 4
+  for (Pack& lanes : most) lanes = Pack{} + kImpossible;
+  const auto try_four = [&](std::ptrdiff_t s) CONDEP_KERNEL {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i)
+      raise_to(most[i], totals[s + i] + pack_at(worths + kLanes * (s + i)));
+  };
+  for (std::ptrdiff_t s = first; s < t; s += 4) try_four(s);
+  try_four(t);
+  raise_to(most[0], most[1]);
+  raise_to(most[2], most[3]);
+  raise_to(most[0], most[2]);
+  best = most[0];
 }
 
 }  // namespace
@@ -74,12 +82,12 @@ void EntropyTable::cover(int most) {
   if (most <= most_) return;
   most_ = most;
   values_.assign(2 * static_cast<std::size_t>(most) + 1, 0);
-  for (int i = 2; i <= most; ++i) values_[most + i] = i * std::log(i);
+  for (int i = 2; i <= most; ++i) values_[most + i] = values_[most - i] = i * std::log(i);
 }
 
 double CutSearch::worth(int from, int to) const {
   const auto term = [&](int row) {
-    return entropy_[units_->before(row)[to] - units_->before(row)[from]];
+    return entropy_[units_->before(to)[row] - units_->before(from)[row]];
   };
   double sum = -term(units_->rows());
   for (int row = 0; row < units_->rows(); ++row) sum += term(row);
@@ -89,22 +97,29 @@ double CutSearch::worth(int from, int to) const {
 void CutSearch::reset(const Units& units, const EntropyTable& entropy) {
   units_ = &units;
   const double* f = entropy_ = entropy.at_zero();
-  stride_ = units.stride();
+  stride_ = units.count() + kLanes;
   double* first = room_for(totals_, stride_);
   double* last = room_for(last_column_, stride_);
   const int rows = units.rows();
   const int count = units.count();
-  vectorized([=, &units]() CONDEP_KERNEL {
+  const std::ptrdiff_t stride = units.stride();
+  const int* before = units.before(0);
+  vectorized([=]() CONDEP_KERNEL {
     for (int t = 0; t <= count; t += kLanes) {
       Pack left = {};
       Pack right = {};
-      for (int row = rows; row >= 0; --row) {
-        const int* i = units.before(row) + t;
-        const double* rest = f + units.before(row)[count];
+      const auto add_row = [&](int row) CONDEP_KERNEL {
+        const int* counts = before + t * stride + row;
+        const std::ptrdiff_t i[] = {counts[0], counts[stride], counts[2 * stride],
+                                    counts[3 * stride]};
+        const double* rest = f - before[count * stride + row];
         left += Pack{f[i[0]], f[i[1]], f[i[2]], f[i[3]]};
-        right += Pack{*(rest - i[0]), *(rest - i[1]), *(rest - i[2]), *(rest - i[3])};
-        if (row == rows) left = -left, right = -right;
-      }
+        right += Pack{rest[i[0]], rest[i[1]], rest[i[2]], rest[i[3]]};
+      };
+      add_row(rows);
+      left = -left;
+      right = -right;
+      for (int row = 0; row < rows; ++row) add_row(row);
       pack_at(first + t) = left;
       pack_at(last + t) = right;
     }
@@ -117,7 +132,7 @@ void CutSearch::solve(int columns) { sweep(columns, units_->count()); }
 // first and the last boundary between stretches that it crosses. Then w is needed only within a
 // stretch and between the starts of stretches. Short stretches cost less, but give away more.
 void CutSearch::bound(int columns) {
-  sweep(columns, kLanes * std::max(2, static_cast<int>(std::sqrt(units_->count()) / 6)));
+  sweep(columns, kLanes * std::max(2, static_cast<int>(std::sqrt(units_->count()) / 3)));
 }
 
 void CutSearch::sweep(int columns, int stretch) {
@@ -151,7 +166,7 @@ void CutSearch::cross_to(int boundary, int stretch, int levels) {
 }
 
 void CutSearch::sweep_stretch(int start, int end, int levels, double* arriving) {
-  vectorized([&]() CONDEP_KERNEL {
+  vectorized([this, start, end, levels, arriving]() CONDEP_KERNEL {
     const std::size_t stride = stride_;
     const double* crossing = crossing_.data();
     double* worths = worths_.data();
@@ -164,7 +179,7 @@ void CutSearch::sweep_stretch(int start, int end, int levels, double* arriving) 
       double* fewer = totals_.data();
       for (int level = 1; level < levels; ++level, fewer += stride) {
         Pack best;
-        best_extension(fewer, worths, oldest[level], last, best);
+        best_extension(fewer, worths, oldest[level], t, best);
         arriving[level] = best[kLanes - 1];
         const Pack crossed = crossing[level] + pack_at(worths + kLanes * start);
         raise_to(best, crossed);
@@ -196,12 +211,6 @@ double CutSearch::information(int columns) const {
     return result;
   });
   return (best - last[0]) / units_->points();
-}
-
-double CutSearch::most_information() const {
-  double sum = 0;
-  for (int t = 0; t < units_->count(); ++t) sum += worth(t, t + 1);
-  return (sum - last_column_[0]) / units_->points();
 }
 
 std::vector<int> CutSearch::best_cuts(int columns) const {

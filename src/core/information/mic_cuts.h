@@ -7,7 +7,7 @@
 
 namespace condep {
 
-/// i log i for whole numbers, with 0 for i <= 0.
+/// f(i) = |i| log |i| for whole numbers. A difference of counts may thus be taken either way round.
 class EntropyTable {
  public:
   /// Makes the table reach from -`most` to `most`.
@@ -39,8 +39,6 @@ class CutSearch {
 
   /// The mutual information of the rows and the best columns, in nats.
   double information(int columns) const;
-  /// The same when every unit is a column: a bound for any number of columns.
-  double most_information() const;
   /// After solve(), the inner boundaries of the best columns, ascending.
   std::vector<int> best_cuts(int columns) const;
 

@@ -9,6 +9,12 @@
 // predicted, so they do arithmetic on comparisons in place of branching.
 
 namespace condep {
+namespace {
+
+constexpr int kCountsAtOnce = 4;
+typedef int Counts __attribute__((vector_size(kCountsAtOnce * sizeof(int)), aligned(4), may_alias));
+
+}  // namespace
 
 void Orientation::assign(const RankedColumn& u, const RankedColumn& v) {
   u_ = &u;
@@ -24,14 +30,9 @@ void Orientation::assign(const RankedColumn& u, const RankedColumn& v) {
   first_cell[groups] = cells;
 }
 
-void Units::assign(const Orientation& pair, int most_rows, int most_units) {
-  split_rows(*pair.v_, most_rows);
-  find_clumps(pair);
-  if (count_ > most_units) merge_clumps(*pair.u_, most_units);
-  count_points(pair);
-}
-
-void Units::split_rows(const RankedColumn& v, int most_rows) {
+void Units::split_rows(const Orientation& pair, int most_rows) {
+  pair_ = &pair;
+  const RankedColumn& v = *pair.v_;
   const int* starts = v.starts.data();
   int* firsts = room_for(row_starts_, most_rows + 1);
   rows_ = equipartition(
@@ -42,8 +43,40 @@ void Units::split_rows(const RankedColumn& v, int most_rows) {
   }
 }
 
+double Units::two_column_bound(const double* f) {
+  Sides* sides = room_for(sides_, rows_);
+  for (int row = 0; row < rows_; ++row) {
+    const int size = pair_->v_->starts[row_starts_[row + 1]] - pair_->v_->starts[row_starts_[row]];
+    sides[row] = {0, size, f[size]};
+  }
+  const int points = this->points();
+  const int cells = pair_->cells_->groups();
+  const int* starts = pair_->cells_->starts.data();
+  const int* v_group = pair_->v_group_.data();
+  const int* row_of_group = row_of_group_.data();
+  double gain = f[points];
+  double best = 0;
+  for (int cell = 0; cell < cells; ++cell) {
+    const int passed = starts[cell + 1];
+    Sides& row = sides[row_of_group[v_group[cell]]];
+    const int moved = passed - starts[cell];
+    const double worth = f[row.left += moved] + f[row.right -= moved];
+    gain += worth - row.worth;
+    row.worth = worth;
+    best = std::max(best, gain - (f[passed] + f[points - passed]));
+  }
+  return best / points;
+}
+
+void Units::find_units(int most_units) {
+  find_clumps();
+  if (count_ > most_units) merge_clumps(most_units);
+  count_points();
+}
+
 // A clump is a run of groups that lie wholly in one row, or a single group that does not.
-void Units::find_clumps(const Orientation& pair) {
+void Units::find_clumps() {
+  const Orientation& pair = *pair_;
   constexpr int kNoRow = -1;
   const int cells = pair.cells_->groups();
   const int groups = pair.u_->groups();
@@ -75,8 +108,8 @@ void Units::find_clumps(const Orientation& pair) {
   count_ = clumps;
 }
 
-void Units::merge_clumps(const RankedColumn& u, int most_units) {
-  const int* points_before = u.starts.data();
+void Units::merge_clumps(int most_units) {
+  const int* points_before = pair_->u_->starts.data();
   int* starts = unit_starts_.data();
   int* firsts = room_for(first_clumps_, most_units + 1);
   count_ = equipartition(
@@ -84,34 +117,41 @@ void Units::merge_clumps(const RankedColumn& u, int most_units) {
   for (int t = 0; t <= count_; ++t) starts[t] = starts[firsts[t]];
 }
 
-void Units::count_points(const Orientation& pair) {
+void Units::count_points() {
+  const Orientation& pair = *pair_;
   const int cells = pair.cells_->groups();
-  const int stride = this->stride();
   const int rows = rows_;
   const int count = count_;
+  const int stride = stride_ = (rows / kCountsAtOnce + 1) * kCountsAtOnce;
   const bool tied = pair.u_->has_ties();
   const int* starts = unit_starts_.data();
   const int* first_cell = pair.first_cell_.data();
-  char* opens_unit = room_for(opens_unit_, cells);
-  for (int t = 0; t < count; ++t) opens_unit[tied ? first_cell[starts[t]] : starts[t]] = 1;
+  int* step_at = room_for(step_at_cell_, cells);
+  for (int t = 0; t < count; ++t) step_at[tied ? first_cell[starts[t]] : starts[t]] = stride;
 
-  int* before = room_for(before_, (rows + 1) * stride);
-  std::fill_n(before, rows * stride, 0);
+  const int size = (count + 1 + kPadding) * stride;
+  int* before = room_for(before_, size);
+  std::fill_n(before, size, 0);
   const int* row_of_cell = row_of_cell_.data();
   const int* cell_starts = pair.cells_->starts.data();
   int* unit = before;
   for (int cell = 0; cell < cells; ++cell) {
-    unit += opens_unit[cell];
-    unit[row_of_cell[cell] * stride] += cell_starts[cell + 1] - cell_starts[cell];
+    unit += step_at[cell];
+    unit[row_of_cell[cell]] += cell_starts[cell + 1] - cell_starts[cell];
   }
-  std::fill_n(opens_unit, cells, 0);
+  std::fill_n(step_at, cells, 0);
 
-  for (int* row = before; row < before + rows * stride; row += stride) {
-    for (int t = 1, sum = 0; t < stride; ++t) row[t] = sum += row[t];
+  for (int row = 0; row < rows; row += kCountsAtOnce) {
+    Counts sums = {};
+    for (int i = row; i < size; i += stride) {
+      Counts& counts = *reinterpret_cast<Counts*>(before + i);
+      counts = sums += counts;
+    }
   }
   const int* points_before = pair.u_->starts.data();
-  int* all = before + rows * stride;
-  for (int t = 0; t < stride; ++t) all[t] = points_before[starts[std::min(t, count)]];
+  for (int t = 0; t <= count + kPadding; ++t) {
+    before[t * stride + rows] = points_before[starts[std::min(t, count)]];
+  }
 }
 
 }  // namespace condep

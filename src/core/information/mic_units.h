@@ -31,24 +31,38 @@ class Units {
   /// Boundaries up to this far past the last one may be read, and equal it.
   static constexpr int kPadding = 3;
 
-  void assign(const Orientation& pair, int most_rows, int most_units);
+  /// First this, and then find_units().
+  void split_rows(const Orientation& pair, int most_rows);
+  void find_units(int most_units);
+
+  /// Before find_units(), a bound on the mutual information of the rows and any two columns. It
+  /// tries a cut after every cell, which takes less time than finding the units. f[i] is i log i.
+  double two_column_bound(const double* f);
 
   int rows() const { return rows_; }
   int count() const { return count_; }
-  int points() const { return before(rows_)[count_]; }
-  /// The points of `row` before each boundary. Row rows() stands for all the rows together.
-  const int* before(int row) const { return before_.data() + row * stride(); }
-  int stride() const { return count_ + 1 + kPadding; }
+  int points() const { return pair_->u_->rows(); }
+  /// The points before a boundary in each row, and then in all rows together.
+  const int* before(int boundary) const { return before_.data() + boundary * stride_; }
+  int stride() const { return stride_; }
 
   /// The group of v with which a row starts.
   int row_start(int row) const { return row_starts_[row]; }
 
  private:
-  void split_rows(const RankedColumn& v, int most_rows);
-  void find_clumps(const Orientation& pair);
-  void merge_clumps(const RankedColumn& u, int most_units);
-  void count_points(const Orientation& pair);
+  void find_clumps();
+  void merge_clumps(int most_units);
+  void count_points();
 
+  /// A row's points on the two sides of a moving cut.
+  struct Sides {
+    int left;
+    int right;
+    double worth;
+  };
+
+  const Orientation* pair_ = nullptr;
+  int stride_ = 0;
   int rows_ = 0;
   int count_ = 0;
   std::vector<int> row_starts_;
@@ -57,7 +71,8 @@ class Units {
   std::vector<int> row_of_group_;
   std::vector<int> row_of_cell_;
   std::vector<int> first_clumps_;
-  std::vector<char> opens_unit_;  // For each cell; all 0 between calls.
+  std::vector<Sides> sides_;
+  std::vector<int> step_at_cell_;  // stride_ where a unit starts; all 0 between calls.
 };
 
 }  // namespace condep
