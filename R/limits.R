@@ -19,26 +19,25 @@ limits <- list(
   kde_rows = limit(30000, "rows", "a kernel estimate with over three numeric variables"),
   mic_cells = limit(4000, "cells", "a grid of MIC, which has n^0.6 by default"),
   mic_cuts = limit(30000, "candidate cuts", "a grid of MIC"),
-  prune_variables = limit(500, "variables", "pruning")
+  simulated_values = limit(5e8, "values", "simulated data"),
+  prune_variables = limit(300, "variables", "pruning")
 )
 
 check_limit <- function(size, name, advice = NULL, call = caller_env()) {
   limit <- limits[[name]]
   if (size > limit$most) {
     abort_input(
-      c("{with_commas(size)} {limit$unit} are too many for {limit$scope}.",
-        i = "The limit is {with_commas(limit$most)}; see {.code ?`condep-limits`}.",
+      c("{format_count(size)} {limit$unit} are too many for {limit$scope}.",
+        i = "The limit is {format_count(limit$most)}; see {.code ?`condep-limits`}.",
         i = if (!is.null(advice)) "{advice}"),
       class = "limit", call = call
     )
   }
 }
 
-with_commas <- function(x) format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
-
 limits_table <- function() {
   rows <- vapply(limits, function(limit) {
-    paste("|", limit$scope, "|", with_commas(limit$most), limit$unit, "|")
+    paste("|", limit$scope, "|", format_count(limit$most), limit$unit, "|")
   }, "")
   c("@details", "| for | at most |", "| --- | --- |", rows)
 }

@@ -17,7 +17,8 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr
    a grid of MIC, which has n^0.6 by default \tab 4,000 cells \cr
    a grid of MIC \tab 30,000 candidate cuts \cr
-   pruning \tab 500 variables \cr
+   simulated data \tab 500,000,000 values \cr
+   pruning \tab 300 variables \cr
 }
 }
 \examples{

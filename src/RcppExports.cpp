@@ -10,6 +10,57 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// fit_graph_cpp
+SEXP fit_graph_cpp(Rcpp::List named, SEXP edges, Rcpp::IntegerMatrix dropped, SEXP start, SEXP settings);
+RcppExport SEXP _condep_fit_graph_cpp(SEXP namedSEXP, SEXP edgesSEXP, SEXP droppedSEXP, SEXP startSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type dropped(droppedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_graph_cpp(named, edges, dropped, start, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// prune_cpp
+SEXP prune_cpp(Rcpp::List named, Rcpp::List options, SEXP settings);
+RcppExport SEXP _condep_prune_cpp(SEXP namedSEXP, SEXP optionsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(prune_cpp(named, options, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// goodness_of_fit_cpp
+SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP settings);
+RcppExport SEXP _condep_goodness_of_fit_cpp(SEXP sampleSEXP, SEXP precisionSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(goodness_of_fit_cpp(sample, precision, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// draw_gaussian_cpp
+SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, int rows, double seed, SEXP settings);
+RcppExport SEXP _condep_draw_gaussian_cpp(SEXP corSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_gaussian_cpp(cor, rows, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // grid_budget_cpp
 int grid_budget_cpp(int points, double exponent);
 RcppExport SEXP _condep_grid_budget_cpp(SEXP pointsSEXP, SEXP exponentSEXP) {
@@ -149,6 +200,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
+    {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
+    {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
+    {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 4},
     {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},
     {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 5},
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},

@@ -1,0 +1,68 @@
+#' Compare nested Gaussian graphs
+#'
+#' Tests each graph against the one before it, by the difference in deviance. The fits must come
+#' from the same data, and of two neighbours one must have all the edges of the other. A single fit
+#' is placed between the empty graph and the complete one.
+#'
+#' @param object,... Fits.
+#' @returns A data frame with a row for each `model`: its `edges`, its `deviance` and `df` against
+#'   the complete graph, and the plain chi-square test against the row above, `step_deviance`,
+#'   `step_df` and `p_value`.
+#' @inherit ggm_prune references
+#' @examples
+#' pruned <- ggm_prune(video_cor, n = 63)
+#' anova(pruned, ggm_add(pruned, "comments", "likes"))
+#' @importFrom stats anova
+#' @export
+anova.condep_ggm <- function(object, ...) {
+  fits <- list(object, ...)
+  models <- paste("model", seq_along(fits))
+  for (fit in fits) check_fit(fit, "...")
+  if (length(fits) == 1) {
+    control <- run_control()
+    extreme <- function(edges) {
+      new_ggm(object$moments, fit_graph(object$moments, edges, no_pairs, control))
+    }
+    fits <- c(list(extreme(no_pairs), object), if (!is.na(deviance(object))) list(extreme(NULL)))
+    models <- c("no edges", "this fit", "all edges")[seq_along(fits)]
+  }
+  call <- environment()
+  step_deviance <- vapply(seq_along(fits)[-1], function(k) {
+    nested_deviance(fits[[k - 1]], fits[[k]], extra_pairs(fits[[k - 1]], fits[[k]], k, call))
+  }, 0)
+  df <- vapply(fits, df.residual, 0)
+  new_table(list(
+    model = models, edges = vapply(fits, function(fit) nrow(fit$edges), 0L),
+    deviance = vapply(fits, deviance, 0), df = df,
+    step_deviance = c(NA, step_deviance), step_df = c(NA, abs(diff(df))),
+    p_value = c(NA, deviance_p_value(step_deviance, abs(diff(df))))
+  ))
+}
+
+# The edges that only the larger of two fits has. `position` is the second one's, for messages.
+extra_pairs <- function(first, second, position, call) {
+  if (!isTRUE(all.equal(first$moments[c("cor", "n")], second$moments[c("cor", "n")]))) {
+    abort_input(
+      "Models {position - 1} and {position} were not fitted to the same correlations and {.arg n}.",
+      class = "different_data", call = call
+    )
+  }
+  edges <- list(first$edges, second$edges)[order(c(nrow(first$edges), nrow(second$edges)))]
+  is_extra <- !pair_keys(edges[[2]]) %in% pair_keys(edges[[1]])
+  if (sum(!is_extra) < nrow(edges[[1]])) {
+    abort_input(
+      c("Models {position - 1} and {position} are not nested: each has an edge that the other lacks.",
+        i = "Compare them with {.fn BIC} or {.fn AIC}."),
+      class = "not_nested", call = call
+    )
+  }
+  edges[[2]][is_extra, , drop = FALSE]
+}
+
+# The deviance between two fits that differ by `pairs`, at the effective sample size of those pairs
+# (GapsSize in src/core/gaussian/sample_size.h).
+nested_deviance <- function(first, second, pairs) {
+  pair_n <- first$moments$pair_n
+  n <- if (is.null(pair_n) || nrow(pairs) == 0) nobs(first) else 1 / mean(1 / pair_n[pairs])
+  n * abs(first$log_det - second$log_det)
+}

@@ -1,0 +1,122 @@
+#' A fitted Gaussian graph
+#'
+#' [ggm_fit()], [ggm_prune()] and [ggm_select()] return an object of class `condep_ggm`. It is plain
+#' R data, which `saveRDS()` keeps; read it with these functions.
+#'
+#' @param x,object A fit.
+#' @param ... Must be empty.
+#' @returns
+#' * `edge_table()`: a row for each edge, with `from`, `to`, the fitted partial correlation `pcor`
+#'   and the sample correlation `cor`.
+#' * `node_table()`: a row for each `node`, with its `degree`, `strength` (the sum of its absolute
+#'   partial correlations), `expected_influence` (their signed sum) and `r_squared` (the share of
+#'   its variance that its neighbours explain).
+#' * `fitted()`: the fitted correlation matrix. `residuals()`: the sample's less the fitted one.
+#' * `igraph::as.igraph()`: a graph with the edge attributes `pcor`, `strength` (its size) and
+#'   `distance` (1 / strength). It has no `weight`, which igraph would read as a distance.
+#' * `tidy()`: a row for each edge, with `term`, `from`, `to` and `estimate`.
+#' @seealso [summary.condep_ggm()], [plot.condep_ggm()], [anova.condep_ggm()],
+#'   [simulate.condep_ggm()], [partial_cor()] and [ggm_steps()].
+#' @examples
+#' fit <- ggm_prune(video_cor, n = 63)
+#' edge_table(fit)
+#' node_table(fit)
+#' round(residuals(fit), 3)
+#' igraph::as.igraph(fit)
+#' @name condep_ggm
+NULL
+
+# `estimate` comes from wrap_estimate() in src/bind_ggm.cpp. `procedure` is what a bootstrap
+# repeats: its `name` is "given", "edited", "prune" or "select", and the rest are its options.
+new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps = new_steps()) {
+  new_result(c(estimate, list(moments = moments, procedure = procedure, steps = steps)), "condep_ggm")
+}
+
+check_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
+  if (!inherits(fit, "condep_ggm")) {
+    abort_argument(fit, "a fit from ggm_fit(), ggm_prune() or ggm_select()", arg, call)
+  }
+  fit
+}
+
+# The fitted partial correlation of each pair of positions.
+pair_partial_cor <- function(fit, pairs = fit$edges) {
+  scale <- 1 / sqrt(diag(fit$precision, names = FALSE))
+  -fit$precision[pairs] * scale[pairs[, 1]] * scale[pairs[, 2]]
+}
+
+ggm_partial_cor <- function(fit) {
+  partial <- diag(nrow(fit$precision))
+  dimnames(partial) <- dimnames(fit$precision)
+  partial[fit$edges] <- partial[fit$edges[, 2:1, drop = FALSE]] <- pair_partial_cor(fit)
+  partial
+}
+
+#' @rdname condep_ggm
+#' @export
+edge_table.condep_ggm <- function(x, ...) {
+  check_dots_empty(...)
+  variables <- x$moments$variables
+  new_table(list(
+    from = variables[x$edges[, 1]], to = variables[x$edges[, 2]],
+    pcor = pair_partial_cor(x), cor = x$moments$cor[x$edges]
+  ))
+}
+
+#' @rdname condep_ggm
+#' @export
+node_table.condep_ggm <- function(x, ...) {
+  check_dots_empty(...)
+  size <- length(x$moments$variables)
+  pcor <- c(rep(pair_partial_cor(x), 2), numeric(size))
+  sums <- unname(rowsum(cbind(abs(pcor), pcor), c(x$edges, seq_len(size))))
+  new_table(list(
+    node = x$moments$variables, degree = tabulate(x$edges, size),
+    strength = sums[, 1], expected_influence = sums[, 2],
+    r_squared = pmax(1 - 1 / diag(x$precision, names = FALSE), 0)
+  ))
+}
+
+#' @rdname condep_ggm
+#' @importFrom stats fitted
+#' @export
+fitted.condep_ggm <- function(object, ...) {
+  check_dots_empty(...)
+  object$fitted
+}
+
+#' @rdname condep_ggm
+#' @importFrom stats residuals
+#' @export
+residuals.condep_ggm <- function(object, ...) {
+  check_dots_empty(...)
+  object$moments$cor - object$fitted
+}
+
+#' @rdname condep_ggm
+#' @export
+tidy.condep_ggm <- function(x, ...) {
+  check_dots_empty(...)
+  edges <- edge_table(x)
+  new_table(list(
+    term = paste(edges$from, edges$to, sep = " -- "), from = edges$from, to = edges$to,
+    estimate = edges$pcor
+  ))
+}
+
+#' @rdname condep_ggm
+#' @exportS3Method igraph::as.igraph
+as.igraph.condep_ggm <- function(x, ...) {
+  check_dots_empty(...)
+  pcor <- pair_partial_cor(x)
+  undirected_igraph(
+    x$moments$variables, x$edges,
+    list(pcor = pcor, strength = abs(pcor), distance = 1 / abs(pcor))
+  )
+}
+
+undirected_igraph <- function(nodes, pairs, edge_attributes) {
+  graph <- igraph::make_empty_graph(length(nodes), directed = FALSE)
+  graph <- igraph::add_edges(graph, t(pairs), attr = edge_attributes)
+  igraph::set_vertex_attr(graph, "name", value = nodes)
+}

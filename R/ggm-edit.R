@@ -1,0 +1,61 @@
+#' Drop or add one edge by hand
+#'
+#' Refits the model with one edge fewer or more. The step is always taken. Its two tests, against
+#' the model before and against the complete graph, are printed with the fit and become the last
+#' row of [ggm_steps()].
+#'
+#' @inheritParams ggm_steps
+#' @param from,to The names of the two variables, in either order.
+#' @returns A [condep_ggm].
+#' @inherit ggm_prune references
+#' @examples
+#' full <- ggm_fit(video_cor, n = 63)
+#' smaller <- ggm_drop(full, "duration", "views")
+#' smaller
+#' ggm_steps(ggm_add(smaller, "duration", "views"))
+#' @export
+ggm_drop <- function(fit, from, to) {
+  pair <- edited_pair(fit, from, to, has_edge = TRUE)
+  estimate <- fit_graph(fit$moments, fit$edges, pair, run_control(), start = fit$fitted)
+  record_edit(fit, estimate, pair, "drop")
+}
+
+#' @rdname ggm_drop
+#' @export
+ggm_add <- function(fit, from, to) {
+  pair <- edited_pair(fit, from, to, has_edge = FALSE)
+  edges <- rbind(fit$edges, pair)
+  estimate <- fit_graph(fit$moments, edges, no_pairs, run_control(), start = fit$fitted)
+  record_edit(fit, estimate, pair, "add")
+}
+
+edited_pair <- function(fit, from, to, has_edge, call = caller_env()) {
+  variables <- check_fit(fit, call = call)$moments$variables
+  ends <- c(
+    match_names(check_string(from, call = call), variables, "from", call = call),
+    match_names(check_string(to, call = call), variables, "to", call = call)
+  )
+  if (ends[1] == ends[2]) {
+    abort_input("{.arg from} and {.arg to} are both {.val {from}}.", "self_loop", call)
+  }
+  if (any(fit$edges[, 1] == min(ends) & fit$edges[, 2] == max(ends)) != has_edge) {
+    abort_input(
+      "There is {if (has_edge) 'no' else 'already an'} edge between {.val {from}} and {.val {to}}.",
+      class = if (has_edge) "no_edge" else "edge_exists", call = call
+    )
+  }
+  matrix(range(ends), 1)
+}
+
+record_edit <- function(before, estimate, pair, action) {
+  after <- new_ggm(before$moments, estimate, list(name = "edited"))
+  step <- new_steps(
+    pair, action,
+    pcor = pair_partial_cor(if (action == "drop") before else after, pair),
+    accepted = TRUE, reason = "by hand", deviance = deviance(after), df = df.residual(after),
+    step_deviance = nested_deviance(before, after, pair),
+    start_p_value = if (!is.null(before$steps$start_p_value)) NA
+  )
+  after$steps <- Map(c, before$steps, step)
+  after
+}

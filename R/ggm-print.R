@@ -1,0 +1,92 @@
+#' @export
+report_blocks.condep_ggm <- function(x, ...) {
+  c(
+    fit_heading(describe_fit(x)),
+    list(block_text(describe_test(graph_test(x)))),
+    strongest_edges(edge_table(x))
+  )
+}
+
+#' @export
+report_blocks.condep_ggm_summary <- function(x, ...) {
+  indices <- unclass(x)[c("aic", "bic", "gfi", "agfi", "nfi", "rmsea", "srmr")]
+  c(
+    fit_heading(x$description),
+    list(
+      block_text(describe_test(x)),
+      block_table(new_table(stats::setNames(indices, toupper(names(indices)))))
+    ),
+    strongest_edges(x$edges),
+    list(block_text("Variables:"), block_table(x$nodes))
+  )
+}
+
+fit_heading <- function(description) list(block_title(description[1]), block_text(description[-1]))
+
+strongest_edges <- function(edges) {
+  if (nrow(edges) > 0) {
+    list(block_text("Edges, strongest first:"), block_table(edges[order(-abs(edges$pcor)), ]))
+  }
+}
+
+counted <- function(count, noun) paste0(format_count(count), " ", noun, if (count != 1) "s")
+
+# A title, then sentences on the data and on where the graph came from.
+describe_fit <- function(fit) {
+  c(
+    paste0(
+      "Gaussian graph: ", counted(length(fit$moments$variables), "variable"), ", ",
+      counted(nrow(fit$edges), "edge")
+    ),
+    describe_moments(fit$moments),
+    switch(fit$procedure$name,
+      prune = describe_pruning(fit),
+      select = describe_selection(fit),
+      edited = describe_edit(fit)
+    )
+  )
+}
+
+describe_moments <- function(moments) {
+  source <- switch(moments$method,
+    matrix = "Correlations as given in a matrix",
+    paste0("Correlations: ", moments$method)
+  )
+  c(paste0(source, "; n = ", format_count(moments$n), "."), moments$notes)
+}
+
+describe_pruning <- function(fit) {
+  paste0(
+    "Pruned at alpha = ", format(fit$procedure$alpha), ": dropped ",
+    format_count(sum(fit$steps$accepted)), " of ", counted(length(fit$steps$from), "edge"), " tried."
+  )
+}
+
+describe_edit <- function(fit) {
+  step <- lapply(fit$steps, `[`, length(fit$steps$from))
+  paste0(
+    if (step$action == "drop") "Dropped " else "Added ",
+    paste(fit$moments$variables[c(step$from, step$to)], collapse = " -- "),
+    " by hand. Against the model before: deviance ", format_number(step$step_deviance),
+    " on 1 df, p = ", format_p_value(deviance_p_value(step$step_deviance, 1)), "."
+  )
+}
+
+describe_test <- function(test) {
+  if (is.na(test$deviance)) {
+    return("The rows are too few to test this graph against the complete one.")
+  }
+  if (test$df == 0) {
+    return("The graph is complete, so it fits exactly.")
+  }
+  plain <- format_p_value(test$p_value)
+  paste0(
+    "Against the complete graph: deviance ", format_number(test$deviance), " on ",
+    format_count(test$df), " df, p = ",
+    if (is.na(test$bartlett_p_value)) {
+      paste(plain, "(plain; n is too small for Bartlett's correction).")
+    } else {
+      paste0(format_p_value(test$bartlett_p_value), " (Bartlett-corrected; plain ", plain, ").")
+    }
+  )
+}

@@ -1,0 +1,23 @@
+#' Draw rows from a fitted Gaussian graph
+#'
+#' @inheritParams condep_ggm
+#' @param nsim The number of rows; by default as many as were fitted.
+#' @param seed A seed for this call alone. `NULL` draws from R's generator as it stands.
+#' @returns A data frame of multivariate normal rows with the fitted correlations. After a Pearson
+#'   fit its columns have the means and standard deviations of the data.
+#' @inherit ggm_fit references
+#' @examples
+#' fit <- ggm_prune(video_cor, n = 63)
+#' round(cor(simulate(fit, 5000, seed = 1)) - fitted(fit), 2)
+#' @importFrom stats simulate
+#' @export
+simulate.condep_ggm <- function(object, nsim = nobs(object), seed = NULL, ...) {
+  check_dots_empty(...)
+  moments <- object$moments
+  rows <- check_count(if (missing(nsim)) round(nsim) else nsim, arg = "nsim")
+  check_limit(as.double(rows) * length(moments$variables), "simulated_values")
+  if (!is.null(seed)) withr::local_seed(check_count(seed, min = -.Machine$integer.max))
+  draws <- draw_gaussian_cpp(object$fitted, rows, draw_seed(), run_control())
+  columns <- Map(function(z, mean, sd) mean + sd * z, draws, moments$mean %||% 0, moments$sd)
+  list2DF(stats::setNames(columns, moments$variables))
+}

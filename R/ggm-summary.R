@@ -1,0 +1,111 @@
+#' How well a Gaussian graph fits
+#'
+#' `summary()` tests the graph against the complete one, and gives the usual fit indices.
+#'
+#' The deviance is \eqn{n \log(\det W / \det S)}, for the fitted correlations \eqn{W} and the
+#' sample's \eqn{S}, with one degree of freedom for each missing edge. Unless `n` is far above the
+#' number of variables, its plain chi-square p-value rejects a true graph far too often. Bartlett's
+#' correction scales the deviance to the right mean, so read that p-value first. Neither allows for
+#' the graph having been chosen on the same data. With no more rows than columns there is no test.
+#'
+#' Where holes, ranks or coarse items carry less information than `n` complete rows, the deviance
+#' uses the effective sample size of the missing edges. The log-likelihood always treats the
+#' correlations as those of `n` Gaussian rows, and counts a parameter for each variance and edge.
+#' The indices are defined as in lavaan.
+#'
+#' @inheritParams condep_ggm
+#' @returns `summary()` returns a list with `deviance`, `df`, `p_value` (plain),
+#'   `bartlett_p_value`, `log_lik`, `aic`, `bic`, `gfi`, `agfi`, `nfi`, `rmsea`, `srmr`, `n` and the
+#'   tables `edges` and `nodes`. `glance()` returns the figures as one row, in which `p.value` is
+#'   the corrected one and `p.value.plain` the other.
+#' @references Porteous (1989). Stochastic inequalities relating a class of log-likelihood ratio
+#'   statistics to their asymptotic chi-square distribution. *Annals of Statistics* 17, 1723--1734.
+#' @examples
+#' fit <- ggm_prune(video_cor, n = 63)
+#' summary(fit)
+#' glance(fit)
+#' BIC(fit)
+#' @export
+summary.condep_ggm <- function(object, ...) {
+  check_dots_empty(...)
+  fields <- list(
+    n = nobs(object), edges = edge_table(object), nodes = node_table(object),
+    description = describe_fit(object)
+  )
+  new_result(c(graph_test(object), fit_indices(object), fields), "condep_ggm_summary")
+}
+
+#' @rdname summary.condep_ggm
+#' @export
+glance.condep_ggm <- function(x, ...) {
+  check_dots_empty(...)
+  test <- graph_test(x)
+  indices <- fit_indices(x)
+  new_table(c(
+    list(
+      deviance = test$deviance, df.residual = test$df, p.value = test$bartlett_p_value,
+      p.value.plain = test$p_value, logLik = indices$log_lik, AIC = indices$aic, BIC = indices$bic
+    ),
+    indices[c("gfi", "agfi", "nfi", "rmsea", "srmr")],
+    list(edges = nrow(x$edges), nobs = nobs(x))
+  ))
+}
+
+#' @rdname summary.condep_ggm
+#' @importFrom stats deviance
+#' @export
+deviance.condep_ggm <- function(object, ...) {
+  check_dots_empty(...)
+  object$test_n * max(object$log_det - object$sample_log_det, 0) * (df.residual(object) > 0)
+}
+
+#' @rdname summary.condep_ggm
+#' @importFrom stats df.residual
+#' @export
+df.residual.condep_ggm <- function(object, ...) {
+  check_dots_empty(...)
+  choose(length(object$moments$variables), 2) - nrow(object$edges)
+}
+
+#' @rdname summary.condep_ggm
+#' @importFrom stats nobs
+#' @export
+nobs.condep_ggm <- function(object, ...) object$moments$n # stats passes `use.fallback`.
+
+#' @rdname summary.condep_ggm
+#' @importFrom stats logLik
+#' @export
+logLik.condep_ggm <- function(object, ...) {
+  check_dots_empty(...)
+  n <- nobs(object)
+  size <- length(object$moments$variables)
+  log_det_covariance <- object$log_det + 2 * sum(log(object$moments$sd)) + size * log((n - 1) / n)
+  structure(
+    -n / 2 * (size * log(2 * pi) + log_det_covariance + size),
+    df = size + nrow(object$edges), nobs = n, class = "logLik"
+  )
+}
+
+graph_test <- function(fit) {
+  deviance <- deviance(fit)
+  df <- df.residual(fit)
+  list(
+    deviance = deviance, df = df, p_value = deviance_p_value(deviance, df),
+    bartlett_p_value = deviance_p_value(if (df > 0) deviance * fit$bartlett else deviance, df)
+  )
+}
+
+fit_indices <- function(fit) {
+  size <- length(fit$moments$variables)
+  cells <- size * (size + 1) / 2
+  df <- df.residual(fit)
+  log_lik <- logLik(fit)
+  gfi <- goodness_of_fit_cpp(fit$moments$cor, fit$precision, run_control())
+  list(
+    log_lik = as.numeric(log_lik), aic = stats::AIC(log_lik), bic = stats::BIC(log_lik),
+    gfi = gfi, agfi = if (df > 0) 1 - cells / df * (1 - gfi) else 1,
+    nfi = fit$log_det / fit$sample_log_det,
+    rmsea = if (df > 0) sqrt(max(deviance(fit) / df - 1, 0) / fit$test_n) else 0,
+    srmr = sqrt(sum(residuals(fit)^2) / 2 / cells)
+  )
+}

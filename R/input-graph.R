@@ -1,0 +1,93 @@
+# Undirected graphs as users give them. Pairs are two-column integer matrices of positions.
+
+no_pairs <- matrix(integer(), 0, 2)
+
+# Returns list(nodes, pairs). A pair may be repeated, in either order.
+as_undirected <- function(graph, arg = caller_arg(graph), call = caller_env()) {
+  if (inherits(graph, "condep_ggm")) {
+    return(list(nodes = graph$moments$variables, pairs = graph$edges))
+  }
+  if (inherits(graph, "formula")) {
+    return(clique_graph(graph, arg, call))
+  }
+  if (!is_edge_input(graph)) {
+    expected <- "an igraph, a from/to table, an adjacency matrix or a formula such as ~ a:b + b:c"
+    abort_argument(graph, expected, arg, call)
+  }
+  edges <- as_edges(graph, arg, call)
+  is_loop <- edges$from == edges$to
+  if (edges$source != "matrix" && any(is_loop)) {
+    abort_input(
+      "{.arg {arg}} joins {.val {edges$nodes[edges$from[is_loop][1]]}} to itself.",
+      class = "self_loop", call = call
+    )
+  }
+  list(nodes = edges$nodes, pairs = cbind(edges$from, edges$to)[!is_loop, , drop = FALSE])
+}
+
+# The edges of `graph` as positions among `variables`. NULL has none.
+variable_pairs <- function(graph, variables, arg = caller_arg(graph), call = caller_env()) {
+  if (is.null(graph)) {
+    return(no_pairs)
+  }
+  read <- as_undirected(graph, arg, call)
+  matrix(match_names(read$nodes, variables, arg, call = call)[read$pairs], ncol = 2)
+}
+
+# One number for each pair, whichever way round it is written.
+pair_keys <- function(pairs) {
+  low <- pmin(pairs[, 1], pairs[, 2])
+  high <- pairs[, 1] + pairs[, 2] - low
+  high * (high - 1) / 2 + low
+}
+
+# The arguments `keep_edges` and `drop_edges` of a search.
+edge_constraints <- function(keep_edges, drop_edges, variables, call = caller_env()) {
+  kept <- variable_pairs(keep_edges, variables, call = call)
+  dropped <- variable_pairs(drop_edges, variables, call = call)
+  both <- if (nrow(kept) > 0) which(pair_keys(kept) %in% pair_keys(dropped))
+  if (length(both) > 0) {
+    abort_input(
+      "The edge between {.val {variables[kept[both[1], ]]}} is in both {.arg keep_edges} and
+       {.arg drop_edges}.",
+      class = "edge_conflict", call = call
+    )
+  }
+  list(kept = kept, dropped = dropped)
+}
+
+clique_graph <- function(formula, arg, call) {
+  terms <- operands(formula[[length(formula)]], "+")
+  terms <- terms[!vapply(terms, identical, NA, 1)]
+  cliques <- lapply(terms, operands, c(":", "*"))
+  members <- unlist(cliques)
+  is_name <- vapply(members, function(member) is.name(member) || is.character(member), NA)
+  if (length(formula) == 3 || !all(is_name)) {
+    abort_input(
+      c("{.arg {arg}} must be a one-sided formula of cliques, such as {.code ~ a:b:c + c:d}.",
+        x = if (!all(is_name)) "{.code {deparse1(members[!is_name][[1]])}} is not a name.",
+        i = "Put backticks around a name with spaces or signs in it."),
+      class = "formula", call = call
+    )
+  }
+  members <- vapply(members, as.character, "")
+  nodes <- unique(members)
+  positions <- split(match(members, nodes), rep(seq_along(cliques), lengths(cliques)))
+  list(nodes = nodes, pairs = do.call(rbind, c(list(no_pairs), lapply(positions, clique_pairs))))
+}
+
+clique_pairs <- function(members) {
+  members <- unique(members)
+  earlier <- seq_along(members) - 1L
+  cbind(members[sequence(earlier)], rep(members, earlier))
+}
+
+# a + b + c as list(a, b, c). A loop, because a long sum is a deep tree.
+operands <- function(expression, operators) {
+  found <- list()
+  while (rlang::is_call(expression, operators, n = 2) || rlang::is_call(expression, "(")) {
+    if (length(expression) == 3) found[[length(found) + 1]] <- expression[[3]]
+    expression <- expression[[2]]
+  }
+  c(list(expression), rev(found))
+}

@@ -1,0 +1,172 @@
+#include "bind_ggm.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "core/gaussian/draw.h"
+#include "core/gaussian/fit.h"
+#include "core/gaussian/goodness.h"
+#include "core/gaussian/sample_size.h"
+
+namespace condep {
+namespace {
+
+Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size) {
+  if (matrix.nrow() != size || matrix.ncol() != size) Rcpp::stop("The stored fit is damaged.");
+  return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
+}
+
+Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& matrix, SEXP dimnames) {
+  const int size = static_cast<int>(matrix.rows());
+  Rcpp::NumericMatrix result(size, size, matrix.data());
+  result.attr("dimnames") = dimnames;
+  return result;
+}
+
+double or_missing(double value) { return std::isfinite(value) ? value : NA_REAL; }
+
+Rcpp::List wrap_steps(const std::vector<PruneStep>& steps) {
+  const auto column = [&](double PruneStep::*field) {
+    return Rcpp::NumericVector::import_transform(
+        steps.begin(), steps.end(), [=](const PruneStep& step) { return or_missing(step.*field); });
+  };
+  std::vector<Pair> edges;
+  std::vector<int> verdicts;
+  for (const PruneStep& step : steps) {
+    edges.push_back(step.edge);
+    verdicts.push_back(static_cast<int>(step.verdict) + 1);
+  }
+  return Rcpp::List::create(Rcpp::Named("pairs") = wrap_pairs(edges),
+                            Rcpp::Named("verdict") = verdicts,
+                            Rcpp::Named("pcor") = column(&PruneStep::pcor),
+                            Rcpp::Named("deviance") = column(&PruneStep::deviance),
+                            Rcpp::Named("start_deviance") = column(&PruneStep::start_deviance),
+                            Rcpp::Named("step_deviance") = column(&PruneStep::step_deviance));
+}
+
+}  // namespace
+
+Moments moments_from(const Rcpp::List& moments) {
+  const Rcpp::NumericMatrix cor = moments["cor"];
+  Moments result;
+  result.cor = square_from(cor, cor.nrow());
+  result.n = Rcpp::as<double>(moments["n"]);
+  if (moments.containsElementNamed("pair_n") && !Rf_isNull(moments["pair_n"])) {
+    result.pair_n = square_from(moments["pair_n"], cor.nrow());
+  }
+  return result;
+}
+
+std::vector<Pair> pairs_from(const Rcpp::IntegerMatrix& pairs, int size) {
+  if (pairs.ncol() != 2) Rcpp::stop("The stored edges are damaged.");
+  std::vector<Pair> result(pairs.nrow());
+  for (int k = 0; k < pairs.nrow(); ++k) {
+    const int from = pairs(k, 0);
+    const int to = pairs(k, 1);
+    if (std::min(from, to) < 1 || std::max(from, to) > size || from == to) {
+      Rcpp::stop("The stored edges are damaged.");
+    }
+    result[k] = {from - 1, to - 1};
+  }
+  return result;
+}
+
+Rcpp::IntegerMatrix wrap_pairs(const std::vector<Pair>& pairs) {
+  Rcpp::IntegerMatrix result(static_cast<int>(pairs.size()), 2);
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    result(k, 0) = pairs[k].from + 1;
+    result(k, 1) = pairs[k].to + 1;
+  }
+  return result;
+}
+
+UndirectedGraph graph_from(SEXP edges, const Rcpp::IntegerMatrix& dropped, int size) {
+  const UndirectedGraph gaps(size, pairs_from(dropped, size));
+  if (Rf_isNull(edges)) return gaps.complement();
+  std::vector<Pair> pairs = pairs_from(edges, size);
+  const auto is_gap = [&](const Pair& pair) { return gaps.has_edge(pair.from, pair.to); };
+  pairs.erase(std::remove_if(pairs.begin(), pairs.end(), is_gap), pairs.end());
+  return {size, pairs};
+}
+
+PruneOptions prune_options_from(const Rcpp::List& options, int size) {
+  PruneOptions result;
+  result.start = graph_from(R_NilValue, options["dropped"], size);
+  result.kept = UndirectedGraph(size, pairs_from(options["kept"], size));
+  result.alpha = Rcpp::as<double>(options["alpha"]);
+  result.max_pcor = Rcpp::as<double>(options["max_pcor"]);
+  result.allow_isolated = Rcpp::as<bool>(options["allow_isolated"]);
+  result.rank_by_deviance = Rcpp::as<std::string>(options["rank"]) == "deviance";
+  return result;
+}
+
+Rcpp::List wrap_estimate(const Estimate& estimate, const Moments& moments, const Sample& sample,
+                         const Rcpp::List& named) {
+  const SEXP dimnames = Rf_getAttrib(named["cor"], R_DimNamesSymbol);
+  return Rcpp::List::create(
+      Rcpp::Named("edges") = wrap_pairs(estimate.graph.edges()),
+      Rcpp::Named("fitted") = wrap_square(estimate.cor, dimnames),
+      Rcpp::Named("precision") = wrap_square(estimate.precision, dimnames),
+      Rcpp::Named("log_det") = estimate.log_det,
+      Rcpp::Named("sample_log_det") = or_missing(sample.log_det),
+      Rcpp::Named("test_n") = GapsSize(moments, estimate.graph).n(),
+      Rcpp::Named("bartlett") = or_missing(bartlett_factor(estimate.graph, moments.n)));
+}
+
+}  // namespace condep
+
+using namespace condep;
+
+// [[Rcpp::export(rng = false)]]
+SEXP fit_graph_cpp(Rcpp::List named, SEXP edges, Rcpp::IntegerMatrix dropped, SEXP start,
+                   SEXP settings) {
+  return run(settings, [&](Control& control) {
+    const Moments moments = moments_from(named);
+    const int size = static_cast<int>(moments.cor.rows());
+    const Sample sample(moments.cor, Rcpp::as<double>(named["log_det"]));
+    UndirectedGraph graph = graph_from(edges, dropped, size);
+    const Estimate estimate =
+        Rf_isNull(start) ? fit(sample, std::move(graph), control)
+                         : refit(sample, std::move(graph), square_from(start, size), control);
+    return wrap_estimate(estimate, moments, sample, named);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP prune_cpp(Rcpp::List named, Rcpp::List options, SEXP settings) {
+  return run(settings, [&](Control& control) {
+    const Moments moments = moments_from(named);
+    const Sample sample(moments.cor, Rcpp::as<double>(named["log_det"]));
+    const Pruning pruning =
+        prune(moments, sample, prune_options_from(options, static_cast<int>(moments.cor.rows())),
+              control);
+    return Rcpp::List::create(
+        Rcpp::Named("estimate") = wrap_estimate(pruning.estimate, moments, sample, named),
+        Rcpp::Named("steps") = wrap_steps(pruning.steps));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP settings) {
+  return run(settings, [&](Control& control) {
+    const int size = sample.nrow();
+    return Rcpp::wrap(goodness_of_fit(square_from(sample, size).data(),
+                                      square_from(precision, size).data(), size, control));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, int rows, double seed, SEXP settings) {
+  return run(settings, [&](Control& control) {
+    Rcpp::List result(cor.ncol());
+    std::vector<double*> columns;
+    for (int j = 0; j < cor.ncol(); ++j) {
+      result[j] = Rcpp::NumericVector(Rcpp::no_init(rows));
+      columns.push_back(REAL(result[j]));
+    }
+    RandomStream random(static_cast<std::uint64_t>(seed), 0);
+    GaussianSampler(square_from(cor, cor.ncol()), control).draw(columns, rows, random, control);
+    return result;
+  });
+}

@@ -1,0 +1,33 @@
+#include "core/gaussian/estimate.h"
+
+#include <limits>
+
+#include "core/support/cholesky.h"
+#include "core/support/failure.h"
+
+namespace condep {
+
+Sample::Sample(const Eigen::MatrixXd& sample_cor, Control& control) : cor(sample_cor) {
+  Cholesky cholesky;
+  log_det = cholesky.factor(cor.data(), static_cast<int>(cor.rows()), control, kSingularVariance)
+                ? cholesky.log_det()
+                : std::numeric_limits<double>::quiet_NaN();
+}
+
+void Estimate::invert(Control& control) {
+  Cholesky cholesky;
+  if (!cholesky.factor(cor.data(), graph.size(), control)) {
+    throw Failure("no_estimate", {cholesky.failed_at()});
+  }
+  log_det = cholesky.log_det();
+  precision.resize(graph.size(), graph.size());
+  cholesky.invert(precision.data(), control);
+}
+
+void Estimate::clear_gaps() {
+  for (int node = 0; node < graph.size(); ++node) {
+    for (const int other : graph.non_neighbours(node)) precision(other, node) = 0;
+  }
+}
+
+}  // namespace condep

@@ -1,0 +1,37 @@
+test_that("the argument decides the threads, then the option, then the machine", {
+  withr::local_options(condep.threads = 3)
+  expect_equal(thread_count(run_control(5)), 5)
+  expect_equal(thread_count(run_control()), 3)
+  withr::local_options(condep.threads = NULL)
+  expect_equal(thread_count(run_control()), parallelly::availableCores(), ignore_attr = TRUE)
+  expect_error(ggm_fit(video_cor, n = 63, threads = 0), class = "condep_error_argument")
+})
+
+test_that("only a large job asks how many threads there are", {
+  withr::local_options(condep.threads = "many")
+  withr::local_seed(1)
+  expect_s3_class(ggm_prune(video_cor, n = 63), "condep_ggm")
+  expect_error(partial_cor(noise(20000, 100)), "condep.threads", class = "condep_error_argument")
+})
+
+test_that("a long call shows progress, and an interrupt leaves a working session", {
+  skip_on_cran()
+  skip_if_not_installed("callr")
+  session <- callr::r_session$new()
+  withr::defer(session$close())
+  session$call(function() {
+    set.seed(1)
+    data <- matrix(stats::rnorm(3000 * 300), 3000)
+    tryCatch(condep::ggm_prune(data), interrupt = function(condition) "interrupted")
+  })
+  session$poll_process(60000)
+  expect_match(conditionMessage(session$read()$message), "Pruning")
+  session$interrupt()
+  repeat {
+    session$poll_process(60000)
+    reply <- session$read()
+    if (!identical(reply$code, 301)) break
+  }
+  expect_equal(reply$result, "interrupted")
+  expect_equal(session$run(function() stats::nobs(condep::ggm_fit(diag(2), n = 9))), 9)
+})

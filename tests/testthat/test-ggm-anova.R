@@ -1,0 +1,19 @@
+test_that("nested graphs are tested in either order", {
+  small <- ggm_prune(video_cor, n = 63)
+  large <- ggm_at(small, 1)
+  for (table in list(anova(small, large), anova(large, small))) {
+    expect_within(table$step_deviance[2], 6.511574 - 0.209761, 1e-6)
+    expect_equal(table$p_value[2], pchisq(6.301813, 3, lower.tail = FALSE), tolerance = 1e-6)
+  }
+})
+
+test_that("one fit stands between the empty graph and the complete one", {
+  expect_within(anova(ggm_fit(marks(), butterfly))$deviance, c(202.5151, 0.895712, 0), 1e-4)
+})
+
+test_that("graphs that are not nested, or from other data, are refused", {
+  fit <- function(graph, n = 63) ggm_fit(video_cor, graph, n = n)
+  expect_error(anova(fit(~ views:likes), fit(~ views:duration)), class = "condep_error_not_nested")
+  expect_error(anova(fit(NULL), fit(NULL, n = 64)), class = "condep_error_different_data")
+  expect_error(anova(fit(NULL), test = "Chisq"), class = "condep_error_argument")
+})
