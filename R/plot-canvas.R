@@ -57,8 +57,8 @@ draw_title <- function(main, region) {
   cex <- furniture_cex(1.05)
   main <- paragraph(main, region, cex, font = 2L)
   height <- label_size(main, cex)$height
-  graphics::text((region$left + region$right) / 2, region$top - height / 2, main,
-                 cex = cex, font = 2L, col = condep_colours[["ink"]])
+  draw_text((region$left + region$right) / 2, region$top - height / 2, main,
+            cex = cex, font = 2L)
   region$top <- region$top - height - canvas_margin
   region
 }
@@ -70,8 +70,8 @@ draw_note <- function(note, region) {
   cex <- furniture_cex(note_cex)
   note <- paragraph(note, region, cex)
   height <- label_size(note, cex)$height
-  graphics::text((region$left + region$right) / 2, region$bottom + height / 2, note,
-                 cex = cex, col = condep_colours[["ink"]])
+  draw_text((region$left + region$right) / 2, region$bottom + height / 2, note,
+            cex = cex)
   region$bottom <- region$bottom + height + canvas_margin / 2
   region
 }
@@ -89,7 +89,7 @@ above_remark <- function(region) {
 
 draw_remark <- function(remark, region) {
   cex <- furniture_cex(note_cex)
-  graphics::text(
+  draw_text(
     (region$left + region$right) / 2, region$bottom + 0.3 * line_height(cex),
     fit_labels(remark, region_size(region)[1L], cex, max_lines = 1L),
     cex = cex, font = 3L, col = condep_colours[["grey"]]

@@ -47,7 +47,23 @@ plot_text <- function(text) {
   for (character in characters[!can_encode(characters, encoding)]) {
     text <- gsub(character, sprintf("<U+%04X>", utf8ToInt(character)), text, fixed = TRUE)
   }
-  text
+  if (encoding == "latin1") {
+    return(text)
+  }
+  # R measures a Greek or Cyrillic letter of these fonts at half the width that it is drawn with.
+  # Trailing spaces make up the difference.
+  bytes <- lengths(iconv(text, "UTF-8", encoding, toRaw = TRUE))
+  paste0(text, strrep(" ", pmax(bytes - text_width(text), 0L)))
+}
+
+# Western letters look poor in those fonts, so labels that have no others keep the ordinary one.
+# Returns the indices of the labels for each family.
+split_by_family <- function(labels) {
+  family <- graphics::par("family")
+  if (!family %in% names(pdf_families)) {
+    return(stats::setNames(list(seq_along(labels)), family))
+  }
+  split(seq_along(labels), ifelse(is.na(iconv(labels, "UTF-8", "latin1")), family, "sans"))
 }
 
 font_encoding <- function(device) {

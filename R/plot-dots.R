@@ -26,7 +26,7 @@ draw_dots <- function(nodes, edges, dots, region) {
   tags <- place_dot_names(nodes$label[chosen], lapply(dots, `[`, chosen), region)
   nodes$lwd <- nodes$lwd / 2
   draw_node_shapes(dots, nodes)
-  draw_tags(tags, condep_colours[["ink"]])
+  draw_tags(tags)
   # A name's own dot is marked, to tell it from the others nearby.
   named <- chosen[!is.na(tags$x)]
   graphics::points(dots$x[named], dots$y[named], pch = 16L, cex = 0.45,

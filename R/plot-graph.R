@@ -111,7 +111,7 @@ paint_graph <- function(nodes, edges, xy, arrangement, region) {
     remark <- draw_dots(nodes, edges, boxes, inner)
   } else {
     draw_node_shapes(boxes, nodes)
-    graphics::text(boxes$x, boxes$y, boxes$label, cex = boxes$cex, col = text_colour(nodes$fill))
+    draw_text(boxes$x, boxes$y, boxes$label, cex = boxes$cex, col = text_colour(nodes$fill))
     remark <- c(remark, draw_edge_labels(edges, curves, boxes, inner))
   }
   if (!is.null(remark)) {
@@ -133,6 +133,6 @@ draw_edge_labels <- function(edges, curves, boxes, region) {
     return(NULL)
   }
   tags <- place_edge_labels(edges, curves, boxes, region, max(0.8 * boxes$cex, smallest_cex()))
-  draw_tags(tags, condep_colours[["ink"]])
+  draw_tags(tags)
   shortfall(sum(!is.na(tags$x)), length(tags$x), "edge labels")
 }

@@ -24,8 +24,8 @@ max_interval_rows <- 1000L
 paint_intervals <- function(rows, reference, xlab, region) {
   total <- length(rows$label)
   if (total == 0L) {
-    graphics::text((region$left + region$right) / 2, (region$bottom + region$top) / 2,
-                   "Nothing to show.", cex = furniture_cex(0.9))
+    draw_text((region$left + region$right) / 2, (region$bottom + region$top) / 2,
+              "Nothing to show.", cex = furniture_cex(0.9))
     return()
   }
   axis_cex <- furniture_cex(0.85)
@@ -43,8 +43,7 @@ paint_intervals <- function(rows, reference, xlab, region) {
   panel$left <- panel$left + max(label_size(fitted$label, fitted$cex)$width) + 0.12
   panel$right <- panel$right - line_height(axis_cex)
   y <- panel$top - (seq_len(shown) - 0.5) * pitch
-  graphics::text(panel$left - 0.1, y, fitted$label, adj = c(1, 0.5), cex = fitted$cex,
-                 col = condep_colours[["ink"]])
+  draw_text(panel$left - 0.1, y, fitted$label, adj = c(1, 0.5), cex = fitted$cex)
   graphics::segments(panel$left, y, panel$right, y, col = "#EEEEEE")
 
   to_inches <- draw_scale(c(rows$estimate, rows$low, rows$high, reference), xlab, panel, axis_cex)
@@ -90,11 +89,11 @@ draw_scale <- function(values, title, panel, cex) {
   every <- ceiling((max(widths) + unit / 2) / (at[2L] - at[1L]))
   kept <- (seq_along(at) - which.min(abs(ticks))) %% every == 0
   centres <- pmin(at, panel$right + unit - widths / 2)
-  graphics::text(centres[kept], panel$bottom - unit, labels[kept], cex = cex, col = ink)
+  draw_text(centres[kept], panel$bottom - unit, labels[kept], cex = cex)
   if (!is.null(title)) {
     title <- fit_labels(title, panel$right, cex, max_lines = 1L)
     centre <- min((panel$left + panel$right) / 2, panel$right - label_size(title, cex)$width / 2)
-    graphics::text(centre, panel$bottom - 2.2 * unit, title, cex = cex, col = ink)
+    draw_text(centre, panel$bottom - 2.2 * unit, title, cex = cex)
   }
   to_inches
 }

@@ -14,10 +14,22 @@ line_height <- function(cex = 1) {
 # `labels` come from plot_text() or fit_labels().
 label_size <- function(labels, cex = 1, font = 1L) {
   lines <- nchar(gsub("[^\n]", "", labels)) + 1L
-  list(
-    width = graphics::strwidth(labels, "inches", cex = cex, font = font),
-    height = lines * line_height(cex)
-  )
+  width <- numeric(length(labels))
+  groups <- split_by_family(labels)
+  for (k in seq_along(groups)) {
+    own <- groups[[k]]
+    width[own] <- graphics::strwidth(labels[own], "inches", cex, font, family = names(groups)[k])
+  }
+  list(width = width, height = lines * line_height(cex))
+}
+
+# text(), in the fonts that label_size() measures with.
+draw_text <- function(x, y, labels, col = condep_colours[["ink"]], ...) {
+  groups <- split_by_family(labels)
+  for (k in which(lengths(groups) > 0L)) {
+    own <- function(values) rep_len(values, length(labels))[groups[[k]]]
+    graphics::text(own(x), own(y), own(labels), col = own(col), family = names(groups)[k], ...)
+  }
 }
 
 # Wraps each text to at most `inches` wide. One that needs more than `max_lines` loses its middle,
@@ -26,10 +38,11 @@ fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
   labels <- plot_text(text)
   widths <- label_size(labels, cex, font)$width
   for (i in which(widths > inches)) {
-    whole <- labels[i]
-    columns <- floor(label_columns(whole) * inches / widths[i])
+    whole <- trimws(labels[i], "right")
+    columns <- floor(text_width(whole) * inches / widths[i])
     repeat {
-      labels[i] <- wrap_label(whole, max(columns, 4L), max_lines)
+      lines <- label_lines(whole, max(columns, 4L), max_lines)
+      labels[i] <- paste(plot_text(lines), collapse = "\n")
       if (columns <= 4L || label_size(labels[i], cex, font)$width <= inches) break
       columns <- floor(columns * 0.93)
     }
@@ -37,22 +50,16 @@ fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
   labels
 }
 
-label_columns <- function(label) {
-  max(text_width(label), 1L)
-}
-
-wrap_label <- function(label, columns, max_lines) {
+label_lines <- function(label, columns, max_lines) {
   lines <- wrap_text(label, columns, also_after = "[-_./\u3001\u3002]")
-  if (length(lines) > max_lines) {
-    last <- if (max_lines > 1L) text_end(label, columns - 3L) else text_end(label, columns %/% 3L)
-    first <- if (max_lines > 1L) {
-      paste0(lines[seq_len(max_lines - 1L)], "\n", collapse = "")
-    } else {
-      strtrim(label, max(columns - 3L - text_width(last), 1L))
-    }
-    return(paste0(first, "...", last))
+  if (length(lines) <= max_lines) {
+    return(lines)
   }
-  paste(lines, collapse = "\n")
+  if (max_lines > 1L) {
+    return(c(lines[seq_len(max_lines - 1L)], paste0("...", text_end(label, columns - 3L))))
+  }
+  end <- text_end(label, columns %/% 3L)
+  paste0(wrap_text(label, max(columns - 3L - text_width(end), 1L))[1L], "...", end)
 }
 
 text_end <- function(text, columns) {
@@ -97,11 +104,11 @@ add_box <- function(boxes, x, y, half_width, half_height) {
 }
 
 # Text on a white ground, so that lines behind it do not strike it through. NA spots are skipped.
-draw_tags <- function(tags, colour) {
+draw_tags <- function(tags) {
   graphics::rect(
     tags$x - tags$half_width, tags$y - tags$half_height,
     tags$x + tags$half_width, tags$y + tags$half_height,
     col = "white", border = NA
   )
-  graphics::text(tags$x, tags$y, tags$label, cex = tags$cex, col = colour)
+  draw_text(tags$x, tags$y, tags$label, cex = tags$cex)
 }

@@ -46,8 +46,7 @@ draw_legend <- function(keys, region) {
     left <- region$left + indent + sum(widths[row & seq_along(row) < i])
     y <- region$bottom + (max(rows) - rows[i] + 0.5) * 1.25 * unit
     draw_key(keys[[i]], left + 0.8 * unit, y, unit)
-    graphics::text(left + symbol, y, labels[i], adj = c(0, 0.5), cex = cex,
-                   col = condep_colours[["ink"]])
+    draw_text(left + symbol, y, labels[i], adj = c(0, 0.5), cex = cex)
   }
   region$bottom <- region$bottom + max(rows) * 1.25 * unit + canvas_margin
   region

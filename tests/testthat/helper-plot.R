@@ -17,8 +17,8 @@ drawn_text <- function(code, width = 7, height = 7) {
       # In the Japanese font a byte is half an em wide.
       starts <- seq(1, nchar(text), by = 2)
       bytes <- as.raw(strtoi(substring(text, starts, starts + 1), 16L))
-      found$text[i] <- iconv(list(bytes), "EUC-JP", "UTF-8")
-      ems <- length(bytes) / 2
+      found$text[i] <- trimws(iconv(list(bytes), "EUC-JP", "UTF-8"), "right")
+      ems <- max(which(bytes != 0x20)) / 2
     } else {
       found$text[i] <- gsub("\\\\(.)", "\\1", text)
       ems <- 6 * graphics::strwidth(found$text[i], "inches", font = found$font[i] - 1L)

@@ -25,6 +25,12 @@ test_that("pdf() draws Japanese and Russian, and spells out what no font has", {
   expect_tidy_plot(draw())
 })
 
+test_that("Russian names fit the page, although R mismeasures them", {
+  names <- paste0(strrep("\u0412\u043e\u0437 ", 6), 1:12)
+  expect_legible(draw_graph(list(name = names), list(from = 1:11, to = 2:12)))
+  expect_legible(draw_intervals(names, 1:12))
+})
+
 test_that("a plot copied to another device is fitted to it afresh", {
   withr::local_pdf(NULL, width = 12, height = 12)
   dev.control("enable")
