@@ -15,28 +15,31 @@ rechecked_columns <- 3L
 inform_distortion <- function(table, estimate, row_numbers, control) {
   wild <- wild_row(table, estimate, control)
   if (!is.null(wild)) {
-    inform_data(
-      c("!" = "Row {(row_numbers %||% seq_len(table$rows))[wild$row]} is far from the rest in
-               {.val {table$names[wild$columns]}}, and moves a Pearson correlation by
-               {round(wild$change, 2)}.",
-        i = "If it is a total or a mistake, leave it out. {.code cor = \"normal_scores\"} is less
-             swayed by such a row."
-      ),
-      class = "wild_row"
-    )
+    wild$names <- table$names[wild$columns]
+    # Skew is worth a mention only if it is there without that row.
+    columns <- with_partners(order(-abs(estimate$columns$skewness)), estimate$cor, 10L)
+    table <- subset_table(table, seq_len(table$rows)[-wild$row], sort(columns))
+    estimate <- estimate_moments_cpp(table, "pearson", NULL, control)
+  }
+  skewed <- if (!is_failure(estimate)) skewed_columns(table, estimate, control)
+  if (is.null(wild) && is.null(skewed)) {
     return(invisible())
   }
-  skewed <- skewed_columns(table, estimate, control)
-  if (!is.null(skewed)) {
-    inform_data(
-      c("!" = "{.val {table$names[skewed$columns]}} {?is/are} strongly skewed, which moves a Pearson
-               correlation by {round(skewed$change, 2)} and can add false edges.",
-        i = "Use {.code cor = \"normal_scores\"}, or transform
-             {cli::qty(length(skewed$columns))}{?it/them}."
-      ),
-      class = "skewed_column"
-    )
-  }
+  inform_data(
+    c(
+      "!" = if (!is.null(wild)) {
+        "Row {row_numbers[wild$row] %||% wild$row} is far from the rest in {.val {wild$names}}, and
+         moves a Pearson correlation by {round(wild$change, 2)}. If it is a total or a mistake,
+         leave it out."
+      },
+      "!" = if (!is.null(skewed)) {
+        "{.val {table$names[skewed$columns]}} {?is/are} strongly skewed, which moves a Pearson
+         correlation by {round(skewed$change, 2)}."
+      },
+      i = "That can add false edges. {.code cor = \"normal_scores\"} is much less affected."
+    ),
+    class = c(if (!is.null(wild)) "wild_row", if (!is.null(skewed)) "skewed_column")
+  )
 }
 
 # The columns where `score` exceeds 1, worst first. A column of two values is left out: it can be
@@ -55,12 +58,15 @@ suspects <- function(score, table) {
   Filter(has_three_values, found)
 }
 
-# The most that a correlation changes, among the worst of `columns` and the column most correlated
-# with each, when it is estimated from `rows` by `method`.
+# The first `most` of `columns`, and the column most correlated with each.
+with_partners <- function(columns, cor, most) {
+  columns <- columns[seq_len(min(most, length(columns)))]
+  union(columns, vapply(columns, function(j) which.max(replace(abs(cor[, j]), j, -1)), 0L))
+}
+
+# The most that a correlation of the worst `columns` changes when estimated from `rows` by `method`.
 largest_change <- function(table, cor, columns, rows, method, control) {
-  columns <- utils::head(columns, rechecked_columns)
-  partners <- vapply(columns, function(j) which.max(replace(abs(cor[, j]), j, -1)), 0L)
-  columns <- union(columns, partners)
+  columns <- with_partners(columns, cor, rechecked_columns)
   again <- estimate_moments_cpp(subset_table(table, rows, columns), method, NULL, control)
   if (is_failure(again)) 0 else max(abs(again$cor - cor[columns, columns]))
 }
@@ -68,8 +74,7 @@ largest_change <- function(table, cor, columns, rows, method, control) {
 wild_row <- function(table, estimate, control) {
   columns <- estimate$columns
   count <- columns$count
-  # The farthest value's share of the sum of squares has a beta distribution (Grubbs's test). It is
-  # wild if it also outweighs all the other rows, or lies beyond any tail that skew explains.
+  # The farthest value's share of the sum of squares has a beta distribution (Grubbs's test).
   share <- ((columns$farthest - columns$mean) / columns$sd)^2 * count / (count - 1)^2
   chance <- stats::pbeta(share, 0.5, pmax(count - 2, 0) / 2, lower.tail = FALSE) * sum(count)
   found <- suspects(ifelse(chance < wild_row_chance & count > 3, 1 + share, 0), table)
@@ -79,6 +84,7 @@ wild_row <- function(table, estimate, control) {
   values <- table_matrix(subset_table(table, columns = found))
   row <- match(columns$farthest[found[1]], values[, 1L])
   found <- found[which(values[row, ] == columns$farthest[found])]
+  # A long tail has other values nearly as far out.
   distances <- sort(abs(values[, 1L] - stats::median(values[, 1L], na.rm = TRUE)), TRUE)
   if (distances[1] < 2 * distances[2]) {
     return(NULL)

@@ -7,6 +7,7 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #   mean, sd        in the data's units, sd with divisor n - 1; 0 and 1 for ranks and latent
 #                   variables; no mean from a matrix
 #   n, pair_n       the rows used, and NULL or the effective number for each pair's edge
+#   sparse_pair_n   the same for a search among sparse graphs; larger when rows are few
 #   method, missing the options; the method of a matrix is "matrix"
 #   notes           sentences on how the estimate came about
 #   table           the as_table() of the rows used, or NULL
@@ -44,7 +45,7 @@ matrix_moments <- function(square, n, need_n, control, call) {
   list(
     variables = colnames(square), cor = standardized$cor, log_det = definiteness$log_det,
     null_vector = definiteness$null_vector, mean = NULL, sd = standardized$sd, n = n,
-    pair_n = NULL, method = "matrix", notes = character(), table = NULL
+    pair_n = NULL, sparse_pair_n = NULL, method = "matrix", notes = character(), table = NULL
   )
 }
 
@@ -69,8 +70,8 @@ table_moments <- function(table, n, cor, missing, control, call) {
     variables = variables, cor = estimate$cor, log_det = definiteness$log_det %||% -Inf,
     null_vector = definiteness$null_vector, mean = stats::setNames(estimate$mean, variables),
     sd = stats::setNames(estimate$sd, variables), n = as.double(table$rows),
-    pair_n = estimate$pair_n, method = cor, notes = moments_notes(estimate, gaps, cor, missing),
-    table = table
+    pair_n = estimate$pair_n, sparse_pair_n = estimate$sparse_pair_n, method = cor,
+    notes = moments_notes(estimate, gaps, cor, missing), table = table
   )
 }
 

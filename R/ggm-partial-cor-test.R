@@ -5,9 +5,8 @@
 #'
 #' With `p` variables the test is Student's t on `n - p` degrees of freedom, which is exact for
 #' complete Gaussian data, and the interval is Fisher's, with variance `1 / (n - p - 1)` on the
-#' `atanh` scale. With missing values, and for Spearman and polychoric correlations, each pair's
-#' effective sample size takes the place of `n`. A pair with no degree of freedom left has the
-#' interval from -1 to 1 and a p-value of 1.
+#' `atanh` scale. With missing values, and for Spearman and polychoric correlations, the degrees of
+#' freedom shrink in proportion to each pair's effective sample size.
 #'
 #' @inheritParams partial_cor
 #' @param conf_level The coverage of each interval.
@@ -44,9 +43,8 @@ partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_
   pcor <- partial_cor_cpp(moments$cor, control)[cells]
   rows <- if (is.null(moments$pair_n)) moments$n else moments$pair_n[cells]
 
-  df <- pmax(rows - size, 0)
-  statistic <- abs(pcor) * sqrt(df / (1 - pcor^2))
-  p_value <- 2 * stats::pt(-statistic, replace(df, df == 0, 1))
+  df <- (moments$n - size) * rows / moments$n
+  p_value <- 2 * stats::pt(-abs(pcor) * sqrt(df / (1 - pcor^2)), df)
   margin <- stats::qnorm((1 + conf_level) / 2) / sqrt(pmax(df - 1, 0))
   centre <- atanh(pcor)
   new_table(list(

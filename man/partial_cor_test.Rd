@@ -48,9 +48,8 @@ and gives an interval for it.
 \details{
 With \code{p} variables the test is Student's t on \code{n - p} degrees of freedom, which is exact for
 complete Gaussian data, and the interval is Fisher's, with variance \code{1 / (n - p - 1)} on the
-\code{atanh} scale. With missing values, and for Spearman and polychoric correlations, each pair's
-effective sample size takes the place of \code{n}. A pair with no degree of freedom left has the
-interval from -1 to 1 and a p-value of 1.
+\code{atanh} scale. With missing values, and for Spearman and polychoric correlations, the degrees of
+freedom shrink in proportion to each pair's effective sample size.
 }
 \examples{
 partial_cor_test(video_cor, n = 63)

@@ -48,6 +48,7 @@ SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, 
     return Rcpp::List::create(
         Named("cor") = wrap_matrix(moments.cor, dimnames),
         Named("pair_n") = wrap_matrix(moments.pair_n, dimnames),
+        Named("sparse_pair_n") = wrap_matrix(moments.sparse_pair_n, dimnames),
         Named("mean") = wrap_vector(moments.mean), Named("sd") = wrap_vector(moments.sd),
         Named("columns") = wrap_columns(moments.columns),
         Named("ordinal_columns") = moments.ordinal_columns, Named("shrinkage") = moments.shrinkage,

@@ -80,7 +80,7 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
   } else {
     em = estimate_by_em(z_scores(table, columns, control), control);
     moments.cor = std::move(em.cor);
-    moments.pair_n = std::move(em.pair_n);
+    moments.sparse_pair_n = std::move(em.pair_n);
     moments.shrinkage = em.shrinkage;
   }
   if (method == CorMethod::kPearson) {
@@ -89,8 +89,9 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
       moments.sd[j] = columns[j].sd * (complete ? 1 : em.sd[j]);
     }
   } else if (method == CorMethod::kSpearman) {
-    moments.pair_n = spearman_pair_n(z_scores(table, columns, control), moments, control);
+    moments.sparse_pair_n = spearman_pair_n(z_scores(table, columns, control), moments, control);
   }
+  moments.pair_n = given_all_others(moments.sparse_pair_n, moments.n);
   return moments;
 }
 
@@ -102,7 +103,7 @@ SampleMoments latent_moments(const Table& table, Control& control) {
   const LatentCorrelations latent(table, moments.columns, control);
   moments.cor = latent.cor();
   moments.repaired_eigenvalue = repair_correlation(moments.cor, control);
-  moments.pair_n = latent_pair_n(latent, moments, control);
+  set_latent_pair_n(latent, moments, control);
   return moments;
 }
 

@@ -27,6 +27,9 @@ struct Moments {
 
 /// Moments, and how they came about.
 struct SampleMoments : Moments {
+  /// What `pair_n` is when an edge is judged given a few neighbours, as in a search among sparse
+  /// graphs. `pair_n` itself holds given all other variables, and is smaller when rows are few.
+  Eigen::MatrixXd sparse_pair_n;
   /// In the data's units for Pearson's correlation; otherwise 0 and 1.
   Eigen::VectorXd mean;
   Eigen::VectorXd sd;

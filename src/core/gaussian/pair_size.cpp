@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/gaussian/dense.h"
@@ -146,9 +148,23 @@ MatrixXd influence_squares(const LatentCorrelations& latent, const std::vector<R
   return squares;
 }
 
+/// How much longer the weights of each residual become when it is regressed on all the variables.
+/// Coarse levels add noise to the correlations that such weights magnify, most of all when the
+/// noise has brought the matrix close to singular. bench/studies/ checks this allowance.
+VectorXd noise_gain(const MatrixXd& cor, const std::vector<Residual>& residuals, Control& control) {
+  VectorXd gain = VectorXd::Ones(cor.rows());
+  const std::optional<Inverse> inverse = invert(cor, control);
+  for (Index j = 0; inverse && j < gain.size(); ++j) {
+    const std::vector<double>& weights = residuals[j].weights;
+    const double dense = inverse->matrix.col(j).squaredNorm() / inverse->matrix(j, j);
+    gain[j] = std::sqrt(std::max(1.0, dense / dot(weights.data(), weights.data(), weights.size())));
+  }
+  return gain;
+}
+
 }  // namespace
 
-MatrixXd spearman_pair_n(const MatrixXd& scores, const Moments& moments, Control& control) {
+MatrixXd spearman_pair_n(const MatrixXd& scores, const SampleMoments& moments, Control& control) {
   // The mean of squared products is noisy; this many rows of Gaussian data are added to it.
   constexpr double kPriorRows = 10;
   const std::vector<Residual> residuals = neighbour_residuals(moments, control);
@@ -160,7 +176,7 @@ MatrixXd spearman_pair_n(const MatrixXd& scores, const Moments& moments, Control
 
   // Ranks are bounded, so residuals are small together at both ends of the scale.
   MatrixXd squares = combine_columns(scores, residuals).cwiseAbs2();
-  const bool complete = moments.pair_n.size() == 0;
+  const bool complete = moments.sparse_pair_n.size() == 0;
   const MatrixXd together =
       complete ? MatrixXd() : gram(squares.array().isFinite().cast<double>().matrix(), control);
   squares = squares.array().isFinite().select(squares, 0);
@@ -174,7 +190,8 @@ MatrixXd spearman_pair_n(const MatrixXd& scores, const Moments& moments, Control
       const double rows = complete ? moments.n : together(i, j);
       const double gaussian = 1 + 2 * rho(i, j) * rho(i, j);
       const double inflation = (pair_n(i, j) / gaussian + kPriorRows) / (rows + kPriorRows);
-      const double size = (complete ? moments.n : moments.pair_n(i, j)) / std::max(inflation, 1.0);
+      const double size =
+          (complete ? moments.n : moments.sparse_pair_n(i, j)) / std::max(inflation, 1.0);
       pair_n(i, j) = size / (1 + size * bias(i, j) * bias(i, j));
     }
     pair_n(j, j) = moments.n;
@@ -183,7 +200,18 @@ MatrixXd spearman_pair_n(const MatrixXd& scores, const Moments& moments, Control
   return pair_n;
 }
 
-MatrixXd latent_pair_n(const LatentCorrelations& latent, const Moments& moments, Control& control) {
+// Holding the other p variables fixed costs p of n complete rows. Where a pair keeps a share s of
+// the information, each of them keeps about sqrt(s), and they cost p sqrt(s) of its n s rows.
+MatrixXd given_all_others(const MatrixXd& sparse_pair_n, double n) {
+  constexpr double kLeastShare = 0.25;  // The expansion is no guide beyond this.
+  const auto size = static_cast<double>(sparse_pair_n.rows());
+  if (n <= size) return sparse_pair_n;
+  return sparse_pair_n.unaryExpr([=](double rows) {
+    return rows * std::max(kLeastShare, (1 - size / std::sqrt(rows * n)) / (1 - size / n));
+  });
+}
+
+void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments, Control& control) {
   const std::vector<Residual> residuals = neighbour_residuals(moments, control);
   const MatrixXd rho = among_residuals(moments.cor, residuals);
   MatrixXd pair_n =
@@ -197,7 +225,13 @@ MatrixXd latent_pair_n(const LatentCorrelations& latent, const Moments& moments,
     pair_n(j, j) = moments.n;
   }
   mirror_upper(pair_n);
-  return pair_n;
+  const VectorXd gain = noise_gain(moments.cor, residuals, control);
+  moments.pair_n = pair_n;
+  for (Index j = 0; j < pair_n.cols(); ++j) {
+    const auto noise = moments.n / pair_n.col(j).array() - 1;
+    moments.pair_n.col(j) = moments.n / (1 + noise * (gain.array() * gain[j]));
+  }
+  moments.sparse_pair_n = std::move(pair_n);
 }
 
 }  // namespace condep

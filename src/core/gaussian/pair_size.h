@@ -14,11 +14,15 @@
 
 namespace condep {
 
-/// `scores` are the standardised ranks behind `moments`, whose own `pair_n` is allowed for.
-Eigen::MatrixXd spearman_pair_n(const Eigen::MatrixXd& scores, const Moments& moments,
+/// The `sparse_pair_n` of Spearman's correlation. `scores` are the standardised ranks behind
+/// `moments`, whose own `sparse_pair_n`, from missing values, is allowed for.
+Eigen::MatrixXd spearman_pair_n(const Eigen::MatrixXd& scores, const SampleMoments& moments,
                                 Control& control);
 
-Eigen::MatrixXd latent_pair_n(const LatentCorrelations& latent, const Moments& moments,
-                              Control& control);
+/// The `pair_n` that goes with the `sparse_pair_n` of a product-moment correlation.
+Eigen::MatrixXd given_all_others(const Eigen::MatrixXd& sparse_pair_n, double n);
+
+/// Sets both `pair_n` and `sparse_pair_n`.
+void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments, Control& control);
 
 }  // namespace condep
