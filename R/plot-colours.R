@@ -12,8 +12,9 @@ sign_colour <- function(x) {
 
 # Mixed with white rather than made transparent, which not every device can draw.
 tint <- function(colour, strength = 0.25) {
-  channels <- t(grDevices::col2rgb(colour)) / 255
-  grDevices::rgb(1 - strength * (1 - channels))
+  channels <- 1 - grDevices::col2rgb(colour) / 255
+  mix <- function(channel) 1 - strength * channels[channel, ]
+  grDevices::rgb(mix(1L), mix(2L), mix(3L))
 }
 
 # From light to dark.

@@ -38,8 +38,8 @@
 #' @param main A title.
 #' @returns Invisibly, a matrix of the nodes' positions.
 #' @references
-#' Kamada, T. and Kawai, S. (1989). An algorithm for drawing general undirected graphs.
-#' *Information Processing Letters*, 31, 7-15.
+#' Fruchterman, T. M. J. and Reingold, E. M. (1991). Graph drawing by force-directed placement.
+#' *Software: Practice and Experience*, 21, 1129-1164.
 #' @examples
 #' fit <- ggm_prune(video_cor, n = 63)
 #' positions <- plot(fit)
@@ -71,7 +71,8 @@ plot.condep_ggm <- function(x, ..., layout = "force", edge_labels = NULL, labels
     ),
     edges = list(
       from = match(table$from[shown], variables), to = match(table$to[shown], variables),
-      colour = sign_colour(pcor), lty = sign_lty(pcor), width = pcor_width(pcor, strongest),
+      colour = pcor_colour(pcor, strongest), lty = sign_lty(pcor),
+      width = pcor_width(pcor, strongest),
       label = if (edge_labels %||% (length(pcor) <= max_labelled_edges)) sprintf("%.2f", pcor)
     ),
     legend = c(pcor_legend(pcor, strongest), list(groups$legend)),
@@ -86,6 +87,11 @@ least_full_pcor <- 0.3
 
 pcor_width <- function(pcor, strongest) {
   0.5 + 6.5 * abs(pcor) / strongest
+}
+
+# Weak edges fade, so that they do not hide the strong ones.
+pcor_colour <- function(pcor, strongest) {
+  tint(sign_colour(pcor), pmin(0.3 + 1.8 * abs(pcor) / strongest, 1))
 }
 
 # Dashes keep the sign in a black-and-white print.

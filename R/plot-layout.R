@@ -1,7 +1,7 @@
 # Where the nodes of a graph go, in units of about one edge, whatever the device.
 
-# Kamada and Kawai's layout is the clearer one, but its time grows as the square of the nodes.
-max_spring_nodes <- 400L
+# Beyond this, only nearby nodes repel each other, since all pairs take too long.
+max_exact_nodes <- 400L
 
 # Sugiyama's layout adds a point wherever an edge crosses a layer, and is slow with more than this.
 max_layer_crossings <- 5000L
@@ -52,18 +52,22 @@ component_layout <- function(size, from, to, width) {
     return(circle_layout(size))
   }
   graph <- index_graph(size, from, to)
-  # Strong edges are short, so that groups stand out. Where every edge can be seen anyway, equal
+  # Strong edges pull harder, so that groups stand out. Where every edge can be seen anyway, equal
   # lengths leave more room for labels.
-  span <- if (length(from) > 1.5 * size) pmin(sqrt(max(width) / width), 4) else rep(1, length(from))
-  xy <- pivot_layout(graph, span)
+  busy <- length(from) > max(1.5 * size, 25)
+  pull <- if (busy) (width / mean(width))^2 else rep(1, length(from))
+  pull <- pmax(pull / mean(pull), 0.02)
+  xy <- pivot_layout(graph, 1 / sqrt(pull))
   # Nodes with the same neighbours would start, and stay, on one spot.
   xy <- xy / mean(edge_lengths(xy, from, to)) + stats::runif(2L * size, -0.2, 0.2)
-  if (size <= max_spring_nodes) {
-    xy <- igraph::layout_with_kk(graph, coords = xy, weights = span, maxiter = 30L * size)
-  } else if (stats::sd(xy[, 1L]) < sqrt(size)) {
-    # A layout that is wider than this is already untangled.
+  exact <- size <= max_exact_nodes
+  # A large layout that is wider than this is already untangled.
+  if (exact || stats::sd(xy[, 1L]) < sqrt(size)) {
+    # A chain that starts too short buckles.
+    scale <- max(sqrt(size) / max(abs(xy)), if (exact) 3)
     xy <- igraph::layout_with_fr(
-      graph, coords = xy * sqrt(size) / max(abs(xy)), niter = 60L, start.temp = 2, grid = "grid"
+      graph, coords = xy * scale, weights = pull,
+      niter = if (exact) 300L else 60L, start.temp = 1, grid = if (exact) "nogrid" else "grid"
     )
   }
   xy <- unname(stats::prcomp(xy)$x)

@@ -39,7 +39,14 @@ draw_legend <- function(keys, region) {
   symbol <- 2 * unit
   labels <- fit_labels(vapply(keys, `[[`, "", "label"), room - symbol - unit, cex, max_lines = 1L)
   widths <- symbol + label_size(labels, cex)$width + unit
-  rows <- flow_rows(widths, room)
+  # Keys of one kind stay on one row if they can.
+  kinds <- rle(vapply(keys, `[[`, "", "kind"))$lengths
+  together <- tapply(widths, rep(seq_along(kinds), kinds), sum)
+  rows <- if (max(together) <= room) {
+    rep(flow_rows(together, room), kinds)
+  } else {
+    flow_rows(widths, room)
+  }
   for (i in seq_along(keys)) {
     row <- rows == rows[i]
     indent <- (room - sum(widths[row]) + unit) / 2

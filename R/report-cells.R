@@ -3,8 +3,8 @@
 max_shown_columns <- 30L
 max_shown_members <- 50L
 
-# Gives `header`, `cells` (a list of character columns), `right` (which columns are numbers),
-# `labelled` (whether the first column holds row names) and `note` (what was left out).
+# Gives `header`, `cells` (a list of character columns), `right` (which columns are numbers) and
+# `note` (what was left out). Row names, unless they are mere numbers, become the first column.
 table_cells <- function(block, style) {
   table <- block$table
   everything <- identical(style$max_rows, Inf)
@@ -29,7 +29,6 @@ table_cells <- function(block, style) {
     header = visible_text(c(if (labelled) "", header)),
     cells = c(if (labelled) list(visible_text(row_names[rows])), cells),
     right = c(if (labelled) FALSE, right),
-    labelled = labelled,
     note = omission_note(dim(table), c(length(rows), length(shown)))
   )
 }

@@ -60,8 +60,8 @@ console_table <- function(table, width) {
   }
 
   right <- table$right
-  if (!table$labelled) {
-    # Row numbers tie the panels together.
+  # The first column ties the panels together if it tells the rows apart; else row numbers do.
+  if (anyDuplicated(table$cells[[1L]]) || (right[1L] && any(grepl("\\D", table$cells[[1L]])))) {
     numbers <- c("", seq_along(table$cells[[1L]]))
     columns <- c(list(numbers), columns)
     widths <- c(max(nchar(numbers)), widths)

@@ -80,6 +80,6 @@ plot(
 )
 }
 \references{
-Kamada, T. and Kawai, S. (1989). An algorithm for drawing general undirected graphs.
-\emph{Information Processing Letters}, 31, 7-15.
+Fruchterman, T. M. J. and Reingold, E. M. (1991). Graph drawing by force-directed placement.
+\emph{Software: Practice and Experience}, 21, 1129-1164.
 }

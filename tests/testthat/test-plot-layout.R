@@ -42,3 +42,12 @@ test_that("a chain is wound up rather than drawn as one line", {
   extent <- apply(xy, 2, function(x) diff(range(x)))
   expect_lt(max(extent) / min(extent), 1.5)
 })
+
+test_that("no triangle of a small graph is drawn flat", {
+  butterfly <- list(from = c(1, 1, 2, 3, 3, 4), to = c(2, 3, 3, 4, 5, 5))
+  for (order in list(1:5, 5:1, c(3, 1, 2, 5, 4), c(2, 4, 5, 1, 3))) {
+    xy <- lay_out(5, lapply(butterfly, function(ends) order[ends]), "force")[order, ]
+    areas <- c(det(cbind(1, xy[1:3, ])), det(cbind(1, xy[3:5, ]))) / 2
+    expect_gt(min(abs(areas)), 0.2)
+  }
+})
