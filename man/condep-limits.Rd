@@ -12,6 +12,12 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    a picture of a graph \tab 20,000 nodes \cr
    a correlation matrix or a Gaussian graph \tab 10,000 variables \cr
    polychoric correlations \tab 1,000 variables \cr
+   a DAG \tab 2,000,000 nodes \cr
+   a DAG or its moral graph \tab 5,000,000 edges \cr
+   the text of a DAG \tab 100 nested groups \cr
+   listing the independences of a DAG \tab 5,000 nodes \cr
+   one list \tab 100,000 paths, sets or DAGs \cr
+   simulating from a DAG \tab 1,000,000,000 values \cr
    mutual information \tab 20,000,000 rows \cr
    mutual information \tab 1,000 neighbours \cr
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr

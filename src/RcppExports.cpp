@@ -10,6 +10,207 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// find_nodes_cpp
+SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names);
+RcppExport SEXP _condep_find_nodes_cpp(SEXP dagSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_nodes_cpp(dag, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// d_separated_cpp
+SEXP d_separated_cpp(SEXP dag, SEXP x, SEXP y, SEXP given);
+RcppExport SEXP _condep_d_separated_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    rcpp_result_gen = Rcpp::wrap(d_separated_cpp(dag, x, y, given));
+    return rcpp_result_gen;
+END_RCPP
+}
+// d_separated_each_cpp
+SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control);
+RcppExport SEXP _condep_d_separated_each_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(d_separated_each_cpp(dag, x, y, given, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// separated_undirected_cpp
+SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question);
+RcppExport SEXP _condep_separated_undirected_cpp(SEXP edgesSEXP, SEXP sizeSEXP, SEXP questionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    rcpp_result_gen = Rcpp::wrap(separated_undirected_cpp(edges, size, question));
+    return rcpp_result_gen;
+END_RCPP
+}
+// explain_cpp
+SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control);
+RcppExport SEXP _condep_explain_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP pathsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< std::string >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(explain_cpp(dag, question, paths, max_paths, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// relatives_cpp
+SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation);
+RcppExport SEXP _condep_relatives_cpp(SEXP dagSEXP, SEXP positionsSEXP, SEXP relationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< std::string >::type relation(relationSEXP);
+    rcpp_result_gen = Rcpp::wrap(relatives_cpp(dag, positions, relation));
+    return rcpp_result_gen;
+END_RCPP
+}
+// separators_cpp
+SEXP separators_cpp(SEXP dag, SEXP question, int max_sets, SEXP control);
+RcppExport SEXP _condep_separators_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP max_setsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< int >::type max_sets(max_setsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(separators_cpp(dag, question, max_sets, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// adjust_cpp
+SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, std::string type, int max_sets, SEXP control);
+RcppExport SEXP _condep_adjust_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP excluded_positionsSEXP, SEXP directSEXP, SEXP typeSEXP, SEXP max_setsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type excluded_positions(excluded_positionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type direct(directSEXP);
+    Rcpp::traits::input_parameter< std::string >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< int >::type max_sets(max_setsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(adjust_cpp(dag, question, excluded_positions, direct, type, max_sets, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// adjustment_faults_cpp
+SEXP adjustment_faults_cpp(SEXP dag, SEXP question, bool direct, SEXP control);
+RcppExport SEXP _condep_adjustment_faults_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP directSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< bool >::type direct(directSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(adjustment_faults_cpp(dag, question, direct, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// implied_cpp
+SEXP implied_cpp(SEXP dag, SEXP control);
+RcppExport SEXP _condep_implied_cpp(SEXP dagSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(implied_cpp(dag, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parse_dag_cpp
+SEXP parse_dag_cpp(SEXP text, int max_depth, double max_edges, SEXP control);
+RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP max_depthSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    Rcpp::traits::input_parameter< int >::type max_depth(max_depthSEXP);
+    Rcpp::traits::input_parameter< double >::type max_edges(max_edgesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, max_depth, max_edges, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// index_dag_cpp
+SEXP index_dag_cpp(SEXP fields);
+RcppExport SEXP _condep_index_dag_cpp(SEXP fieldsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fields(fieldsSEXP);
+    rcpp_result_gen = Rcpp::wrap(index_dag_cpp(fields));
+    return rcpp_result_gen;
+END_RCPP
+}
+// moral_edges_cpp
+SEXP moral_edges_cpp(SEXP dag, double max_edges, SEXP control);
+RcppExport SEXP _condep_moral_edges_cpp(SEXP dagSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< double >::type max_edges(max_edgesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(moral_edges_cpp(dag, max_edges, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// reversible_edges_cpp
+SEXP reversible_edges_cpp(SEXP dag, SEXP control);
+RcppExport SEXP _condep_reversible_edges_cpp(SEXP dagSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(reversible_edges_cpp(dag, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// equivalent_dags_cpp
+SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control);
+RcppExport SEXP _condep_equivalent_dags_cpp(SEXP dagSEXP, SEXP countSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(equivalent_dags_cpp(dag, count, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// simulate_dag_cpp
+SEXP simulate_dag_cpp(SEXP dag, Rcpp::NumericVector coefficients, int rows, double seed, SEXP control);
+RcppExport SEXP _condep_simulate_dag_cpp(SEXP dagSEXP, SEXP coefficientsSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(simulate_dag_cpp(dag, coefficients, rows, seed, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // fit_graph_cpp
 SEXP fit_graph_cpp(Rcpp::List named, SEXP edges, Rcpp::IntegerMatrix dropped, SEXP start, SEXP settings);
 RcppExport SEXP _condep_fit_graph_cpp(SEXP namedSEXP, SEXP edgesSEXP, SEXP droppedSEXP, SEXP startSEXP, SEXP settingsSEXP) {
@@ -200,6 +401,22 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
+    {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 4},
+    {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
+    {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 3},
+    {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
+    {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 3},
+    {"_condep_separators_cpp", (DL_FUNC) &_condep_separators_cpp, 4},
+    {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
+    {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},
+    {"_condep_implied_cpp", (DL_FUNC) &_condep_implied_cpp, 2},
+    {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 4},
+    {"_condep_index_dag_cpp", (DL_FUNC) &_condep_index_dag_cpp, 1},
+    {"_condep_moral_edges_cpp", (DL_FUNC) &_condep_moral_edges_cpp, 3},
+    {"_condep_reversible_edges_cpp", (DL_FUNC) &_condep_reversible_edges_cpp, 2},
+    {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
+    {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 5},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},

@@ -1,0 +1,183 @@
+#' What to adjust for
+#'
+#' `dag_adjust()` lists sets of covariates that, when adjusted for, remove all bias from the
+#' estimated effect of `x` on `y`. `dag_valid_adjustment()` checks a set of your own and says why.
+#'
+#' A set is valid for the total effect if it blocks every non-causal path, and holds no mediator and
+#' no descendant of one or of `y`. It is valid for the direct effect in a linear model if it blocks
+#' every path but the edge from `x` to `y`, and holds no descendant of `y`.
+#'
+#' Latent nodes are never offered. Selected nodes count as part of every set, and are not listed;
+#' the effect is then the one among the selected cases.
+#'
+#' @inheritParams dag_separators
+#' @param x,y Names of the exposure and the outcome, each one node or several. `NULL` stands for
+#'   those that the DAG marks.
+#' @param effect Whether to estimate the whole effect, or only that of the edge from `x` to `y`.
+#' @param type Which sets to list.
+#'   * `"minimal"`: every valid set from which nothing but `include` could be left out.
+#'   * `"canonical"`: the ancestors of `x` and `y` that may be used. If any set is valid, this is.
+#'   * `"optimal"`: the set that gives the most precise estimate. It needs a graph without latent
+#'     nodes or bidirected edges, and takes no `exclude` of its members. It may not exist if `y`
+#'     is an ancestor of `x`, and the canonical set is then given.
+#' @param include Nodes that every set must hold. By default those marked as adjusted; use
+#'   `character()` for none.
+#' @param exclude Nodes that no set may hold, such as those that are hard to measure.
+#' @param given The set to check. `NULL` is the empty set.
+#' @returns `dag_adjust()` gives a list of character vectors, smallest first, with the attribute
+#'   `complete`: whether these are all. A list with one empty vector means that no adjustment is
+#'   needed, and an empty list that none helps.
+#'
+#'   `dag_valid_adjustment()` gives `TRUE` or `FALSE`, with a sentence in the attribute `reason`.
+#' @references
+#' Shpitser, I., VanderWeele, T. and Robins, J. M. (2010). On the validity of covariate adjustment
+#' for estimating causal effects. *Proceedings of the 26th Conference on Uncertainty in Artificial
+#' Intelligence*, 527-536.
+#'
+#' Henckel, L., Perkovic, E. and Maathuis, M. H. (2022). Graphical criteria for efficient total
+#' effect estimation via adjustment in causal linear models. *Journal of the Royal Statistical
+#' Society, Series B*, 84, 579-599.
+#' @seealso [dag_effects()] estimates the effect from data.
+#' @examples
+#' dag <- as_dag("age -> fitness -> exercise -> weight -> health; age -> health")
+#' dag_adjust(dag, "exercise", "health")
+#' dag_adjust(dag, "exercise", "health", type = "optimal")
+#' dag_valid_adjustment(dag, "exercise", "health", given = c("age", "weight"))
+#' @export
+dag_adjust <- function(dag, x = NULL, y = NULL, effect = c("total", "direct"),
+                       type = c("minimal", "canonical", "optimal"), include = NULL, exclude = NULL,
+                       max_sets = 100) {
+  dag <- read_dag(dag)
+  effect <- check_choice(effect, c("total", "direct"))
+  type <- check_choice(type, c("minimal", "canonical", "optimal"))
+  max_sets <- check_list_length(max_sets)
+  question <- as_question(dag, x, y, include, c("x", "y", "include"))
+  excluded <- find_nodes(dag, exclude)
+  if (is.null(include) && length(dag$adjusted) > 0L) {
+    marked <- setdiff(dag$adjusted, c(question$x, question$y, excluded))
+    question$given <- union(question$given, marked)
+  }
+  included <- question$given[!question$given %in% dag$selected]
+  check_included(dag, included, excluded)
+  if (type == "optimal") check_no_hidden(dag, "The optimal set")
+
+  found <- dag_value(adjust_cpp(
+    dag, question, c(excluded, dag$latent), effect == "direct", type, max_sets, run_control()
+  ))
+  if (type == "optimal") check_optimal_allowed(dag, found$sets, setdiff(excluded, dag$selected))
+  obstacle <- if (length(found$sets) == 0L && length(question$given) > 0L) {
+    forbidden_reason(adjustment_faults(dag, question, effect), dag, effect)
+  }
+  new_sets(
+    found, dag, question, type,
+    effect = effect, included = dag$nodes[included], excluded = dag$nodes[excluded],
+    obstacle = obstacle
+  )
+}
+
+#' @rdname dag_adjust
+#' @export
+dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
+                                 effect = c("total", "direct")) {
+  dag <- read_dag(dag)
+  effect <- check_choice(effect, c("total", "direct"))
+  question <- as_question(dag, x, y, given)
+  faults <- adjustment_faults(dag, question, effect)
+  latent <- question$given[question$given %in% dag$latent & !question$given %in% dag$selected]
+  fault <- if (length(latent) > 0L) {
+    paste(list_nodes(latent, dag), is_or_are(latent), "latent, and so cannot be adjusted for.")
+  } else if (length(faults$forbidden) > 0L) {
+    forbidden_reason(faults, dag, effect)
+  } else if (length(faults$open$length) > 0L) {
+    paste("The path", short_path(path_texts(faults$open, dag$nodes)), "is open and adds bias.")
+  }
+  reason <- fault %||% switch(effect,
+    total = "The set blocks every non-causal path and disturbs no causal one.",
+    direct = "The set blocks every path but the direct one, and has no descendant of the outcome."
+  )
+  answer <- is.null(fault)
+  attr(answer, "reason") <- paste(c(reason, selected_note(dag$nodes[dag$selected])), collapse = " ")
+  answer
+}
+
+adjustment_faults <- function(dag, question, effect, call = caller_env()) {
+  control <- run_control(NULL, call)
+  dag_value(adjustment_faults_cpp(dag, question, effect == "direct", control), call)
+}
+
+forbidden_reason <- function(faults, dag, effect) {
+  if (length(faults$forbidden) == 0L) {
+    return(NULL)
+  }
+  first <- which.max(faults$causal)
+  paste(dag$nodes[faults$forbidden[first]], if (faults$causal[first]) {
+    "is a mediator: adjusting for it removes part of the effect."
+  } else if (effect == "total") {
+    "is a descendant of a mediator or of the outcome: adjusting for it distorts the effect."
+  } else {
+    "is a descendant of the outcome: adjusting for it distorts the effect."
+  })
+}
+
+check_included <- function(dag, included, excluded, call = caller_env()) {
+  if (length(included) == 0L) {
+    return(invisible())
+  }
+  check_disjoint(list(included, excluded), dag$nodes, c("include", "exclude"), call)
+  latent <- dag$nodes[intersect(included, dag$latent)]
+  if (length(latent) > 0L) {
+    abort_input(
+      "{.val {latent}} {?is/are} latent, and so cannot be adjusted for.",
+      class = "latent", call = call
+    )
+  }
+}
+
+check_optimal_allowed <- function(dag, sets, excluded, call = caller_env()) {
+  needed <- dag$nodes[intersect(unlist(sets), excluded)]
+  if (length(needed) > 0L) {
+    abort_input(
+      c("The optimal set holds {.val {needed}}, which {.arg exclude} rules out.",
+        i = "Use {.code type = \"minimal\"} or {.code \"canonical\"}."),
+      class = "argument", call = call
+    )
+  }
+}
+
+# `what` is the subject of the message.
+check_no_hidden <- function(dag, what, call = caller_env()) {
+  first <- which(dag$bidirected)[1]
+  if (length(dag$latent) > 0L || !is.na(first)) {
+    abort_input(
+      c("{what} needs a DAG without latent nodes or bidirected edges.",
+        x = if (length(dag$latent) > 0L) {
+          "{.val {dag$nodes[dag$latent]}} {?is/are} latent."
+        } else {
+          "It has the edge {dag$nodes[dag$from[first]]} <-> {dag$nodes[dag$to[first]]}."
+        }),
+      class = "latent", call = call
+    )
+  }
+}
+
+adjustment_words <- function(about) {
+  kind <- c(
+    minimal = "Minimal adjustment sets", canonical = "Canonical adjustment set",
+    optimal = "Optimal adjustment set"
+  )
+  restrictions <- c(
+    if (length(about$included) > 0L) paste("hold", list_names(about$included)),
+    if (length(about$excluded) > 0L) paste("leave out", list_names(about$excluded))
+  )
+  list(
+    title = paste(
+      kind[[about$kind]], "for the", about$effect, "effect of", list_names(about$x), "on",
+      list_names(about$y)
+    ),
+    none = c("None: no set of measured nodes removes the bias.", about$obstacle),
+    empty = "The empty set: no adjustment is needed.",
+    note = if (length(restrictions) > 0L) {
+      paste0("A set must ", paste(restrictions, collapse = ", and "), ".")
+    }
+  )
+}

@@ -1,0 +1,146 @@
+# A DAG is a list of class condep_dag:
+#   nodes, x, y, label                a value for each node; y points down, as in dagitty
+#   from, to, bidirected, beta,       a value for each edge; `from` and `to` are positions in
+#   bend_x, bend_y                    `nodes`, and the bend is the control point of a curve
+#   exposure, outcome, latent,        the positions of the nodes with that role
+#   adjusted, selected
+#   box                               dagitty's bounding box, or empty
+#   graph_index, name_index           what the core needs to answer a query without a copy
+
+dag_roles <- c("exposure", "outcome", "latent", "adjusted", "selected")
+
+# The fields of a DAG that has nodes and edges and says nothing else.
+dag_fields <- function(nodes, from, to, bidirected = FALSE, beta = NA_real_) {
+  per_edge <- rep(NA_real_, length(from))
+  per_node <- rep(NA_real_, length(nodes))
+  list(
+    nodes = nodes, from = as.integer(from), to = as.integer(to),
+    bidirected = rep_len(bidirected, length(from)), beta = rep_len(beta, length(from)),
+    bend_x = per_edge, bend_y = per_edge, exposure = integer(), outcome = integer(),
+    latent = integer(), adjusted = integer(), selected = integer(), x = per_node, y = per_node,
+    label = as.character(per_node), box = double()
+  )
+}
+
+# `fields` has each edge once.
+new_dag <- function(fields, call) {
+  check_limit(length(fields$nodes), "dag_nodes", call = call)
+  index <- index_dag_cpp(fields)
+  if (is_failure(index)) abort_cycle(fields$nodes[index$indices], call)
+  if (any(fields$from == fields$to)) {
+    abort_input(
+      "{.val {fields$nodes[fields$from[fields$from == fields$to][1]]}} has an edge to itself.",
+      class = "cycle", call = call
+    )
+  }
+  new_result(c(fields, index), "condep_dag")
+}
+
+abort_cycle <- function(cycle, call) {
+  shown <- if (length(cycle) > 30) c(cycle[1:20], "...", utils::tail(cycle, 5)) else cycle
+  abort_input(
+    c("The graph has a cycle: {paste(c(shown, cycle[1]), collapse = ' -> ')}.",
+      i = if (length(cycle) == 2) {
+        "An edge of a DAG has one direction. For a hidden common cause, write {.code <->}."
+      } else {
+        "Remove or reverse one of these edges, or give each time of a feedback loop its own node."
+      }),
+    class = "cycle", call = call, cycle = cycle
+  )
+}
+
+# The value of a call to the core, or the error for its failure.
+dag_value <- function(value, call = caller_env()) {
+  if (!is_failure(value)) {
+    return(value)
+  }
+  limit <- switch(value$kind, too_many_edges = limits$dag_edges, too_deep = limits$dag_depth)
+  if (!is.null(limit)) {
+    abort_input(
+      c("More than {format_count(limit$most)} {limit$unit} are too many for {limit$scope}.",
+        i = "See {.code ?`condep-limits`}."),
+      class = "limit", call = call
+    )
+  }
+  abort_input(
+    c("This DAG is damaged: its parts no longer fit together.",
+      i = "To change a DAG, edit its {.fn dag_format} or {.fn edge_table} and call {.fn as_dag}."),
+    class = "damaged_dag", call = call
+  )
+}
+
+edge_types <- function(dag) c("->", "<->")[dag$bidirected + 1L]
+
+has_role <- function(dag, role) replace(logical(length(dag$nodes)), dag[[role]], TRUE)
+
+# The columns that say anything.
+stated <- function(columns) columns[!vapply(columns, function(column) all(is.na(column)), NA)]
+
+#' @export
+edge_table.condep_dag <- function(x, ...) {
+  check_dots_empty(...)
+  ends <- list(from = x$nodes[x$from], to = x$nodes[x$to], type = edge_types(x))
+  new_table(c(ends, stated(x[c("beta", "bend_x", "bend_y")])))
+}
+
+#' @export
+node_table.condep_dag <- function(x, ...) {
+  check_dots_empty(...)
+  roles <- lapply(stats::setNames(nm = dag_roles), has_role, dag = x)
+  new_table(c(list(node = x$nodes), roles, stated(x[c("x", "y", "label")])))
+}
+
+#' @exportS3Method igraph::as.igraph
+as.igraph.condep_dag <- function(x, ...) {
+  check_dots_empty(...)
+  graph <- igraph_on_nodes(x, rbind(x$from, x$to), directed = TRUE)
+  igraph::edge_attr(graph) <- as.list(edge_table(x))[-(1:2)]
+  graph
+}
+
+# An igraph with the nodes of `dag` and their attributes. `ends` has the two ends of each edge.
+igraph_on_nodes <- function(dag, ends, directed) {
+  graph <- igraph::make_graph(as.vector(ends), n = length(dag$nodes), directed = directed)
+  igraph::vertex_attr(graph) <- c(list(name = dag$nodes), as.list(node_table(dag))[-1])
+  graph
+}
+
+#' @export
+report_blocks.condep_dag <- function(x, ...) {
+  roles <- c(
+    exposure = "Exposure", outcome = "Outcome", latent = "Latent", adjusted = "Adjusted",
+    selected = "Selected, so always given"
+  )
+  marked <- c(x[dag_roles], list(which(tabulate(c(x$from, x$to), length(x$nodes)) == 0)))
+  lines <- paste0(c(roles, "Without edges"), ": ", vapply(marked, list_nodes, "", dag = x))
+  shown <- seq_len(min(length(x$from), max_printed_edges))
+  edges <- paste(x$nodes[x$from[shown]], edge_types(x)[shown], x$nodes[x$to[shown]])
+  beta <- x$beta[shown]
+  list(
+    block_title(paste(
+      "DAG with", count_of(length(x$nodes), "node"), "and", count_of(length(x$from), "edge")
+    )),
+    block_text(lines[lengths(marked) > 0]),
+    block_code(paste0(edges, ifelse(is.na(beta), "", sprintf(" [beta=%.3g]", beta)))),
+    if (length(x$from) > length(shown)) {
+      block_text(paste(
+        "...and", format_count(length(x$from) - length(shown)), "more; edge_table() has them all."
+      ))
+    }
+  )
+}
+
+max_printed_edges <- 20L
+
+count_of <- function(count, noun) paste0(format_count(count), " ", noun, if (count != 1) "s")
+
+# "a, b and c", cut short where a reader would give up.
+list_names <- function(names, most = 12L) {
+  if (length(names) > most) {
+    names <- c(names[seq_len(most - 1L)], paste(format_count(length(names) - most + 1), "others"))
+  }
+  last <- length(names)
+  if (last < 2L) toString(names) else paste(toString(names[-last]), "and", names[last])
+}
+
+list_nodes <- function(nodes, dag) list_names(dag$nodes[nodes])

@@ -1,0 +1,115 @@
+#' DAGs that data cannot tell apart
+#'
+#' Two DAGs are Markov equivalent if they imply the same independences, which they do if they join
+#' the same pairs and have the same colliders between unjoined nodes. No test of independence can
+#' then choose between them.
+#'
+#' `dag_equivalent()` compares two DAGs. `dag_alternatives()` lists all that are equivalent to one,
+#' and `dag_cpdag()` shows at once on which directions they agree. None takes a graph with latent or
+#' selected nodes or bidirected edges.
+#'
+#' @param dag,other DAGs, in any form that [as_dag()] takes. Nodes are matched by name.
+#' @param max_dags The most DAGs to list.
+#' @returns `dag_equivalent()` gives `TRUE` or `FALSE`; DAGs with different nodes are not
+#'   equivalent.
+#'
+#'   `dag_alternatives()` gives a list of DAGs with the attribute `complete`: whether these are all.
+#'   The first is `dag` itself, and those that reverse fewer edges come before those that reverse
+#'   more. They have no coefficients.
+#'
+#'   `dag_cpdag()` gives a directed igraph in which an edge that could point either way is a pair of
+#'   arcs. The edge attribute `reversible` marks those.
+#' @references
+#' Chickering, D. M. (1995). A transformational characterization of equivalent Bayesian network
+#' structures. *Proceedings of the 11th Conference on Uncertainty in Artificial Intelligence*,
+#' 87-98.
+#' @examples
+#' dag_equivalent("a -> b -> c", "a <- b -> c")
+#' dag_equivalent("a -> b -> c", "a -> b <- c")
+#' dag_alternatives("Z -> W <- X -> Y")
+#' dag_cpdag("Z -> W <- X -> Y")
+#' @export
+dag_equivalent <- function(dag, other) {
+  dag <- read_plain_dag(dag, "dag")
+  other <- read_plain_dag(other, "other")
+  same_node <- match_nodes(dag, other$nodes)
+  size <- as.double(length(dag$nodes))
+  if (anyNA(same_node) || length(same_node) != size) {
+    return(FALSE)
+  }
+  arcs <- cpdag_arcs(dag)
+  others <- cpdag_arcs(other)
+  setequal(arcs$from * size + arcs$to, same_node[others$from] * size + same_node[others$to])
+}
+
+#' @rdname dag_equivalent
+#' @export
+dag_cpdag <- function(dag) {
+  dag <- read_plain_dag(dag, "dag")
+  arcs <- cpdag_arcs(dag)
+  graph <- igraph_on_nodes(dag, rbind(arcs$from, arcs$to), directed = TRUE)
+  igraph::edge_attr(graph) <- arcs["reversible"]
+  graph
+}
+
+#' @rdname dag_equivalent
+#' @export
+dag_alternatives <- function(dag, max_dags = 100) {
+  dag <- read_plain_dag(dag, "dag")
+  max_dags <- check_list_length(max_dags)
+  reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
+  fields <- unclass(dag)[names(dag_fields(character(), NULL, NULL))]
+  fields$beta[] <- NA
+  call <- environment()
+  dags <- lapply(utils::head(reversals, max_dags), function(reversed) {
+    other <- fields
+    other$from[reversed] <- fields$to[reversed]
+    other$to[reversed] <- fields$from[reversed]
+    new_dag(other, call)
+  })
+  structure(
+    dags,
+    complete = length(reversals) <= max_dags, format = result_format,
+    class = c("condep_alternatives", "condep_result", "list")
+  )
+}
+
+read_plain_dag <- function(dag, arg, call = caller_env()) {
+  dag <- read_dag(dag, arg, call)
+  check_no_hidden(dag, "Equivalence", call)
+  if (length(dag$selected) > 0L) {
+    abort_input(
+      c("Equivalence needs a DAG without selected nodes.",
+        x = "{.val {dag$nodes[dag$selected]}} {?is/are} selected."),
+      class = "selected", call = call
+    )
+  }
+  dag
+}
+
+cpdag_arcs <- function(dag, call = caller_env()) {
+  both <- dag_value(reversible_edges_cpp(dag, run_control(NULL, call)), call)
+  list(
+    from = c(dag$from, dag$to[both]), to = c(dag$to, dag$from[both]),
+    reversible = c(both, both[both])
+  )
+}
+
+#' @export
+report_blocks.condep_alternatives <- function(x, ...) {
+  reversed <- lapply(x, function(dag) {
+    turned <- which(dag$from != x[[1L]]$from)
+    paste(dag$nodes[dag$from[turned]], "->", dag$nodes[dag$to[turned]], recycle0 = TRUE)
+  })
+  complete <- attr(x, "complete")
+  list(
+    block_title(count_of(length(x), "equivalent DAG")),
+    if (length(x) > 1L) {
+      block_text("The first is the DAG itself. The others have these edges the other way round:")
+    } else if (complete) {
+      block_text("This is the DAG itself: no other implies the same independences.")
+    },
+    if (length(x) > 1L) block_table(new_table(list(dag = seq_along(x), reversed = reversed))),
+    if (!complete) block_text(cut_note(length(x), "DAG", "max_dags"))
+  )
+}

@@ -1,0 +1,106 @@
+# Past these a reader wants a table, or only what decides the path.
+max_explained_paths <- 10L
+max_explained_nodes <- 12L
+
+#' @export
+report_blocks.condep_explanation <- function(x, ...) {
+  count <- nrow(x$paths)
+  explained <- seq_len(min(count, max_explained_paths))
+  rest <- x$paths[seq_len(count) > max_explained_paths, c("path", "open", "reason")]
+  rest$path <- short_path(rest$path)
+  c(
+    list(
+      block_title(paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_text(x), "?")),
+      block_text(c(selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)))
+    ),
+    unlist(lapply(explained, path_blocks, x), recursive = FALSE),
+    if (nrow(rest) > 0L) list(block_text("The other paths:"), block_table(rest)),
+    list(block_text(c(listing_note(x), verdict(x))))
+  )
+}
+
+set_text <- function(names) if (length(names) == 1L) names else paste0("{", list_names(names), "}")
+
+given_text <- function(x) if (length(x$given) > 0L) paste(" given", list_names(x$given))
+
+unused_adjusted_note <- function(x) {
+  unused <- setdiff(x$dag$nodes[x$dag$adjusted], c(x$x, x$y, x$given))
+  if (length(unused) > 0L) {
+    paste(list_names(unused), is_or_are(unused), "marked as adjusted, but not in `given`.")
+  }
+}
+
+path_blocks <- function(row, x) {
+  path <- lapply(x$paths, `[[`, row)
+  steps <- lapply(x$steps, `[`, x$steps$path == row)
+  inner <- which(steps$junction != "end")
+  shown <- inner
+  if (length(inner) > max_explained_nodes) {
+    shown <- utils::head(which(steps$blocks | steps$junction == "collider"), max_explained_nodes)
+  }
+  hidden <- setdiff(inner, shown)
+  state <- if (path$open) "open" else "blocked"
+  list(
+    block_text(paste0(
+      "Path ", row, " is ", state, " (", if (path$causal) "causal" else "not causal", "):"
+    )),
+    block_code(short_path(path$path)),
+    block_items(c(
+      junction_sentences(steps, shown),
+      if (length(inner) == 0L) "Nothing can block a single edge.",
+      if (length(hidden) > 0L) hidden_sentence(steps$blocks[hidden], length(shown) > 0L)
+    ))
+  )
+}
+
+junction_sentences <- function(steps, at) {
+  triples <- paste(
+    steps$node[at - 1L], steps$arrow[at - 1L], steps$node[at], steps$arrow[at], steps$node[at + 1L]
+  )
+  here <- lapply(steps, `[`, at)
+  effect <- ifelse(here$junction == "collider", "opens the way", "lets dependence through")
+  paste0(
+    triples, " is a ", here$junction, ". ", here$node, " ", node_states(here), ", which ",
+    ifelse(here$blocks, "blocks the path", effect), ".",
+    recycle0 = TRUE
+  )
+}
+
+hidden_sentence <- function(blocks, are_others) {
+  paste0(
+    "Of the ", count_of(length(blocks), if (are_others) "other node" else "node"), " on the way, ",
+    if (any(blocks)) format_count(sum(blocks)) else "none",
+    if (sum(blocks) > 1L) " block" else " blocks", " the path."
+  )
+}
+
+listing_note <- function(x) {
+  count <- nrow(x$paths)
+  noun <- if (x$kind == "all") "path" else paste(x$kind, "path")
+  if (!x$complete && count < x$max_paths) {
+    paste0("These may not be all: the search stopped after finding ", count_of(count, noun), ".")
+  } else if (!x$complete) {
+    cut_note(count, noun, "max_paths")
+  } else if (count == 0L) {
+    paste0("There is no ", noun, " between them.")
+  } else if (count == 1L) {
+    paste0("That is the only ", noun, ".")
+  } else {
+    paste0("These are all ", count_of(count, noun), ".")
+  }
+}
+
+verdict <- function(x) {
+  pair <- paste0(set_text(x$x), " and ", set_text(x$y))
+  if (x$separated) {
+    paste0(
+      "Yes. No path is open, so ", pair, " are d-separated", given_text(x),
+      ": the diagram implies that they are independent."
+    )
+  } else {
+    paste0(
+      "No. One open path is enough, so ", pair, " are d-connected", given_text(x),
+      ": expect them to be dependent."
+    )
+  }
+}

@@ -1,0 +1,231 @@
+#' Read and write DAGs
+#'
+#' `dag_format()` gives a DAG as text for another program, `dag_write()` saves that text, and
+#' `dag_read()` reads a file with any text that [as_dag()] takes. Files are in UTF-8.
+#'
+#' | format | names | bidirected edges | also keeps |
+#' | --- | --- | --- | --- |
+#' | `"dagitty"` | any | yes | roles, coefficients, positions, labels |
+#' | `"dot"` (Graphviz) | any | yes | roles, coefficients, positions, labels |
+#' | `"lavaan"` | syntactic R names | yes | latent nodes, coefficients |
+#' | `"bnlearn"` | without brackets, bars or colons | no | nothing |
+#'
+#' A name or an edge that the format cannot hold is an error. Anything else that is left out is
+#' named in a warning.
+#'
+#' @param dag A DAG, in any form that [as_dag()] takes.
+#' @param file The path of a file.
+#' @param format The language to write. For a file that ends in `.dot` or `.gv`, the default is
+#'   `"dot"`.
+#' @returns `dag_format()` gives one string, `dag_read()` a DAG, and `dag_write()` the DAG,
+#'   invisibly.
+#' @inherit as_dag references
+#' @examples
+#' dag <- as_dag("Z -> W <- X -> Y")
+#' cat(dag_format(dag))
+#' dag_format(dag, "bnlearn")
+#'
+#' file <- tempfile(fileext = ".dag")
+#' dag_write(dag, file)
+#' dag_read(file)
+#' unlink(file)
+#' @export
+dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
+  dag <- read_dag(dag)
+  lines <- switch(check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan")),
+    dagitty = dagitty_lines(dag),
+    dot = dot_lines(dag),
+    bnlearn = model_string(dag, environment()),
+    lavaan = lavaan_lines(dag, environment())
+  )
+  paste(lines, collapse = "\n")
+}
+
+#' @rdname dag_format
+#' @export
+dag_write <- function(dag, file, format = c("dagitty", "dot")) {
+  dag <- read_dag(dag)
+  check_string(file)
+  if (missing(format) && grepl("\\.(dot|gv)$", file, ignore.case = TRUE)) format <- "dot"
+  text <- dag_format(dag, check_choice(format, c("dagitty", "dot")))
+  with_file(writeBin(c(charToRaw(text), charToRaw("\n")), file), "write", file)
+  invisible(dag)
+}
+
+#' @rdname dag_format
+#' @export
+dag_read <- function(file) {
+  check_string(file)
+  if (!utils::file_test("-f", file)) {
+    abort_input("There is no file {.file {file}}.", class = "file")
+  }
+  lines <- with_file(
+    readLines(file, encoding = "UTF-8", warn = FALSE, skipNul = TRUE), "read", file
+  )
+  if (!all(validUTF8(lines))) {
+    abort_input(
+      c("Line {which(!validUTF8(lines))[1]} of {.file {file}} is not UTF-8 text.",
+        i = "Save the file as UTF-8."),
+      class = "encoding"
+    )
+  }
+  if (grepl("\\.[ct]sv$", file, ignore.case = TRUE)) {
+    abort_input(
+      c("{.file {file}} is a table.", i = "Use {.code as_dag(read.csv(file))}."),
+      class = "file"
+    )
+  }
+  read_dag(lines, "file")
+}
+
+# R gives the cause of a failure to open a file as a warning.
+with_file <- function(code, verb, file, call = caller_env()) {
+  outcome <- tryCatch(code, warning = identity, error = identity)
+  if (inherits(outcome, "condition")) {
+    abort_input(
+      c("Cannot {verb} {.file {file}}.", x = "{conditionMessage(outcome)}"),
+      class = "file", call = call
+    )
+  }
+  outcome
+}
+
+# dagitty and DOT ---------------------------------------------------------------------------------
+
+quoted <- function(text) {
+  escaped <- gsub("(\\\\++)(?=\"|\\z)", "\\1\\1", text, perl = TRUE)
+  paste0("\"", gsub("\"", "\\\"", escaped, fixed = TRUE), "\"", recycle0 = TRUE)
+}
+
+# The shorter of two forms that reads back to the same number.
+exact_number <- function(x) {
+  text <- sprintf("%.15g", x + 0)
+  inexact <- which(as.double(text) != x)
+  replace(text, inexact, sprintf("%.17g", x[inexact]))
+}
+
+# These two give "" for what is not stated.
+text_setting <- function(key, text) {
+  stated <- which(!is.na(text))
+  replace(character(length(text)), stated, paste0(key, "=", quoted(text[stated])))
+}
+
+number_setting <- function(key, ..., suffix = "") {
+  stated <- which(!is.na(Reduce(`+`, list(...))))
+  numbers <- lapply(list(...), function(x) exact_number(x[stated]))
+  values <- do.call(paste, c(numbers, sep = ","))
+  replace(character(length(..1)), stated, paste0(key, "=\"", values, suffix, "\""))
+}
+
+role_settings <- function(dag, suffix = "") {
+  lapply(dag_roles, function(role) {
+    replace(character(length(dag$nodes)), dag[[role]], paste0(role, suffix))
+  })
+}
+
+with_settings <- function(statements, settings) {
+  listed <- character(length(statements))
+  for (setting in settings) {
+    set <- which(nzchar(setting))
+    listed[set] <- paste0(listed[set], ifelse(nzchar(listed[set]), ",", ""), setting[set])
+  }
+  set <- which(nzchar(listed))
+  replace(statements, set, paste0(statements[set], " [", listed[set], "]"))
+}
+
+box_setting <- function(key, dag) {
+  if (length(dag$box) > 0L) do.call(number_setting, c(key, as.list(dag$box)))
+}
+
+dagitty_lines <- function(dag) {
+  names <- dag$nodes
+  needs_quotes <- grepl("[^A-Za-z0-9_.]", names, perl = TRUE)
+  names[needs_quotes] <- quoted(names[needs_quotes])
+  nodes <- with_settings(names, c(
+    role_settings(dag), list(number_setting("pos", dag$x, dag$y), text_setting("label", dag$label))
+  ))
+  edges <- with_settings(
+    paste(names[dag$from], edge_types(dag), names[dag$to]),
+    list(number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y))
+  )
+  c("dag {", box_setting("bb", dag), nodes, edges, "}")
+}
+
+dot_lines <- function(dag) {
+  names <- quoted(dag$nodes)
+  # Graphviz decodes entities and then backslashes in a label, which by default is the name.
+  label <- ifelse(is.na(dag$label) & grepl("[\\\\&]", dag$nodes), dag$nodes, dag$label)
+  label <- gsub("\\", "&#92;&#92;", gsub("&", "&amp;", label, fixed = TRUE), fixed = TRUE)
+  nodes <- with_settings(names, c(role_settings(dag, "=true"), list(
+    ifelse(has_role(dag, "latent"), "style=dashed", ""),
+    number_setting("pos", dag$x, -dag$y, suffix = "!"), text_setting("label", label)
+  )))
+  edges <- with_settings(paste(names[dag$from], "->", names[dag$to], recycle0 = TRUE), list(
+    c("", "dir=both,style=dashed,constraint=false")[dag$bidirected + 1L],
+    number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
+  ))
+  c("digraph {", paste0("  ", c(box_setting("frame", dag), nodes, edges), ";", recycle0 = TRUE), "}")
+}
+
+# bnlearn and lavaan ------------------------------------------------------------------------------
+
+abort_format <- function(format, what, call) {
+  abort_input(
+    c("The {format} format cannot hold {what}.", i = "The dagitty and DOT formats can."),
+    class = "format", call = call
+  )
+}
+
+check_format_names <- function(nodes, is_bad, format, call) {
+  if (any(is_bad)) abort_format(format, paste("the name", quoted(nodes[is_bad][1])), call)
+}
+
+warn_left_out <- function(dag, format, kept = character()) {
+  has <- c(
+    stats::setNames(lengths(dag[dag_roles]) > 0, paste("the mark", dag_roles)),
+    coefficients = !all(is.na(dag$beta)), labels = !all(is.na(dag$label)),
+    positions = !all(is.na(c(dag$x, dag$bend_x, dag$box)))
+  )
+  lost <- setdiff(names(has)[has], kept)
+  if (length(lost) > 0) warn_data("The {format} format leaves out {lost}.", "format")
+}
+
+# The `texts` of each node's edges joined into one, or "".
+join_by_node <- function(texts, nodes, dag, separator) {
+  groups <- structure(nodes, levels = dag$nodes, class = "factor")
+  vapply(split(texts, groups), paste, "", collapse = separator, USE.NAMES = FALSE)
+}
+
+model_string <- function(dag, call) {
+  check_format_names(dag$nodes, grepl("[][|:]", dag$nodes), "bnlearn", call)
+  if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
+  warn_left_out(dag, "bnlearn")
+  parents <- join_by_node(dag$nodes[dag$from], dag$to, dag, ":")
+  paste0("[", dag$nodes, ifelse(nzchar(parents), "|", ""), parents, "]", collapse = "")
+}
+
+lavaan_lines <- function(dag, call) {
+  nodes <- dag$nodes
+  check_format_names(nodes, make.names(nodes) != nodes, "lavaan", call)
+  if (any(dag$beta == 0, na.rm = TRUE)) {
+    abort_format("lavaan", "an edge with the coefficient 0", call)
+  }
+  warn_left_out(dag, "lavaan", kept = c("the mark latent", "coefficients"))
+  factor <- character(length(dag$beta))
+  factor[!is.na(dag$beta)] <- paste0(exact_number(dag$beta[!is.na(dag$beta)]), "*")
+  latent <- has_role(dag, "latent")
+  loads <- !dag$bidirected & latent[dag$from]
+  regresses <- !dag$bidirected & !loads
+  sums <- function(is_edge, left, right) {
+    join_by_node(paste0(factor, nodes[right])[is_edge], left[is_edge], dag, " + ")
+  }
+  statements <- function(op, right) paste(nodes, op, right)[nzchar(right)]
+  indicators <- sums(loads, dag$from, dag$to)
+  alone <- nodes[tabulate(c(dag$from, dag$to), length(nodes)) == 0 & !latent]
+  c(
+    statements("=~", replace(indicators, latent & !nzchar(indicators), "0")),
+    statements("~", sums(regresses, dag$to, dag$from)),
+    statements("~~", sums(dag$bidirected, dag$to, dag$from)),
+    paste(alone, "~~", alone, recycle0 = TRUE)
+  )
+}

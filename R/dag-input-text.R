@@ -1,0 +1,97 @@
+# Text in dagitty's or bnlearn's language. A character vector is the lines of one text.
+text_fields <- function(lines, arg, call) {
+  lines <- as_utf8(unclass(lines))
+  if (anyNA(lines) || !all(validUTF8(lines))) {
+    abort_input(
+      "Line {which(is.na(lines) | !validUTF8(lines))[1]} of {.arg {arg}} is NA or not valid UTF-8.",
+      class = "encoding", call = call
+    )
+  }
+  text <- if (length(lines) == 1L) lines else paste(lines, collapse = "\n")
+  parsed <- dag_value(
+    parse_dag_cpp(text, limits$dag_depth$most, limits$dag_edges$most, run_control(NULL, call)), call
+  )
+  if (length(parsed$fields$from) == 0L) {
+    # No text in the other languages is valid dagitty with an edge.
+    other <- other_text_fields(text, parsed, arg, call)
+    if (!is.null(other)) {
+      return(other)
+    }
+  }
+  if (length(parsed$ignored) > 0L) {
+    warn_data("Ignored the unknown attribute{?s} {.val {parsed$ignored}}.", "ignored_attribute")
+  }
+  if (length(parsed$strays) > 0L) {
+    warn_data(
+      c("Read {.val {parsed$fields$nodes[parsed$strays]}} as {?a node/nodes} without edges.",
+        i = "A name with a space goes in double quotes. To keep such a node, set it off by `;`."),
+      "stray_node"
+    )
+  }
+  parsed$fields
+}
+
+# What to do with text in which the dagitty parser found no edge. NULL accepts what it found.
+other_text_fields <- function(text, parsed, arg, call) {
+  code <- gsub("\"[^\"]*\"|[#!][^\r\n]*|^\ufeff", "", text, perl = TRUE)
+  if (!grepl("[^\\s\ufeff]", text, perl = TRUE)) {
+    abort_input("{.arg {arg}} is empty.", class = "syntax", call = call)
+  } else if (is_file_name(text)) {
+    abort_input(
+      c("{.val {text}} looks like the name of a file, not a graph.", i = "Use {.fn dag_read}."),
+      class = "syntax", call = call
+    )
+  } else if (is.null(parsed$problem)) {
+    NULL
+  } else if (grepl("^\\s*\\[", code)) {
+    model_string_fields(text, call)
+  } else if (grepl("~", code, fixed = TRUE) && !grepl("->|<-|\\{", code)) {
+    lavaan_fields(sub("^\ufeff", "", text), call)
+  } else {
+    abort_syntax(parsed$problem, text, parsed$line, parsed$column, call)
+  }
+}
+
+is_file_name <- function(text) {
+  grepl("^[^\n\"<>{}\\[]{1,300}\\.(dag|dagitty|dot|gv|txt|lav)$", text, perl = TRUE)
+}
+
+text_lines <- function(text) strsplit(gsub("\r\n?", "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1]]
+
+abort_syntax <- function(problem, text, line, column, call) {
+  shown <- sub("^\ufeff", "", c(text_lines(text), "")[line])
+  tidy <- function(part) gsub("[[:cntrl:]]", " ", part)
+  before <- tidy(substr(shown, column - 30, column - 1))
+  after <- tidy(substr(shown, column, column + 30))
+  abort_input(
+    c("Cannot read the graph at line {line}, column {column}: {problem}.",
+      i = if (grepl("\\S", after) && nzchar(before)) {
+        "That is between {.code {before}} and {.code {after}}."
+      } else if (grepl("\\S", shown)) {
+        "That is {if (nzchar(before)) 'after' else 'at'} {.code {paste0(before, after)}}."
+      }),
+    class = "syntax", call = call, line = line, column = column
+  )
+}
+
+# "[a][b|a][c|a:b]" has a pair of brackets for each node, with its parents after the bar.
+model_string_fields <- function(text, call) {
+  name <- "\\s*+[^\\[\\]|:]++"
+  node <- paste0("[\\s\ufeff]*+\\[", name, "(?:\\|", name, "(?::", name, ")*+)?\\]")
+  found <- gregexpr(paste0("\\G", node), text, perl = TRUE, useBytes = TRUE)[[1]]
+  bytes <- charToRaw(text)
+  read <- sum(pmax(attr(found, "match.length"), 0))
+  rest <- as_utf8(rawToChar(bytes[seq_along(bytes) > read]))
+  if (grepl("\\S", rest)) {
+    lines <- text_lines(paste0(substr(text, 1, nchar(text) - nchar(trimws(rest, "left"))), "."))
+    problem <- "expected [node] or [node|parent:parent]"
+    abort_syntax(problem, text, length(lines), nchar(lines[length(lines)]), call)
+  }
+  entries <- sub("^[^[]*\\[", "", strsplit(trimws(text), "]", fixed = TRUE)[[1]])
+  members <- strsplit(chartr("|", ":", entries), ":", fixed = TRUE)
+  names <- unlist(members)
+  is_child <- sequence(lengths(members)) == 1L
+  children <- rep(names[is_child], lengths(members))
+  check_padding(unique(names), "x", call)
+  named_edge_fields(c(names[is_child], names), names[!is_child], children[!is_child], call = call)
+}

@@ -1,0 +1,194 @@
+#' Make a causal diagram
+#'
+#' `as_dag()` reads a directed acyclic graph (DAG), which may have latent nodes and bidirected
+#' edges. Every function that takes a DAG calls it, so you can pass them any of these forms too.
+#' For many questions about one large graph, convert it once.
+#'
+#' @section Forms:
+#' | form | example |
+#' | --- | --- |
+#' | dagitty text, with or without `dag { }` | `"Z -> W <- X -> Y"` |
+#' | a bnlearn model string | `"[Z][X][W\|Z:X]"` |
+#' | lavaan syntax (needs lavaan) | `"y ~ x + f; f =~ a + b; a ~~ b"` |
+#' | a formula or a list of them | `list(y ~ x + z, x ~ z, y ~~ w)` |
+#' | a from/to table | `data.frame(from = "x", to = "y")` |
+#' | an adjacency matrix, from row to column | entries other than 0 and 1 become coefficients |
+#' | a directed igraph; a dagitty, `bn` or `bn.fit` object | |
+#'
+#' In a table, an empty `to` is a node without edges. A table or igraph may have the columns or
+#' attributes that [edge_table()] and [node_table()] give.
+#'
+#' @section dagitty text:
+#' Text pasted from dagitty.net works as it is. Statements are parted by white space or `;`, and
+#' comments start with `#` or `//`.
+#'
+#' * **Names** may hold letters of any script, digits, `_`, `.` and inner hyphens. Any other name
+#'   goes in double quotes, with `\"` for a quote. Double the backslashes that come before a quote.
+#' * **Edges** are `->`, `<-` and `<->`, which stands for a hidden common cause. They form chains,
+#'   and braces group nodes: `a -> {b c} -> d`.
+#' * **Roles** follow a node in brackets: `exposure`, `outcome`, `latent`, `adjusted` (the default
+#'   `include` of [dag_adjust()]) and `selected` (given in every question). So do `pos="x,y"` and
+#'   `label="text"`.
+#' * **Coefficients** follow an edge: `a -> b [beta=0.5]`.
+#'
+#' A `digraph { }` in Graphviz's DOT language is read too, if it keeps to these parts.
+#'
+#' @param x A graph in one of the forms below.
+#' @param exposure,outcome,latent Names of nodes. They replace the marks that `x` has;
+#'   `character()` removes those.
+#' @returns A list of class `condep_dag`, which prints, plots ([plot.condep_dag()]) and converts
+#'   with `igraph::as.igraph()`.
+#'
+#'   `edge_table()` has `from`, `to` and `type` (`"->"` or `"<->"`), and where the graph states
+#'   them `beta` and a curve's `bend_x` and `bend_y`. `node_table()` has `node`, a logical column
+#'   for each role, and where stated `x`, `y` and `label`.
+#' @references
+#' Textor, J., van der Zander, B., Gilthorpe, M. S., Liskiewicz, M. and Ellison, G. T. H. (2016).
+#' Robust causal inference using directed acyclic graphs: the R package 'dagitty'.
+#' *International Journal of Epidemiology*, 45, 1887-1894.
+#' @seealso [dag_read()] and [dag_format()] for files and other programs.
+#' @examples
+#' as_dag("Z -> W <- X -> Y")
+#'
+#' dag <- as_dag(list(cancer ~ smoking + gene, smoking ~ gene), "smoking", "cancer", latent = "gene")
+#' edge_table(dag)
+#' node_table(dag)
+#' @aliases condep_dag
+#' @export
+as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL) {
+  dag <- read_dag(x, "x", environment())
+  if (!is.null(exposure)) dag$exposure <- sort(find_nodes(dag, exposure))
+  if (!is.null(outcome)) dag$outcome <- sort(find_nodes(dag, outcome))
+  if (!is.null(latent)) dag$latent <- sort(find_nodes(dag, latent))
+  dag
+}
+
+# as_dag() for an argument of another function.
+read_dag <- function(x, arg = "dag", call = caller_env()) {
+  if (inherits(x, "condep_dag")) {
+    return(x)
+  }
+  fields <- if (is.character(x) && !is.matrix(x)) {
+    text_fields(x, arg, call)
+  } else if (is_edge_input(x)) {
+    graph_fields(as_edges(x, arg, call), arg, call)
+  } else if (inherits(x, c("bn", "bn.fit"))) {
+    network_fields(if (inherits(x, "bn")) x$nodes else unclass(x), call)
+  } else if (inherits(x, "formula") || is_formula_list(x)) {
+    formula_fields(c(x), call)
+  } else {
+    expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"
+    abort_argument(x, expected, arg, call)
+  }
+  new_dag(fields, call)
+}
+
+# Unmarked text that is valid UTF-8 is taken as such, which enc2utf8() would spoil in the C locale.
+as_utf8 <- function(text) {
+  foreign <- Encoding(text) == "latin1" | !validUTF8(text)
+  if (any(foreign)) text[foreign] <- enc2utf8(text[foreign])
+  if (length(text) > 0L) Encoding(text) <- "UTF-8"
+  text
+}
+
+# The fields for edges whose ends are names.
+named_edge_fields <- function(nodes, from, to, bidirected = FALSE, beta = NA_real_, call) {
+  nodes <- unique(nodes)
+  fields <- dag_fields(as_utf8(nodes), match(from, nodes), match(to, nodes), bidirected, beta)
+  without_repeats(fields, call)
+}
+
+without_repeats <- function(fields, call) {
+  check_limit(length(fields$from), "dag_edges", call = call)
+  swap <- fields$bidirected & fields$from > fields$to
+  size <- as.double(length(fields$nodes))
+  keys <- fields$from * size + fields$to + swap * (fields$to - fields$from) * (size - 1)
+  keys <- 2 * keys + fields$bidirected
+  if (!anyDuplicated(keys)) {
+    return(fields)
+  }
+  has_beta <- !is.na(fields$beta)
+  beta <- fields$beta[has_beta][match(keys, keys[has_beta])]
+  clash <- which(beta != fields$beta)[1]
+  if (!is.na(clash)) {
+    abort_input(
+      "The edge from {.val {fields$nodes[fields$from[clash]]}} to
+       {.val {fields$nodes[fields$to[clash]]}} is listed with two different coefficients.",
+      class = "edge_table", call = call
+    )
+  }
+  fields$beta <- beta
+  per_edge <- c("from", "to", "bidirected", "beta", "bend_x", "bend_y")
+  fields[per_edge] <- lapply(fields[per_edge], `[`, !duplicated(keys))
+  fields
+}
+
+# bnlearn's list of nodes, each with its parents and, in a bn, all its neighbours.
+network_fields <- function(nodes, call) {
+  parents <- lapply(nodes, function(node) {
+    node <- unclass(node)
+    # An undirected arc makes each end a parent of the other, which is then shown as a cycle.
+    union(node$parents, setdiff(node$nbr, node$children))
+  })
+  named_edge_fields(names(nodes), unlist(parents), rep(names(nodes), lengths(parents)), call = call)
+}
+
+# `edges` is a value of as_edges().
+graph_fields <- function(edges, arg, call) {
+  if (isFALSE(edges$directed) && any(edges$from != edges$to)) {
+    abort_input(
+      c("{.arg {arg}} is undirected, and every edge of a DAG has a direction.",
+        i = "For separation in an undirected graph, use {.fn ggm_separated}."),
+      class = "undirected", call = call
+    )
+  }
+  data <- edges$edge_data
+  if (edges$source == "matrix" && any(data$value != 1)) data$beta <- data$value
+  type <- stated_types(data, length(edges$from), arg, call)
+  backward <- type == "<-"
+  fields <- dag_fields(
+    as_utf8(edges$nodes), replace(edges$from, backward, edges$to[backward]),
+    replace(edges$to, backward, edges$from[backward]), type == "<->"
+  )
+  fields <- with_numbers(fields, data, c("beta", "bend_x", "bend_y"), arg, call)
+  fields <- with_numbers(fields, edges$node_data, c("x", "y"), arg, call)
+  for (role in intersect(dag_roles, names(edges$node_data))) {
+    fields[[role]] <- which(as.logical(edges$node_data[[role]]))
+  }
+  label <- edges$node_data[["label"]]
+  if (is.character(label)) fields$label <- as_utf8(label)
+  without_repeats(fields, call)
+}
+
+with_numbers <- function(fields, data, columns, arg, call) {
+  for (column in intersect(columns, names(data))) {
+    values <- data[[column]]
+    if (!holds_numbers(values) || any(is.infinite(values))) {
+      abort_input(
+        "{.field {column}} of {.arg {arg}} must hold finite numbers or NA.",
+        class = "edge_table", call = call
+      )
+    }
+    fields[[column]] <- as.double(values)
+  }
+  fields
+}
+
+# Packages name the column of arrows variously, and `type` may be about something else, so it is
+# told by its values.
+stated_types <- function(data, count, arg, call) {
+  for (column in Filter(function(column) is.character(column) || is.factor(column), data)) {
+    type <- trimws(as.character(column))
+    if (!any(grepl("^[<@o]?--?[>@o]?$", type) & type != "-")) next
+    type <- sub("-->", "->", sub("<--$", "<-", type), fixed = TRUE)
+    unknown <- setdiff(type, c("->", "<-", "<->"))
+    if (length(unknown) > 0) {
+      abort_input(
+        "{.arg {arg}} has an edge of type {.val {unknown[1]}}; a DAG has only ->, <- and <->.",
+        class = "edge_table", call = call
+      )
+    }
+    return(type)
+  }
+  rep("->", count)
+}

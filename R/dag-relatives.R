@@ -1,0 +1,42 @@
+#' The relatives of nodes
+#'
+#' @inheritParams dag_format
+#' @param x Names of nodes. `NULL` stands for the marked exposure.
+#' @param relation Which nodes to find. `"blanket"` is the Markov blanket: the fewest measured nodes
+#'   that make `x` independent of all other measured nodes. In a plain DAG those are the parents,
+#'   the children and the children's other parents.
+#' @returns The names of the relatives, in the order of the graph and without `x` itself.
+#' @references
+#' Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems*. Morgan Kaufmann.
+#' @examples
+#' dag <- as_dag("Z -> W <- X -> Y; W -> U")
+#' dag_relatives(dag, "U", "ancestors")
+#' dag_relatives(dag, "Z", "blanket")
+#' @export
+dag_relatives <- function(dag, x, relation) {
+  dag <- read_dag(dag)
+  relations <- c("parents", "children", "ancestors", "descendants", "blanket")
+  relation <- check_choice(if (!missing(relation)) relation, relations, "relation")
+  dag_value(relatives_cpp(dag, end_nodes(dag, x, "exposure", "x", environment()), relation))
+}
+
+#' The moral graph of a DAG
+#'
+#' Joins the parents of each node to each other, and drops the directions. Nodes that this graph
+#' separates are d-separated in the DAG. With bidirected edges, it joins the ends of every path that
+#' has only colliders on it.
+#'
+#' @inheritParams dag_format
+#' @returns An undirected igraph with every node of `dag`. The columns of [node_table()] are its
+#'   vertex attributes.
+#' @references
+#' Lauritzen, S. L., Dawid, A. P., Larsen, B. N. and Leimer, H.-G. (1990). Independence properties
+#' of directed Markov fields. *Networks*, 20, 491-505.
+#' @examples
+#' dag_moral("Z -> W <- X -> Y")
+#' @export
+dag_moral <- function(dag) {
+  dag <- read_dag(dag)
+  ends <- dag_value(moral_edges_cpp(dag, limits$dag_edges$most, run_control()))
+  igraph_on_nodes(dag, ends, directed = FALSE)
+}

@@ -1,0 +1,41 @@
+#' Simulate data from a DAG
+#'
+#' Draws from a linear Gaussian model: each node is the sum of its parents times their edges'
+#' coefficients, plus standard normal noise.
+#'
+#' An edge's coefficient is its `beta`. Where there is none, one is drawn with a random sign and a
+#' size between 0.5 and 1, divided by the square root of the number of parents so that variances
+#' stay in bounds. A bidirected edge is a hidden common cause that adds its coefficient to the
+#' covariance of its ends, and that coefficient's size to their variances.
+#'
+#' The rows are drawn before any selection. A selected node is a column like any other, to filter or
+#' condition on.
+#'
+#' @inheritParams dag_implied
+#' @param n The number of rows.
+#' @returns A data frame with a column for each node that is not latent. Its attribute `beta` has
+#'   the coefficients that were used, in the order of [edge_table()].
+#' @references
+#' Wright, S. (1934). The method of path coefficients. *Annals of Mathematical Statistics*, 5,
+#' 161-215.
+#' @examples
+#' set.seed(1)
+#' data <- dag_simulate("x -> m [beta=0.5]; m -> y [beta=2]", n = 1000)
+#' coef(lm(y ~ x, data))
+#' @export
+dag_simulate <- function(dag, n, threads = NULL) {
+  dag <- read_dag(dag)
+  n <- check_count(n)
+  check_limit(as.double(n) * length(dag$nodes), "simulated")
+  beta <- dag$beta
+  unstated <- which(is.na(beta))
+  parents <- pmax(tabulate(dag$to[!dag$bidirected], length(dag$nodes)), 1L)
+  draws <- stats::runif(length(unstated), -0.5, 0.5)
+  beta[unstated] <- (draws + ifelse(draws < 0, -0.5, 0.5)) / sqrt(parents[dag$to[unstated]])
+
+  columns <- dag_value(simulate_dag_cpp(dag, beta, n, draw_seed(), run_control(threads)))
+  names(columns) <- dag$nodes
+  data <- list2DF(columns[!has_role(dag, "latent")], n)
+  attr(data, "beta") <- beta
+  data
+}

@@ -1,0 +1,199 @@
+#include "core/graph/separators.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <queue>
+#include <utility>
+
+#include "core/graph/reach.h"
+#include "core/support/parallel.h"
+
+namespace condep {
+namespace {
+
+/// Finds in each lane the minimal separator nearest to x: the candidates at which walks from x
+/// stop, less those that walks from y then fail to reach.
+class NearestSeparators {
+ public:
+  NearestSeparators(const MixedGraph& graph, const NodeFlags& allowed)
+      : search_(graph), from_x_(graph), from_y_(graph), candidates_(graph.size()) {
+    for (const int node : nodes_of(allowed)) candidates_[node] = kAll;
+  }
+
+  /// Starts a new batch, whose questions the caller adds to the result.
+  AncestralSearch<Lanes>& start() {
+    for (; !withdrawn_.empty(); withdrawn_.pop_back()) candidates_[withdrawn_.back()] = kAll;
+    search_.clear();
+    return search_;
+  }
+
+  /// Keeps `node` out of the separators of `lanes`.
+  void withdraw(int node, Lanes lanes) {
+    if (candidates_[node] == kAll) withdrawn_.push_back(node);
+    candidates_[node] &= ~lanes;
+  }
+
+  /// Returns the lanes without a separator. For the others see separator().
+  Lanes find() {
+    for (const auto& end : search_.x()) withdraw(end.node, end.lanes);
+    for (const auto& end : search_.y()) withdraw(end.node, end.lanes);
+    const Lanes inseparable = search_.connect(from_x_, search_.x(), search_.y(),
+                                              [&](int node) { return candidates_[node]; });
+    search_.connect(from_y_, search_.y(), {}, [&](int node) { return around_x(node); });
+
+    for (NodeSet& separator : separators_) separator.clear();
+    for (const int node : from_x_.visited()) {
+      Lanes lanes = around_x(node) & from_y_.at(node) & ~inseparable;
+      for (; lanes != 0; lanes &= lanes - 1) separators_[first_lane(lanes)].push_back(node);
+    }
+    for (NodeSet& separator : separators_) std::sort(separator.begin(), separator.end());
+    return inseparable;
+  }
+
+  const NodeSet& separator(int number) const { return separators_[number]; }
+
+ private:
+  static constexpr Lanes kAll = Reach<Lanes>::kAll;
+
+  Lanes around_x(int node) const {
+    return candidates_[node] & ~search_.given(node) & from_x_.at(node);
+  }
+
+  AncestralSearch<Lanes> search_;
+  Reach<Lanes> from_x_;
+  Reach<Lanes> from_y_;
+  std::vector<Lanes> candidates_;
+  NodeSet withdrawn_;
+  std::array<NodeSet, kLaneCount> separators_;
+};
+
+/// The minimal separators that hold all of `kept` and have all of `passed` on x's side.
+struct Family {
+  NodeSet nearest;
+  NodeSet kept;
+  NodeSet passed;
+};
+
+bool is_smaller(const NodeSet& a, const NodeSet& b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
+}
+
+NodeSet with(NodeSet nodes, NodeSet::const_iterator first, NodeSet::const_iterator last) {
+  const auto added = nodes.insert(nodes.end(), first, last);
+  std::inplace_merge(nodes.begin(), added, nodes.end());
+  return nodes;
+}
+
+/// Every other member of a family has passed some node of the nearest one, and the first such node
+/// splits them into smaller families. Hands those that have members to `found` until it says stop.
+template <class Found>
+void split(const Family& family, const Question& question, NearestSeparators& finder,
+           Control& control, const Found& found) {
+  NodeSet free;
+  std::set_difference(family.nearest.begin(), family.nearest.end(), family.kept.begin(),
+                      family.kept.end(), std::back_inserter(free));
+  for (std::size_t first = 0; first < free.size(); first += kLaneCount) {
+    control.check();
+    const int count = static_cast<int>(std::min<std::size_t>(kLaneCount, free.size() - first));
+    finder.start().add(question, Reach<Lanes>::kAll >> (kLaneCount - count));
+    for (const int node : family.passed) finder.withdraw(node, Reach<Lanes>::kAll);
+    for (int i = 0; i < count; ++i) finder.withdraw(free[first + i], lane(i));
+    const Lanes inseparable = finder.find();
+
+    for (int i = 0; i < count; ++i) {
+      if ((inseparable & lane(i)) != 0) continue;
+      const auto passed = free.cbegin() + first + i;
+      const NodeSet& nearest = finder.separator(i);
+      NodeSet kept = with(family.kept, free.cbegin(), passed);
+      if (!std::includes(nearest.begin(), nearest.end(), kept.begin(), kept.end())) continue;
+      if (!found({nearest, std::move(kept), with(family.passed, passed, passed + 1)})) return;
+    }
+  }
+}
+
+Independences independences_of(int y, const NodeSet& earlier, std::size_t count,
+                               const NodeSet& selected, NearestSeparators& finder,
+                               Control& control) {
+  Independences result;
+  result.y = y;
+  std::map<NodeSet, int> numbers;
+  for (std::size_t first = 0; first < count; first += kLaneCount) {
+    control.check();
+    const int size = static_cast<int>(std::min<std::size_t>(kLaneCount, count - first));
+    AncestralSearch<Lanes>& search = finder.start();
+    search.add({{y}, {}, selected}, Reach<Lanes>::kAll >> (kLaneCount - size));
+    for (int i = 0; i < size; ++i) search.add_y(earlier[first + i], lane(i));
+    const Lanes inseparable = finder.find();
+
+    for (int i = 0; i < size; ++i) {
+      if ((inseparable & lane(i)) != 0) continue;
+      const auto [entry, is_new] = numbers.try_emplace(finder.separator(i), numbers.size());
+      if (is_new) result.sets.push_back(entry->first);
+      result.x.push_back(earlier[first + i]);
+      result.set_of.push_back(entry->second);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+SetList minimal_separators(const MixedGraph& graph, const Question& question,
+                           const NodeFlags& allowed, std::size_t max_sets, Control& control) {
+  NearestSeparators finder(graph, allowed);
+  finder.start().add(question, lane(0));
+  if (finder.find() != 0) return {};
+
+  // Splitting the smallest set first leads to other small ones, which matters if the list is cut.
+  const auto is_later = [](const Family& a, const Family& b) {
+    return is_smaller(b.nearest, a.nearest);
+  };
+  std::priority_queue<Family, std::vector<Family>, decltype(is_later)> unsplit(is_later);
+  SetList list;
+  Progress progress(control, "Listing sets", 0);
+  const auto found = [&](Family family) {
+    progress.advance();
+    list.sets.push_back(family.nearest);
+    unsplit.push(std::move(family));
+    list.complete = list.sets.size() <= max_sets;
+    return list.complete;
+  };
+  found({finder.separator(0), {}, {}});
+  while (list.complete && !unsplit.empty()) {
+    const Family family = unsplit.top();
+    unsplit.pop();
+    split(family, question, finder, control, found);
+  }
+
+  std::sort(list.sets.begin(), list.sets.end(), is_smaller);
+  if (!list.complete) list.sets.pop_back();
+  return list;
+}
+
+std::vector<Independences> implied_independences(const MixedGraph& graph, const NodeSet& latent,
+                                                 const NodeSet& selected, Control& control) {
+  NodeFlags measured = flags_of(latent, graph.size());
+  measured.flip();
+  for (const int node : selected) measured[node] = false;
+  NodeSet order;
+  for (int rank = 0; rank < graph.size(); ++rank) {
+    if (measured[graph.node_at(rank)]) order.push_back(graph.node_at(rank));
+  }
+
+  const double pairs = 0.5 * order.size() * (order.size() - 1.0);
+  const int workers = control.workers(order.size(), pairs * (50 + 0.1 * graph.extent()));
+  std::vector<NearestSeparators> finders;
+  finders.reserve(workers);
+  for (int worker = 0; worker < workers; ++worker) finders.emplace_back(graph, measured);
+
+  std::vector<Independences> results(order.size());
+  Progress progress(control, "Finding independences", pairs);
+  parallel_for(control, order.size(), workers, [&](std::size_t i, int worker) {
+    results[i] = independences_of(order[i], order, i, selected, finders[worker], control);
+    progress.advance(i);
+  });
+  return results;
+}
+
+}  // namespace condep

@@ -1,0 +1,153 @@
+#include "core/graph/text/attributes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+namespace condep {
+namespace {
+
+constexpr std::pair<std::string_view, Role> kRoleSpellings[] = {
+    {"exposure", kExposure}, {"source", kExposure},   {"e", kExposure},
+    {"outcome", kOutcome},   {"target", kOutcome},    {"o", kOutcome},
+    {"latent", kLatent},     {"unobserved", kLatent}, {"l", kLatent},
+    {"u", kLatent},          {"adjusted", kAdjusted}, {"a", kAdjusted},
+    {"selected", kSelected}, {"s", kSelected}};
+
+// More unknown keys than this would not help a reader.
+constexpr std::size_t kMostIgnored = 20;
+
+bool spells(const Token& token, std::string_view word) {
+  return std::equal(token.text.begin(), token.text.end(), word.begin(), word.end(),
+                    [](char typed, char lower) {
+                      return (typed >= 'A' && typed <= 'Z' ? typed - 'A' + 'a' : typed) == lower;
+                    });
+}
+
+/// The text that Graphviz draws for a label.
+std::string unescape_dot_label(std::string_view label) {
+  constexpr std::pair<std::string_view, char> kEscapes[] = {
+      {"\\\\", '\\'}, {"\\n", '\n'}, {"&amp;", '&'}, {"&#92;&#92;", '\\'}};
+  std::string text;
+  while (!label.empty()) {
+    const auto* escape = std::find_if(std::begin(kEscapes), std::end(kEscapes), [&](auto& entry) {
+      return label.substr(0, entry.first.size()) == entry.first;
+    });
+    const bool is_plain = escape == std::end(kEscapes);
+    text += is_plain ? label.front() : escape->second;
+    label.remove_prefix(is_plain ? 1 : escape->first.size());
+  }
+  return text;
+}
+
+}  // namespace
+
+bool is_keyword(const Token& token, std::string_view keyword) {
+  return token.symbol == Symbol::kName && !token.quoted && spells(token, keyword);
+}
+
+void AttributeReader::apply_to_graph(const Attribute& attribute) {
+  if (spells(attribute.key, dialect_ == Dialect::kDot ? "frame" : "bb")) {
+    diagram_.box = numbers_of(attribute, 4, "\"0,0,1,1\"");
+  } else if (dialect_ == Dialect::kDagitty) {
+    lexer_.fail("only `bb` can be set with `=`; an edge is written a -> b", attribute.key.offset);
+  } else if (spells(attribute.key, "dir")) {
+    lexer_.fail("`dir` must be set on each edge", attribute.key.offset);
+  }
+}
+
+void AttributeReader::apply_to_node(const Attribute& attribute, DiagramNode& node) {
+  for (const auto& [spelling, role] : kRoleSpellings) {
+    if (!spells(attribute.key, spelling)) continue;
+    node.roles[role] = flag_of(attribute);
+    return;
+  }
+  if (spells(attribute.key, "pos")) {
+    node.position = point_of(attribute);
+  } else if (!spells(attribute.key, "label")) {
+    ignore(attribute, "a node can be exposure, outcome, latent, adjusted or selected");
+  } else if (dialect_ == Dialect::kDagitty) {
+    node.label = value_of(attribute).text;
+  } else {
+    const std::string label = unescape_dot_label(value_of(attribute).text);
+    node.label = label == node.name ? "" : label;
+  }
+}
+
+void AttributeReader::apply_to_edge(const Attribute& attribute, DiagramEdge& edge) {
+  if (spells(attribute.key, "beta")) {
+    edge.beta = numbers_of(attribute, 1, "0.5")[0];
+  } else if (spells(attribute.key, dialect_ == Dialect::kDot ? "bend" : "pos")) {
+    edge.bend = point_of(attribute);
+  } else if (spells(attribute.key, "dir")) {
+    direct(attribute, edge.ends);
+  } else {
+    ignore(attribute,
+           "an edge takes beta and pos, and a node's role goes in a statement of its own");
+  }
+}
+
+const Token& AttributeReader::value_of(const Attribute& attribute) const {
+  if (!attribute.value)
+    lexer_.fail("`" + attribute.key.text + "` needs a value", attribute.key.offset);
+  return *attribute.value;
+}
+
+bool AttributeReader::flag_of(const Attribute& attribute) const {
+  if (!attribute.value) return true;
+  const Token& value = *attribute.value;
+  if (spells(value, "true") || spells(value, "1")) return true;
+  if (spells(value, "false") || spells(value, "0")) return false;
+  lexer_.fail("`" + attribute.key.text + "` must be true or false", value.offset);
+}
+
+std::vector<double> AttributeReader::numbers_of(const Attribute& attribute, std::size_t count,
+                                                const char* example) const {
+  const Token& value = value_of(attribute);
+  std::vector<double> numbers;
+  const char* rest = value.text.c_str();
+  while (numbers.size() < count) {
+    char* end = nullptr;
+    numbers.push_back(std::strtod(rest, &end));
+    const bool is_number = end != rest && std::isfinite(numbers.back());
+    // DOT pins a position with "!".
+    while (*end == ' ' || *end == '!') ++end;
+    if (!is_number || *end != (numbers.size() < count ? ',' : '\0')) {
+      lexer_.fail("`" + attribute.key.text + "` needs a value such as " + example, value.offset);
+    }
+    rest = end + 1;
+  }
+  return numbers;
+}
+
+Point AttributeReader::point_of(const Attribute& attribute) const {
+  const std::vector<double> numbers = numbers_of(attribute, 2, "\"1.5,2\"");
+  return {numbers[0], dialect_ == Dialect::kDot ? 0 - numbers[1] : numbers[1]};
+}
+
+void AttributeReader::direct(const Attribute& attribute, Edge& edge) const {
+  const Token& value = value_of(attribute);
+  if (spells(value, "both")) {
+    edge.bidirected = true;
+  } else if (spells(value, "back")) {
+    std::swap(edge.from, edge.to);
+  } else if (!spells(value, "forward")) {
+    lexer_.fail("`dir` must be forward, back or both", value.offset);
+  }
+}
+
+// dagitty lets a text carry any key with a value. A key alone can only be a misspelled role.
+void AttributeReader::ignore(const Attribute& attribute, const char* known) {
+  const std::string& key = attribute.key.text;
+  if (!attribute.value)
+    lexer_.fail("unknown attribute `" + key + "`; " + known, attribute.key.offset);
+  std::vector<std::string>& ignored = diagram_.ignored;
+  if (dialect_ == Dialect::kDagitty && ignored.size() < kMostIgnored &&
+      std::find(ignored.begin(), ignored.end(), key) == ignored.end()) {
+    ignored.push_back(key);
+  }
+}
+
+}  // namespace condep

@@ -1,0 +1,194 @@
+#include "core/graph/text/lexer.h"
+
+#include <algorithm>
+
+namespace condep {
+namespace {
+
+struct Spelling {
+  std::string_view text;
+  Symbol symbol;
+};
+
+constexpr Spelling kSpellings[] = {{"->", Symbol::kForward},
+                                   {"<->", Symbol::kBidirected},
+                                   {"<-", Symbol::kBackward},
+                                   {"[", Symbol::kOpenBracket},
+                                   {"]", Symbol::kCloseBracket},
+                                   {"=", Symbol::kEquals},
+                                   {"{", Symbol::kOpenBrace},
+                                   {"}", Symbol::kCloseBrace},
+                                   {",", Symbol::kComma},
+                                   {";", Symbol::kSemicolon},
+                                   {"\xE2\x86\x92", Symbol::kForward},      // U+2192
+                                   {"\xE2\x86\x90", Symbol::kBackward},     // U+2190
+                                   {"\xE2\x86\x94", Symbol::kBidirected}};  // U+2194
+
+// The curly quotes U+201C and U+201D, which word processors put in.
+constexpr std::string_view kOpeningQuote = "\xE2\x80\x9C";
+constexpr std::string_view kClosingQuote = "\xE2\x80\x9D";
+
+constexpr const char* kUnclosedQuote = "this quote is never closed";
+
+bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+
+struct Character {
+  char32_t code;
+  std::size_t bytes;
+};
+
+Character character_at(std::string_view text, std::size_t offset) {
+  const auto lead = static_cast<unsigned char>(text[offset]);
+  if (lead < 0x80) return {lead, 1};
+  std::size_t bytes = 1;
+  while (bytes < 4 && offset + bytes < text.size() && is_continuation(text[offset + bytes]))
+    ++bytes;
+  char32_t code = lead & (0x7FU >> bytes);
+  for (std::size_t i = 1; i < bytes; ++i) code = code << 6 | (text[offset + i] & 0x3F);
+  return {code, bytes};
+}
+
+bool within(char32_t code, char32_t first, char32_t last) { return code >= first && code <= last; }
+
+/// Includes the no-break, zero-width and ideographic spaces and the byte-order mark.
+bool is_space(char32_t code) {
+  if (code < 0x80) return code == ' ' || within(code, '\t', '\r');
+  return code == 0xA0 || within(code, 0x2000, 0x200B) || code == 0x2028 || code == 0x2029 ||
+         code == 0x202F || code == 0x3000 || code == 0xFEFF;
+}
+
+/// Dashes, quotes, arrows and full-width signs, which would otherwise join two names into one.
+bool looks_like_syntax(char32_t code) {
+  constexpr std::u32string_view kSigns = U"\u2212\u3001\uFF0C\uFF0D\uFF3B\uFF3D\uFF5B\uFF5D";
+  return within(code, 0x2010, 0x201F) || within(code, 0x2190, 0x21FF) ||
+         within(code, 0x2794, 0x27FF) || within(code, 0xFF1B, 0xFF1E) ||
+         kSigns.find(code) != std::u32string_view::npos;
+}
+
+bool is_name_character(char32_t code) {
+  if (code >= 0x80) return !is_space(code) && !looks_like_syntax(code);
+  return within(code, 'a', 'z') || within(code, 'A', 'Z') || within(code, '0', '9') ||
+         code == '_' || code == '.';
+}
+
+}  // namespace
+
+SyntaxError::SyntaxError(const std::string& problem, std::string_view text, std::size_t offset)
+    : std::runtime_error(problem) {
+  for (std::size_t i = 0; i < offset; i += character_at(text, i).bytes) {
+    if (!is_line_end(text[i])) {
+      column += character_at(text, i).code != 0xFEFF;
+    } else if (text.compare(i, 2, "\r\n") != 0) {
+      ++line;
+      column = 1;
+    }
+  }
+}
+
+void Lexer::fail(const std::string& problem, std::size_t offset) const {
+  if (suspect_quote_ < offset) {
+    throw SyntaxError("this quote is not closed on its line", text_, suspect_quote_);
+  }
+  throw SyntaxError(problem, text_, offset);
+}
+
+Token Lexer::next() {
+  Token token;
+  token.starts_line = skip_space();
+  token.offset = offset_;
+  if (offset_ == text_.size()) return token;
+
+  const bool is_signed = after_equals_ && (looking_at("-") || looking_at("+"));
+  if (is_name_at(offset_ + is_signed)) {
+    read_bare(token);
+  } else if (looking_at("\"")) {
+    read_quoted(token, "\"", "\"");
+  } else if (looking_at(kOpeningQuote)) {
+    read_quoted(token, kOpeningQuote, kClosingQuote);
+  } else if (!read_symbol(token)) {
+    fail_unexpected();
+  }
+  after_equals_ = token.symbol == Symbol::kEquals;
+  return token;
+}
+
+bool Lexer::skip_space() {
+  bool passed_line_end = false;
+  while (offset_ < text_.size()) {
+    const Character character = character_at(text_, offset_);
+    if (is_space(character.code)) {
+      passed_line_end = passed_line_end || is_line_end(text_[offset_]);
+      offset_ += character.bytes;
+    } else if (character.code == '#' || (character.code == '/' && looking_at("//"))) {
+      offset_ = std::min(text_.find_first_of("\r\n", offset_), text_.size());
+    } else if (character.code == '/' && looking_at("/*")) {
+      const std::size_t end = text_.find("*/", offset_ + 2);
+      if (end == std::string_view::npos) fail("this comment is never closed", offset_);
+      offset_ = end + 2;
+    } else {
+      break;
+    }
+  }
+  return passed_line_end;
+}
+
+bool Lexer::read_symbol(Token& token) {
+  for (const Spelling& spelling : kSpellings) {
+    if (spelling.text[0] != text_[offset_] || !looking_at(spelling.text)) continue;
+    token.symbol = spelling.symbol;
+    token.text = spelling.text;
+    offset_ += spelling.text.size();
+    return true;
+  }
+  return false;
+}
+
+void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view closing) {
+  token.symbol = Symbol::kName;
+  token.quoted = true;
+  offset_ += opening.size();
+  for (bool escaped = true; escaped;) {
+    const std::size_t end = text_.find(closing, offset_);
+    if (end == std::string_view::npos) fail(kUnclosedQuote, token.offset);
+    const std::string_view piece = text_.substr(offset_, end - offset_);
+    const std::size_t backslashes = piece.size() - (piece.find_last_not_of('\\') + 1);
+    escaped = backslashes % 2 == 1;
+    token.text += piece.substr(0, piece.size() - (backslashes + 1) / 2);
+    if (escaped) token.text += closing;
+    offset_ = end + closing.size();
+  }
+  if (std::any_of(token.text.begin(), token.text.end(), is_line_end)) {
+    suspect_quote_ = std::min(suspect_quote_, token.offset);
+  }
+}
+
+// A sign belongs to the token only if more of it follows, as in blood-pressure or 1e+3.
+void Lexer::read_bare(Token& token) {
+  while (offset_ < text_.size()) {
+    const bool is_sign = text_[offset_] == '-' || (after_equals_ && text_[offset_] == '+');
+    if (!is_name_at(offset_ + is_sign)) break;
+    offset_ += character_at(text_, offset_).bytes;
+  }
+  token.symbol = Symbol::kName;
+  token.text = text_.substr(token.offset, offset_ - token.offset);
+}
+
+bool Lexer::is_name_at(std::size_t offset) const {
+  return offset < text_.size() && is_name_character(character_at(text_, offset).code);
+}
+
+void Lexer::fail_unexpected() const {
+  if (looking_at("--") || looking_at("@-")) {
+    fail("a DAG has only the edges ->, <- and <->", offset_);
+  }
+  const Character character = character_at(text_, offset_);
+  const std::string shown = character.code < ' '
+                                ? "control character"
+                                : "`" + std::string(text_.substr(offset_, character.bytes)) + "`";
+  fail("unexpected " + shown +
+           "; edges are ->, <- and <->, and a name with such a character goes in double quotes",
+       offset_);
+}
+
+}  // namespace condep

@@ -1,0 +1,96 @@
+#include "dag_view.h"
+
+#include <cstring>
+#include <string_view>
+
+namespace condep {
+namespace {
+
+MixedGraph view_graph(SEXP index, SEXP names) {
+  return {Rf_length(names), INTEGER_RO(index), static_cast<std::size_t>(Rf_xlength(index))};
+}
+
+NameIndex view_names(SEXP slots, SEXP names) {
+  return {INTEGER_RO(slots), static_cast<std::size_t>(Rf_xlength(slots)), Rf_length(names)};
+}
+
+int node_from_r(int position, int size) { return checked(position > 0 ? position - 1 : -1, size); }
+
+}  // namespace
+
+SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
+  const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
+  for (R_xlen_t i = 0, count = Rf_xlength(names); i < count; ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) != 0) continue;
+    if (static_cast<SEXPTYPE>(TYPEOF(VECTOR_ELT(list, i))) == type) return VECTOR_ELT(list, i);
+  }
+  fail_damaged_graph();
+}
+
+DagView::DagView(SEXP dag)
+    : dag_(dag),
+      names_(field_of(dag, "nodes", STRSXP)),
+      graph_(view_graph(field_of(dag, "graph_index", INTSXP), names_)),
+      index_(view_names(field_of(dag, "name_index", INTSXP), names_)) {}
+
+std::vector<Edge> DagView::edges() const { return edges_from_r(dag_, graph_.size(), true); }
+
+NodeSet DagView::marked(const char* role) const {
+  return nodes_from_r(field_of(dag_, role, INTSXP), graph_.size());
+}
+
+int DagView::find(SEXP name) const {
+  if (name == NA_STRING) return kNoNode;
+  const std::string_view bytes = CHAR(name);
+  return index_.find(bytes, [&](int node) {
+    const SEXP stored = STRING_ELT(names_, node);
+    return stored == name || bytes == CHAR(stored);
+  });
+}
+
+NodeSet nodes_from_r(SEXP positions, int size) {
+  if (TYPEOF(positions) != INTSXP) fail_damaged_graph();
+  const int* first = INTEGER_RO(positions);
+  NodeSet nodes(first, first + Rf_xlength(positions));
+  for (int& node : nodes) node = node_from_r(node, size);
+  return nodes;
+}
+
+std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected) {
+  const NodeSet from = nodes_from_r(field_of(list, "from", INTSXP), size);
+  const NodeSet to = nodes_from_r(field_of(list, "to", INTSXP), size);
+  if (to.size() != from.size()) fail_damaged_graph();
+  std::vector<Edge> edges(from.size());
+  for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {from[i], to[i]};
+  if (has_bidirected) {
+    const SEXP flags = field_of(list, "bidirected", LGLSXP);
+    if (static_cast<std::size_t>(Rf_xlength(flags)) != edges.size()) fail_damaged_graph();
+    const int* bidirected = LOGICAL_RO(flags);
+    for (std::size_t i = 0; i < edges.size(); ++i) edges[i].bidirected = bidirected[i] != 0;
+  }
+  return edges;
+}
+
+Rcpp::IntegerVector nodes_to_r(const NodeSet& nodes) {
+  Rcpp::IntegerVector positions(nodes.begin(), nodes.end());
+  for (int& position : positions) ++position;
+  return positions;
+}
+
+Rcpp::List paths_to_r(const PathList& list) {
+  constexpr int kNoStep = 4;
+  std::vector<int> lengths;
+  NodeSet nodes;
+  std::vector<int> steps;
+  for (const Path& path : list.paths) {
+    lengths.push_back(static_cast<int>(path.nodes.size()));
+    nodes.insert(nodes.end(), path.nodes.begin(), path.nodes.end());
+    for (const Step step : path.steps) steps.push_back(static_cast<int>(step) + 1);
+    steps.push_back(kNoStep);
+  }
+  return Rcpp::List::create(Rcpp::Named("length") = lengths,
+                            Rcpp::Named("node") = nodes_to_r(nodes), Rcpp::Named("step") = steps,
+                            Rcpp::Named("complete") = list.complete);
+}
+
+}  // namespace condep

@@ -1,0 +1,48 @@
+#pragma once
+
+// Graphs between R and the core, for every binding that takes one. R counts nodes from 1.
+// Whatever is not as R/dag-class.R lays it out throws Failure("damaged_graph").
+
+#include <vector>
+
+#include "core/graph/mixed_graph.h"
+#include "core/graph/name_index.h"
+#include "core/graph/paths.h"
+#include "host.h"
+
+namespace condep {
+
+/// Views a condep_dag, which must outlive the view.
+class DagView {
+ public:
+  explicit DagView(SEXP dag);
+
+  const MixedGraph& graph() const { return graph_; }
+  /// In the order of edge_table().
+  std::vector<Edge> edges() const;
+  /// The nodes with a role, such as "latent".
+  NodeSet marked(const char* role) const;
+  /// The node whose name has the bytes of the R string `name`, or kNoNode.
+  int find(SEXP name) const;
+
+ private:
+  SEXP dag_;
+  SEXP names_;
+  MixedGraph graph_;
+  NameIndex index_;
+};
+
+/// The element `name` of an R list, which must be of that type.
+SEXP field_of(SEXP list, const char* name, SEXPTYPE type);
+
+NodeSet nodes_from_r(SEXP positions, int size);
+/// From the `from`, `to` and, if it has one, `bidirected` of a list.
+std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected);
+
+Rcpp::IntegerVector nodes_to_r(const NodeSet& nodes);
+
+/// A list of `length` (nodes in each path), `node` and `step` (all paths end to end; a step leads
+/// on from its node, and is 1 backward, 2 bidirected, 3 forward or 4 none) and `complete`.
+Rcpp::List paths_to_r(const PathList& list);
+
+}  // namespace condep

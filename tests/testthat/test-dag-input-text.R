@@ -1,0 +1,82 @@
+test_that("chains, groups and headers are read", {
+  expect_equal(edges_of("a->b<-c<->d"), c("a -> b", "c -> b", "c <-> d"))
+  expect_equal(edges_of("{a, b} -> {c -> {d}}"), c("c -> d", "a -> c", "a -> d", "b -> c", "b -> d"))
+  expect_equal(edges_of("a -> b b <- a; a <-> b; b <-> a"), c("a -> b", "a <-> b"))
+  for (header in c("dag", "DAG g", "strict Dag \"my graph\"", "digraph")) {
+    expect_equal(edges_of(paste(header, "{ a -> b; }")), "a -> b")
+  }
+  expect_equal(edges_of("dag -> graph; strict -> mag"), c("dag -> graph", "strict -> mag"))
+  expect_equal(edges_of("# ~ one\na -> b // two\n/* three */ c -> b"), c("a -> b", "c -> b"))
+})
+
+test_that("text from dagitty.net is read with any line ends and a byte-order mark", {
+  lines <- c(
+    "dag {", 'bb="0,0,1,1"', '"Vitamin D" [exposure,pos="-1.4,0.3"]', 'BMI [outcome,pos="1,1.6"]',
+    'H.H.income [adjusted,pos="0,0"]', '"Vitamin D" -> BMI [pos="0.1,-0.2"]', "}"
+  )
+  dag <- as_dag(lines)
+  expect_equal(dag$nodes, c("Vitamin D", "BMI", "H.H.income"))
+  expect_equal(dag[c("x", "bend_y", "box")], list(x = c(-1.4, 1, 0), bend_y = -0.2, box = c(0, 0, 1, 1)))
+  for (end in c("\r\n", "\r")) expect_equal(as_dag(paste0("\ufeff", paste(lines, collapse = end))), dag)
+})
+
+test_that("what dagitty misreads is read as meant", {
+  expect_equal(edges_of("blood-pressure -> b-2->c"), c("blood-pressure -> b-2", "b-2 -> c"))
+  expect_equal(as_dag("a -> b [beta=1e-3]")$beta, 1e-3)
+  expect_equal(as_dag('a -> b [beta=-.5]; b -> c [beta="1E+2"]')$beta, c(-0.5, 100))
+  expect_equal(as_dag("a -> {b c} [beta=0.5]")$beta, c(0.5, 0.5))
+  expect_equal(as_dag("a [latent=false]; b [latent=TRUE]; {c d} [u]")$latent, 2:4)
+})
+
+test_that("Japanese names, wide spaces, arrows and curly quotes are read", {
+  names <- japanese_names[1:2]
+  expect_equal(as_dag(paste0(names[1], "\u3000->\u00a0", names[2]))$nodes, names)
+  expect_equal(edges_of("\u201ca b\u201d\u2192c\u2190d"), c("a b -> c", "d -> c"))
+  expect_error(as_dag("a\uff0d\uff1eb"), "column 2", class = "condep_error_syntax")
+  expect_error(as_dag("a \u2013> b"), "column 3", class = "condep_error_syntax")
+})
+
+test_that("a syntax error gives the line and column", {
+  place <- function(text) {
+    error <- rlang::catch_cnd(as_dag(text), "condep_error_syntax")
+    c(error$line, error$column)
+  }
+  expect_equal(place("a -> b\r\nc -> -> d"), c(2, 6))
+  expect_equal(place(paste0("\ufeff", japanese_names[1], " -> ?")), c(1, 9))
+  expect_equal(place("a -> b\nc -> \"d\n\"e f\" -> g"), c(2, 6))
+  expect_equal(place("dag {\n a -> {b\n}"), c(1, 5))
+  expect_equal(place("a -> b }"), c(1, 8))
+  expect_equal(place("a -> b [beta=big]"), c(1, 14))
+  expect_equal(place("a [pos=\"1\"]"), c(1, 8))
+  expect_equal(place("a -> b [beta=1]\na -> b [beta=2]"), c(2, 3))
+  expect_equal(place("a -> \"\""), c(1, 6))
+  expect_equal(place("[a][b|a]\n [c|]"), c(2, 2))
+})
+
+test_that("errors say what is wrong", {
+  expect_snapshot(error = TRUE, {
+    as_dag("a -- b")
+    as_dag("pdag { a -> b }")
+    as_dag("smoking [exposre]")
+    as_dag("a -> b, c")
+    as_dag("a -> {x} + b")
+    as_dag(" ")
+    as_dag("model.dag")
+  })
+  for (type in c("mag", "PAG", "graph")) expect_error(as_dag(paste(type, "{ a }")), "only a `dag`")
+  expect_error(as_dag(c("a", NA)), "Line 2", class = "condep_error_encoding")
+})
+
+test_that("likely slips that are valid text get a warning", {
+  expect_warning(as_dag("smoking -> lung cancer"), "cancer", class = "condep_warning_stray_node")
+  expect_warning(as_dag("blood pressure -> b"), "blood", class = "condep_warning_stray_node")
+  expect_warning(as_dag("a -> b [bta=1]"), "bta", class = "condep_warning_ignored_attribute")
+  expect_silent(as_dag("dag { a b a -> b b -> c; d\ne }"))
+})
+
+test_that("deep nesting and huge groups are refused at once", {
+  expect_equal(edges_of(paste0("a -> ", strrep("{", 100), "b", strrep("}", 100))), "a -> b")
+  expect_error(as_dag(strrep("{", 1e6)), "nested", class = "condep_error_limit")
+  group <- function(prefix) paste0("{", paste0(prefix, 1:10000, collapse = " "), "}")
+  expect_error(as_dag(paste(group("a"), "->", group("b"))), class = "condep_error_limit")
+})

@@ -1,0 +1,33 @@
+test_that("a DAG is layered, unless it stores positions", {
+  withr::local_pdf(NULL)
+  layers <- plot(as_dag("a -> b -> c; a -> c"))
+  expect_true(any(apply(layers, 2, function(axis) abs(sum(sign(diff(axis)))) == 2)))
+  stored <- as_dag('a [pos="0,0"]; b [pos="2,1"]; c [pos="1,3"]; a -> b -> c')
+  positions <- plot(stored)
+  expect_equal(order(positions[, "x"]), c(1, 3, 2))
+  expect_equal(order(positions[, "y"]), 3:1)
+})
+
+test_that("a DAG shows its labels, coefficients and roles", {
+  dag <- as_dag('x [e,label="dose"]; y [o]; u [l]; u -> {x y}; x -> y [beta=0.25]')
+  expect_tidy_plot(plot(dag))
+  expect_setequal(
+    expect_legible(plot(dag)), c("dose", "y", "u", "0.25", "exposure", "outcome", "latent")
+  )
+})
+
+test_that("an explanation marks given nodes, open paths and blocks", {
+  why <- dag_explain("Z -> W <- X -> Y; Z -> M -> Y", "Z", "Y", given = c("W", "M"))
+  expect_tidy_plot(plot(why))
+  text <- expect_legible(plot(why))
+  expect_true(all(c("given", "open, not causal", "blocked path", "blocks") %in% text))
+  expect_false("blocks" %in% expect_legible(plot(why, paths = 1)))
+  expect_error(plot(why, paths = 3), class = "condep_error_argument")
+  expect_tidy_plot(plot(dag_explain("a; b", "a", "b")))
+})
+
+test_that("an explanation in a large graph shows only what it involves", {
+  withr::local_pdf(NULL)
+  dag <- c("x -> c <- y; c -> d -> e", paste0("x -> n", 1:40))
+  expect_equal(rownames(plot(dag_explain(dag, "x", "y", "e"))), c("x", "c", "y", "d", "e"))
+})
