@@ -6,8 +6,8 @@
 # The chance that Gaussian data have a row that is taken for a suspect.
 wild_row_chance <- 1e-4
 # A column is a suspect if its skewness is this large, and this many standard errors from 0.
-strong_skewness <- 1.5
-skewness_errors <- 5
+strong_skewness <- 1.25
+skewness_errors <- 4.5
 # A change in a correlation that is worth a message.
 notable_change <- 0.05
 rechecked_columns <- 3L
@@ -42,20 +42,11 @@ inform_distortion <- function(table, estimate, row_numbers, control) {
   )
 }
 
-# The columns where `score` exceeds 1, worst first. A column of two values is left out: it can be
+# The flagged columns, highest `score` first. A column of two values is left out: it can be
 # lopsided, but no transformation changes it.
-suspects <- function(score, table) {
-  found <- which(score > 1 & table$kinds == "number")
-  if (length(found) == 0L) {
-    return(found)
-  }
-  found <- found[order(-score[found])]
-  has_three_values <- function(j) {
-    values <- table_matrix(subset_table(table, columns = j))
-    ends <- range(values, na.rm = TRUE)
-    any(values > ends[1] & values < ends[2], na.rm = TRUE)
-  }
-  Filter(has_three_values, found)
+suspects <- function(flagged, score, table, estimate) {
+  found <- which(flagged & table$kinds == "number" & !estimate$columns$two_valued)
+  found[order(-score[found])]
 }
 
 # The first `most` of `columns`, and the column most correlated with each.
@@ -76,8 +67,9 @@ wild_row <- function(table, estimate, control) {
   count <- columns$count
   # The farthest value's share of the sum of squares has a beta distribution (Grubbs's test).
   share <- ((columns$farthest - columns$mean) / columns$sd)^2 * count / (count - 1)^2
-  chance <- stats::pbeta(share, 0.5, pmax(count - 2, 0) / 2, lower.tail = FALSE) * sum(count)
-  found <- suspects(ifelse(chance < wild_row_chance & count > 3, 1 + share, 0), table)
+  chance <- stats::pbeta(share, 0.5, abs(count - 2) / 2, lower.tail = FALSE) * sum(count)
+  flagged <- chance < wild_row_chance
+  found <- if (any(flagged)) suspects(flagged, share, table, estimate)
   if (length(found) == 0L) {
     return(NULL)
   }
@@ -95,8 +87,9 @@ wild_row <- function(table, estimate, control) {
 
 skewed_columns <- function(table, estimate, control) {
   columns <- estimate$columns
-  bound <- pmax(strong_skewness, skewness_errors * sqrt(6 / (columns$count + 6)))
-  found <- suspects(abs(columns$skewness) / bound, table)
+  size <- abs(columns$skewness)
+  flagged <- size > strong_skewness & size > skewness_errors * sqrt(6 / (columns$count + 6))
+  found <- if (any(flagged)) suspects(flagged, size, table, estimate)
   if (length(found) == 0L) {
     return(NULL)
   }

@@ -1,4 +1,5 @@
-# Sentences, for a printed result, on what was missing and what was done about it.
+# Sentences, for a printed result, on what was missing and what was done about it. Those
+# that report a departure from the textbook estimate have names.
 moments_notes <- function(estimate, gaps, cor, missing) {
   size <- nrow(estimate$cor)
   ordinal <- estimate$ordinal_columns

@@ -10,7 +10,7 @@ check_full_rank <- function(moments, call = caller_env()) {
   size <- length(moments$variables)
   # A positive definite matrix is accepted with any n.
   is_data <- !is.null(moments$table)
-  if (isTRUE(moments$n <= size) && (is_data || !is.finite(moments$log_det))) {
+  if ((moments$n %||% Inf) <= size && (is_data || !is.finite(moments$log_det))) {
     abort_input(
       c("There are {moments$n} rows for {size} variables, and this needs more rows than variables.",
         i = "{.fn ggm_select} finds a sparse graph from so few rows."
@@ -27,7 +27,7 @@ check_full_rank <- function(moments, call = caller_env()) {
 check_collinear <- function(moments, call = caller_env()) {
   size <- length(moments$variables)
   if (!is.finite(moments$log_det)) {
-    involved <- if (isTRUE(moments$n <= size)) {
+    involved <- if ((moments$n %||% Inf) <= size) {
       copied_columns(moments$cor)
     } else {
       weighted_columns(moments$null_vector)

@@ -18,7 +18,7 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   if (!is.null(n)) {
     n <- check_number(n, min = 2, call = call)
   }
-  check_limit(NCOL(x), "variables", call = call)
+  check_limit(max(dim(x)[-1L], 1L), "variables", call = call)
   square <- as_square_matrix(x, n, call)
   moments <- if (is.null(square)) {
     table_moments(as_table(x, arg = "x", call = call), n, cor, missing, control, call)
@@ -66,10 +66,11 @@ table_moments <- function(table, n, cor, missing, control, call) {
   if (cor == "pearson") {
     inform_distortion(table, estimate, gaps$kept, control)
   }
+  names(estimate$mean) <- names(estimate$sd) <- variables
   list(
     variables = variables, cor = estimate$cor, log_det = definiteness$log_det %||% -Inf,
-    null_vector = definiteness$null_vector, mean = stats::setNames(estimate$mean, variables),
-    sd = stats::setNames(estimate$sd, variables), n = as.double(table$rows),
+    null_vector = definiteness$null_vector, mean = estimate$mean,
+    sd = estimate$sd, n = as.double(table$rows),
     pair_n = estimate$pair_n, sparse_pair_n = estimate$sparse_pair_n, method = cor,
     notes = moments_notes(estimate, gaps, cor, missing), table = table
   )

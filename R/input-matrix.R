@@ -6,35 +6,47 @@ symmetry_tolerance <- 1e-6
 # `x` as a named square matrix if it is meant as a correlation or covariance matrix, else NULL.
 as_square_matrix <- function(x, n, call) {
   shape <- dim(x)
-  if (length(shape) != 2L || shape[1] < 2L || !(shape[2] - shape[1]) %in% 0:1) {
+  spare_columns <- shape[2L] - shape[1L]
+  if (length(shape) != 2L || shape[1L] < 2L || spare_columns < 0L || spare_columns > 1L) {
     return(NULL)
   }
-  row_names <- if (!is.data.frame(x) || is.character(attr(x, "row.names"))) rownames(x)
-  if (shape[2] > shape[1]) {
-    # A matrix saved with its row names and read back has them in its first column.
-    if (!is.data.frame(x) || !names_the_columns(x[[1L]], names(x)[-1L])) {
-      return(NULL)
-    }
-    row_names <- as.character(x[[1L]])
-    x <- as.data.frame(x)[-1L]
+  square <- if (spare_columns == 0L) square_values(x, call) else labelled_square_values(x, call)
+  if (is.null(square)) {
+    return(NULL)
   }
+  has_other_n <- !is.null(n) && n != shape[1L]
+  if (square$names_agree || has_other_n || looks_like_moments(square$values)) {
+    `dimnames<-`(square$values, list(square$variables, square$variables))
+  }
+}
 
+# The numbers of a square table, with its rows in the order of its columns if they have their names.
+square_values <- function(x, call, row_names = given_row_names(x)) {
   table <- as_table(x, arg = "x", call = call)
-  values <- table_matrix(table)
-  variables <- table$names
-  order <- match_row_names(row_names, variables)
-  if (!is.null(order)) {
-    values <- values[order, , drop = FALSE]
+  square <- list(values = table_matrix(table), variables = table$names, names_agree = TRUE)
+  if (identical(row_names, table$names)) {
+    return(square)
   }
-  if (!is.null(order) || (is.null(colnames(x)) && !is.null(row_names))) {
-    variables <- table_names(rbind(rlang::set_names(row_names[order %||% TRUE])), "x", call)
+  order <- match_row_names(row_names, table$names)
+  square$names_agree <- !is.null(order)
+  if (square$names_agree) {
+    square$values <- square$values[order, ]
+    square$variables <- variable_names(row_names[order], "x", call)
+  } else if (is.null(colnames(x)) && !is.null(row_names) && looks_like_moments(square$values)) {
+    square$variables <- variable_names(row_names, "x", call)
   }
-  has_other_n <- !is.null(n) && n != shape[1]
-  if (is.null(order) && !has_other_n && !looks_like_moments(values)) {
-    return(NULL)
+  square
+}
+
+given_row_names <- function(x) {
+  if (is.array(x) || is.character(attr(x, "row.names")) || isS4(x)) dimnames(x)[[1L]]
+}
+
+# A matrix saved with its row names and read back has them in its first column.
+labelled_square_values <- function(x, call) {
+  if (is.data.frame(x) && names_the_columns(x[[1L]], names(x)[-1L])) {
+    square_values(as.data.frame(x)[-1L], call, as.character(x[[1L]]))
   }
-  dimnames(values) <- list(variables, variables)
-  values
 }
 
 names_the_columns <- function(first, column_names) {
@@ -75,7 +87,7 @@ standardize_matrix <- function(values, call) {
   if (anyNA(values)) {
     values <- fill_triangle(values, call)
   }
-  variances <- diag(values)
+  variances <- values[seq.int(1L, length(values), nrow(values) + 1L)]
   if (any(variances <= 0)) {
     worst <- which.min(variances)
     abort_input(
@@ -87,8 +99,9 @@ standardize_matrix <- function(values, call) {
     )
   }
   sd <- sqrt(variances)
+  names(sd) <- dimnames(values)[[1L]]
   cor <- if (all(sd == 1)) values else values / tcrossprod(sd)
-  mirrored <- t(cor)
+  mirrored <- t.default(cor)
   if (!identical(cor, mirrored)) {
     check_symmetric(values, abs(cor - mirrored), call)
     cor <- (cor + mirrored) / 2

@@ -3,28 +3,31 @@
 # Returns `names`, `rows`, `kinds` (see as_column()) and `values`, which is a double matrix or a
 # list of double vectors. Plain doubles are not copied.
 as_table <- function(data, categories = FALSE, arg = "data", call = caller_env()) {
-  if (inherits(data, "Matrix")) {
+  if (isS4(data) && inherits(data, "Matrix")) {
     data <- as.matrix(data)
   }
-  check_table_shape(data, arg, call)
-  names <- table_names(data, arg, call)
-  kinds <- rep("number", length(names))
+  shape <- table_shape(data, arg, call)
+  is_matrix <- !is.data.frame(data)
+  names <- if (is_matrix) dimnames(data)[[2L]] else attr(data, "names")
+  names <- variable_names(names %||% paste0("V", seq_len(shape[2L])), arg, call)
+  kinds <- rep.int("number", shape[2L])
 
-  if (is.matrix(data) && is.numeric(data) && !inherits(data, "integer64")) {
+  if (is_matrix && is.numeric(data) && !inherits(data, "integer64")) {
     values <- data
     if (!is.double(values)) storage.mode(values) <- "double"
   } else {
-    values <- table_columns(data)
+    values <- if (is_matrix) lapply(seq_along(names), function(j) data[, j]) else data
+    attributes(values) <- NULL
     check_fields_were_split(values, arg, call)
-    plain <- vapply(values, is.double, NA) & lengths(lapply(values, attributes)) == 0L
-    for (j in which(!plain)) {
+    for (j in seq_along(values)) {
+      if (is.double(values[[j]]) && is.null(attributes(values[[j]]))) next
       column <- convert_column(values[[j]], names[j], categories, call)
       values[[j]] <- column$values
       kinds[j] <- column$kind
     }
   }
 
-  table <- list(names = names, rows = nrow(data), kinds = kinds, values = values)
+  table <- list(names = names, rows = shape[1L], kinds = kinds, values = values)
   check_finite(table, call)
   table
 }
@@ -42,19 +45,14 @@ subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(
 }
 
 table_matrix <- function(table) {
-  matrix(unlist(table$values, use.names = FALSE), table$rows, length(table$names))
+  values <- unlist(table$values, use.names = FALSE)
+  attributes(values) <- list(dim = c(table$rows, length(table$names)))
+  values
 }
 
-table_columns <- function(data) {
-  if (is.matrix(data)) {
-    return(lapply(seq_len(ncol(data)), function(j) data[, j]))
-  }
-  attributes(data) <- NULL
-  data
-}
-
-check_table_shape <- function(data, arg, call) {
-  if (!is.data.frame(data) && !is.matrix(data)) {
+table_shape <- function(data, arg, call) {
+  shape <- dim(data)
+  if (length(shape) != 2L || !(is.array(data) || is.data.frame(data))) {
     abort_input(
       c(
         "{.arg {arg}} must be a data frame or a matrix, not of class {.cls {class(data)}}.",
@@ -64,18 +62,15 @@ check_table_shape <- function(data, arg, call) {
       class = "not_a_table", call = call
     )
   }
-  if (any(dim(data) == 0L)) {
-    part <- if (ncol(data) == 0L) "columns" else "rows"
+  if (any(shape == 0L)) {
+    part <- if (shape[2L] == 0L) "columns" else "rows"
     abort_input(paste0("{.arg {arg}} has no ", part, "."), class = "empty_table", call = call)
   }
+  shape
 }
 
-table_names <- function(data, arg, call) {
-  names <- if (is.matrix(data)) colnames(data) else names(data)
-  if (is.null(names)) {
-    return(paste0("V", seq_len(ncol(data))))
-  }
-  names <- as.vector(names)
+variable_names <- function(names, arg, call) {
+  attributes(names) <- NULL
   if (!all(validEnc(names))) {
     abort_input(
       c(
@@ -94,7 +89,7 @@ table_names <- function(data, arg, call) {
       class = "bad_names", call = call
     )
   }
-  if (anyDuplicated(names)) {
+  if (anyDuplicated.default(names) > 0L) {
     abort_input(
       c(
         "{.arg {arg}} has more than one column named {.val {names[anyDuplicated(names)]}}.",

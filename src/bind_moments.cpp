@@ -27,7 +27,7 @@ Rcpp::NumericVector wrap_vector(const Eigen::VectorXd& vector) {
 }
 
 Rcpp::List wrap_columns(const std::vector<ColumnSummary>& columns) {
-  const auto field = [&](double ColumnSummary::*member) {
+  const auto field = [&](auto ColumnSummary::*member) {
     Rcpp::NumericVector values(columns.size());
     for (R_xlen_t j = 0; j < values.size(); ++j) values[j] = columns[j].*member;
     return values;
@@ -35,7 +35,8 @@ Rcpp::List wrap_columns(const std::vector<ColumnSummary>& columns) {
   return Rcpp::List::create(
       Named("count") = field(&ColumnSummary::count), Named("mean") = field(&ColumnSummary::mean),
       Named("sd") = field(&ColumnSummary::sd), Named("skewness") = field(&ColumnSummary::skewness),
-      Named("farthest") = field(&ColumnSummary::farthest));
+      Named("farthest") = field(&ColumnSummary::farthest),
+      Named("two_valued") = field(&ColumnSummary::two_valued));
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // A range this small beside the values is rounding, as between 0.1 + 0.2 and 0.3.
 constexpr double kRoundingRange = 4 * std::numeric_limits<double>::epsilon();
+constexpr double kBoundRounding = 1e-12;
 
 /// Calls `visit` with each pack of a column. The last is padded with NaN.
 template <class Visit>
@@ -85,9 +86,15 @@ ColumnSummary summarize(const double* values, std::size_t rows) {
   const auto [first, second, third] = power_sums(values, rows, centre, 1 / unit);
   const double shift = first / count;  // the rounding error of `centre`
   const double variance = second / count - shift * shift;
-  return {count, centre + shift * unit, unit * std::sqrt(variance * count / (count - 1)),
-          third / count / (variance * std::sqrt(variance)),
-          high - centre > centre - low ? high : low};
+  const double below = (centre - low) / unit + shift;
+  const double above = (high - centre) / unit - shift;
+  ColumnSummary summary{count, centre + shift * unit};
+  summary.sd = unit * std::sqrt(variance * count / (count - 1));
+  summary.skewness = third / count / (variance * std::sqrt(variance));
+  summary.farthest = above > below ? high : low;
+  // The variance reaches this bound only when every value is at one end or the other.
+  summary.two_valued = variance > below * above * (1 - kBoundRounding);
+  return summary;
 }
 
 template <class Test>

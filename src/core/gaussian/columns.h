@@ -16,6 +16,7 @@ struct ColumnSummary {
   double sd = 0;  ///< with divisor count - 1; 0 for a column that is constant up to rounding
   double skewness = 0;
   double farthest = 0;  ///< the value that lies farthest from the mean
+  bool two_valued = false;
 };
 
 /// Throws the Failure "empty_column" or "constant_column", with every such column.
