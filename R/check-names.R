@@ -22,5 +22,9 @@ abort_unknown_name <- function(name, known, arg, noun = "variable", call = calle
 nearest_name <- function(name, known) {
   # Edit distance is quadratic in the length, and a name's start is enough to tell it.
   start <- function(text) substr(iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte"), 1, 60)
-  known[which.min(utils::adist(start(name), start(known), ignore.case = TRUE))]
+  distances <- utils::adist(start(name), start(known), ignore.case = TRUE)
+  nearest <- utils::head(known[distances == min(distances)], 100)
+  # Two swapped letters count as two edits, so the letters in common break a tie.
+  characters <- strsplit(start(c(name, nearest)), "")
+  nearest[which.max(vapply(characters[-1], function(x) sum(x %in% characters[[1]]), 0))]
 }

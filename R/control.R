@@ -26,19 +26,26 @@ available_cores <- local({
   }
 })
 
-# `bar` is what the last call returned, or NULL. A total of 0 is unknown.
+# `bar` is what the last call returned, or NULL. A total of 0 is unknown. The bar opens late, so
+# cli's estimate of the time left would be wrong.
 show_progress <- function(control, bar, label, done, total) {
-  if (!identical(bar$label, label) || bar$total != total) {
+  is_new <- !identical(bar$label, label) || bar$total != total
+  if (is_new) {
     if (!is.null(bar)) cli::cli_progress_done(bar$id)
     id <- cli::cli_progress_bar(
       label,
-      total = if (total > 0) total else NA, current = FALSE, auto_terminate = FALSE,
-      .envir = control$frame
+      total = if (total > 0) total else NA,
+      format = if (total > 0) {
+        "{cli::pb_name}{cli::pb_bar} {cli::pb_percent}"
+      } else {
+        "{cli::pb_spin} {cli::pb_name}{if (cli::pb_current > 0) cli::pb_current}"
+      },
+      current = FALSE, auto_terminate = FALSE, .envir = control$frame
     )
     bar <- list(id = id, label = label, total = total)
   }
   cli::cli_progress_update(
-    id = bar$id, set = if (total > 0) min(done, total) else done, force = TRUE
+    id = bar$id, set = if (total > 0) min(done, total) else done, force = is_new
   )
   bar
 }

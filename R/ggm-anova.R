@@ -28,7 +28,8 @@ anova.condep_ggm <- function(object, ...) {
   }
   call <- environment()
   step_deviance <- vapply(seq_along(fits)[-1], function(k) {
-    nested_deviance(fits[[k - 1]], fits[[k]], extra_pairs(fits[[k - 1]], fits[[k]], k, call))
+    pairs <- extra_pairs(fits[[k - 1]], fits[[k]], k, call)
+    nested_deviance(fits[[k - 1]], fits[[k]], pairs)
   }, 0)
   df <- vapply(fits, df.residual, 0)
   new_table(list(

@@ -12,7 +12,7 @@
 #'
 #' Edges within `1e-9` of each other tie, and the order of the columns decides. Above 15 variables
 #' a step is fitted only until its choice and its tests are certain, so the partial correlations in
-#' [ggm_steps()] are right to about `1e-6`; the final fit and [ggm_at()] are exact.
+#' [ggm_steps()] are right to `1e-5`; the final fit and [ggm_at()] are exact.
 #'
 #' @inheritParams ggm_fit
 #' @param alpha The level of both tests.

@@ -11,7 +11,8 @@
 job <- function(name, setup, ours, peers = list(), target = 2, agree = NULL, threads = 1) {
   list(
     name = name, setup = substitute(setup), ours = substitute(ours), peers = peers,
-    target = target, agree = substitute(agree), threads = threads
+    target = target, agree = substitute(agree), threads = threads,
+    env = parent.frame()
   )
 }
 
@@ -58,7 +59,7 @@ is_available <- function(peer) {
 }
 
 run_job <- function(job, seed) {
-  inputs <- new.env(parent = globalenv())
+  inputs <- new.env(parent = job$env)
   set.seed(seed)
   eval(job$setup, inputs)
   withr::local_options(condep.threads = job$threads)

@@ -34,31 +34,38 @@ slow_fit <- function(sample, adjacency) {
   fitted
 }
 
-# The procedure as ?ggm_prune states it, with a fresh fit for every trial.
+# The procedure as ?ggm_prune states it, with an exact fit for every trial.
 slow_prune <- function(sample, n, alpha = 0.05, max_pcor = 1, allow_isolated = TRUE, rank = "pcor",
                        start = 1 - diag(nrow(sample)), kept = 0 * start) {
-  log_det <- function(graph) c(determinant(slow_fit(sample, graph))$modulus)
+  log_det <- function(fitted) c(determinant(fitted)$modulus)
   without <- function(graph, edge) replace(graph, rbind(edge, rev(edge)), 0)
   graph <- start
+  fitted <- first <- slow_fit(sample, start)
   untried <- which(start - kept == 1 & lower.tri(start), arr.ind = TRUE)[, 2:1, drop = FALSE]
   steps <- NULL
   repeat {
-    pcor <- -stats::cov2cor(chol2inv(chol(slow_fit(sample, graph))))[untried]
+    pcor <- -stats::cov2cor(chol2inv(chol(fitted)))[untried]
     score <- abs(pcor)
-    if (rank == "deviance") score <- n * apply(untried, 1, \(edge) log_det(without(graph, edge)))
+    if (rank == "deviance") {
+      score <- n * apply(untried, 1, function(edge) log_det(slow_fit(fitted, without(graph, edge))))
+    }
     score[abs(pcor) > max_pcor] <- Inf
     if (all(score == Inf)) break
     pick <- which(score <= min(score) + 1e-9)[1]
     edge <- untried[pick, ]
     trial <- without(graph, edge)
-    rise <- n * (log_det(trial) - c(log_det(graph), log_det(start)))
+    refitted <- slow_fit(fitted, trial)
+    rise <- n * (log_det(refitted) - c(log_det(fitted), log_det(first)))
     passes <- stats::pchisq(rise, c(1, sum(start - trial) / 2), lower.tail = FALSE) > alpha
     accepted <- all(passes) && (allow_isolated || all(rowSums(trial)[edge] > 0))
     steps <- rbind(steps, data.frame(
       from = colnames(sample)[edge[1]], to = colnames(sample)[edge[2]], pcor = pcor[pick],
       accepted = accepted, step_deviance = rise[1]
     ))
-    if (accepted) graph <- trial
+    if (accepted) {
+      graph <- trial
+      fitted <- refitted
+    }
     untried <- untried[-pick, , drop = FALSE]
     if (nrow(untried) == 0) break
   }

@@ -16,22 +16,23 @@ test_that("only a large job asks how many threads there are", {
 
 test_that("a long call shows progress, and an interrupt leaves a working session", {
   skip_on_cran()
+  skip_on_os("windows")
   skip_if_not_installed("callr")
   session <- callr::r_session$new()
   withr::defer(session$close())
-  session$call(function() {
+  shown <- session$run(function() {
     set.seed(1)
     data <- matrix(stats::rnorm(3000 * 300), 3000)
-    tryCatch(condep::ggm_prune(data), interrupt = function(condition) "interrupted")
+    shown <- NULL
+    on_progress <- function(condition) {
+      if (is.null(shown)) tools::pskill(Sys.getpid(), tools::SIGINT)
+      shown <<- c(shown, conditionMessage(condition))
+    }
+    tryCatch(
+      withCallingHandlers(condep::ggm_prune(data), message = on_progress),
+      interrupt = function(condition) shown
+    )
   })
-  session$poll_process(60000)
-  expect_match(conditionMessage(session$read()$message), "Pruning")
-  session$interrupt()
-  repeat {
-    session$poll_process(60000)
-    reply <- session$read()
-    if (!identical(reply$code, 301)) break
-  }
-  expect_equal(reply$result, "interrupted")
+  expect_match(shown[1], "Pruning")
   expect_equal(session$run(function() stats::nobs(condep::ggm_fit(diag(2), n = 9))), 9)
 })

@@ -21,6 +21,6 @@ test_that("a graph that cannot be read is explained", {
     ggm_fit(video_cor, views ~ likes, n = 63)
     ggm_fit(video_cor, ~ log(views):likes, n = 63)
     ggm_fit(video_cor, data.frame(from = "views", to = "views"), n = 63)
-    ggm_fit(video_cor, 63)
+    ggm_fit(video_cor, "views", n = 63)
   })
 })

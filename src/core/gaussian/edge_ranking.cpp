@@ -12,8 +12,9 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kTie = 1e-9;
 
-// The error in a partial correlation, over the accuracy of the fit. Measured, not proved.
-constexpr double kErrorPerAccuracy = 4;
+// The error in a partial correlation, over the accuracy of the fit. Not proved: it is four times
+// the largest ratio seen along whole prunings of well and badly conditioned data.
+constexpr double kErrorPerAccuracy = 2;
 
 }  // namespace
 

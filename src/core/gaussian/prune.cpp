@@ -13,10 +13,12 @@ namespace condep {
 namespace {
 
 // Steps are fitted this far, and further whenever a choice or a test is in doubt. Their partial
-// correlations are then right to about 1e-6, and their deviances to about 1e-9 n.
-constexpr double kStepTolerance = 2e-6;
-// Up to this many variables exact steps take no time that anyone would notice.
-constexpr int kMostExactSize = 15;
+// correlations are then right to 1e-5, and their deviances to 1e-7 for each variable.
+double step_tolerance(int size, double n) {
+  constexpr int kMostExactSize = 15;  // Exact steps then take no time that anyone would notice.
+  if (size <= kMostExactSize) return kExactTolerance;
+  return std::clamp(4e-4 / std::sqrt(n), kExactTolerance, 1e-5);
+}
 
 class Pruner {
  public:
@@ -26,7 +28,7 @@ class Pruner {
         sample_(sample),
         options_(options),
         control_(control),
-        tolerance_(options.start.size() <= kMostExactSize ? kExactTolerance : kStepTolerance),
+        tolerance_(step_tolerance(options.start.size(), moments.n)),
         fit_(options.start, sample.cor, control),
         trial_(fit_),
         all_gaps_(moments, options.start),

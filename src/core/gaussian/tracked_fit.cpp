@@ -1,6 +1,7 @@
 #include "core/gaussian/tracked_fit.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "core/gaussian/newton.h"
@@ -17,23 +18,42 @@ constexpr int kSweepsPerInversion = 10;
 // A round refits the nodes whose squared residual is at least this share of the worst.
 constexpr double kRoundShare = 0.25;
 
-/// matrix += added added' - removed removed'.
-void rank_two_update(double* matrix, const double* added, const double* removed, int size) {
-  vectorized([=]() CONDEP_KERNEL {
-    const double* y = added;
-    const double* x = removed;
-    const int count = size;
-    double* column = matrix;
-    for (int j = 0; j < count; ++j, column += count) {
-      const double y_j = y[j];
-      const double x_j = x[j];
-      int i = 0;
-#pragma GCC unroll 2
-      for (; i + kLanes <= count; i += kLanes) {
-        pack_at(column + i) += y_j * pack_at(y + i) - x_j * pack_at(x + i);
-      }
-      for (; i < count; ++i) column[i] += y_j * y[i] - x_j * x[i];
+template <int kColumns>
+CONDEP_INLINE void update_columns(double* matrix, const double* y, const double* x, int size,
+                                  int first) {
+  double y_first[kColumns];
+  double x_first[kColumns];
+  std::copy_n(y + first, kColumns, y_first);
+  std::copy_n(x + first, kColumns, x_first);
+  double* columns = matrix + static_cast<std::size_t>(first) * size;
+  const auto update_row = [&](int i) CONDEP_KERNEL {
+    for (int c = 0; c < kColumns; ++c)
+      columns[c * size + i] += y_first[c] * y[i] - x_first[c] * x[i];
+  };
+  int i = 0;
+  for (; i < size && reinterpret_cast<std::uintptr_t>(columns + i) % sizeof(Pack) != 0; ++i)
+    update_row(i);
+  for (; i + kLanes <= size; i += kLanes) {
+    const Pack y_rows = pack_at(y + i);
+    const Pack x_rows = pack_at(x + i);
+#pragma GCC unroll 4
+    for (int c = 0; c < kColumns; ++c) {
+      pack_at(columns + c * size + i) += y_first[c] * y_rows - x_first[c] * x_rows;
     }
+  }
+  for (; i < size; ++i) update_row(i);
+}
+
+/// matrix += y y' - x x'. Going through the columns `backwards` every other time starts with those
+/// that are still in cache.
+void rank_two_update(double* matrix, const double* y, const double* x, int size, bool backwards) {
+  constexpr int kGroup = 4;
+  vectorized([=]() CONDEP_KERNEL {
+    const int groups = size / kGroup;
+    for (int k = 0; k < groups; ++k) {
+      update_columns<kGroup>(matrix, y, x, size, (backwards ? groups - 1 - k : k) * kGroup);
+    }
+    for (int j = groups * kGroup; j < size; ++j) update_columns<1>(matrix, y, x, size, j);
   });
 }
 
@@ -151,7 +171,8 @@ void TrackedFit::refit(int node) {
   if (!(variance > 0)) throw Failure("no_estimate", {node});
   new_column_[node] = 1;
   new_column_ *= 1 / std::sqrt(variance);
-  rank_two_update(precision.data(), new_column_.data(), old_column_.data(), gaps_.size());
+  rank_two_update(precision.data(), new_column_.data(), old_column_.data(), gaps_.size(),
+                  updates_ % 2 == 1);
   estimate_.log_det += std::log(variance * old_precision);
   ++updates_;
 }
