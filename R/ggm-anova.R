@@ -63,7 +63,7 @@ extra_pairs <- function(first, second, position, call) {
 # The deviance between two fits that differ by `pairs`, at the effective sample size of those pairs
 # (GapsSize in src/core/gaussian/sample_size.h).
 nested_deviance <- function(first, second, pairs) {
-  pair_n <- first$moments$pair_n
-  n <- if (is.null(pair_n) || nrow(pairs) == 0) nobs(first) else 1 / mean(1 / pair_n[pairs])
+  sizes <- first$moments$pair_n[pairs]
+  n <- if (any(sizes > 0)) 1 / mean(1 / sizes[sizes > 0]) else if (length(sizes) > 0) 0 else nobs(first)
   n * abs(first$log_det - second$log_det)
 }

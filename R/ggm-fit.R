@@ -36,9 +36,8 @@ ggm_fit <- function(x, graph = NULL, n = NULL, drop_edges = NULL,
 
 # `edges` is NULL for the complete graph. `start` is the fitted matrix of a similar graph.
 fit_graph <- function(moments, edges, dropped, control, start = NULL) {
-  if (moments$n > length(moments$variables) || is.null(edges)) {
-    check_full_rank(moments, call = control$frame)
-  }
+  check_rank <- if (is.null(edges)) check_full_rank else check_collinear
+  check_rank(moments, call = control$frame)
   check_estimate(fit_graph_cpp(moments, edges, dropped, start, control), moments, control$frame)
 }
 

@@ -18,7 +18,7 @@
 
 \method{residuals}{condep_ggm}(object, ...)
 
-tidy.condep_ggm(x, ...)
+\method{tidy}{condep_ggm}(x, ...)
 
 as.igraph.condep_ggm(x, ...)
 }

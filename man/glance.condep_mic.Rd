@@ -5,9 +5,9 @@
 \alias{tidy.condep_mic}
 \title{Summarise a MIC fit}
 \usage{
-glance.condep_mic(x, ...)
+\method{glance}{condep_mic}(x, ...)
 
-tidy.condep_mic(x, ...)
+\method{tidy}{condep_mic}(x, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=mic_fit]{mic_fit()}}.}

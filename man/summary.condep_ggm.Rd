@@ -11,7 +11,7 @@
 \usage{
 \method{summary}{condep_ggm}(object, ...)
 
-glance.condep_ggm(x, ...)
+\method{glance}{condep_ggm}(x, ...)
 
 \method{deviance}{condep_ggm}(object, ...)
 

@@ -50,7 +50,8 @@ write_exports <- function() {
 
 # Loading the R sources alone spares a compile.
 load_sources <- function(path) {
-  env <- new.env(parent = asNamespace("rlang"))
+  # roxygen2 tells a method from a function by finding its generic.
+  env <- new.env(parent = asNamespace("generics"))
   methods::setPackageName("condep", env)
   for (file in list.files(file.path(path, "data"), full.names = TRUE)) load(file, env)
   files <- sort(list.files(file.path(path, "R"), full.names = TRUE), method = "radix")

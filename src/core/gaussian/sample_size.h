@@ -26,6 +26,7 @@ class GapsSize {
 
   GapsSize with(Pair gap) const {
     GapsSize more = *this;
+    if (pair_size(*moments_, gap) == 0) return more;  // never observed together
     ++more.gaps_;
     more.inverse_sum_ += 1 / pair_size(*moments_, gap);
     return more;
