@@ -117,6 +117,10 @@ estimate_moments_cpp <- function(table, method, dimnames, control) {
     .Call(`_condep_estimate_moments_cpp`, table, method, dimnames, control)
 }
 
+totals_row_cpp <- function(table) {
+    .Call(`_condep_totals_row_cpp`, table)
+}
+
 definiteness_cpp <- function(cor, control) {
     .Call(`_condep_definiteness_cpp`, cor, control)
 }

@@ -5,12 +5,22 @@
 
 # The chance that Gaussian data have a row that is taken for a suspect.
 wild_row_chance <- 1e-4
-# A column is a suspect if its skewness is this large, and this many standard errors from 0.
+# A column is a suspect if its skewness is this large, and this many standard errors from 0: a
+# few more where there are many columns for chance to work on.
 strong_skewness <- 1.25
-skewness_errors <- 4.5
+skewness_errors <- function(columns) 4 + log(columns) / 2
 # A change in a correlation that is worth a message.
 notable_change <- 0.05
-rechecked_columns <- 3L
+rechecked_columns <- 4L
+
+inform_totals <- function(row) {
+  inform_data(
+    c("!" = "Row {row} looks like a totals row: it is the sum of the others in most columns.",
+      i = "It is not an observation and can add false edges. Leave it out with {.code x[-{row}, ]}."
+    ),
+    class = c("totals_row", "wild_row")
+  )
+}
 
 inform_distortion <- function(table, estimate, row_numbers, control) {
   wild <- wild_row(table, estimate, control)
@@ -88,7 +98,8 @@ wild_row <- function(table, estimate, control) {
 skewed_columns <- function(table, estimate, control) {
   columns <- estimate$columns
   size <- abs(columns$skewness)
-  flagged <- size > strong_skewness & size > skewness_errors * sqrt(6 / (columns$count + 6))
+  errors <- size / sqrt(6 / (columns$count + 6))
+  flagged <- size > strong_skewness & errors > skewness_errors(length(size))
   found <- if (any(flagged)) suspects(flagged, size, table, estimate)
   if (length(found) == 0L) {
     return(NULL)

@@ -63,7 +63,10 @@ table_moments <- function(table, n, cor, missing, control, call) {
   definiteness <- if (table$rows > length(variables) || !is.null(estimate$pair_n)) {
     definiteness_cpp(estimate$cor, control)
   }
-  if (cor == "pearson") {
+  totals <- totals_row_cpp(table)
+  if (totals > 0L) {
+    inform_totals(gaps$kept[totals] %||% totals)
+  } else if (cor == "pearson") {
     inform_distortion(table, estimate, gaps$kept, control)
   }
   names(estimate$mean) <- names(estimate$sd) <- variables

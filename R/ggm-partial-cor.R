@@ -22,6 +22,8 @@
 #'   pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the
 #'   matrix is indefinite, its small eigenvalues are raised, and the result says so.
 #'
+#' Under any of them, a message points out a first or last row that holds the columns' totals.
+#'
 #' @section Missing values:
 #' `missing = "em"` gives the normal maximum-likelihood estimate from every observed value, also
 #' called full-information maximum likelihood. It is right when whether a value is missing depends

@@ -29,7 +29,7 @@ convert_column <- function(x, name, categories, call) {
   } else {
     abort_input(
       c(
-        "Column {.val {name}} is of class {.cls {class(x)}}, not numbers, text or a factor.",
+        "Column {.val {name}} is of type {.cls {typeof(x)}}, not numbers, text or a factor.",
         i = "Convert it to one number for each row, or leave it out."
       ),
       class = "column_type", call = call

@@ -2,21 +2,55 @@
 
 # The largest difference between mirrored correlations that rounding, as in solve(), explains.
 symmetry_tolerance <- 1e-6
+# A table further from square than this is taken as observations without a closer look.
+most_extra_rows <- 20L
 
 # `x` as a named square matrix if it is meant as a correlation or covariance matrix, else NULL.
 as_square_matrix <- function(x, n, call) {
   shape <- dim(x)
-  spare_columns <- shape[2L] - shape[1L]
-  if (length(shape) != 2L || shape[1L] < 2L || spare_columns < 0L || spare_columns > 1L) {
+  if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
     return(NULL)
   }
-  square <- if (spare_columns == 0L) square_values(x, call) else labelled_square_values(x, call)
+  if (is.data.frame(x) && shape[1L] >= shape[2L]) {
+    x <- without_empty_end(x)
+    shape <- dim(x)
+  }
+  square <- if (shape[1L] == shape[2L]) {
+    square_values(x, call)
+  } else if (shape[1L] == shape[2L] - 1L && is.data.frame(x)) {
+    labelled_square_values(x, call)
+  }
   if (is.null(square)) {
+    check_not_part_of_matrix(x, call)
     return(NULL)
   }
   has_other_n <- !is.null(n) && n != shape[1L]
   if (square$names_agree || has_other_n || looks_like_moments(square$values)) {
     `dimnames<-`(square$values, list(square$variables, square$variables))
+  }
+}
+
+# Spreadsheets often save some empty rows below a table.
+without_empty_end <- function(x) {
+  if (!is.atomic(x[[2L]]) || !is.na(x[[2L]][nrow(x)])) {
+    return(x)
+  }
+  is_filled <- function(column) if (is.character(column)) !column %in% c("", NA) else !is.na(column)
+  filled <- unlist(lapply(x, function(column) which(is_filled(column))))
+  x[seq_len(min(max(filled, 2L), nrow(x))), , drop = FALSE]
+}
+
+# Rows named after the variables are not observations.
+check_not_part_of_matrix <- function(x, call) {
+  shared <- intersect(given_row_names(x), colnames(x))
+  if (length(shared) == min(dim(x)) && !all(grepl("^[0-9]+$", shared, useBytes = TRUE))) {
+    abort_input(
+      c("{.arg x} has rows named after its columns, as a correlation matrix does, but it has
+         {nrow(x)} rows and {ncol(x)} columns.",
+        i = "Keep the same variables in both, and leave out any means or counts."
+      ),
+      class = "asymmetric_matrix", call = call
+    )
   }
 }
 
@@ -42,15 +76,15 @@ given_row_names <- function(x) {
   if (is.array(x) || is.character(attr(x, "row.names")) || isS4(x)) dimnames(x)[[1L]]
 }
 
-# A matrix saved with its row names and read back has them in its first column.
+# A matrix saved with its row names, or row numbers, has them in its first column when read back.
 labelled_square_values <- function(x, call) {
-  if (is.data.frame(x) && names_the_columns(x[[1L]], names(x)[-1L])) {
-    square_values(as.data.frame(x)[-1L], call, as.character(x[[1L]]))
+  first <- x[[1L]]
+  labels <- if (is.atomic(first)) as.character(first)
+  if (is.character(first) || is.factor(first) || identical(labels, names(x)[-1L])) {
+    square_values(as.data.frame(x)[-1L], call, labels)
+  } else if (identical(labels, as.character(seq_len(nrow(x))))) {
+    square_values(as.data.frame(x)[-1L], call, NULL)
   }
-}
-
-names_the_columns <- function(first, column_names) {
-  is.character(first) || is.factor(first) || identical(as.character(first), column_names)
 }
 
 # The row of each column, allowing for the changes read.csv() makes to a header; else NULL.
@@ -112,15 +146,18 @@ standardize_matrix <- function(values, call) {
   list(cor = cor, sd = sd)
 }
 
-# Papers print one triangle and leave the other blank.
+# Papers print one triangle and leave the other blank, and often the unit diagonal too.
 fill_triangle <- function(values, call) {
+  if (all(is.na(diag(values))) && all(abs(values) <= 1, na.rm = TRUE)) {
+    diag(values) <- 1
+  }
   blank <- is.na(values)
   values[blank] <- t(values)[blank]
   if (anyNA(values)) {
     pair <- colnames(values)[sort(which(is.na(values), arr.ind = TRUE)[1L, ])]
     abort_input(
       c(
-        "The matrix has no value for {.val {pair[1]}} and {.val {pair[2]}}.",
+        "The matrix has no value for {.val {unique(pair)}}.",
         i = "{.fn cor} gives {.val {NA}} for a column that is constant or has missing values. Pass
              the observations instead: missing values are allowed there."
       ),

@@ -103,7 +103,8 @@ abort_stray_text <- function(value, strays, observed, name, call) {
         "If that is the header, the file has a title above it: read it again with {.arg skip}."
       },
       i = "If it marks a missing value, list it in {.arg na.strings} (readr: {.arg na}) when you
-           read the file. Otherwise correct it, or drop the row and use {.fn type.convert}."
+           read the file. Otherwise correct or drop the row and use {.fn type.convert}, or use
+           {.fn factor} if the values are categories."
     ),
     class = "stored_as_text", call = call
   )

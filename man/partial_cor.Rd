@@ -55,6 +55,8 @@ those. Other columns are taken as normal, through polyserial and Pearson correla
 pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the
 matrix is indefinite, its small eigenvalues are raised, and the result says so.
 }
+
+Under any of them, a message points out a first or last row that holds the columns' totals.
 }
 
 \section{Missing values}{

@@ -368,6 +368,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// totals_row_cpp
+int totals_row_cpp(SEXP table);
+RcppExport SEXP _condep_totals_row_cpp(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(totals_row_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
 // definiteness_cpp
 SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control);
 RcppExport SEXP _condep_definiteness_cpp(SEXP corSEXP, SEXP controlSEXP) {
@@ -430,6 +440,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_estimate_moments_cpp", (DL_FUNC) &_condep_estimate_moments_cpp, 4},
+    {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},

@@ -1,4 +1,6 @@
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "core/gaussian/dense.h"
 #include "core/gaussian/moments.h"
@@ -55,6 +57,13 @@ SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, 
         Named("ordinal_columns") = moments.ordinal_columns, Named("shrinkage") = moments.shrinkage,
         Named("repaired_eigenvalue") = moments.repaired_eigenvalue);
   });
+}
+
+// From 1; 0 if there is none.
+// [[Rcpp::export(rng = false)]]
+int totals_row_cpp(SEXP table) {
+  const std::optional<std::size_t> row = condep::totals_row(condep::table_view(table));
+  return row ? static_cast<int>(*row) + 1 : 0;
 }
 
 // [[Rcpp::export(rng = false)]]
