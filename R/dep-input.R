@@ -8,31 +8,48 @@ dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRU
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
-  vectors <- if (is.null(data)) {
-    c(list(x = one_vector(x, "x", call), y = one_vector(y, "y", call)), given_vectors(given, call))
+  # Two plain vectors need no conversion, which would take longer than a small MIC.
+  columns <- if (is.null(data) && is.null(given) && is_plain_pair(x, y)) {
+    values <- list(x, y)
+    list(
+      names = c("x", "y"), rows = length(x), kinds = c("number", "number"), values = values,
+      levels = list(NULL, NULL), vectors = values, named = FALSE
+    )
+  } else if (is.null(data)) {
+    pair <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
+    convert_vectors(c(pair, given_vectors(given, call)), FALSE, categories, call)
   } else {
-    data_vectors(x, y, given, data, call)
+    convert_vectors(data_vectors(x, y, given, data, call), TRUE, categories, call)
   }
+  check_finite(columns, call)
+  columns
+}
 
-  names <- names(vectors)
+is_plain_pair <- function(x, y) {
+  is.double(x) && is.double(y) && is.null(attributes(x)) && is.null(attributes(y)) &&
+    length(x) == length(y)
+}
+
+convert_vectors <- function(vectors, named, categories, call) {
+  kinds <- names <- names(vectors)
+  rows <- lengths(vectors, use.names = FALSE)
+  if (any(rows != rows[1L])) {
+    check_lengths(vectors, call)
+  }
   values <- levels <- vector("list", length(names))
-  kinds <- names
   for (j in seq_along(names)) {
-    column <- convert_column(vectors[[j]], names[j], categories, call)
+    column <- convert_column(vectors[[j]], names[j], TRUE, call)
     values[[j]] <- column$values
     kinds[j] <- column$kind
     levels[j] <- list(column$levels)
   }
-  rows <- lengths(values)
-  if (any(rows != rows[1L])) {
-    abort_lengths(names, rows, call)
+  if (!categories && any(kinds == "category")) {
+    abort_unordered(names[kinds == "category"][1L], call)
   }
-  columns <- list(
-    names = names, rows = rows[1L], kinds = kinds, values = values,
-    levels = levels, vectors = vectors, named = !is.null(data)
+  list(
+    names = names, rows = length(values[[1L]]), kinds = kinds, values = values,
+    levels = levels, vectors = vectors, named = named
   )
-  check_finite(columns, call)
-  columns
 }
 
 # The same columns with only the rows that all of them have.
@@ -63,9 +80,6 @@ code_label <- function(code) {
 }
 
 one_vector <- function(x, arg, call) {
-  if (is.double(x) && !is.array(x)) {
-    return(x)
-  }
   if (length(dim(x)) == 2L && ncol(x) == 1L) {
     return(if (is.data.frame(x)) x[[1L]] else x)
   }
@@ -176,12 +190,24 @@ abort_unquoted <- function(call, parent) {
   )
 }
 
-abort_lengths <- function(names, rows, call) {
-  other <- which(rows != rows[1L])[1L]
+abort_unordered <- function(name, call) {
   abort_input(
-    c("{.arg x} has {rows[1L]} value{?s}, but {.arg {names[other]}} has {rows[other]}.",
-      i = if (other > 2L) "To name columns in {.arg given}, pass the table as {.arg data}.",
-      i = "Each variable needs one value for each row."),
-    class = "length", call = call
+    c("{.val {name}} holds categories with no order, so no grid can be laid over it.",
+      i = "Give the order with {.code ordered(x, levels = ...)}, or use {.fn mutual_info}."),
+    class = "category_column", call = call
   )
+}
+
+# A matrix in one column has as many rows as the rest; convert_column() refuses it.
+check_lengths <- function(vectors, call) {
+  rows <- vapply(vectors, NROW, 0, USE.NAMES = FALSE)
+  other <- which(rows != rows[1L])[1L]
+  if (!is.na(other)) {
+    abort_input(
+      c("{.arg x} has {rows[1L]} value{?s}, but {.arg {names(vectors)[other]}} has {rows[other]}.",
+        i = "Each variable needs one value for each row.",
+        i = if (other > 2L) "To name columns in {.arg given}, pass the table as {.arg data}."),
+      class = "length", call = call
+    )
+  }
 }

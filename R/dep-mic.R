@@ -57,8 +57,8 @@
 mic <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                 threads = NULL) {
   pair <- dependence_columns(x, y, data = data, categories = FALSE)
-  estimator <- check_choice(estimator, c("approx", "e"))
-  check_mic_settings(exponent, clumps)
+  estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
+  if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
   check_mic_size(pair$rows, exponent, clumps)
   mic_cpp(pair, exponent, clumps, estimator, run_control(threads))
 }
@@ -69,8 +69,8 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
                     threads = NULL) {
   all_rows <- dependence_columns(x, y, data = data, categories = FALSE)
   pair <- complete_columns(all_rows)
-  estimator <- check_choice(estimator, c("approx", "e"))
-  check_mic_settings(exponent, clumps)
+  estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
+  if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
   check_mic_size(pair$rows, exponent, clumps)
   found <- mic_fit_cpp(pair, exponent, clumps, estimator, run_control(threads)) %||% no_grid
 

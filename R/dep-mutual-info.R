@@ -28,10 +28,11 @@
 #'
 #' @section Copied rows:
 #' A table whose rows were copied, say by a join, looks as if each variable determined the other.
-#' So for `"knn"` and `"kde"` copies count once, and a message says so. Rows are taken for copies
-#' when there are at least 20 distinct ones, and either measurements that would not tie by chance
-#' repeat along with their whole row, or every row's count is a multiple of one number although no
-#' variable has equal counts. A heap at one point, such as both variables being 0, keeps its share.
+#' So for `"knn"` and `"kde"` copies count once, and a message says so. It takes at least 20
+#' distinct rows to tell copies from ties, and one of two signs: whole rows repeat far more often
+#' than the spacing of the values explains, or every row's count is a multiple of one number although
+#' no variable has equal counts. A heap at one point, such as both variables being 0, keeps its
+#' share. Copies among a few values or categories cannot be told from ties.
 #'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.
@@ -74,9 +75,9 @@
 mutual_info <- function(x, y, given = NULL, data = NULL,
                         method = c("auto", "discrete", "bins", "kde", "knn"),
                         bins = NULL, k = 3, base = exp(1), threads = NULL) {
-  method <- check_choice(method, c("auto", "discrete", "bins", "kde", "knn"))
-  check_method_settings(method, bins, k)
-  check_number(base, min = 1, open = TRUE)
+  method <- if (missing(method)) "auto" else check_choice(method, information_methods)
+  if (!missing(bins) || !missing(k)) check_method_settings(method, bins, k)
+  if (!missing(base)) check_number(base, min = 1, open = TRUE)
   control <- run_control(threads)
   if (missing(y) && !missing(x) && is.null(data) && is.array(x)) {
     return(table_information(x, given, method) / log(base))
@@ -94,6 +95,8 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
   }
   found[1L] / log(base)
 }
+
+information_methods <- c("auto", "discrete", "bins", "kde", "knn")
 
 # A setting that the method would ignore is a mistake about the method.
 check_method_settings <- function(method, bins, k, call = caller_env()) {
@@ -127,7 +130,7 @@ inform_copies <- function(copies) {
 }
 
 bin_columns <- function(columns, bins) {
-  # The table then has about as many cells as each cell has rows to the power of its dimensions.
+  # By default, a cell holds about as many rows as a variable has bins.
   bins <- bins %||% max(2, ceiling(columns$rows^(1 / (length(columns$names) + 1)) - 1e-9))
   numeric <- columns$kinds != "category" & columns$rows > 0L
   columns$values[numeric] <- lapply(columns$values[numeric], equal_width_bins, bins)

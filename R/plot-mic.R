@@ -68,7 +68,7 @@ draw_mic_grid <- function(fit, log, ...) {
   excess <- pmax(cell_ratios(fit), 1)
   limits <- c(1, max(2, excess))
   # The points must stay visible on the darkest cell.
-  colours <- tint(condep_colours[["blue"]], seq(0, 0.55, length.out = 64))
+  colours <- grDevices::colorRampPalette(c("white", tint(condep_colours[["blue"]], 0.55)))(64)
   graphics::rect(
     x_edges[row(excess)], y_edges[col(excess)], x_edges[row(excess) + 1L], y_edges[col(excess) + 1L],
     col = shade_of(excess, limits, colours), border = NA

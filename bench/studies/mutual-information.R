@@ -75,6 +75,9 @@ cases <- list(
   "rounded to two decimals" = coarsened(0.7, function(x) round(x, 2)),
   "rounded to halves" = coarsened(0.7, function(x) round(2 * x)),
   "one rounded, one not" = coarsened(0.7, one_decimal, identity),
+  "heaped at round numbers" = coarsened(0.7, function(x) {
+    ifelse(abs(2 * x - round(2 * x)) < 0.3, 5 * round(2 * x), round(10 * x))
+  }),
   "Likert items" = coarsened(0.7, likert),
   "Likert and continuous" = coarsened(0.7, likert, identity),
   "counts, mean 3" = coarsened(0.7, as_count(3)),

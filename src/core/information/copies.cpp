@@ -11,9 +11,14 @@ namespace {
 // Fewer distinct rows than this are taken to be all the values that there are.
 constexpr int kFewestDistinct = 20;
 
-// A column shows copies if its values repeat with the whole row this many times as often as they
-// repeat without it.
-constexpr int kCopiedToShared = 3;
+// Repeats are copies only if there are this many times as many as chance would explain.
+constexpr int kBeyondChance = 3;
+
+// Chance must be less likely than exp(-kLeastSurprise) to have made the repeats.
+constexpr double kLeastSurprise = 12;
+
+// Rounded rows that repeat more often than this on average are taken for a table of counts.
+constexpr int kMostLooseCopies = 10;
 
 // A point with probability of its own, such as (0, 0), is one of at most kMostAtoms rows that
 // repeat over kAtomRatio times as often as all the rest.
@@ -37,6 +42,71 @@ int whole_copies(const RankedColumns& columns, const RankedColumn& cells) {
   return factor > 1 && std::none_of(columns.begin(), columns.end(), is_balanced) ? factor : 1;
 }
 
+// How often rows with neighbouring values of `column` agree in all the other columns; never 0.
+double neighbour_agreement(const RankedColumns& columns, const RankedColumn& column) {
+  double agreeing = 1;
+  for (int value = 1; value < column.groups(); ++value) {
+    const int row = column.first_row(value);
+    const int neighbour = column.first_row(value - 1);
+    agreeing += std::all_of(columns.begin(), columns.end(), [&](const RankedColumn* other) {
+      return other == &column || other->group[row] == other->group[neighbour];
+    });
+  }
+  return agreeing / column.groups();
+}
+
+double tied_pairs(const RankedColumn& column) {
+  double pairs = 0;
+  for (int g = 0; g < column.groups(); ++g) {
+    pairs += column.group_size(g) * (column.group_size(g) - 1.0) / 2;
+  }
+  return pairs;
+}
+
+// How many distinct rows have another one `step(j)` values further along each column j.
+template <class Step>
+int count_adjacent(const RankedColumns& columns, const RankedColumn& cells, const Step& step) {
+  const auto compare = [&](int other, int cell) {
+    int difference = 0;
+    for (std::size_t j = 0; j < columns.size() && difference == 0; ++j) {
+      const std::vector<int>& group = columns[j]->group;
+      difference = group[cells.first_row(other)] - group[cells.first_row(cell)] - step(j);
+    }
+    return difference;
+  };
+  int adjacent = 0;
+  for (int cell = 0, other = 0; cell < cells.groups(); ++cell) {
+    while (other + 1 < cells.groups() && compare(other, cell) < 0) ++other;
+    adjacent += compare(other, cell) == 0;
+  }
+  return adjacent;
+}
+
+// Rounded measurements tie column by column, but a whole row should repeat no more often than the
+// margins lead one to expect, or, where the columns are related, than the next cell is occupied.
+bool repeats_exceed_chance(const RankedColumns& columns, const RankedColumn& cells) {
+  if (cells.rows() > kMostLooseCopies * static_cast<double>(cells.groups())) return false;
+  const double pairs = cells.rows() * (cells.rows() - 1.0) / 2;
+  double expected = pairs;
+  for (const RankedColumn* column : columns) {
+    if (column->groups() == cells.groups()) return false;  // A function repeats its rows by right.
+    expected *= tied_pairs(*column) / pairs;
+  }
+  if (tied_pairs(cells) <= kBeyondChance * expected) return false;
+
+  int repeated = 0;
+  for (int cell = 0; cell < cells.groups(); ++cell) repeated += cells.group_size(cell) > 1;
+  const auto explains_repeats = [&](const auto& step) {
+    return repeated <= kBeyondChance * (count_adjacent(columns, cells, step) + 2);
+  };
+  const std::size_t last = columns.size() - 1;
+  for (std::size_t axis = 0; axis <= last; ++axis) {
+    if (explains_repeats([&](std::size_t j) { return j == axis ? 1 : 0; })) return false;
+  }
+  return !explains_repeats([](std::size_t) { return 1; }) &&
+         !explains_repeats([&](std::size_t j) { return j == last ? -1 : 1; });
+}
+
 // The largest size that is not an atom's. Reorders `sizes`.
 int largest_ordinary_size(std::vector<int>& sizes) {
   const int leading = std::min<int>(kMostAtoms + 1, sizes.size());
@@ -49,17 +119,23 @@ int largest_ordinary_size(std::vector<int>& sizes) {
 
 }  // namespace
 
-// Marks the distinct rows that have a value of `column` to themselves, if the column shows copies.
-void CopyFilter::mark_private_cells(const RankedColumn& column, const RankedColumn& cells) {
+// Marks the distinct rows that have a value of one column to themselves, if its values repeat along
+// with the whole row far more often than neighbouring values share the rest of a row.
+void CopyFilter::mark_private_cells(const RankedColumns& columns, const RankedColumn& column,
+                                    const RankedColumn& cells) {
   const auto value_of = [&](int cell) { return column.group[cells.first_row(cell)]; };
   cells_of_value_.assign(column.groups(), 0);
   for (int cell = 0; cell < cells.groups(); ++cell) ++cells_of_value_[value_of(cell)];
   int copied = 0;
   int shared = 0;
+  int repeats = 0;
   for (int value = 0; value < column.groups(); ++value) {
-    if (column.group_size(value) > 1) ++(cells_of_value_[value] == 1 ? copied : shared);
+    const bool is_private = cells_of_value_[value] == 1;
+    if (column.group_size(value) > 1) ++(is_private ? copied : shared);
+    if (is_private) repeats += column.group_size(value) - 1;
   }
-  if (copied <= kCopiedToShared * shared) return;
+  if (copied <= kBeyondChance * shared) return;
+  if (repeats * -std::log(neighbour_agreement(columns, column)) < kLeastSurprise) return;
   for (int cell = 0; cell < cells.groups(); ++cell) {
     if (cells_of_value_[value_of(cell)] == 1) is_single_[cell] = 1;
   }
@@ -68,12 +144,12 @@ void CopyFilter::mark_private_cells(const RankedColumn& column, const RankedColu
 // Marks the distinct rows that are one measurement each, and returns their mean number of copies.
 double CopyFilter::find_copied_measurements(const RankedColumns& columns,
                                             const RankedColumn& cells) {
-  is_single_.assign(cells.groups(), 0);
   for (const RankedColumn* column : columns) {
     if (column->isolated_ties && column->groups() >= kFewestDistinct) {
-      mark_private_cells(*column, cells);
+      mark_private_cells(columns, *column, cells);
     }
   }
+  if (repeats_exceed_chance(columns, cells)) is_single_.assign(cells.groups(), 1);
   sizes_.clear();
   for (int cell = 0; cell < cells.groups(); ++cell) {
     if (is_single_[cell] != 0) sizes_.push_back(cells.group_size(cell));
@@ -97,8 +173,9 @@ const RankedColumns& CopyFilter::apply(const RankedColumns& columns) {
   const RankedColumn& cells = combination_.of(columns);
   if (!cells.has_ties() || cells.groups() < kFewestDistinct) return columns;
 
-  double copies = find_copied_measurements(columns, cells);
-  if (copies == 1) copies = whole_copies(columns, cells);
+  is_single_.assign(cells.groups(), 0);
+  double copies = whole_copies(columns, cells);
+  if (copies == 1) copies = find_copied_measurements(columns, cells);
   if (copies == 1) return columns;
 
   keep_.assign(cells.rows(), 0);

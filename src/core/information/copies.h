@@ -16,7 +16,8 @@ class CopyFilter {
 
  private:
   double find_copied_measurements(const RankedColumns& columns, const RankedColumn& cells);
-  void mark_private_cells(const RankedColumn& column, const RankedColumn& cells);
+  void mark_private_cells(const RankedColumns& columns, const RankedColumn& column,
+                          const RankedColumn& cells);
 
   Combination combination_;
   RowSubset subset_;

@@ -16,9 +16,13 @@ constexpr double kLargeCount = 1000;
 
 double times_log(double count) { return count > 0 ? count * std::log(count) : 0; }
 
+// How many cells in use a count stands for. There are about as many that chance left empty as there
+// are with a single point (Good 1953).
+double cells_in_use(double count) { return count == 0 ? 0 : count == 1 ? 2 : 1; }
+
 struct CellMeans {
   double term;      // Of N log(N / mean N).
-  double occupied;  // Of N > 0.
+  double occupied;  // Of cells_in_use(N).
 };
 
 // Under independence with both margins fixed, a cell's count N is hypergeometric.
@@ -33,7 +37,7 @@ CellMeans means_by_chance(double row, double column, double total) {
     mass += weight;
     if (count == 0) return;
     sums.term += weight * count * std::log(count / mean);
-    sums.occupied += weight;
+    sums.occupied += weight * cells_in_use(count);
   };
   // P(count + 1) / P(count) is rise / fall; each is 0 at its end of the range.
   const auto rise = [&](double count) { return (row - count) * (column - count); };
@@ -74,7 +78,7 @@ void ContingencySum::reset(bool less_chance) {
 
 void ContingencySum::add_cell(double count) {
   sum_ += times_log(count);
-  occupied_ += count > 0 ? 1 : 0;
+  occupied_ += cells_in_use(count);
 }
 
 void ContingencySum::close_table() {

@@ -11,21 +11,19 @@ namespace condep {
 namespace {
 
 // Scott's rule suits one round cloud. Related columns make a thinner one.
-constexpr double kBandwidthFactor = 0.7;
-
-// This share of a neighbour is added to the observed and the expected count alike, so that a
-// point with no neighbours has a finite term.
-constexpr double kPseudoCount = 0.2;
+constexpr double kBandwidthFactor = 0.6;
 
 // A column's normal scores by row, in bandwidths; empty for a category.
 using Scores = std::vector<double>;
 
+double numeric_columns(const RankedColumns& columns) {
+  const auto is_numeric = [](const RankedColumn* column) { return !column->category; };
+  return static_cast<double>(std::count_if(columns.begin(), columns.end(), is_numeric));
+}
+
 std::vector<Scores> scaled_scores(const RankedColumns& columns) {
   const int rows = columns.front()->rows();
-  const auto numeric = std::count_if(columns.begin(), columns.end(),
-                                     [](const RankedColumn* column) { return !column->category; });
-  const double bandwidth =
-      kBandwidthFactor * std::pow(rows, -1.0 / static_cast<double>(numeric + 4));
+  const double bandwidth = kBandwidthFactor * std::pow(rows, -1 / (numeric_columns(columns) + 4));
   const NormalScores score_of(rows);
   std::vector<Scores> scores(columns.size());
   for (std::size_t j = 0; j < columns.size(); ++j) {
@@ -79,10 +77,15 @@ double kernel_information(const RankedColumns& columns, Control& control) {
   const std::vector<double> x_and_given = neighbours(columns, scores, 0, all - 1, control);
   const std::vector<double> y_and_given = neighbours(columns, scores, 1, all, control);
   const std::vector<double> given = neighbours(columns, scores, 1, all - 1, control);
+
+  // The logarithm of a noisy sum runs low. Adding half its variance over its mean makes up for
+  // that. Where few neighbours are expected the divisor gets it too, so a lone point counts for
+  // nothing.
+  const double allowance = std::pow(2, -numeric_columns(columns) / 2) / 2;
   double sum = 0;
   for (std::size_t row = 0; row < joint.size(); ++row) {
     const double expected = given[row] > 0 ? x_and_given[row] * y_and_given[row] / given[row] : 0;
-    sum += std::log((joint[row] + kPseudoCount) / (expected + kPseudoCount));
+    sum += std::log((joint[row] + allowance) / (expected + allowance / (1 + expected)));
   }
   return sum / static_cast<double>(joint.size());
 }
