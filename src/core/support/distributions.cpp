@@ -20,6 +20,8 @@ constexpr policies::policy<
     kPolicy;
 
 constexpr double kRootTwo = 1.41421356237309504880;
+// Beyond this, a tail is its density divided by the density's rate of decay, to three digits.
+constexpr double kTinyTail = 1e-290;
 
 }  // namespace
 
@@ -44,6 +46,19 @@ double student_two_sided(double t, double df) {
 }
 
 double beta_tail(double x, double a, double b) { return math::ibetac(a, b, x, kPolicy); }
+
+double log_chi_square_tail(double x, double df) {
+  const double tail = chi_square_tail(x, df);
+  if (!(tail < kTinyTail)) return std::log(tail);
+  return df / 2 * std::log(x / 2) - x / 2 - log_gamma(df / 2) - std::log((x - df) / 2 + 1);
+}
+
+double log_beta_tail(double x, double a, double b) {
+  const double tail = beta_tail(x, a, b);
+  if (!(tail < kTinyTail)) return std::log(tail);
+  const double log_beta = log_gamma(a) + log_gamma(b) - log_gamma(a + b);
+  return a * std::log(x) + b * std::log1p(-x) - log_beta - std::log(b * x - (a - 1) * (1 - x));
+}
 
 double digamma(double x) { return math::digamma(x, kPolicy); }
 

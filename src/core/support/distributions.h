@@ -17,6 +17,10 @@ double student_two_sided(double t, double df);
 /// P(X > x) for a beta variable.
 double beta_tail(double x, double a, double b);
 
+/// Logarithms of the tails above that stay finite where those underflow.
+double log_chi_square_tail(double x, double df);
+double log_beta_tail(double x, double a, double b);
+
 double digamma(double x);
 /// Unlike std::lgamma, safe on any thread.
 double log_gamma(double x);

@@ -1,0 +1,219 @@
+#include "core/independence/adjustment.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/independence/strata.h"
+
+namespace condep {
+namespace {
+
+// What a term must add to the chi-square statistic. It is low, because a confounding term left out
+// spoils the level, while a needless one costs only a degree of freedom.
+constexpr double kTermPenalty = 5;
+// Akaike's, for each curve of a run.
+constexpr double kCurvePenalty = 2;
+// Keeps the cost of a test linear in its rows.
+constexpr std::size_t kMostTerms = 200;
+constexpr std::size_t kFactorsPerNumber = 3;
+constexpr std::size_t kFactorsPerCategory = 12;
+
+// Categories, and numbers with few values, are crossed into strata while these stay well filled.
+// The category with the most levels always is: it would need too many contrasts.
+RankedColumn strata_of(Variables given) {
+  constexpr int kFewValues = 10;
+  constexpr int kRowsPerStratum = 10;
+  std::stable_sort(given.begin(), given.end(), [](const Variable* a, const Variable* b) {
+    return std::pair(a->is_category(), a->ranked().groups()) >
+           std::pair(b->is_category(), b->ranked().groups());
+  });
+  RankedColumn strata = single_stratum(given.front()->rows());
+  for (const Variable* variable : given) {
+    if (!variable->is_category() && variable->ranked().groups() > kFewValues) continue;
+    RankedColumn crossed = cross(strata, variable->ranked());
+    const bool is_largest_category = variable == given.front() && variable->is_category();
+    if (is_largest_category || crossed.groups() <= crossed.rows() / kRowsPerStratum) {
+      strata = std::move(crossed);
+    }
+  }
+  return strata;
+}
+
+double squared(double value) { return value * value; }
+
+// The best of many candidates must do better than the best of as many would by chance.
+double penalty_among(double candidates) { return kTermPenalty + std::log(candidates); }
+
+}  // namespace
+
+// One way to grow: by a term, or else by a run of a confounder's curves. Gains are in units of the
+// residual variance.
+struct Adjustment::Move {
+  double net_gain = 0;
+  Series term;
+  bool is_product = false;
+  std::size_t confounder = 0;
+  std::size_t end_curve = 0;
+};
+
+Adjustment::Adjustment(const Variables& given, Control& control)
+    : control_(&control), model_(strata_of(given)), least_df_(model_.residual_df() / 2) {
+  for (const Variable* variable : given) {
+    if (model_.is_constant_in_strata(variable->ranked())) continue;
+    const std::vector<Series>& terms = variable->predictors().terms;
+    const std::size_t count = variable->is_category() ? terms.size() : 1;
+    for (std::size_t index = 0; index < count; ++index) model_.add(terms[index]);
+  }
+  // Strata alone leave nothing to find.
+  if (model_.terms().size() == 0) return;
+  several_confounders_ = given.size() > 1;
+  for (const Variable* variable : given) admit(*variable);
+}
+
+void Adjustment::admit(const Variable& variable) {
+  const std::vector<Series>& terms = variable.predictors().terms;
+  const std::size_t factors = variable.is_category() ? kFactorsPerCategory : kFactorsPerNumber;
+  for (std::size_t index = 0; index < std::min(factors, terms.size()); ++index) {
+    factors_.push_back(&terms[index]);
+  }
+  if (!variable.is_discrete()) confounders_.push_back({&variable});
+}
+
+void Adjustment::grow(const Series& target) {
+  // Rounding error, once the target is explained, is not worth fitting.
+  constexpr double kExplained = 1e-14;
+  Series residuals = model_.residuals(target);
+  while (has_room() && inner(residuals, residuals) > kExplained) {
+    control_->check();
+    const Series in_sd =
+        scaled(residuals, std::sqrt(model_.residual_df() / inner(residuals, residuals)));
+    Move best;
+    offer_terms(in_sd, best);
+    offer_curves(in_sd, best);
+    offer_jumps(in_sd, best);
+    if (several_confounders_) offer_products(in_sd, best);
+    if (best.net_gain <= 0) return;
+
+    const std::size_t before = model_.terms().size();
+    const bool is_run = best.term.empty();
+    take(std::move(best));
+    if (!is_run && model_.terms().size() == before) return;
+    model_.terms().remove_from(residuals);
+  }
+}
+
+void Adjustment::grow_with_link(const Series& target) {
+  // The link may be a curve in a straight sum of effects, or in a sum of curved ones.
+  constexpr std::size_t kFewTerms = 2;
+  admit_fitted_values(target);
+  const std::size_t before = model_.terms().size();
+  grow(target);
+  if (model_.terms().size() > before + kFewTerms && admit_fitted_values(target)) grow(target);
+}
+
+bool Adjustment::admit_fitted_values(const Series& target) {
+  if (!several_confounders_) return false;
+  Series fitted = model_.residuals(target);
+  for (std::size_t row = 0; row < fitted.size(); ++row) fitted[row] = target[row] - fitted[row];
+  // A weak fit is mostly noise, and a curve in it has nothing to add.
+  constexpr double kNotableShare = 0.2;
+  if (inner(fitted, fitted) < kNotableShare) return false;
+  fitted_values_.push_back(std::make_shared<const Variable>(std::move(fitted)));
+  admit(*fitted_values_.back());
+  return true;
+}
+
+void Adjustment::offer_terms(const Series& residuals, Move& best) const {
+  for (const Confounder& confounder : confounders_) {
+    for (const Series& term : confounder.variable->predictors().terms) {
+      const double net_gain = squared(inner(term, residuals)) - kTermPenalty;
+      if (net_gain > best.net_gain) best = {net_gain, term};
+    }
+  }
+}
+
+void Adjustment::offer_curves(const Series& residuals, Move& best) const {
+  for (std::size_t index = 0; index < confounders_.size(); ++index) {
+    const Confounder& confounder = confounders_[index];
+    const Features& curves = confounder.variable->predictors().curves;
+    if (confounder.next_curve >= curves.size()) continue;
+    const Series products = curves.products(residuals);
+    double net_gain = -kTermPenalty;
+    for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
+      net_gain += squared(products[curve]) - kCurvePenalty;
+      if (net_gain > best.net_gain) best = {net_gain, {}, false, index, curve + 1};
+    }
+  }
+}
+
+void Adjustment::offer_jumps(const Series& residuals, Move& best) const {
+  const auto rows = static_cast<double>(residuals.size());
+  const double penalty = penalty_among(rows);
+  for (const Confounder& confounder : confounders_) {
+    // The cumulative sum of the residuals peaks where the level jumps.
+    const RankedColumn& column = confounder.variable->ranked();
+    double sum = 0;
+    double peak = 0;
+    int peak_group = 0;
+    for (int group = 0; group + 1 < column.groups(); ++group) {
+      const int below = column.starts[group + 1];
+      for (int i = column.starts[group]; i < below; ++i) sum += residuals[column.order[i]];
+      const double variance = below * (1 - below / rows);
+      if (sum * sum > peak * variance) {
+        peak = sum * sum / variance;
+        peak_group = group;
+      }
+    }
+    // Slopes and curves in the model hide most of a jump, so its true gain is larger than `peak`.
+    if (peak < kTermPenalty) continue;
+    Series jump(residuals.size());
+    for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > peak_group;
+    jump = model_.residuals(std::move(jump));
+    const double net_gain = squared(inner(jump, residuals)) / inner(jump, jump) - penalty;
+    if (net_gain > best.net_gain) best = {net_gain, std::move(jump)};
+  }
+}
+
+void Adjustment::offer_products(const Series& residuals, Move& best) const {
+  const double penalty =
+      penalty_among(static_cast<double>(factors_.size() * (factors_.size() + products_.size())));
+  // The product of two unrelated terms of length 1 has the squared length 1 / rows.
+  const auto rows = static_cast<double>(residuals.size());
+
+  const auto offer_with = [&](const Series& term, std::size_t factor_count) {
+    control_->check();
+    const Series weighted = times(term, residuals);
+    for (std::size_t index = 0; index < factor_count; ++index) {
+      const double signal = squared(inner(*factors_[index], weighted));
+      if (signal * rows - penalty <= best.net_gain) continue;
+      Series product = times(term, *factors_[index]);
+      const double net_gain = signal / inner(product, product) - penalty;
+      if (net_gain > best.net_gain) best = {net_gain, std::move(product), true};
+    }
+  };
+  for (std::size_t index = 1; index < factors_.size(); ++index) offer_with(*factors_[index], index);
+  for (const auto& product : products_) offer_with(*product, factors_.size());
+}
+
+void Adjustment::take(Move move) {
+  if (move.is_product) products_.push_back(std::make_shared<const Series>(standardized(move.term)));
+  if (!move.term.empty()) {
+    model_.add(std::move(move.term));
+    return;
+  }
+  // Curves too faint to be chosen would still add up to a bias, so half as many again are taken.
+  Confounder& confounder = confounders_[move.confounder];
+  const Predictors& predictors = confounder.variable->predictors();
+  const std::size_t end = std::min(move.end_curve * 3 / 2, predictors.curves.size());
+  for (; confounder.next_curve < end && has_room(); ++confounder.next_curve) {
+    control_->check();
+    model_.add(feature_curve(confounder.next_curve, predictors.positions));
+  }
+}
+
+bool Adjustment::has_room() const {
+  return model_.residual_df() > least_df_ && model_.terms().size() < kMostTerms;
+}
+
+}  // namespace condep

@@ -1,0 +1,151 @@
+#include "core/independence/basis.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/independence/strata.h"
+#include "core/support/kernels.h"
+#include "core/support/simd.h"
+
+namespace condep {
+namespace {
+
+// A term with less than this share of its squared length left is collinear, as in R's lm().
+constexpr double kCollinearShare = 1e-14;
+
+void subtract_mean(Series& values) {
+  const double mean = total(values) / static_cast<double>(values.size());
+  for (double& value : values) value -= mean;
+}
+
+}  // namespace
+
+double total(const Series& values) { return std::reduce(values.begin(), values.end()); }
+
+double inner(const Series& a, const Series& b) { return dot(a.data(), b.data(), a.size()); }
+
+Series scaled(const Series& values, double factor) {
+  Series result(values.size());
+  add_scaled(result.data(), factor, values.data(), values.size());
+  return result;
+}
+
+Series times(const Series& a, const Series& b) {
+  Series product(a.size());
+  vectorized([out = product.data(), x = a.data(), y = b.data(), rows = a.size()]() CONDEP_KERNEL {
+    std::size_t row = 0;
+    for (; row + kLanes <= rows; row += kLanes)
+      pack_at(out + row) = pack_at(x + row) * pack_at(y + row);
+    for (; row < rows; ++row) out[row] = x[row] * y[row];
+  });
+  return product;
+}
+
+Series standardized(Series values) {
+  // Shifting by a data point is exact, and dividing by the largest keeps the squares in range.
+  const double origin = values.front();
+  double largest = 0;
+  for (double& value : values) {
+    value -= origin;
+    largest = std::max(largest, std::abs(value));
+  }
+  if (largest == 0) return values;
+  for (double& value : values) value /= largest;
+  subtract_mean(values);
+  return scaled(values, 1 / std::sqrt(inner(values, values)));
+}
+
+bool Basis::add(Series& term, double original) {
+  remove_from(term);
+  const double left = inner(term, term);
+  if (left <= kCollinearShare * original) return false;
+  vectors_.push_back(scaled(term, 1 / std::sqrt(left)));
+  return true;
+}
+
+void Basis::remove_from(Series& values) const {
+  for (const Series& vector : vectors_) {
+    add_scaled(values.data(), -inner(vector, values), vector.data(), values.size());
+  }
+}
+
+double Basis::explained(const Series& values) const {
+  double sum = 0;
+  for (const Series& vector : vectors_) {
+    const double coefficient = inner(vector, values);
+    sum += coefficient * coefficient;
+  }
+  return sum;
+}
+
+Regression::Regression(std::size_t rows) : rows_(rows), stratum_sizes_{static_cast<int>(rows)} {}
+
+Regression::Regression(const RankedColumn& strata)
+    : rows_(strata.rows()), stratum_sizes_(group_sizes(strata)) {
+  if (strata.groups() > 1) stratum_ = strata.group;
+}
+
+bool Regression::is_constant_in_strata(const RankedColumn& column) const {
+  if (stratum_.empty()) return column.groups() == 1;
+  std::vector<int> group_of_stratum(stratum_sizes_.size(), RankedColumn::kMissing);
+  for (std::size_t row = 0; row < rows_; ++row) {
+    int& seen = group_of_stratum[stratum_[row]];
+    if (seen != RankedColumn::kMissing && seen != column.group[row]) return false;
+    seen = column.group[row];
+  }
+  return true;
+}
+
+bool Regression::add(Series term) {
+  const double original = inner(term, term);
+  center(term);
+  return terms_.add(term, original);
+}
+
+Series Regression::residuals(Series values) const {
+  center(values);
+  terms_.remove_from(values);
+  return values;
+}
+
+Basis Regression::residual_basis(std::vector<Series> columns) const {
+  Basis basis;
+  for (Series& column : columns) {
+    const double original = inner(column, column);
+    column = residuals(std::move(column));
+    basis.add(column, original);
+  }
+  return basis;
+}
+
+Series Regression::retained_noise() const {
+  Series retained(rows());
+  for (std::size_t row = 0; row < rows(); ++row) {
+    retained[row] = 1 - 1.0 / stratum_sizes_[stratum_.empty() ? 0 : stratum_[row]];
+  }
+  for (const Series& term : terms_.vectors()) {
+    for (std::size_t row = 0; row < rows(); ++row) retained[row] -= term[row] * term[row];
+  }
+  return retained;
+}
+
+double Regression::residual_df() const {
+  return static_cast<double>(rows()) - static_cast<double>(stratum_sizes_.size() + terms_.size());
+}
+
+void Regression::center(Series& values) const {
+  if (stratum_.empty()) {
+    subtract_mean(values);
+    return;
+  }
+  std::vector<double> means(stratum_sizes_.size());
+  for (std::size_t row = 0; row < rows(); ++row) means[stratum_[row]] += values[row];
+  for (std::size_t stratum = 0; stratum < means.size(); ++stratum) {
+    means[stratum] /= stratum_sizes_[stratum];
+  }
+  for (std::size_t row = 0; row < rows(); ++row) values[row] -= means[stratum_[row]];
+}
+
+}  // namespace condep

@@ -1,0 +1,64 @@
+#include "core/independence/components.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/independence/features.h"
+
+namespace condep {
+namespace {
+
+// Enough for a sine of twelve periods.
+constexpr std::size_t kMostFeatures = 24;
+
+// Most of the level goes to the trend, so the test is nearly as powerful as a correlation there.
+// A small share costs the others little, since evidence grows exponentially with the sample.
+constexpr std::array<Component, 12> kOfNumbers{{
+    {false, 0, 1, 0, 0.85, Pattern::kMonotone},
+    {false, 1, 2, 0, 0.03, Pattern::kCurved},  // a parabola, or a fan
+    {true, 1, 2, 0, 0.03, Pattern::kCurved},
+    {false, 1, 2, 1, 0.02, Pattern::kCurved},  // a circle, or a cross
+    {false, 2, 5, 0, 0.0125, Pattern::kWavy},
+    {true, 2, 5, 0, 0.0125, Pattern::kWavy},
+    {false, 5, 11, 0, 0.0075, Pattern::kWavy},
+    {true, 5, 11, 0, 0.0075, Pattern::kWavy},
+    {false, 11, kMostFeatures, 0, 0.0075, Pattern::kWavy},
+    {true, 11, kMostFeatures, 0, 0.0075, Pattern::kWavy},
+    {false, 2, 8, 1, 0.0075, Pattern::kWavy},  // a spread that comes and goes
+    {true, 2, 8, 1, 0.0075, Pattern::kWavy},
+}};
+
+// Groups may differ in location, spread, skewness or tails.
+constexpr std::array<Component, 4> kOfCategory{{
+    {false, 0, Features::kMaxBins, 0, 0.85, Pattern::kGroups},
+    {false, 0, Features::kMaxBins, 1, 0.09, Pattern::kGroups},
+    {false, 0, Features::kMaxBins, 2, 0.03, Pattern::kGroups},
+    {false, 0, Features::kMaxBins, 3, 0.03, Pattern::kGroups},
+}};
+
+}  // namespace
+
+std::size_t feature_count(std::size_t rows) {
+  constexpr std::size_t kRowsPerFeature = 4;
+  return std::clamp<std::size_t>(rows / kRowsPerFeature, 1, kMostFeatures);
+}
+
+Components::Components(bool x_is_category, std::size_t x_features, std::size_t y_features) {
+  parts_.reserve(kOfNumbers.size());
+  const auto keep = [&](const auto& candidates) {
+    for (Component part : candidates) {
+      part.end = std::min(part.end, part.mirrored ? y_features : x_features);
+      const std::size_t partners = part.mirrored ? x_features : y_features;
+      if (part.first >= part.end || part.partner >= partners) continue;
+      parts_.push_back(part);
+      total_share_ += part.share;
+    }
+  };
+  if (x_is_category) {
+    keep(kOfCategory);
+  } else {
+    keep(kOfNumbers);
+  }
+}
+
+}  // namespace condep

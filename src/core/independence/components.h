@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/independence/result.h"
+
+namespace condep {
+
+/// One part of the nonlinear test: do the features [first, end) of one variable predict the
+/// leading feature `partner` of the other? No two components share a pair of features, so under
+/// the null hypothesis they are independent in large samples.
+struct Component {
+  /// Whether the range is of y's features and the partner is x's.
+  bool mirrored;
+  std::size_t first;
+  std::size_t end;
+  std::size_t partner;
+  /// Its share of the test's level.
+  double share;
+  Pattern pattern;
+};
+
+/// How many features of a number the test uses with this many rows.
+std::size_t feature_count(std::size_t rows);
+
+/// The components for the features of x, a number or a category, and those of the number y. The
+/// first is the main one. Each is cut to the features that exist.
+class Components {
+ public:
+  Components(bool x_is_category, std::size_t x_features, std::size_t y_features);
+
+  auto begin() const { return parts_.begin(); }
+  auto end() const { return parts_.end(); }
+  double total_share() const { return total_share_; }
+
+ private:
+  std::vector<Component> parts_;
+  double total_share_ = 0;
+};
+
+}  // namespace condep

@@ -1,0 +1,95 @@
+#include "core/independence/evidence.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/independence/strata.h"
+#include "core/support/distributions.h"
+
+namespace condep {
+namespace {
+
+// Below this log probability, p and -log(1 - p) agree to the last bit.
+constexpr double kLogNegligible = -40;
+
+double log_of_exponential_cdf(double log_time) {
+  return log_time < kLogNegligible ? log_time : std::log(-std::expm1(-std::exp(log_time)));
+}
+
+double sum_of_log_factorials(const RankedColumn& cells) {
+  double sum = 0;
+  for (int group = 0; group < cells.groups(); ++group) {
+    const int count = cells.group_size(group);
+    if (count > 1) sum += log_gamma(count + 1.0);
+  }
+  return sum;
+}
+
+}  // namespace
+
+bool StrongestEvidence::offer(double log_p, double share) {
+  const double log_time = log_p < kLogNegligible ? log_p : std::log(-std::log1p(-std::exp(log_p)));
+  const double scaled = log_time - std::log(share);
+  if (!(scaled <= log_waiting_time_)) return false;
+  log_waiting_time_ = scaled;
+  return true;
+}
+
+double StrongestEvidence::to_beat(double share) const {
+  return log_of_exponential_cdf(log_waiting_time_ + std::log(share));
+}
+
+double StrongestEvidence::log_p(double total_share) const { return to_beat(total_share); }
+
+double log_pillai_tail(double sum, double x_size, double y_size, double df) {
+  const double smaller = std::min(x_size, y_size);
+  const double left = df - std::max(x_size, y_size);
+  if (left <= 0) return 0;
+  const double below_one = 1 - std::numeric_limits<double>::epsilon();
+  return log_beta_tail(std::min(sum / smaller, below_one), x_size * y_size / 2, smaller * left / 2);
+}
+
+double normal_equivalent(double correlation, Cumulants x, Cumulants y) {
+  // The cumulants of a permuted correlation are the products of those of its two variables. The
+  // exponential family with a quadratic variance function that matches them (Morris 1982) has the
+  // deviance 2 * integral of (r - s) / V(s) from 0 to r. That is r^2 if either variable is normal,
+  // and the Poisson deviance when both are rare events.
+  const double skewness = x.skewness * y.skewness;
+  const double curvature = (x.kurtosis * y.kurtosis - skewness * skewness) / 2;
+  // The quadratic is only local, so it may not claim much less than the normal variance.
+  constexpr double kLeastVariance = 0.5;
+  constexpr int kSteps = 16;
+
+  double weighted = 0;
+  double total = 0;
+  for (int step = 0; step < kSteps; ++step) {
+    // s = r t^3 puts the nodes near 0, where the integrand for rare events has its peak.
+    const double t = (step + 0.5) / kSteps;
+    const double s = correlation * t * t * t;
+    const double weight = (1 - t * t * t) * t * t;
+    weighted += weight / std::max(kLeastVariance, 1 + s * (skewness + s * curvature));
+    total += weight;
+  }
+  return correlation * correlation * weighted / total;
+}
+
+double log_table_probability(const RankedColumn& x, const RankedColumn& y,
+                             const RankedColumn& strata) {
+  const RankedColumn x_margin = cross(strata, x);
+  const double cells = x.has_ties() && y.has_ties() ? sum_of_log_factorials(cross(x_margin, y)) : 0;
+  const double margins = sum_of_log_factorials(x_margin) + sum_of_log_factorials(cross(strata, y));
+  return std::min(0.0, margins - sum_of_log_factorials(strata) - cells);
+}
+
+void set_correlation(TestResult& result, double correlation, double df, double inflation) {
+  result.estimate = std::clamp(correlation, -1.0, 1.0);
+  if (df > 2) result.std_error = std::sqrt(inflation / (df - 2));
+}
+
+void set_association(TestResult& result, double excess, double null_variance, double most) {
+  const double noncentrality = std::clamp(excess, 0.0, most);
+  result.estimate = std::sqrt(noncentrality / most);
+  result.std_error = std::sqrt(null_variance + 4 * noncentrality) / most;
+}
+
+}  // namespace condep

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/independence/basis.h"
+#include "core/information/ranked_column.h"
+
+namespace condep {
+
+/// Standardised third and fourth cumulants; both are 0 for a normal sample.
+struct Cumulants {
+  double skewness = 0;
+  double kurtosis = 0;
+};
+
+/// The curve behind feature `index` >= 1 at each position u in [0, 1]: a parabola, then
+/// cos(3 pi u), cos(4 pi u), and so on.
+Series feature_curve(std::size_t index, const Series& positions);
+
+/// Functions of one complete variable that are centred and orthonormal over its rows.
+///
+/// Feature 0 of a number is its normal score, and each later one bends once more. The later ones
+/// are constant on bins of neighbouring values, so together they cost one pass over the rows. The
+/// features of a category are contrasts between its levels.
+class Features {
+ public:
+  /// Odd, so that reversing a variable mirrors its bins.
+  static constexpr std::size_t kMaxBins = 63;
+  /// The first features, which any feature of another variable may be paired with.
+  static constexpr std::size_t kLeading = 4;
+
+  using Leading = std::array<double, kLeading>;
+
+  /// At most `wanted` features, which are curves in the ranks.
+  static Features of_number(const RankedColumn& column, std::size_t wanted);
+
+  /// The same with curves in `positions`, which rise from group to group within [0, 1].
+  static Features of_number(const RankedColumn& column, std::size_t wanted,
+                            const Series& positions);
+
+  /// Beyond `bins` levels, some levels share a bin.
+  static Features of_category(const RankedColumn& column, std::size_t bins = kMaxBins);
+
+  std::size_t size() const { return table_.size(); }
+  std::size_t rows() const { return bin_of_row_.size(); }
+  bool is_category() const { return score_.empty(); }
+
+  /// Feature `index` in every row.
+  Series column(std::size_t index) const;
+  std::vector<Series> columns() const;
+
+  /// The inner product of every feature with `values`.
+  Series products(const Series& values) const;
+
+  /// Sets `correlations[j][k]` to the correlation of feature j with the leading feature k of the
+  /// number `other`.
+  void correlate(const Features& other, Leading* correlations) const;
+
+  /// Of the sum of `weights[i]` times feature `first + i`.
+  Cumulants cumulants(std::size_t first, const Series& weights) const;
+
+ private:
+  void fill_bins(const RankedColumn& column, const std::vector<int>& bin_of_group);
+  Series set_scores(const RankedColumn& column);
+  void orthonormalize(const std::vector<Series>& curves);
+
+  std::vector<std::uint8_t> bin_of_row_;
+  std::vector<int> bin_counts_;
+  std::vector<Series> table_;  // For each feature, its value in each bin.
+  std::vector<Leading> leading_by_bin_;
+  Series score_;
+  Cumulants score_cumulants_;
+};
+
+}  // namespace condep

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace condep {
+
+/// R knows these by position, in R/dep-methods.R.
+enum class TestMethod : std::uint8_t { kAutomatic, kLinear, kDiscrete, kNonlinear };
+
+/// The form of dependence for which a test found the most evidence.
+enum class Pattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
+
+/// A test that cannot be made (too few rows, nothing varies) leaves the numbers NaN.
+struct TestResult {
+  static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+  TestMethod method = TestMethod::kAutomatic;
+  Pattern pattern = Pattern::kNone;
+  std::size_t rows = 0;
+  /// On the log scale, so that very strong links can still be ranked.
+  double log_p = kUnknown;
+  double statistic = kUnknown;
+  double df = kUnknown;
+  double residual_df = kUnknown;
+  /// A partial correlation, or for `Pattern::kGroups` an association from 0 to 1.
+  double estimate = kUnknown;
+  /// Of atanh(estimate), or for `Pattern::kGroups` of the estimate's square.
+  double std_error = kUnknown;
+};
+
+}  // namespace condep

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/support/control.h"
+#include "core/support/table.h"
+
+namespace condep {
+
+/// R knows these by position, in R/dep-scan.R.
+enum class Measure : std::uint8_t {
+  kPearson,
+  kSpearman,
+  kInformation,
+  kMic,
+  kDistance,
+  kXi,
+  kLogP
+};
+
+/// Pairs [first, end) of a table's columns. All pairs are counted (0, 1), (0, 2), ..., (1, 2), ...;
+/// with a `target`, pair i is that column with the ith of the others.
+struct PairRange {
+  static constexpr int kNoTarget = -1;
+
+  std::size_t first = 0;
+  std::size_t end = 0;
+  int target = kNoTarget;
+};
+
+/// Memory that the caller owns, with an element for each pair of the range.
+struct ScanOutput {
+  int* rows;
+  /// For each measure; NaN where it does not apply.
+  std::vector<double*> values;
+};
+
+/// Measures each pair on the rows that both columns have. Xi is the larger of its two directions.
+void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+                const ScanOutput& output, Control& control);
+
+}  // namespace condep

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/information/ranked_column.h"
+
+namespace condep {
+
+/// One group that holds every row.
+RankedColumn single_stratum(std::size_t rows);
+
+/// The combinations that occur, ordered by `outer` and then by `inner`. Both are complete.
+RankedColumn cross(const RankedColumn& outer, const RankedColumn& inner);
+
+std::vector<int> group_sizes(const RankedColumn& column);
+
+}  // namespace condep

@@ -1,0 +1,78 @@
+#include "core/independence/tests.h"
+
+#include <algorithm>
+
+#include "core/independence/conditional_test.h"
+#include "core/independence/discrete_test.h"
+#include "core/independence/linear_test.h"
+#include "core/independence/rank_test.h"
+#include "core/support/parallel.h"
+
+namespace condep {
+namespace {
+
+constexpr std::size_t kFewestRows = 4;
+
+TestMethod resolve(TestMethod method, const Variable& x, const Variable& y,
+                   const Variables& given) {
+  if (method == TestMethod::kLinear || method == TestMethod::kDiscrete) return method;
+  // Two categories have no shape: every dependence is in their table.
+  if (given.empty() && x.is_category() && y.is_category()) return TestMethod::kDiscrete;
+  const auto is_discrete = [](const Variable* variable) { return variable->is_discrete(); };
+  const bool all_discrete =
+      x.is_discrete() && y.is_discrete() && std::all_of(given.begin(), given.end(), is_discrete);
+  return method == TestMethod::kAutomatic && all_discrete ? TestMethod::kDiscrete
+                                                          : TestMethod::kNonlinear;
+}
+
+TestResult nonlinear_test(const Variable& x, const Variable& y, const Variables& given,
+                          Control& control) {
+  const bool swap = y.is_category();
+  const Variable& first = swap ? y : x;
+  const Variable& second = swap ? x : y;
+  if (given.empty()) return rank_test(first, second);
+  if (x.is_constant() || y.is_constant()) return {};
+  return conditional_test(first, second, given, control);
+}
+
+}  // namespace
+
+TestResult test_independence(const Variable& x, const Variable& y, Variables given,
+                             TestMethod method, Control& control) {
+  if (method != TestMethod::kLinear) {
+    const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
+    given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
+  }
+  method = resolve(method, x, y, given);
+  TestResult result;
+  if (x.rows() >= kFewestRows) {
+    if (method == TestMethod::kLinear) result = linear_test(x, y, given);
+    if (method == TestMethod::kDiscrete) result = discrete_test(x, y, given);
+    if (method == TestMethod::kNonlinear) result = nonlinear_test(x, y, given, control);
+  }
+  result.method = method;
+  result.rows = x.rows();
+  return result;
+}
+
+std::vector<TestResult> test_statements(const Table& table, std::size_t count,
+                                        const std::function<Statement(std::size_t)>& statement,
+                                        TestMethod method, Control& control) {
+  const auto variables = variables_of(table);
+  std::vector<TestResult> results(count);
+  const double nanoseconds_per_row = method == TestMethod::kLinear ? 20 : 500;
+  const double work = nanoseconds_per_row * static_cast<double>(table.rows * count);
+
+  Progress progress(control, "Testing", count);
+  const int workers = control.workers(count, work);
+  parallel_for(control, count, workers, [&](std::size_t task, int) {
+    Variables involved;
+    for (const int column : statement(task)) involved.push_back(variables[column].get());
+    const CompleteCases cases(involved);
+    results[task] = test_independence(cases[0], cases[1], cases.from(2), method, control);
+    progress.advance();
+  });
+  return results;
+}
+
+}  // namespace condep
