@@ -28,6 +28,7 @@ Rcpp::List test_columns(const std::vector<TestResult>& results) {
   return Rcpp::List::create(Rcpp::Named("method") = integers(&TestResult::method),
                             Rcpp::Named("pattern") = integers(&TestResult::pattern),
                             Rcpp::Named("n") = integers(&TestResult::rows),
+                            Rcpp::Named("copies") = integers(&TestResult::copies),
                             Rcpp::Named("log_p") = numbers(&TestResult::log_p),
                             Rcpp::Named("statistic") = numbers(&TestResult::statistic),
                             Rcpp::Named("df") = numbers(&TestResult::df),

@@ -104,9 +104,10 @@ TestResult common_association_test(const RankedColumn& x, const RankedColumn& y,
   const QuadraticForm form = quadratic_form(excess, table.covariance);
   if (form.rank == 0) return result;
 
-  // Like Pearson's statistic, the form overrates a count in a cell that expects almost none.
-  result.statistic =
-      deviance < pearson ? form.value * std::max(deviance, 0.0) / pearson : form.value;
+  // Like Pearson's statistic, the form overrates a count in a cell that expects almost none. That
+  // matters only in the tail, which is therefore put on the scale of the deviance.
+  const double tail = std::max(form.value - form.rank - 2 * std::sqrt(2 * form.rank), 0.0);
+  result.statistic = form.value - (deviance < pearson ? tail * (1 - deviance / pearson) : 0);
   result.log_p = log_chi_square_tail(result.statistic, form.rank);
   set_association(result, form.value - form.rank, 2 * form.rank,
                   1.0 * (strata.rows() - strata.groups()) * (std::min(x.groups(), y.groups()) - 1));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include "core/independence/common_association.h"
 #include "core/independence/evidence.h"
@@ -20,17 +22,18 @@ double sum_of_count_log_count(const RankedColumn& cells) {
   return sum;
 }
 
-// The sizes of the groups from `next` on that add up to one stratum's `total`.
+// The sorted sizes of the groups from `next` on that add up to one stratum's `total`.
 std::vector<int> take_margin(const RankedColumn& margin, int& next, int total) {
   std::vector<int> sizes;
   for (; total > 0; total -= sizes.back()) sizes.push_back(margin.group_size(next++));
+  std::sort(sizes.begin(), sizes.end());
   return sizes;
 }
 
-// G's tail falls like a chi-square's however sparse the table, so a small variance is matched by
-// a shift, and only a large one by scaling.
+// A shifted and scaled chi-square with the same three moments. The skewness is kept from falling
+// far, because the fit would then cut the tail short.
 double log_g_tail(double g, NullMoments null) {
-  const double scale = std::max(1.0, null.variance / (2 * null.mean));
+  const double scale = std::max(0.4, null.third / (4 * null.variance));
   const double df = null.variance / (2 * scale * scale);
   return log_chi_square_tail(std::max(0.0, (g - null.mean) / scale + df), df);
 }
@@ -43,6 +46,8 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
   const RankedColumn x_margin = cross(strata, x.ranked());
   const RankedColumn y_margin = cross(strata, y.ranked());
 
+  // Small strata have few different margins between them.
+  std::map<std::pair<std::vector<int>, std::vector<int>>, NullMoments> known;
   NullMoments null;
   double df = 0;
   double largest_chi_square = 0;
@@ -53,7 +58,10 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
     const std::vector<int> rows = take_margin(x_margin, next_x, total);
     const std::vector<int> columns = take_margin(y_margin, next_y, total);
     if (rows.size() < 2 || columns.size() < 2) continue;
-    const NullMoments moments = g_moments(rows, columns);
+    const auto [entry, is_new] = known.try_emplace({rows, columns});
+    if (is_new) entry->second = g_moments(rows, columns);
+    const NullMoments& moments = entry->second;
+    null.third += moments.third;
     null.mean += moments.mean;
     null.variance += moments.variance;
     df += static_cast<double>((rows.size() - 1) * (columns.size() - 1));

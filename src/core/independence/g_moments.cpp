@@ -1,9 +1,11 @@
 #include "core/independence/g_moments.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <utility>
 
 namespace condep {
 namespace {
@@ -73,10 +75,8 @@ Cell cell_by_summing(double row, double column, double n, double count_variance)
   return {mean, slope, std::max(residual, 0.0)};
 }
 
-}  // namespace
-
-NullMoments g_moments(const std::vector<int>& row_totals, const std::vector<int>& column_totals) {
-  if (row_totals.size() < 2 || column_totals.size() < 2) return {};
+NullMoments moments_by_cell(const std::vector<int>& row_totals,
+                            const std::vector<int>& column_totals) {
   // From here on the series in 1 / e is good to about a part in a thousand.
   constexpr double kWellFilled = 12;
   const double n = std::accumulate(row_totals.begin(), row_totals.end(), 0.0);
@@ -117,7 +117,64 @@ NullMoments g_moments(const std::vector<int>& row_totals, const std::vector<int>
     interaction -= columns[j].copies * columns[j].total / n * column_slopes[j] * column_slopes[j];
   }
   moments.variance += std::max(interaction, 0.0) * n * n / (n - 1);
+  // However sparse the table, G's far tail falls no faster than a chi-square's, whose third
+  // cumulant is four times its variance.
+  moments.third = moments.variance * std::max(4.0, 2 * moments.variance / moments.mean);
   return moments;
+}
+
+// Visits every table with the given margins, filling it cell by cell.
+class TableEnumeration {
+ public:
+  TableEnumeration(const std::vector<int>& row_totals, const std::vector<int>& column_totals)
+      : rows_(row_totals), columns_(column_totals) {
+    const int n = std::accumulate(rows_.begin(), rows_.end(), 0);
+    double margin_part = count_log_count(n);
+    for (const int total : rows_) margin_part -= count_log_count(total);
+    for (const int total : columns_) margin_part -= count_log_count(total);
+    fill(0, 0, 1, 2 * margin_part);
+  }
+
+  NullMoments moments() const {
+    const double mean = power_sums_[1] / power_sums_[0];
+    const double variance = power_sums_[2] / power_sums_[0] - mean * mean;
+    return {mean, variance, power_sums_[3] / power_sums_[0] - mean * (3 * variance + mean * mean)};
+  }
+
+ private:
+  static double count_log_count(int count) { return count > 1 ? count * std::log(count) : 0; }
+
+  // A table's probability is proportional to `weight`, one over the factorials of its counts.
+  void fill(std::size_t row, std::size_t column, double weight, double g) {
+    if (row == rows_.size()) {
+      for (double& sum : power_sums_) sum += std::exchange(weight, weight * g);
+    } else if (rows_[row] == 0) {
+      fill(row + 1, 0, weight, g);
+    } else if (column < columns_.size()) {
+      for (int count = 0; count <= std::min(rows_[row], columns_[column]); weight /= ++count) {
+        rows_[row] -= count;
+        columns_[column] -= count;
+        fill(row, column + 1, weight, g + 2 * count_log_count(count));
+        rows_[row] += count;
+        columns_[column] += count;
+      }
+    }
+  }
+
+  std::vector<int> rows_;  // What is left to place.
+  std::vector<int> columns_;
+  std::array<double, 4> power_sums_{};
+};
+
+}  // namespace
+
+NullMoments g_moments(const std::vector<int>& row_totals, const std::vector<int>& column_totals) {
+  // There are then at most 7! tables, and usually a few dozen.
+  constexpr int kMostToEnumerate = 7;
+  if (std::accumulate(row_totals.begin(), row_totals.end(), 0) > kMostToEnumerate) {
+    return moments_by_cell(row_totals, column_totals);
+  }
+  return TableEnumeration(row_totals, column_totals).moments();
 }
 
 }  // namespace condep

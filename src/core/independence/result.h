@@ -19,6 +19,8 @@ struct TestResult {
   TestMethod method = TestMethod::kAutomatic;
   Pattern pattern = Pattern::kNone;
   std::size_t rows = 0;
+  /// Rows that were left out as copies of others.
+  std::size_t copies = 0;
   /// On the log scale, so that very strong links can still be ranked.
   double log_p = kUnknown;
   double statistic = kUnknown;

@@ -72,7 +72,7 @@ class Measurer {
         return std::max(xi_correlation(x.ranked(), y.ranked()),
                         xi_correlation(y.ranked(), x.ranked()));
       case Measure::kLogP:
-        return test_independence(x, y, {}, TestMethod::kAutomatic, control_).log_p;
+        return test_independence({&x, &y}, TestMethod::kAutomatic, control_).log_p;
     }
     return TestResult::kUnknown;
   }

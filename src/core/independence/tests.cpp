@@ -1,6 +1,7 @@
 #include "core/independence/tests.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/independence/conditional_test.h"
 #include "core/independence/discrete_test.h"
@@ -37,8 +38,13 @@ TestResult nonlinear_test(const Variable& x, const Variable& y, const Variables&
 
 }  // namespace
 
-TestResult test_independence(const Variable& x, const Variable& y, Variables given,
-                             TestMethod method, Control& control) {
+TestResult test_independence(Variables variables, TestMethod method, Control& control) {
+  CompleteCases cases(std::move(variables));
+  const std::size_t observed = cases.rows();
+  if (method != TestMethod::kLinear) cases.drop_copies();
+  const Variable& x = cases[0];
+  const Variable& y = cases[1];
+  Variables given = cases.from(2);
   if (method != TestMethod::kLinear) {
     const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
     given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
@@ -52,6 +58,7 @@ TestResult test_independence(const Variable& x, const Variable& y, Variables giv
   }
   result.method = method;
   result.rows = x.rows();
+  result.copies = observed - x.rows();
   return result;
 }
 
@@ -68,8 +75,7 @@ std::vector<TestResult> test_statements(const Table& table, std::size_t count,
   parallel_for(control, count, workers, [&](std::size_t task, int) {
     Variables involved;
     for (const int column : statement(task)) involved.push_back(variables[column].get());
-    const CompleteCases cases(involved);
-    results[task] = test_independence(cases[0], cases[1], cases.from(2), method, control);
+    results[task] = test_independence(std::move(involved), method, control);
     progress.advance();
   });
   return results;

@@ -11,14 +11,14 @@
 
 namespace condep {
 
-/// Tests whether x and y are independent given `given`. All are complete and have the same rows.
-TestResult test_independence(const Variable& x, const Variable& y, Variables given,
-                             TestMethod method, Control& control);
+/// Tests whether the first two variables are independent given the rest, on the rows in which all
+/// are observed. Except in the textbook linear test, copies of a row count once.
+TestResult test_independence(Variables variables, TestMethod method, Control& control);
 
 /// The columns x, y and then those given.
 using Statement = std::vector<int>;
 
-/// Tests statements 0 to `count` - 1, each on the rows in which its columns are observed.
+/// Tests statements 0 to `count` - 1.
 std::vector<TestResult> test_statements(const Table& table, std::size_t count,
                                         const std::function<Statement(std::size_t)>& statement,
                                         TestMethod method, Control& control);

@@ -16,7 +16,8 @@ namespace condep {
 PermutationResult tic_test(const Table& table, int permutations, std::uint64_t seed,
                            Control& control) {
   const auto variables = variables_of(table);
-  const CompleteCases cases({variables[0].get(), variables[1].get()});
+  CompleteCases cases({variables[0].get(), variables[1].get()});
+  cases.drop_copies();
   const RankedColumn& x = cases[0].ranked();
   const RankedColumn& y = cases[1].ranked();
   const int rows = x.rows();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/independence/components.h"
+#include "core/information/copies.h"
 
 namespace condep {
 
@@ -31,6 +32,16 @@ Variable::Variable(const Variable& whole, const std::vector<int>& destination, s
   for (std::size_t row = 0; row < whole.rows_; ++row) {
     if (destination[row] != RankedColumn::kMissing)
       own_values_[destination[row]] = whole.values_[row];
+  }
+}
+
+Variable::Variable(const Variable& whole, const RankedColumn& thinned)
+    : own_values_(thinned.rows()),
+      values_(own_values_.data()),
+      rows_(own_values_.size()),
+      kind_(whole.kind_) {
+  for (std::size_t row = 0; row < rows_; ++row) {
+    own_values_[row] = whole.values_[whole.ranked().first_row(thinned.group[row])];
   }
 }
 
@@ -94,6 +105,20 @@ CompleteCases::CompleteCases(Variables variables) : variables_(std::move(variabl
   for (const Variable*& variable : variables_) {
     subsets_.push_back(std::make_unique<Variable>(*variable, destination_, kept));
     variable = subsets_.back().get();
+  }
+}
+
+void CompleteCases::drop_copies() {
+  const auto has_ties = [](const Variable* variable) { return variable->ranked().has_ties(); };
+  if (!std::all_of(variables_.begin(), variables_.end(), has_ties)) return;
+  RankedColumns columns;
+  for (const Variable* variable : variables_) columns.push_back(&variable->ranked());
+  CopyFilter filter;
+  const RankedColumns& thinned = filter.apply(columns);
+  if (thinned.front()->rows() == columns.front()->rows()) return;
+  for (std::size_t j = 0; j < variables_.size(); ++j) {
+    subsets_.push_back(std::make_unique<Variable>(*variables_[j], *thinned[j]));
+    variables_[j] = subsets_.back().get();
   }
 }
 

@@ -44,6 +44,8 @@ class Variable {
   explicit Variable(Series values);
   /// Row i of `whole` as row destination[i] of `rows`, as in `move_rows()`. Views both.
   Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows);
+  /// The rows `thinned` of `whole`, which has lost none of its groups.
+  Variable(const Variable& whole, const RankedColumn& thinned);
 
   std::size_t rows() const { return rows_; }
   const double* values() const { return values_; }
@@ -91,6 +93,9 @@ class CompleteCases {
   explicit CompleteCases(Variables variables);
   CompleteCases(const CompleteCases&) = delete;
   CompleteCases& operator=(const CompleteCases&) = delete;
+
+  /// Counts rows that are copies of others once, as `CopyFilter` tells them.
+  void drop_copies();
 
   const Variable& operator[](std::size_t index) const { return *variables_[index]; }
   Variables from(std::size_t first) const;
