@@ -81,6 +81,26 @@ draw_gaussian_cpp <- function(cor, rows, seed, settings) {
     .Call(`_condep_draw_gaussian_cpp`, cor, rows, seed, settings)
 }
 
+test_statements_cpp <- function(table, statements, method, control) {
+    .Call(`_condep_test_statements_cpp`, table, statements, method, control)
+}
+
+test_missing_edges_cpp <- function(table, from, to, neighbours, control) {
+    .Call(`_condep_test_missing_edges_cpp`, table, from, to, neighbours, control)
+}
+
+tic_test_cpp <- function(table, permutations, seed, control) {
+    .Call(`_condep_tic_test_cpp`, table, permutations, seed, control)
+}
+
+scan_pairs_cpp <- function(table, first, last, target, measures, control) {
+    .Call(`_condep_scan_pairs_cpp`, table, first, last, target, measures, control)
+}
+
+fisher_c_cpp <- function(dag, table, control) {
+    .Call(`_condep_fisher_c_cpp`, dag, table, control)
+}
+
 grid_budget_cpp <- function(points, exponent) {
     .Call(`_condep_grid_budget_cpp`, points, exponent)
 }

@@ -21,6 +21,10 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    mutual information \tab 20,000,000 rows \cr
    mutual information \tab 1,000 neighbours \cr
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr
+   a scan \tab 50,000,000 pairs \cr
+   a nonlinear test with given variables \tab 2,000,000 rows \cr
+   the categories of a test, besides the largest one given \tab 500 levels \cr
+   testing a graph against data \tab 2,000 nodes \cr
    a grid of MIC, which has n^0.6 by default \tab 4,000 cells \cr
    a grid of MIC \tab 30,000 candidate cuts \cr
    simulated data \tab 500,000,000 values \cr

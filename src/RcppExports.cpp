@@ -262,6 +262,73 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// test_statements_cpp
+SEXP test_statements_cpp(SEXP table, Rcpp::List statements, int method, SEXP control);
+RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type statements(statementsSEXP);
+    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(test_statements_cpp(table, statements, method, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// test_missing_edges_cpp
+SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, Rcpp::List neighbours, SEXP control);
+RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type to(toSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type neighbours(neighboursSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(test_missing_edges_cpp(table, from, to, neighbours, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// tic_test_cpp
+SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control);
+RcppExport SEXP _condep_tic_test_cpp(SEXP tableSEXP, SEXP permutationsSEXP, SEXP seedSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type permutations(permutationsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(tic_test_cpp(table, permutations, seed, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// scan_pairs_cpp
+SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP measures, SEXP control);
+RcppExport SEXP _condep_scan_pairs_cpp(SEXP tableSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP targetSEXP, SEXP measuresSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< double >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< double >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< int >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type measures(measuresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(scan_pairs_cpp(table, first, last, target, measures, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fisher_c_cpp
+SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control);
+RcppExport SEXP _condep_fisher_c_cpp(SEXP dagSEXP, SEXP tableSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(fisher_c_cpp(dag, table, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // grid_budget_cpp
 int grid_budget_cpp(int points, double exponent);
 RcppExport SEXP _condep_grid_budget_cpp(SEXP pointsSEXP, SEXP exponentSEXP) {
@@ -431,6 +498,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 4},
+    {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
+    {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
+    {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
+    {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},
+    {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
     {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},
     {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 5},
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},

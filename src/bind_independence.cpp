@@ -2,10 +2,12 @@
 #include <cmath>
 #include <vector>
 
+#include "core/independence/fisher_c.h"
 #include "core/independence/graph_check.h"
 #include "core/independence/scan.h"
 #include "core/independence/tests.h"
 #include "core/independence/tic_test.h"
+#include "dag_view.h"
 #include "host.h"
 
 namespace {
@@ -75,13 +77,14 @@ SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control) {
   return condep::run(control, [&](condep::Control& c) {
     const condep::PermutationResult result = condep::tic_test(
         condep::table_view(table), permutations, static_cast<std::uint64_t>(seed), c);
-    return Rcpp::List::create(Rcpp::Named("n") = result.rows,
+    return Rcpp::List::create(Rcpp::Named("n") = result.rows, Rcpp::Named("copies") = result.copies,
                               Rcpp::Named("statistic") = or_missing(result.statistic),
                               Rcpp::Named("as_large") = result.as_large);
   });
 }
 
-// The rows of the pairs `first` to `last`, then each measure. A `target` of 0 is none.
+// The columns are the rows of the pairs `first` to `last`, then each measure. A `target` of 0 is
+// none.
 // [[Rcpp::export(rng = false)]]
 SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP measures,
                     SEXP control) {
@@ -99,8 +102,22 @@ SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP meas
       output.values.push_back(values.begin());
       chosen.push_back(static_cast<condep::Measure>(measure));
     }
-    condep::scan_pairs(condep::table_view(table), range, chosen, output, c);
+    const std::size_t copies =
+        condep::scan_pairs(condep::table_view(table), range, chosen, output, c);
     for (double* values : output.values) std::transform(values, values + pairs, values, or_missing);
-    return columns;
+    return Rcpp::List::create(Rcpp::Named("columns") = columns,
+                              Rcpp::Named("copies") = static_cast<double>(copies));
+  });
+}
+
+// The statistic and its degrees of freedom, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
+  return condep::run(control, [&](condep::Control& c) -> SEXP {
+    const auto result =
+        condep::fisher_c(condep::DagView(dag).graph(), condep::table_view(table), c);
+    if (!result) return R_NilValue;
+    return Rcpp::List::create(Rcpp::Named("statistic") = result->statistic,
+                              Rcpp::Named("df") = result->df);
   });
 }

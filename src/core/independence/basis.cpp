@@ -80,14 +80,14 @@ double Basis::explained(const Series& values) const {
   return sum;
 }
 
-Regression::Regression(std::size_t rows) : rows_(rows), stratum_sizes_{static_cast<int>(rows)} {}
+LinearModel::LinearModel(std::size_t rows) : rows_(rows), stratum_sizes_{static_cast<int>(rows)} {}
 
-Regression::Regression(const RankedColumn& strata)
+LinearModel::LinearModel(const RankedColumn& strata)
     : rows_(strata.rows()), stratum_sizes_(group_sizes(strata)) {
   if (strata.groups() > 1) stratum_ = strata.group;
 }
 
-bool Regression::is_constant_in_strata(const RankedColumn& column) const {
+bool LinearModel::is_constant_in_strata(const RankedColumn& column) const {
   if (stratum_.empty()) return column.groups() == 1;
   std::vector<int> group_of_stratum(stratum_sizes_.size(), RankedColumn::kMissing);
   for (std::size_t row = 0; row < rows_; ++row) {
@@ -98,29 +98,31 @@ bool Regression::is_constant_in_strata(const RankedColumn& column) const {
   return true;
 }
 
-bool Regression::add(Series term) {
+bool LinearModel::add(Series term) {
   const double original = inner(term, term);
   center(term);
   return terms_.add(term, original);
 }
 
-Series Regression::residuals(Series values) const {
+Series LinearModel::residuals(Series values) const {
   center(values);
   terms_.remove_from(values);
   return values;
 }
 
-Basis Regression::residual_basis(std::vector<Series> columns) const {
+void LinearModel::add_residuals(Series column, Basis& basis) const {
+  const double original = inner(column, column);
+  column = residuals(std::move(column));
+  basis.add(column, original);
+}
+
+Basis LinearModel::residual_basis(std::vector<Series> columns) const {
   Basis basis;
-  for (Series& column : columns) {
-    const double original = inner(column, column);
-    column = residuals(std::move(column));
-    basis.add(column, original);
-  }
+  for (Series& column : columns) add_residuals(std::move(column), basis);
   return basis;
 }
 
-Series Regression::retained_noise() const {
+Series LinearModel::retained_noise() const {
   Series retained(rows());
   for (std::size_t row = 0; row < rows(); ++row) {
     retained[row] = 1 - 1.0 / stratum_sizes_[stratum_.empty() ? 0 : stratum_[row]];
@@ -131,11 +133,11 @@ Series Regression::retained_noise() const {
   return retained;
 }
 
-double Regression::residual_df() const {
+double LinearModel::residual_df() const {
   return static_cast<double>(rows()) - static_cast<double>(stratum_sizes_.size() + terms_.size());
 }
 
-void Regression::center(Series& values) const {
+void LinearModel::center(Series& values) const {
   if (stratum_.empty()) {
     subtract_mean(values);
     return;

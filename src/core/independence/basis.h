@@ -44,11 +44,11 @@ class Basis {
 };
 
 /// A least-squares model: a mean for each stratum, and any number of further terms.
-class Regression {
+class LinearModel {
  public:
   /// With one mean for all rows.
-  explicit Regression(std::size_t rows);
-  explicit Regression(const RankedColumn& strata);
+  explicit LinearModel(std::size_t rows);
+  explicit LinearModel(const RankedColumn& strata);
 
   /// Whether the strata alone account for every function of `column`.
   bool is_constant_in_strata(const RankedColumn& column) const;
@@ -58,7 +58,10 @@ class Regression {
 
   Series residuals(Series values) const;
 
-  /// An orthonormal basis of the residuals of `columns`, without those that the model explains.
+  /// Adds the residuals of `column` to `basis`, unless they are only rounding error.
+  void add_residuals(Series column, Basis& basis) const;
+
+  /// The same for each of `columns`, from an empty basis.
   Basis residual_basis(std::vector<Series> columns) const;
 
   /// One less the leverage of each row: the share of its noise left in its residual.

@@ -14,26 +14,26 @@ constexpr std::size_t kMostFeatures = 24;
 // Most of the level goes to the trend, so the test is nearly as powerful as a correlation there.
 // A small share costs the others little, since evidence grows exponentially with the sample.
 constexpr std::array<Component, 12> kOfNumbers{{
-    {false, 0, 1, 0, 0.85, Pattern::kMonotone},
-    {false, 1, 2, 0, 0.03, Pattern::kCurved},  // a parabola, or a fan
-    {true, 1, 2, 0, 0.03, Pattern::kCurved},
-    {false, 1, 2, 1, 0.02, Pattern::kCurved},  // a circle, or a cross
-    {false, 2, 5, 0, 0.0125, Pattern::kWavy},
-    {true, 2, 5, 0, 0.0125, Pattern::kWavy},
-    {false, 5, 11, 0, 0.0075, Pattern::kWavy},
-    {true, 5, 11, 0, 0.0075, Pattern::kWavy},
-    {false, 11, kMostFeatures, 0, 0.0075, Pattern::kWavy},
-    {true, 11, kMostFeatures, 0, 0.0075, Pattern::kWavy},
-    {false, 2, 8, 1, 0.0075, Pattern::kWavy},  // a spread that comes and goes
-    {true, 2, 8, 1, 0.0075, Pattern::kWavy},
+    {false, 0, 1, 0, 0.85, LinkPattern::kMonotone},
+    {false, 1, 2, 0, 0.03, LinkPattern::kCurved},  // a parabola, or a fan
+    {true, 1, 2, 0, 0.03, LinkPattern::kCurved},
+    {false, 1, 2, 1, 0.02, LinkPattern::kCurved},  // a circle, or a cross
+    {false, 2, 5, 0, 0.0125, LinkPattern::kWavy},
+    {true, 2, 5, 0, 0.0125, LinkPattern::kWavy},
+    {false, 5, 11, 0, 0.0075, LinkPattern::kWavy},
+    {true, 5, 11, 0, 0.0075, LinkPattern::kWavy},
+    {false, 11, kMostFeatures, 0, 0.0075, LinkPattern::kWavy},
+    {true, 11, kMostFeatures, 0, 0.0075, LinkPattern::kWavy},
+    {false, 2, 8, 1, 0.0075, LinkPattern::kWavy},  // a spread that comes and goes
+    {true, 2, 8, 1, 0.0075, LinkPattern::kWavy},
 }};
 
 // Groups may differ in location, spread, skewness or tails.
 constexpr std::array<Component, 4> kOfCategory{{
-    {false, 0, Features::kMaxBins, 0, 0.85, Pattern::kGroups},
-    {false, 0, Features::kMaxBins, 1, 0.09, Pattern::kGroups},
-    {false, 0, Features::kMaxBins, 2, 0.03, Pattern::kGroups},
-    {false, 0, Features::kMaxBins, 3, 0.03, Pattern::kGroups},
+    {false, 0, Features::kMaxBins, 0, 0.85, LinkPattern::kGroups},
+    {false, 0, Features::kMaxBins, 1, 0.09, LinkPattern::kGroups},
+    {false, 0, Features::kMaxBins, 2, 0.03, LinkPattern::kGroups},
+    {false, 0, Features::kMaxBins, 3, 0.03, LinkPattern::kGroups},
 }};
 
 }  // namespace

@@ -18,7 +18,7 @@ struct Component {
   std::size_t partner;
   /// Its share of the test's level.
   double share;
-  Pattern pattern;
+  LinkPattern pattern;
 };
 
 /// How many features of a number the test uses with this many rows.

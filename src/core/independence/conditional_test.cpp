@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/independence/adjustment.h"
 #include "core/independence/components.h"
+#include "core/independence/confounder_model.h"
 #include "core/independence/evidence.h"
 #include "core/independence/strata.h"
 
@@ -44,14 +44,14 @@ double mean_log_slope(const Series& values, const Series& scores, const std::vec
 
 // Effects add up on the scale of the values (a sum of causes) or more nearly on that of the normal
 // scores (a product of causes, wild rows). As Box and Cox did, take the likelier scale.
-Series additive_scale(const Variable& variable, const Adjustment& start) {
+Series additive_scale(const Variable& variable, const ConfounderModel& start) {
   constexpr double kAsGoodAsNormal = 0.99;
   const Series& values = variable.standard_values();
   Series scores = variable.features().column(0);
   if (inner(values, scores) > kAsGoodAsNormal) return values;
 
   const auto log_spread = [&](const Series& target) {
-    Adjustment trial(start);
+    ConfounderModel trial(start);
     trial.grow(target);
     const Series residuals = trial.model().residuals(target);
     const double df = trial.model().residual_df();
@@ -68,8 +68,8 @@ Series studentizing_weights(Series retained_noise) {
 }
 
 // Fits the variable's mean. Returns what was fitted if the residuals of that are to be tested.
-std::optional<Series> fit_mean(const Variable& variable, const Adjustment& start,
-                               Adjustment& adjustment) {
+std::optional<Series> fit_mean(const Variable& variable, const ConfounderModel& start,
+                               ConfounderModel& adjustment) {
   if (variable.is_category()) return std::nullopt;
   if (!is_continuous(variable)) {
     adjustment.grow_with_link(variable.features().column(0));
@@ -81,7 +81,7 @@ std::optional<Series> fit_mean(const Variable& variable, const Adjustment& start
 }
 
 // Rows of high leverage would have small residuals in both variables, so these are studentised.
-std::vector<Series> residual_features(const Series& target, const Regression& model) {
+std::vector<Series> residual_features(const Series& target, const LinearModel& model) {
   const Basis residuals = model.residual_basis({target});
   if (residuals.size() == 0) return {};
   return Variable(times(residuals[0], studentizing_weights(model.retained_noise())))
@@ -92,7 +92,7 @@ std::vector<Series> residual_features(const Series& target, const Regression& mo
 // Judges sums of products of residuals by their own spread.
 class ProductTest {
  public:
-  ProductTest(const Regression& model, bool both_tied)
+  ProductTest(const LinearModel& model, bool both_tied)
       : df_(model.residual_df()), both_tied_(both_tied) {
     const Series retained = model.retained_noise();
     weights_ = studentizing_weights(retained);
@@ -137,12 +137,12 @@ class ProductTest {
   Series weights_;
 };
 
-TestResult test_all_products(const Regression& model, const Basis& x, const Basis& y) {
+TestResult test_all_products(const LinearModel& model, const Basis& x, const Basis& y) {
   TestResult result;
   if (x.size() == 0 || y.size() == 0) return result;
   const ProductTest test(model, true);
   const ProductTest::Outcome outcome = test(x, 0, x.size(), y, 0, y.size());
-  result.pattern = Pattern::kGroups;
+  result.pattern = LinkPattern::kGroups;
   result.log_p = outcome.log_p;
   result.statistic = outcome.statistic;
   set_association(result, test.df() * outcome.sum - outcome.size, 2 * outcome.size,
@@ -160,13 +160,13 @@ TestResult test_components(const ProductTest& test, bool x_is_category, const Ba
     const ProductTest::Outcome outcome =
         test(part.mirrored ? y : x, part.first, part.end, part.mirrored ? x : y, part.partner,
              part.partner + 1);
-    if (part.pattern == Pattern::kMonotone) {
+    if (part.pattern == LinkPattern::kMonotone) {
       const double correlation = inner(x[0], y[0]);
       // Normal data give a statistic of df r^2 / (1 + 2 r^2); a smaller one shows extra spread.
       const double normal = test.df() * outcome.sum / (1 + 2 * outcome.sum);
       set_correlation(result, correlation, test.df(),
                       outcome.statistic > 0 ? normal / outcome.statistic : 1);
-    } else if (part.pattern == Pattern::kGroups && part.partner == 0) {
+    } else if (part.pattern == LinkPattern::kGroups && part.partner == 0) {
       set_association(result, test.df() * outcome.sum - outcome.size, 2 * outcome.size, test.df());
     }
     if (evidence.offer(outcome.log_p, part.share)) {
@@ -182,10 +182,10 @@ TestResult test_components(const ProductTest& test, bool x_is_category, const Ba
 
 TestResult conditional_test(const Variable& x, const Variable& y, const Variables& given,
                             Control& control) {
-  const Adjustment start(given, control);
+  const ConfounderModel start(given, control);
   if (start.model().residual_df() < 2) return {};
 
-  Adjustment adjustment(start);
+  ConfounderModel adjustment(start);
   const std::optional<Series> x_target = fit_mean(x, start, adjustment);
   const std::optional<Series> y_target = fit_mean(y, start, adjustment);
   const auto features_of = [&](const Variable& variable, const std::optional<Series>& target) {
@@ -207,7 +207,7 @@ TestResult conditional_test(const Variable& x, const Variable& y, const Variable
   adjust_for(x, x_features);
   adjust_for(y, y_features);
 
-  const Regression& model = adjustment.model();
+  const LinearModel& model = adjustment.model();
   const Basis x_basis = model.residual_basis(std::move(x_features));
   const Basis y_basis = model.residual_basis(std::move(y_features));
   if (y.is_category()) return test_all_products(model, x_basis, y_basis);

@@ -74,7 +74,7 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
   const double g =
       2 * (sum_of_count_log_count(cross(x_margin, y.ranked())) + sum_of_count_log_count(strata) -
            sum_of_count_log_count(x_margin) - sum_of_count_log_count(y_margin));
-  result.pattern = Pattern::kGroups;
+  result.pattern = LinkPattern::kGroups;
   result.statistic = std::max(g, 0.0);
   result.df = df;
   // In strata of two rows, for one, G is the same for every table.
@@ -84,13 +84,14 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
 
   if (informative_strata > 1) {
     const TestResult common = common_association_test(x.ranked(), y.ranked(), strata);
+    constexpr double kCommonShare = 0.7;
     StrongestEvidence evidence;
-    evidence.offer(result.log_p, 0.5);
-    if (evidence.offer(common.log_p, 0.5)) {
+    evidence.offer(result.log_p, 1 - kCommonShare);
+    if (evidence.offer(common.log_p, kCommonShare)) {
       result.estimate = common.estimate;
       result.std_error = common.std_error;
     }
-    result.log_p = evidence.log_p(std::isnan(common.log_p) ? 0.5 : 1);
+    result.log_p = evidence.log_p(std::isnan(common.log_p) ? 1 - kCommonShare : 1);
   }
   result.log_p = std::max(result.log_p, log_table_probability(x.ranked(), y.ranked(), strata));
   return result;

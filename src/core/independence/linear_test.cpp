@@ -8,18 +8,17 @@
 namespace condep {
 namespace {
 
-std::vector<Series> design_columns(const Variable& variable) {
-  if (!variable.is_category()) return {variable.standard_values()};
-  const RankedColumn& levels = variable.ranked();
-  std::vector<Series> indicators(levels.groups() - 1, Series(levels.rows()));
-  for (int row = 0; row < levels.rows(); ++row) {
-    if (levels.group[row] > 0) indicators[levels.group[row] - 1][row] = 1;
+Basis residual_terms(const Variable& variable, const LinearModel& model, Control& control) {
+  Basis basis;
+  for (std::size_t index = 0; index < variable.linear_terms(); ++index) {
+    control.check();
+    model.add_residuals(variable.linear_term(index), basis);
   }
-  return indicators;
+  return basis;
 }
 
 // The category with the most levels is taken out as strata, at no cost for each level.
-Regression regression_on(const Variables& given, std::size_t rows) {
+LinearModel regression_on(const Variables& given, std::size_t rows, Control& control) {
   const Variable* largest = nullptr;
   for (const Variable* variable : given) {
     if (!variable->is_category()) continue;
@@ -27,21 +26,25 @@ Regression regression_on(const Variables& given, std::size_t rows) {
       largest = variable;
     }
   }
-  Regression model = largest != nullptr ? Regression(largest->ranked()) : Regression(rows);
+  LinearModel model = largest != nullptr ? LinearModel(largest->ranked()) : LinearModel(rows);
   for (const Variable* variable : given) {
     if (variable == largest) continue;
-    for (Series& column : design_columns(*variable)) model.add(std::move(column));
+    for (std::size_t index = 0; index < variable->linear_terms(); ++index) {
+      control.check();
+      model.add(variable->linear_term(index));
+    }
   }
   return model;
 }
 
 }  // namespace
 
-TestResult linear_test(const Variable& x, const Variable& y, const Variables& given) {
+TestResult linear_test(const Variable& x, const Variable& y, const Variables& given,
+                       Control& control) {
   TestResult result;
-  const Regression model = regression_on(given, x.rows());
-  const Basis x_basis = model.residual_basis(design_columns(x));
-  const Basis y_basis = model.residual_basis(design_columns(y));
+  const LinearModel model = regression_on(given, x.rows(), control);
+  const Basis x_basis = residual_terms(x, model, control);
+  const Basis y_basis = residual_terms(y, model, control);
   const auto x_size = static_cast<double>(x_basis.size());
   const auto y_size = static_cast<double>(y_basis.size());
   const double smaller = std::min(x_size, y_size);
@@ -57,10 +60,10 @@ TestResult linear_test(const Variable& x, const Variable& y, const Variables& gi
   result.statistic = sum / (smaller - sum) * result.residual_df / result.df;
 
   if (x.is_category() || y.is_category()) {
-    result.pattern = Pattern::kGroups;
+    result.pattern = LinkPattern::kGroups;
     set_association(result, df * sum - result.df, 2 * result.df, df * smaller);
   } else {
-    result.pattern = Pattern::kMonotone;
+    result.pattern = LinkPattern::kMonotone;
     set_correlation(result, inner(x_basis[0], y_basis[0]), df);
     result.statistic = std::copysign(std::sqrt(result.statistic), result.estimate);
   }

@@ -38,7 +38,7 @@ Predictors predictors_of_number(const RankedColumn& column, const Series& values
   }
   const Series lead_squared = times(lead, lead);
   const Series other_squared = times(other, other);
-  predictors.terms = Regression(values.size())
+  predictors.terms = LinearModel(values.size())
                          .residual_basis({lead, lead_squared, other, times(lead_squared, lead),
                                           other_squared, times(other_squared, other)})
                          .vectors();

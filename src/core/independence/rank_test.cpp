@@ -63,8 +63,8 @@ TestResult rank_test(const Variable& x, const Variable& y) {
     for (std::size_t index = part.first; index < part.end; ++index) {
       sum += correlations[index][part.partner] * correlations[index][part.partner];
     }
-    if (part.pattern == Pattern::kMonotone) set_correlation(result, correlations[0][0], df);
-    if (part.pattern == Pattern::kGroups && part.partner == 0) {
+    if (part.pattern == LinkPattern::kMonotone) set_correlation(result, correlations[0][0], df);
+    if (part.pattern == LinkPattern::kGroups && part.partner == 0) {
       set_association(result, df * sum - size, 2 * size, df);
     }
 

@@ -6,18 +6,18 @@
 
 namespace condep {
 
-/// R knows these by position, in R/dep-methods.R.
+/// R knows these by position, in R/dep-test-results.R.
 enum class TestMethod : std::uint8_t { kAutomatic, kLinear, kDiscrete, kNonlinear };
 
-/// The form of dependence for which a test found the most evidence.
-enum class Pattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
+/// The form of dependence for which a test found the most evidence. R knows these too.
+enum class LinkPattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
 
 /// A test that cannot be made (too few rows, nothing varies) leaves the numbers NaN.
 struct TestResult {
   static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
   TestMethod method = TestMethod::kAutomatic;
-  Pattern pattern = Pattern::kNone;
+  LinkPattern pattern = LinkPattern::kNone;
   std::size_t rows = 0;
   /// Rows that were left out as copies of others.
   std::size_t copies = 0;
@@ -26,9 +26,9 @@ struct TestResult {
   double statistic = kUnknown;
   double df = kUnknown;
   double residual_df = kUnknown;
-  /// A partial correlation, or for `Pattern::kGroups` an association from 0 to 1.
+  /// A partial correlation, or for `LinkPattern::kGroups` an association from 0 to 1.
   double estimate = kUnknown;
-  /// Of atanh(estimate), or for `Pattern::kGroups` of the estimate's square.
+  /// Of atanh(estimate), or for `LinkPattern::kGroups` of the estimate's square.
   double std_error = kUnknown;
 };
 

@@ -62,7 +62,7 @@ class Measurer {
       case Measure::kSpearman:
         return correlation(x.standard_ranks(), y.standard_ranks());
       case Measure::kInformation:
-        return information_.estimate(x.ranked(), y.ranked());
+        return information(x, y);
       case Measure::kMic:
         return mic_.mic(x.ranked(), y.ranked());
       case Measure::kDistance:
@@ -72,12 +72,26 @@ class Measurer {
         return std::max(xi_correlation(x.ranked(), y.ranked()),
                         xi_correlation(y.ranked(), x.ranked()));
       case Measure::kLogP:
-        return test_independence({&x, &y}, TestMethod::kAutomatic, control_).log_p;
+        return log_p(x, y);
     }
     return TestResult::kUnknown;
   }
 
+  std::size_t most_copies() const { return most_copies_; }
+
  private:
+  double information(const Variable& x, const Variable& y) {
+    const double estimate = information_.estimate(x.ranked(), y.ranked());
+    most_copies_ = std::max<std::size_t>(most_copies_, information_.copies());
+    return estimate;
+  }
+
+  double log_p(const Variable& x, const Variable& y) {
+    const TestResult result = test_independence({&x, &y}, TestMethod::kAutomatic, control_);
+    most_copies_ = std::max(most_copies_, result.copies);
+    return result.log_p;
+  }
+
   static double correlation(const Series& x, const Series& y) {
     const double product = inner(x, y);
     // A constant is standardized to zeros.
@@ -88,6 +102,7 @@ class Measurer {
   Control& control_;
   InformationWorkspace information_;
   MicWorkspace mic_;
+  std::size_t most_copies_ = 0;
 };
 
 double nanoseconds_per_pair(const std::vector<Measure>& measures, std::size_t rows) {
@@ -101,8 +116,8 @@ double nanoseconds_per_pair(const std::vector<Measure>& measures, std::size_t ro
 
 }  // namespace
 
-void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
-                const ScanOutput& output, Control& control) {
+std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+                       const ScanOutput& output, Control& control) {
   constexpr double kNanosecondsPerTask = 2e5;
   const std::size_t pairs = range.end - range.first;
   const double pair_cost = nanoseconds_per_pair(measures, table.rows);
@@ -127,6 +142,12 @@ void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>&
     }
     progress.advance(static_cast<std::int64_t>(end - first));
   });
+
+  std::size_t most_copies = 0;
+  for (const auto& measurer : measurers) {
+    if (measurer) most_copies = std::max(most_copies, measurer->most_copies());
+  }
+  return most_copies;
 }
 
 }  // namespace condep

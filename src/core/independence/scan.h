@@ -38,7 +38,8 @@ struct ScanOutput {
 };
 
 /// Measures each pair on the rows that both columns have. Xi is the larger of its two directions.
-void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
-                const ScanOutput& output, Control& control);
+/// Returns the most rows that a pair left out as copies of others.
+std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+                       const ScanOutput& output, Control& control);
 
 }  // namespace condep

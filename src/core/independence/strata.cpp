@@ -25,4 +25,10 @@ std::vector<int> group_sizes(const RankedColumn& column) {
   return sizes;
 }
 
+std::vector<double> indicator(const RankedColumn& column, int group) {
+  std::vector<double> values(column.rows());
+  for (int i = column.starts[group]; i < column.starts[group + 1]; ++i) values[column.order[i]] = 1;
+  return values;
+}
+
 }  // namespace condep

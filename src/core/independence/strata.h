@@ -15,4 +15,7 @@ RankedColumn cross(const RankedColumn& outer, const RankedColumn& inner);
 
 std::vector<int> group_sizes(const RankedColumn& column);
 
+/// 1 in the rows of `group`, and 0 in the others.
+std::vector<double> indicator(const RankedColumn& column, int group);
+
 }  // namespace condep

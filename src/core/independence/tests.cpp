@@ -52,7 +52,7 @@ TestResult test_independence(Variables variables, TestMethod method, Control& co
   method = resolve(method, x, y, given);
   TestResult result;
   if (x.rows() >= kFewestRows) {
-    if (method == TestMethod::kLinear) result = linear_test(x, y, given);
+    if (method == TestMethod::kLinear) result = linear_test(x, y, given, control);
     if (method == TestMethod::kDiscrete) result = discrete_test(x, y, given);
     if (method == TestMethod::kNonlinear) result = nonlinear_test(x, y, given, control);
   }

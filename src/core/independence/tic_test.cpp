@@ -17,12 +17,13 @@ PermutationResult tic_test(const Table& table, int permutations, std::uint64_t s
                            Control& control) {
   const auto variables = variables_of(table);
   CompleteCases cases({variables[0].get(), variables[1].get()});
+  const auto complete = static_cast<int>(cases.rows());
   cases.drop_copies();
   const RankedColumn& x = cases[0].ranked();
   const RankedColumn& y = cases[1].ranked();
   const int rows = x.rows();
   if (rows < MicWorkspace::kFewestPoints || cases[0].is_constant() || cases[1].is_constant()) {
-    return {rows, TestResult::kUnknown, 0};
+    return {rows, complete - rows, TestResult::kUnknown, 0};
   }
 
   // A test needs no fine grids: fewer candidate cuts lose no power (Albanese and others 2018).
@@ -47,7 +48,7 @@ PermutationResult tic_test(const Table& table, int permutations, std::uint64_t s
     if (workspaces[worker]->tic(x, shuffled) >= threshold) ++as_large;
     progress.advance();
   });
-  return {rows, observed, as_large};
+  return {rows, complete - rows, observed, as_large};
 }
 
 }  // namespace condep

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/independence/components.h"
+#include "core/independence/strata.h"
 #include "core/information/copies.h"
 
 namespace condep {
@@ -66,6 +67,10 @@ const Series& Variable::standard_ranks() const {
       ranks[row] = column.double_rank(column.group[row]);
     return standardized(std::move(ranks));
   });
+}
+
+Series Variable::linear_term(std::size_t index) const {
+  return is_category() ? indicator(ranked(), static_cast<int>(index) + 1) : standard_values();
 }
 
 const Features& Variable::features() const {

@@ -62,6 +62,9 @@ class Variable {
   bool is_constant() const { return ranked().groups() < 2; }
   const Series& standard_values() const;
   const Series& standard_ranks() const;
+  /// What stands for it in a linear model: its values, or an indicator of each level but the first.
+  std::size_t linear_terms() const { return is_category() ? ranked().groups() - 1 : 1; }
+  Series linear_term(std::size_t index) const;
   const Features& features() const;
   /// Not of a constant.
   const Predictors& predictors() const;

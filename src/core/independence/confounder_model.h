@@ -12,11 +12,11 @@ namespace condep {
 /// A regression on confounders that grows, by forward selection, only as flexible as its targets
 /// need: powers, waves, jumps, products, and the same of a target's fitted values. Straight
 /// relations therefore cost few degrees of freedom, and curved ones are still removed.
-class Adjustment {
+class ConfounderModel {
  public:
   /// Starts with a mean for each stratum of the discrete confounders, and a slope for the others.
   /// None of `given` is constant.
-  Adjustment(const Variables& given, Control& control);
+  ConfounderModel(const Variables& given, Control& control);
 
   /// Adds terms until none explains more of the standardized `target` than chance would.
   void grow(const Series& target);
@@ -24,7 +24,7 @@ class Adjustment {
   /// As `grow()`, also allowing for a curved link between a sum of effects and the target.
   void grow_with_link(const Series& target);
 
-  const Regression& model() const { return model_; }
+  const LinearModel& model() const { return model_; }
 
  private:
   struct Confounder {
@@ -44,8 +44,8 @@ class Adjustment {
   bool has_room() const;
 
   Control* control_;
-  Regression model_;
-  double least_df_;
+  LinearModel model_;
+  double least_df_ = 0;
   bool several_confounders_ = false;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.

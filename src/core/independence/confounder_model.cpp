@@ -1,4 +1,4 @@
-#include "core/independence/adjustment.h"
+#include "core/independence/confounder_model.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,8 +14,7 @@ namespace {
 constexpr double kTermPenalty = 5;
 // Akaike's, for each curve of a run.
 constexpr double kCurvePenalty = 2;
-// Keeps the cost of a test linear in its rows.
-constexpr std::size_t kMostTerms = 200;
+constexpr double kMostNewTerms = 200;
 constexpr std::size_t kFactorsPerNumber = 3;
 constexpr std::size_t kFactorsPerCategory = 12;
 
@@ -49,7 +48,7 @@ double penalty_among(double candidates) { return kTermPenalty + std::log(candida
 
 // One way to grow: by a term, or else by a run of a confounder's curves. Gains are in units of the
 // residual variance.
-struct Adjustment::Move {
+struct ConfounderModel::Move {
   double net_gain = 0;
   Series term;
   bool is_product = false;
@@ -57,21 +56,25 @@ struct Adjustment::Move {
   std::size_t end_curve = 0;
 };
 
-Adjustment::Adjustment(const Variables& given, Control& control)
-    : control_(&control), model_(strata_of(given)), least_df_(model_.residual_df() / 2) {
+ConfounderModel::ConfounderModel(const Variables& given, Control& control)
+    : control_(&control), model_(strata_of(given)) {
   for (const Variable* variable : given) {
     if (model_.is_constant_in_strata(variable->ranked())) continue;
-    const std::vector<Series>& terms = variable->predictors().terms;
-    const std::size_t count = variable->is_category() ? terms.size() : 1;
-    for (std::size_t index = 0; index < count; ++index) model_.add(terms[index]);
+    for (std::size_t index = 0; index < variable->linear_terms(); ++index) {
+      control.check();
+      model_.add(variable->is_category() ? variable->linear_term(index)
+                                         : variable->predictors().terms.front());
+    }
   }
+  // Growth may use half of what is left, and no more than keeps a test linear in its rows.
+  least_df_ = std::max(model_.residual_df() / 2, model_.residual_df() - kMostNewTerms);
   // Strata alone leave nothing to find.
   if (model_.terms().size() == 0) return;
   several_confounders_ = given.size() > 1;
   for (const Variable* variable : given) admit(*variable);
 }
 
-void Adjustment::admit(const Variable& variable) {
+void ConfounderModel::admit(const Variable& variable) {
   const std::vector<Series>& terms = variable.predictors().terms;
   const std::size_t factors = variable.is_category() ? kFactorsPerCategory : kFactorsPerNumber;
   for (std::size_t index = 0; index < std::min(factors, terms.size()); ++index) {
@@ -80,7 +83,7 @@ void Adjustment::admit(const Variable& variable) {
   if (!variable.is_discrete()) confounders_.push_back({&variable});
 }
 
-void Adjustment::grow(const Series& target) {
+void ConfounderModel::grow(const Series& target) {
   // Rounding error, once the target is explained, is not worth fitting.
   constexpr double kExplained = 1e-14;
   Series residuals = model_.residuals(target);
@@ -103,7 +106,7 @@ void Adjustment::grow(const Series& target) {
   }
 }
 
-void Adjustment::grow_with_link(const Series& target) {
+void ConfounderModel::grow_with_link(const Series& target) {
   // The link may be a curve in a straight sum of effects, or in a sum of curved ones.
   constexpr std::size_t kFewTerms = 2;
   admit_fitted_values(target);
@@ -112,7 +115,7 @@ void Adjustment::grow_with_link(const Series& target) {
   if (model_.terms().size() > before + kFewTerms && admit_fitted_values(target)) grow(target);
 }
 
-bool Adjustment::admit_fitted_values(const Series& target) {
+bool ConfounderModel::admit_fitted_values(const Series& target) {
   if (!several_confounders_) return false;
   Series fitted = model_.residuals(target);
   for (std::size_t row = 0; row < fitted.size(); ++row) fitted[row] = target[row] - fitted[row];
@@ -124,7 +127,7 @@ bool Adjustment::admit_fitted_values(const Series& target) {
   return true;
 }
 
-void Adjustment::offer_terms(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_terms(const Series& residuals, Move& best) const {
   for (const Confounder& confounder : confounders_) {
     for (const Series& term : confounder.variable->predictors().terms) {
       const double net_gain = squared(inner(term, residuals)) - kTermPenalty;
@@ -133,7 +136,7 @@ void Adjustment::offer_terms(const Series& residuals, Move& best) const {
   }
 }
 
-void Adjustment::offer_curves(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_curves(const Series& residuals, Move& best) const {
   for (std::size_t index = 0; index < confounders_.size(); ++index) {
     const Confounder& confounder = confounders_[index];
     const Features& curves = confounder.variable->predictors().curves;
@@ -147,7 +150,7 @@ void Adjustment::offer_curves(const Series& residuals, Move& best) const {
   }
 }
 
-void Adjustment::offer_jumps(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_jumps(const Series& residuals, Move& best) const {
   const auto rows = static_cast<double>(residuals.size());
   const double penalty = penalty_among(rows);
   for (const Confounder& confounder : confounders_) {
@@ -175,7 +178,7 @@ void Adjustment::offer_jumps(const Series& residuals, Move& best) const {
   }
 }
 
-void Adjustment::offer_products(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_products(const Series& residuals, Move& best) const {
   const double penalty =
       penalty_among(static_cast<double>(factors_.size() * (factors_.size() + products_.size())));
   // The product of two unrelated terms of length 1 has the squared length 1 / rows.
@@ -196,7 +199,7 @@ void Adjustment::offer_products(const Series& residuals, Move& best) const {
   for (const auto& product : products_) offer_with(*product, factors_.size());
 }
 
-void Adjustment::take(Move move) {
+void ConfounderModel::take(Move move) {
   if (move.is_product) products_.push_back(std::make_shared<const Series>(standardized(move.term)));
   if (!move.term.empty()) {
     model_.add(std::move(move.term));
@@ -212,8 +215,6 @@ void Adjustment::take(Move move) {
   }
 }
 
-bool Adjustment::has_room() const {
-  return model_.residual_df() > least_df_ && model_.terms().size() < kMostTerms;
-}
+bool ConfounderModel::has_room() const { return model_.residual_df() > least_df_; }
 
 }  // namespace condep

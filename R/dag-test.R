@@ -1,0 +1,158 @@
+#' Test a causal diagram against data
+#'
+#' Tests each independence that the diagram implies ([dag_implied()]) by [dep_test()], and gives one
+#' verdict for the whole graph. A diagram that passes is not proved: others imply the same
+#' independences ([dag_alternatives()]), and a small sample refutes little.
+#'
+#' The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
+#' depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
+#' sensitive to many small faults, but needs independent tests. Those exist for `method = "linear"`
+#' on complete numbers, with more rows than nodes, at most 300 nodes, and no latent or selected
+#' node or bidirected edge. Then the p-value is twice the smaller of the two.
+#'
+#' Each test uses the rows in which its variables are observed. If whether a value is missing
+#' depends on a common effect of two variables, that can make them look related.
+#'
+#' @inheritParams dag_format
+#' @param data A data frame or matrix with a column for each node that is not latent. Other columns
+#'   are ignored. A selected node needs no column; if it has one, it is given in every test.
+#' @param method `"auto"`, `"linear"`, `"discrete"` or `"nonlinear"`; see [dep_test()].
+#' @param conf_level The coverage of each interval.
+#' @param p_adjust A method of [stats::p.adjust()], for the column `p_adjusted`.
+#' @inheritParams mic
+#' @returns A list with
+#' * `p_value`, for the whole graph; `NA` if nothing could be tested;
+#' * `tests`, a data frame with the strongest evidence first: `x`, `y`, `given` (a list), `method`,
+#'   `n`, `estimate`, `conf_low`, `conf_high`, `p_value`, `p_adjusted` and `pattern`, which are as
+#'   in [dep_test()];
+#' * `fisher_c`, with its `statistic`, `df` and `p_value`, or `NULL`.
+#'
+#' `tidy()` gives the tests, and `glance()` the verdict, under broom's names. `plot()` draws the
+#' estimates with their intervals. A link that bends back is significant with an estimate near 0,
+#' so the plot marks it.
+#' @references Shipley, B. (2000). A new inferential test for path models based on directed acyclic
+#'   graphs. *Structural Equation Modeling*, 7, 206--218.
+#' @examples
+#' set.seed(1)
+#' data <- dag_simulate("a -> b -> c -> d; a -> d [beta=0.5]", 500)
+#' dag_test("a -> b -> c -> d; a -> d", data)
+#'
+#' result <- dag_test("a -> b -> c -> d", data)
+#' result
+#' plot(result)
+#' @export
+dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "holm",
+                     threads = NULL) {
+  dag <- read_dag(dag)
+  method <- check_choice(method, test_methods)
+  conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
+  p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
+  control <- run_control(threads)
+  check_limit(length(dag$nodes), "tested_nodes", "Test parts of the graph.")
+  table <- node_columns(dag, data)
+
+  implied <- dag_implied(dag, threads)
+  selected <- intersect(dag$nodes[dag$selected], table$names)
+  statements <- implied_statements(implied, selected, table$names)
+  tests <- run_tests(table, statements, method, control)
+  fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
+
+  columns <- c(
+    list(x = implied$x, y = implied$y, given = implied$given), tests[c("method", "n", "estimate")],
+    test_intervals(tests, conf_level),
+    list(p_value = tests$p_value, p_adjusted = stats::p.adjust(tests$p_value, p_adjust),
+         pattern = tests$pattern)
+  )
+  new_result(
+    list(
+      p_value = smallest_adjusted(c(smallest_adjusted(tests$p_value), fisher_c$p_value)),
+      tests = new_table(lapply(columns, `[`, strongest_first(-tests$log_p))),
+      fisher_c = fisher_c, nobs = table$rows, conf_level = conf_level, p_adjust = p_adjust,
+      selected = dag$nodes[dag$selected]
+    ),
+    "condep_dag_test"
+  )
+}
+
+# An as_table() of the nodes that are observed, in node order and under the nodes' names.
+node_columns <- function(dag, data, call = caller_env()) {
+  table_shape(data, "data", call)
+  check_not_correlations(data, call)
+  names <- colnames(data) %||% paste0("V", seq_len(ncol(data)))
+  node_of_column <- match_nodes(dag, names, call)
+  needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))
+  absent <- dag$nodes[setdiff(needed, node_of_column)]
+  if (length(absent) > 0L) {
+    abort_no_column(absent, names[is.na(node_of_column)], call)
+  }
+  used <- which(node_of_column %in% c(needed, dag$selected))
+  used <- used[order(node_of_column[used])]
+  chosen <- if (is.matrix(data)) data[, used, drop = FALSE] else new_table(.subset(data, used))
+  colnames(chosen) <- dag$nodes[node_of_column[used]]
+  as_table(chosen, categories = TRUE, call = call)
+}
+
+abort_no_column <- function(absent, spare, call) {
+  abort_input(
+    c("{.arg data} has no column for the node{?s} {.val {absent}}.",
+      i = if (length(spare) > 0L) "The nearest spare column is {.val {nearest_name(absent[1], spare)}}.",
+      i = "If a node was not measured, name it in the {.arg latent} of {.fn as_dag}."),
+    class = "no_column", call = call
+  )
+}
+
+# For each independence, the positions among `names` of x, y and what is given.
+implied_statements <- function(implied, selected, names) {
+  rows <- seq_len(nrow(implied))
+  members <- c(implied$x, implied$y, unlist(implied$given), rep(selected, each = length(rows)))
+  row_of_member <- c(rows, rows, rep.int(rows, lengths(implied$given)), rep(rows, length(selected)))
+  unname(split(match(members, names), row_of_member))
+}
+
+# The first p-value of Holm's method, which is also Bonferroni's.
+smallest_adjusted <- function(p_values) {
+  p_values <- p_values[!is.na(p_values)]
+  if (length(p_values) == 0L) NA_real_ else min(1, length(p_values) * min(p_values))
+}
+
+# Its cost grows with the fourth power of the nodes.
+most_fisher_c_nodes <- 300L
+
+fisher_c_test <- function(dag, table, control) {
+  size <- length(dag$nodes)
+  hidden <- length(dag$latent) + length(dag$selected) + sum(dag$bidirected)
+  plain <- !any(table$kinds == "category") && !anyNA(table$values, recursive = TRUE)
+  if (hidden > 0L || !plain || size >= table$rows || size > most_fisher_c_nodes) {
+    return(NULL)
+  }
+  found <- fisher_c_cpp(dag, table, control)
+  if (is.null(found) || is_failure(found)) {
+    return(NULL)
+  }
+  log_p <- stats::pchisq(found$statistic, found$df, lower.tail = FALSE, log.p = TRUE)
+  c(found, p_value = p_from_log(log_p))
+}
+
+#' @rdname dag_test
+#' @param x A result of `dag_test()`.
+#' @param ... Must be empty.
+#' @export
+tidy.condep_dag_test <- function(x, ...) {
+  check_dots_empty(...)
+  tests <- x$tests
+  new_table(list(
+    x = tests$x, y = tests$y, given = tests$given, method = tests$method, nobs = tests$n,
+    estimate = tests$estimate, conf.low = tests$conf_low, conf.high = tests$conf_high,
+    p.value = tests$p_value, adj.p.value = tests$p_adjusted
+  ))
+}
+
+#' @rdname dag_test
+#' @export
+glance.condep_dag_test <- function(x, ...) {
+  check_dots_empty(...)
+  new_table(list(
+    p.value = x$p_value, n.tests = sum(!is.na(x$tests$p_value)),
+    n.rejected = sum(x$tests$p_adjusted <= 0.05, na.rm = TRUE), nobs = x$nobs
+  ))
+}

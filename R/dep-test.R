@@ -1,0 +1,181 @@
+#' Test whether two variables are independent, given others
+#'
+#' The default finds dependence of any shape, and does not mistake a curved effect of a confounder
+#' for a link. It draws no random numbers.
+#'
+#' @section Methods:
+#' `"auto"` is `"discrete"` when every variable is a category or has two values, and otherwise
+#' `"nonlinear"`.
+#'
+#' * `"nonlinear"` is a smooth test on ranks. It correlates the normal scores of the two variables,
+#'   and curves in their ranks with up to twelve waves. The normal scores get 85% of the level, so
+#'   on a straight link it is nearly as powerful as `"linear"`. Its tail allows for ties and skew,
+#'   and holds far enough out for a scan of millions of pairs. With very few distinct values the
+#'   p-value errs on the large side. Two categories alone have no shape, and get `"discrete"`.
+#'
+#'   With `given`, both variables are first regressed on the confounders, by a model that takes on
+#'   curves, jumps and interactions as the data call for them. The test is then of the residuals,
+#'   and allows for noise that changes with the confounders. No test holds its level against every
+#'   confounder (Shah and Peters 2020); this one needs enough rows to learn their effects, some
+#'   thirty for each that is curved. Levels of `x` and `y` past the 63 commonest (12, if both are
+#'   categories) are pooled with others, which costs only power.
+#' * `"linear"` is the t test of the Pearson partial correlation, as in [stats::lm()], and the F
+#'   test where `x` or `y` is a category. It misses curved links, and takes a curved confounder for
+#'   a link.
+#' * `"discrete"` takes every value as a level. It is the likelihood-ratio (G) test within the
+#'   strata of `given`, referred to the moments that G has for the observed margins, so it holds
+#'   its level in sparse tables. With several strata it is combined with the generalised
+#'   Cochran-Mantel-Haenszel test, which has more power for an association that they share.
+#' * `"mic"` compares the total information coefficient (see [mic()]) with its values in
+#'   `permutations` shuffles. It takes no `given`, and `set.seed()` decides its result.
+#'
+#' Except under `"linear"`, rows that are copies of others count once; see [mutual_info()].
+#'
+#' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
+#'   are categories. Rows with a missing value are left out.
+#' @param given The variables to condition on: a vector, a data frame, or with `data` column names.
+#' @param data A data frame or matrix.
+#' @param method See Methods.
+#' @param conf_level The coverage of the interval.
+#' @param permutations For `"mic"`, the number of shuffles.
+#' @inheritParams mic
+#' @returns An `htest`, whose `p.value` is `NA` if the rows are too few or nothing varies. It also
+#'   has `n`, the rows used, and `pattern`, the form with the most evidence: `"monotone"`,
+#'   `"curved"`, `"wavy"`, or for a category `"groups"`.
+#'
+#'   The `estimate` is the partial correlation (under `"nonlinear"`, of normal scores), which is
+#'   near 0 for a link that bends back. With a category it is an association from 0 to 1: Cramer's
+#'   V, less what chance gives, with a rough interval. The nonlinear `statistic` is the chi-square
+#'   of the strongest component.
+#' @references
+#' Kallenberg, W. C. M. and Ledwina, T. (1999). Data-driven rank tests for independence. *Journal
+#' of the American Statistical Association*, 94, 285--301.
+#'
+#' Shah, R. D. and Peters, J. (2020). The hardness of conditional independence testing and the
+#' generalised covariance measure. *Annals of Statistics*, 48, 1514--1538.
+#'
+#' Landis, J. R., Heyman, E. R. and Koch, G. G. (1978). Average partial association in three-way
+#' contingency tables. *International Statistical Review*, 46, 237--254.
+#'
+#' Reshef, Y. A., Reshef, D. N., Finucane, H. K., Sabeti, P. C. and Mitzenmacher, M. (2016).
+#' Measuring dependence powerfully and equitably. *Journal of Machine Learning Research*, 17, 1--63.
+#' @seealso [dep_scan()] for every pair of a table, and [dag_test()] for a whole diagram.
+#' @examples
+#' set.seed(1)
+#' z <- rnorm(300)
+#' x <- z^2 + rnorm(300)
+#' y <- z^2 + rnorm(300)
+#' dep_test(x, z)
+#'
+#' # z explains the link between x and y, which the linear test cannot see.
+#' dep_test(x, y, given = z)$p.value
+#' dep_test(x, y, given = z, method = "linear")$p.value
+#'
+#' dep_test("mpg", "qsec", given = c("wt", "cyl"), data = mtcars)
+#' @export
+dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_level = 0.95,
+                     permutations = 999, threads = NULL) {
+  method <- check_choice(method, c(test_methods, "mic"))
+  conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
+  check_mic_only(method, length(given) > 0L, !missing(permutations))
+  columns <- dependence_columns(x, y, given, data, categories = method != "mic")
+  control <- run_control(threads)
+
+  test <- if (method == "mic") {
+    permutation_test(columns, check_count(permutations), control)
+  } else {
+    statements <- list(seq_along(columns$names))
+    htest_fields(run_tests(columns, statements, method, control), columns, conf_level)
+  }
+  labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
+  if (is.na(test$p.value)) {
+    warn_untestable(columns, labels)
+  }
+  test$data.name <- paste0(labels[1L], " and ", labels[2L], given_words(labels[-(1:2)]))
+  class(test) <- "htest"
+  test
+}
+
+check_mic_only <- function(method, has_given, has_permutations, call = caller_env()) {
+  if (method == "mic" && has_given) {
+    abort_input(
+      c("The MIC test takes no {.arg given}.", i = "Use {.code method = \"nonlinear\"}."),
+      class = "argument", call = call
+    )
+  }
+  if (method != "mic" && has_permutations) {
+    abort_input(
+      "{.arg permutations} applies only to {.code method = \"mic\"}.",
+      class = "argument", call = call
+    )
+  }
+}
+
+permutation_test <- function(columns, permutations, control) {
+  check_mic_size(columns$rows, call = control$frame)
+  found <- tic_test_cpp(columns, permutations, draw_seed(), control)
+  if (found$copies > 0L) {
+    inform_copies(found$copies)
+  }
+  list(
+    statistic = c(TIC = found$statistic), parameter = c(permutations = permutations),
+    p.value = if (is.na(found$statistic)) NA_real_ else (found$as_large + 1) / (permutations + 1),
+    method = "Permutation test of the total information coefficient", n = found$n,
+    pattern = NA_character_
+  )
+}
+
+# The fields of an htest.
+htest_fields <- function(test, columns, conf_level) {
+  conditional <- length(columns$names) > 2L
+  of_groups <- identical(test$pattern, "groups")
+  correlation <- paste0(
+    if (conditional) "partial ", "correlation", if (test$method == "nonlinear") " of normal scores"
+  )
+  fields <- switch(test$method,
+    nonlinear = list(statistic = c(`X-squared` = test$statistic), method = "Smooth rank test"),
+    discrete = list(
+      statistic = c(G = test$statistic), parameter = c(df = test$df), method = "Contingency test"
+    ),
+    linear = c(linear_statistic(test, of_groups), method = "Linear test")
+  )
+  fields$method <- paste0(fields$method, " of ", if (conditional) "conditional ", "independence")
+  interval <- test_intervals(test, conf_level)
+  c(fields, list(
+    p.value = test$p_value,
+    estimate = `names<-`(test$estimate, if (of_groups) "association" else correlation),
+    conf.int = `attr<-`(c(interval$conf_low, interval$conf_high), "conf.level", conf_level),
+    alternative = describe_alternative(test), n = test$n, pattern = test$pattern
+  ))
+}
+
+linear_statistic <- function(test, of_groups) {
+  if (of_groups) {
+    list(statistic = c(F = test$statistic), parameter = c(df1 = test$df, df2 = test$residual_df))
+  } else {
+    list(statistic = c(t = test$statistic), parameter = c(df = test$residual_df))
+  }
+}
+
+describe_alternative <- function(test) {
+  if (test$method == "linear") {
+    "linear dependence"
+  } else if (test$method == "discrete" || is.na(test$pattern)) {
+    "any dependence"
+  } else {
+    paste0("any dependence (likeliest: ", pattern_words(test$pattern, test$estimate), ")")
+  }
+}
+
+warn_untestable <- function(columns, labels) {
+  complete <- complete_columns(columns)
+  constant <- labels[1:2][vapply(complete$values[1:2], function(x) all(x == x[1L]), NA)]
+  cause <- if (complete$rows < 4L) {
+    "Only {complete$rows} row{?s} {?is/are} complete, and a test needs 4."
+  } else if (length(constant) > 0L) {
+    "{.val {constant}} {?is/are} constant in the complete rows."
+  } else {
+    "The rows are too few for the given variables, or these leave no variation."
+  }
+  warn_data(c("There is nothing to test, so the p-value is {.val {NA}}.", i = cause), "untestable")
+}

@@ -1,0 +1,75 @@
+#' Look for dependence that a Gaussian graph misses
+#'
+#' A Gaussian graph sees only links that rise or fall throughout. For each pair without an edge,
+#' `ggm_check()` runs the nonlinear [dep_test()] given the neighbours of the two variables, which
+#' should make them independent.
+#'
+#' Where the neighbours of both would leave too few rows, those of the variable with fewer are used;
+#' they also separate the pair. Each test uses the rows in which its variables are observed.
+#'
+#' @param fit A fit of [ggm_fit()], [ggm_prune()] or [ggm_select()] to observations, not to a
+#'   correlation matrix.
+#' @param p_adjust A method of [stats::p.adjust()].
+#' @inheritParams mic
+#' @returns A data frame with a row for each pair without an edge, strongest evidence first: `from`,
+#'   `to`, `n`, `pattern`, `statistic`, `p_value` and `p_adjusted`; see [dep_test()].
+#' @inherit dep_test references
+#' @examples
+#' set.seed(1)
+#' dose <- rnorm(300)
+#' age <- rnorm(300)
+#' data <- data.frame(dose, age, blood = dose + rnorm(300), harm = dose^2 + age + rnorm(300))
+#' ggm_check(ggm_fit(data, ~ dose:blood + age:harm))
+#' @export
+ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
+  check_fit(fit)
+  p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
+  control <- run_control(threads)
+  table <- fit$moments$table
+  if (is.null(table)) {
+    abort_input(
+      c("{.arg fit} comes from a correlation matrix, which shows no curves.",
+        i = "Fit the graph to the observations."),
+      class = "needs_rows"
+    )
+  }
+  size <- length(table$names)
+  check_limit(size, "tested_nodes", "Fit and check fewer variables.")
+  check_limit(table$rows, "conditional_rows", "Fit and check a sample of the rows.")
+
+  joined <- diag(size) == 1
+  joined[rbind(fit$edges, fit$edges[, 2:1])] <- TRUE
+  pairs <- which(!joined & lower.tri(joined), arr.ind = TRUE)
+  neighbours <- lapply(seq_len(size), function(j) setdiff(which(joined[, j]), j))
+  tests <- read_tests(test_missing_edges_cpp(table, pairs[, 2L], pairs[, 1L], neighbours, control))
+
+  columns <- c(
+    list(from = table$names[pairs[, 2L]], to = table$names[pairs[, 1L]]),
+    tests[c("n", "pattern", "statistic", "p_value")],
+    list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust))
+  )
+  result <- new_table(lapply(columns, `[`, strongest_first(-tests$log_p)), "condep_ggm_check")
+  attr(result, "p_adjust") <- p_adjust
+  result
+}
+
+#' @export
+report_blocks.condep_ggm_check <- function(x, ...) {
+  title <- block_title(paste("Check of", count_of(nrow(x), "pair"), "without an edge"))
+  if (nrow(x) == 0L) {
+    return(list(title))
+  }
+  flagged <- which(x$p_adjusted <= 0.05)
+  level <- paste0("at the 5% level (", error_rate_words(attr(x, "p_adjust")), ")")
+  strongest <- flagged[which.min(x$p_value[flagged])]
+  verdict <- if (length(flagged) > 0L) {
+    paste0(
+      "The graph misses dependence in ", count_of(length(flagged), "pair"), " ", level, ". ",
+      "The clearest is ", pattern_words(x$pattern[strongest]), " between ", x$from[strongest],
+      " and ", x$to[strongest], "."
+    )
+  } else if (!all(is.na(x$p_value))) {
+    paste0("No pair shows dependence that the graph misses, ", level, ".")
+  }
+  list(title, block_text(c(verdict, untested_note(x$p_value))), block_table(x, max_rows = 10))
+}

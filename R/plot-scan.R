@@ -1,0 +1,165 @@
+#' Plot a scan
+#'
+#' `type = "pairs"` draws the first rows of the scan, which are its strongest pairs, as
+#' scatterplots. Pairs that are not significant at 5% are grey, and tied values are spread a little
+#' so that they show. `type = "heatmap"` draws one measure for the columns of the strongest pairs,
+#' with similar columns side by side.
+#'
+#' @param x A result of [dep_scan()], or some of its rows.
+#' @param type What to draw.
+#' @param top The most pairs to draw (by default 9), or for a heat map the most columns (40).
+#' @param measure For a heat map, the measure to show; by default the last that no pair lacks.
+#' @param ... Must be empty.
+#' @returns `x`, invisibly.
+#' @inherit dep_scan references
+#' @examples
+#' scan <- dep_scan(mtcars)
+#' plot(scan)
+#' plot(scan, type = "heatmap", measure = "spearman")
+#' @export
+plot.condep_scan <- function(x, type = c("pairs", "heatmap"), top = NULL, measure = NULL, ...) {
+  check_dots_empty(...)
+  type <- check_choice(type, c("pairs", "heatmap"))
+  if (type == "heatmap") {
+    top <- check_count(top %||% 40, min = 2, max = 200)
+    draw_scan_heatmap(x, top, heatmap_measure(x, measure))
+  } else if (is.null(measure)) {
+    draw_scan_pairs(x, check_count(top %||% 9, max = 25))
+  } else {
+    abort_input("{.arg measure} applies only to {.code type = \"heatmap\"}.", class = "argument")
+  }
+  invisible(x)
+}
+
+check_has_pairs <- function(count, call) {
+  if (count == 0L) {
+    abort_input("This scan has no pair with data to plot.", class = "too_few_rows", call = call)
+  }
+}
+
+draw_scan_pairs <- function(scan, top, call = caller_env()) {
+  force(top)
+  rows <- utils::head(which(scan$n > 0L), top)
+  check_has_pairs(length(rows), call)
+  about <- attr(scan, "scan")
+  pairs <- lapply(rows, function(row) {
+    # A target is what the others might explain, so it goes on the vertical axis.
+    names <- c(scan$from[row], scan$to[row])[if (is.null(about$target)) 1:2 else 2:1]
+    complete_columns(dependence_columns(names[1L], names[2L], data = about$data))
+  })
+  across <- ceiling(sqrt(length(rows)))
+  local_plot(
+    text = unlist(lapply(pairs, `[`, c("names", "levels"))),
+    mfrow = c(ceiling(length(rows) / across), across), mar = c(3.2, 3.2, 2, 0.8),
+    mgp = c(1.9, 0.55, 0), tcl = -0.3
+  )
+  for (i in seq_along(rows)) {
+    significant <- !"p_adjusted" %in% names(scan) || isTRUE(scan$p_adjusted[rows[i]] <= 0.05)
+    draw_pair(pairs[[i]], pair_caption(scan, rows[i]), if (significant) "blue" else "grey")
+  }
+}
+
+pair_caption <- function(scan, row) {
+  if ("p_adjusted" %in% names(scan)) {
+    return(paste("adjusted p", format_p_value(scan$p_adjusted[row])))
+  }
+  last <- utils::tail(intersect(names(scan), scan_measures), 1L)
+  paste(last, format_number(scan[[last]][row]))
+}
+
+draw_pair <- function(pair, caption, colour) {
+  # Two irrational steps fill a square evenly without random numbers.
+  points <- list(
+    x = spread_ties(pair$values[[1L]], 0.7548777), y = spread_ties(pair$values[[2L]], 0.5698403)
+  )
+  graphics::plot.new()
+  graphics::plot.window(range(points$x), range(points$y))
+  draw_mic_points(points, col = condep_colours[[colour]])
+  draw_scale_axis(1L, column_scale(pair, 1L))
+  draw_scale_axis(2L, column_scale(pair, 2L))
+  graphics::box()
+  room <- graphics::par("pin")
+  graphics::title(
+    main = fit_labels(caption, room[1L], max_lines = 1L), cex.main = 1, font.main = 1L,
+    xlab = fit_labels(pair$names[1L], room[1L], max_lines = 1L),
+    ylab = fit_labels(pair$names[2L], room[2L], max_lines = 1L)
+  )
+}
+
+spread_ties <- function(values, step) {
+  distinct <- sort(unique(values))
+  if (!length(distinct) %in% 2:12 || length(distinct) > length(values) / 2) {
+    return(values)
+  }
+  values + 0.4 * min(diff(distinct)) * ((seq_along(values) * step) %% 1 - 0.5)
+}
+
+heatmap_measure <- function(scan, measure, call = caller_env()) {
+  measures <- intersect(names(scan), scan_measures)
+  if (length(measures) == 0L) {
+    abort_input("This scan has no measure for a heat map.", class = "argument", call = call)
+  }
+  if (!is.null(measure)) {
+    return(check_choice(measure, measures, call = call))
+  }
+  lacking <- vapply(measures, function(name) sum(is.na(scan[[name]])), 0L)
+  measures[max(which(lacking == min(lacking)))]
+}
+
+# The measure for the first `top` columns that the rows name, as a matrix.
+scan_matrix <- function(scan, top, measure) {
+  # So many pairs cannot all be among fewer columns.
+  first <- seq_len(min(nrow(scan), top^2))
+  names <- utils::head(unique(c(rbind(scan$from[first], scan$to[first]))), top)
+  cells <- cbind(match(scan$from, names), match(scan$to, names))
+  kept <- which(!is.na(cells[, 1L] + cells[, 2L]))
+  values <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
+  values[cells[kept, , drop = FALSE]] <- scan[[measure]][kept]
+  values[cells[kept, 2:1, drop = FALSE]] <- scan[[measure]][kept]
+
+  target <- attr(scan, "scan")$target
+  if (!is.null(target)) {
+    return(values[names != target, target, drop = FALSE])
+  }
+  strength <- replace(abs(values), is.na(values), 0)
+  order <- stats::hclust(stats::as.dist(max(strength) - strength), "average")$order
+  values[order, order]
+}
+
+draw_scan_heatmap <- function(scan, top, measure, call = caller_env()) {
+  force(measure)
+  check_has_pairs(nrow(scan), call)
+  values <- scan_matrix(scan, top, measure)
+  names <- unique(unlist(dimnames(values)))
+  local_plot(text = names, mar = c(0, 0, 0, 0))
+  figure <- graphics::par("fin")
+  label_room <- 0.25 * min(figure)
+  cex <- min(0.9, 0.55 * min(figure) / nrow(values) / line_height())
+  labels <- lapply(dimnames(values), fit_labels, label_room, cex, max_lines = 1L)
+  margins <- vapply(labels, function(text) max(label_size(text, cex)$width), 0) + line_height()
+  graphics::par(mai = c(margins[2L], margins[1L], 2.2 * line_height(), 4.6 * line_height()))
+  graphics::plot.new()
+  graphics::plot.window(c(0, ncol(values)), c(nrow(values), 0), xaxs = "i", yaxs = "i")
+
+  signed <- measure %in% c("pearson", "spearman")
+  limits <- if (signed) c(-1, 1) else range(0, 0.1, values, na.rm = TRUE)
+  colours <- if (signed) signed_shades(32) else shade_colours(64)
+  fill <- replace(shade_of(values, limits, colours), is.na(values), condep_colours[["light"]])
+  graphics::rect(col(values) - 1, row(values) - 1, col(values), row(values), col = fill, border = NA)
+  graphics::box()
+  graphics::mtext(labels[[1L]], 2L, 0.3, at = seq_len(nrow(values)) - 0.5, las = 1L,
+                  cex = cex * graphics::par("cex"))
+  graphics::mtext(labels[[2L]], 1L, 0.3, at = seq_len(ncol(values)) - 0.5, las = 2L,
+                  cex = cex * graphics::par("cex"))
+  draw_shade_key(limits, colours, paste0(measure, if (anyNA(values)) " (grey: no value)"))
+  total <- length(attr(scan, "scan")$variables)
+  if (length(names) < total) {
+    graphics::mtext(paste(length(names), "of", count_of(total, "column")), 3L, 0.5, cex = 0.9)
+  }
+}
+
+signed_shades <- function(steps) {
+  strength <- seq_len(steps) / steps
+  ramp <- function(sign) tint(rep(sign_colour(sign), steps), strength)
+  c(rev(ramp(-1)), "#FFFFFF", ramp(1))
+}
