@@ -12,11 +12,6 @@
 namespace condep {
 namespace {
 
-Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size) {
-  if (matrix.nrow() != size || matrix.ncol() != size) Rcpp::stop("The stored fit is damaged.");
-  return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
-}
-
 Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& matrix, SEXP dimnames) {
   const int size = static_cast<int>(matrix.rows());
   Rcpp::NumericMatrix result(size, size, matrix.data());
@@ -46,6 +41,11 @@ Rcpp::List wrap_steps(const std::vector<PruneStep>& steps) {
 }
 
 }  // namespace
+
+Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size) {
+  if (matrix.nrow() != size || matrix.ncol() != size) Rcpp::stop("The stored fit is damaged.");
+  return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
+}
 
 Moments moments_from(const Rcpp::List& moments) {
   const Rcpp::NumericMatrix cor = moments["cor"];

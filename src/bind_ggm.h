@@ -11,6 +11,9 @@
 
 namespace condep {
 
+/// A copy of a `size` by `size` matrix.
+Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size);
+
 /// From a value of as_moments() in R.
 Moments moments_from(const Rcpp::List& moments);
 
