@@ -149,6 +149,14 @@ partial_cor_cpp <- function(cor, control) {
     .Call(`_condep_partial_cor_cpp`, cor, control)
 }
 
+select_cpp <- function(named, procedure, settings) {
+    .Call(`_condep_select_cpp`, named, procedure, settings)
+}
+
+replay_moves_cpp <- function(named, start, pairs, adds, settings) {
+    .Call(`_condep_replay_moves_cpp`, named, start, pairs, adds, settings)
+}
+
 avx2_enabled_cpp <- function() {
     .Call(`_condep_avx2_enabled_cpp`)
 }

@@ -20,7 +20,7 @@
 #' edge_table(ggm_at(fit, 2))
 #' @export
 ggm_steps <- function(fit) {
-  steps <- check_fit(fit)$steps
+  steps <- measure_search_steps(check_fit(fit))
   variables <- fit$moments$variables
   columns <- list(
     step = seq_along(steps$from), action = steps$action,

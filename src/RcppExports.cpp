@@ -467,6 +467,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// select_cpp
+SEXP select_cpp(Rcpp::List named, Rcpp::List procedure, SEXP settings);
+RcppExport SEXP _condep_select_cpp(SEXP namedSEXP, SEXP procedureSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type procedure(procedureSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(select_cpp(named, procedure, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// replay_moves_cpp
+SEXP replay_moves_cpp(Rcpp::List named, Rcpp::IntegerMatrix start, Rcpp::IntegerMatrix pairs, Rcpp::LogicalVector adds, SEXP settings);
+RcppExport SEXP _condep_replay_moves_cpp(SEXP namedSEXP, SEXP startSEXP, SEXP pairsSEXP, SEXP addsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type start(startSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type adds(addsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(replay_moves_cpp(named, start, pairs, adds, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // avx2_enabled_cpp
 bool avx2_enabled_cpp();
 RcppExport SEXP _condep_avx2_enabled_cpp() {
@@ -515,6 +541,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
+    {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
+    {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {NULL, NULL, 0}
 };

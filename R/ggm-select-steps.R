@@ -1,0 +1,47 @@
+# The history of a search. It makes many moves with one refit, so the figures of single steps are
+# left out of the fit and worked out when ggm_steps() asks for them.
+
+search_reason <- "promised a better score"
+
+# A refit for each step takes minutes beyond this.
+most_replayed_variables <- 200L
+
+search_steps <- function(found, size) {
+  count <- length(found$adds)
+  change <- 2 * found$adds - 1
+  edges <- nrow(found$estimate$edges) - sum(change) + cumsum(change)
+  unknown <- rep(NA_real_, count)
+  new_steps(
+    found$pairs,
+    action = c("drop", "add")[found$adds + 1L], pcor = unknown, accepted = rep(TRUE, count),
+    reason = rep(search_reason, count), deviance = unknown, df = choose(size, 2) - edges,
+    step_deviance = unknown
+  )
+}
+
+# The steps of any fit, with the figures of those that a search made. These always come first.
+measure_search_steps <- function(fit, call = caller_env()) {
+  steps <- fit$steps
+  searched <- which(steps$reason == search_reason)
+  if (length(searched) == 0L) {
+    return(steps)
+  }
+  if (length(fit$moments$variables) > most_replayed_variables) {
+    inform_data(
+      c("Above {most_replayed_variables} variables the steps of a search are listed without their
+         figures.",
+        i = "{.fn ggm_at} fits the graph after any one step."),
+      class = "unmeasured_steps"
+    )
+    return(steps)
+  }
+  effects <- replay_moves_cpp(
+    fit$moments, ggm_at(fit, 0)$edges, cbind(steps$from, steps$to)[searched, , drop = FALSE],
+    steps$action[searched] == "add", run_control(frame = call)
+  )
+  check_estimate(effects, fit$moments, call)
+  steps$pcor[searched] <- effects[, 1L]
+  steps$deviance[searched] <- pmax(effects[, 2L], 0)
+  steps$step_deviance[searched] <- effects[, 3L]
+  steps
+}

@@ -1,0 +1,119 @@
+#' Select a Gaussian graph by score
+#'
+#' Finds which variables are directly related: the graph that best trades its fit to the data
+#' against its number of edges. This is the function to use on new data. It takes skewed columns,
+#' missing values and more columns than rows.
+#'
+#' @section Scores:
+#' For \eqn{k} edges among the \eqn{m} pairs of \eqn{p} variables, and fitted correlations \eqn{W},
+#' the search lowers one of these:
+#'
+#' | `score` | formula | default `gamma` |
+#' | --- | --- | --- |
+#' | `"adaptive"` | `(n - 2.5) log det W + k log n + 2 gamma log choose(m, min(k, m %/% 2))` | 0.75, or `1 - log n / (2 log m)` if larger |
+#' | `"bic"` | `n log det W + k log n` | |
+#' | `"ebic"` | `n log det W + k log n + 4 gamma k log p` | 0.5 |
+#' | `"aic"` | `n log det W + 2 k` | |
+#'
+#' Up to a constant, `n log det W` is -2 times the log-likelihood. The adaptive score is close to
+#' BIC on a dense graph and grows stricter as the graph gets sparser, so on pure noise it keeps
+#' about one edge or none; the 2.5 is Bartlett's correction for few rows. A larger `gamma` gives
+#' fewer edges. AIC and BIC need more rows than columns.
+#'
+#' Where missing values, Spearman's or polychoric correlations say less about a pair than `n`
+#' complete rows would, its edge is judged with that pair's effective sample size in front of
+#' `log det W`.
+#'
+#' @section The search:
+#' Edges are added and dropped, starting from no edges but `keep_edges`. With up to 30 variables a
+#' second search starts from the complete graph, and the better result is kept. Moves that are far
+#' apart in the graph are made together.
+#'
+#' No single edge, added or dropped, improves the score of the result. Above 30 variables, where
+#' proving that for every addition would take several times as long as the search, the unlikely ones
+#' are ruled out by their score statistics, and the printed fit says so. As with any stepwise
+#' search, a graph that differs by several edges may score better.
+#'
+#' With no more rows than columns the likelihood has no maximum on dense graphs. Then two variables
+#' that both have `n / 3` neighbours are not joined.
+#'
+#' @inheritParams ggm_prune
+#' @param score What to minimise; see Scores.
+#' @param gamma How much the adaptive score or EBIC adds to BIC's penalty; at least 0.
+#' @param keep_edges Edges that the graph must have, in any form that `graph` takes in [ggm_fit()].
+#' @param drop_edges Edges that it must not have, in the same forms.
+#' @returns A [condep_ggm]. [ggm_steps()] lists the moves that led to it, and [ggm_bootstrap()]
+#'   shows how stable it is.
+#' @references Chen and Chen (2008). Extended Bayesian information criteria for model selection with
+#'   large model spaces. *Biometrika* 95, 759--771.
+#'
+#'   Foygel and Drton (2010). Extended Bayesian information criteria for Gaussian graphical models.
+#'   *Advances in Neural Information Processing Systems* 23.
+#' @examples
+#' fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
+#' fit
+#' plot(fit)
+#'
+#' ggm_select(video_cor, n = 63, score = "bic", drop_edges = ~ comments:dislikes)
+#'
+#' # More columns than rows
+#' set.seed(1)
+#' wide <- matrix(rnorm(40 * 200), 40)
+#' wide[, 2] <- wide[, 1] + 0.5 * wide[, 2]
+#' edge_table(ggm_select(wide))
+#' @export
+ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"), gamma = NULL,
+                       keep_edges = NULL, drop_edges = NULL,
+                       cor = "normal_scores", missing = "em", threads = NULL) {
+  score <- check_choice(score, c("adaptive", "bic", "ebic", "aic"))
+  procedure <- list(name = "select", score = score, gamma = check_gamma(gamma, score))
+  control <- run_control(threads)
+  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control)
+  check_score_bounded(procedure, moments)
+  check_collinear(moments)
+  procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
+  found <- check_estimate(select_cpp(moments, procedure, control), moments)
+  procedure$outcome <- found[c("gamma", "from_complete", "proved")]
+  new_ggm(moments, found$estimate, procedure, search_steps(found, length(moments$variables)))
+}
+
+check_gamma <- function(gamma, score, call = caller_env()) {
+  if (is.null(gamma)) {
+    return(NULL)
+  }
+  if (score %in% c("aic", "bic")) {
+    abort_input(
+      c("The score {.val {score}} has no {.arg gamma}.",
+        i = "Leave it out, or use {.code score = \"adaptive\"} or {.code score = \"ebic\"}."),
+      class = "argument", call = call
+    )
+  }
+  check_number(gamma, min = 0, call = call)
+}
+
+check_score_bounded <- function(procedure, moments, call = caller_env()) {
+  size <- length(moments$variables)
+  is_plain <- procedure$score %in% c("aic", "bic") || identical(procedure$gamma, 0)
+  if (is_plain && moments$n <= size) {
+    abort_input(
+      c("There are {moments$n} rows for {size} variables, so AIC and BIC keep adding edges without
+         end.",
+        i = "Leave {.arg score} and {.arg gamma} at their defaults, which allow for that."),
+      class = "too_few_rows", call = call
+    )
+  }
+}
+
+describe_selection <- function(fit) {
+  outcome <- fit$procedure$outcome
+  gamma <- paste0(" (gamma = ", format(signif(outcome$gamma, 3)), ")")
+  score <- switch(fit$procedure$score,
+    adaptive = paste0("the adaptive score", gamma),
+    ebic = paste0("EBIC", gamma),
+    toupper(fit$procedure$score)
+  )
+  paste0(
+    "Selected by ", score, ". No single edge improves it",
+    if (!outcome$proved) ", with unlikely additions judged by their score statistics", "."
+  )
+}

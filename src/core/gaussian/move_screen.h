@@ -1,0 +1,46 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <vector>
+
+#include "core/gaussian/estimate.h"
+#include "core/gaussian/score.h"
+
+namespace condep {
+
+/// A move that may improve the score.
+struct Candidate {
+  Move move;
+  /// A guess at the edge's chi-square statistic, usually within a factor of two.
+  double statistic;
+  /// The improvement in the score, if that guess is right.
+  double promise;
+};
+
+/// Looks at every pair of variables at once. Refitting just one end of a pair gives a W that equals
+/// the sample on the new graph's edges, and so a lower bound on its log det W. That bound has a
+/// closed form, and rules out nearly every move.
+class MoveScreen {
+ public:
+  MoveScreen(const Sample& sample, const Score& score, Control& control);
+
+  /// Every move that the bound leaves open, in no useful order, except for additions whose
+  /// statistic is under `least_share` of their price.
+  std::vector<Candidate> candidates(const Estimate& estimate, double least_share);
+
+ private:
+  struct Scratch;
+  void regress_on_neighbours(const Estimate& estimate, int node, Scratch& scratch);
+  void find_additions(const Estimate& estimate, int from, double least_share,
+                      std::vector<Candidate>& found) const;
+  void find_drops(const Estimate& estimate, int from, std::vector<Candidate>& found) const;
+
+  const Sample& sample_;
+  const Score& score_;
+  Control& control_;
+  Eigen::MatrixXd unexplained_;  // [a, b]: the variance of a given the neighbours of b
+  Eigen::VectorXd diagonal_;     // of K
+  std::vector<std::vector<double>> drop_costs_;
+};
+
+}  // namespace condep

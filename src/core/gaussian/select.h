@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/gaussian/estimate.h"
+#include "core/gaussian/moments.h"
+#include "core/gaussian/score.h"
+
+namespace condep {
+
+struct SelectOptions {
+  ScoreKind score = ScoreKind::kAdaptive;
+  std::optional<double> gamma;
+  UndirectedGraph kept;     ///< edges that every graph has
+  UndirectedGraph dropped;  ///< pairs that none has
+};
+
+struct Selection {
+  Estimate estimate;
+  std::vector<Move> moves;  ///< from the start to the estimate
+  bool from_complete = false;
+  /// Whether every addition was ruled out by a bound or a refit. If not, that would have cost
+  /// several times the search, and the rest were ruled out by their score statistics.
+  bool proved = false;
+};
+
+/// Searches for the graph with the lowest score, and returns one that no single move improves.
+/// `sample` views `moments.cor` and may be singular. Graphs without an estimate are passed over.
+Selection select(const Moments& moments, const Sample& sample, const SelectOptions& options,
+                 Control& control);
+
+/// What a move did, by exact fits before and after it.
+struct MoveEffect {
+  double pcor;           ///< in the graph that has the edge
+  double deviance;       ///< against the complete graph; not finite for a singular sample
+  double step_deviance;  ///< against the graph before
+};
+
+/// Makes the moves one at a time, starting from `graph`.
+std::vector<MoveEffect> replay(const Moments& moments, const Sample& sample, UndirectedGraph graph,
+                               const std::vector<Move>& moves, Control& control);
+
+}  // namespace condep
