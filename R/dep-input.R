@@ -111,7 +111,7 @@ given_vectors <- function(given, call) {
     return(list(given = one_vector(given, "given", call)))
   }
   names <- if (is.matrix(given)) colnames(given) else names(given)
-  vectors <- table_columns(given)
+  vectors <- if (is.matrix(given)) matrix_vectors(given) else .subset(given)
   names(vectors) <- if (is.null(names) || !all(nzchar(names))) {
     paste0("given", seq_along(vectors))
   } else {
@@ -125,7 +125,7 @@ data_vectors <- function(x, y, given, data, call) {
     one_vector(x, "x", call)
   }
   if (!is.data.frame(data) && !is.matrix(data)) {
-    check_table_shape(data, "data", call)
+    table_shape(data, "data", call)
   }
   known <- (if (is.matrix(data)) colnames(data) else names(data)) %||%
     paste0("V", seq_len(ncol(data)))
@@ -138,13 +138,13 @@ data_vectors <- function(x, y, given, data, call) {
     if (length(given) > 0L) unique(match_names(given, known, "given", "column", call))
   )
   check_chosen_columns(positions, known, call)
-  vectors <- if (is.matrix(data)) {
-    table_columns(data[, positions, drop = FALSE])
-  } else {
-    .subset(data, positions)
-  }
+  vectors <- if (is.matrix(data)) matrix_vectors(data, positions) else .subset(data, positions)
   names(vectors) <- known[positions]
   vectors
+}
+
+matrix_vectors <- function(matrix, positions = seq_len(ncol(matrix))) {
+  lapply(positions, function(j) matrix[, j])
 }
 
 one_position <- function(name, known, arg, call) {

@@ -73,11 +73,11 @@ draw_mic_grid <- function(fit, log, ...) {
     x_edges[row(excess)], y_edges[col(excess)], x_edges[row(excess) + 1L], y_edges[col(excess) + 1L],
     col = shade_of(excess, limits, colours), border = NA
   )
-  draw_mic_points(fit$points, ...)
   graphics::abline(
     v = fit$grid$x, h = fit$grid$y,
-    col = condep_colours[["vermillion"]], lwd = if (length(excess) > 60L) 0.5 else 1.2
+    col = condep_colours[["vermillion"]], lwd = min(1.2, max(25 / length(excess), 0.2))
   )
+  draw_mic_points(fit$points, ...)
   draw_scale_axis(1L, fit$scales$x)
   draw_scale_axis(2L, fit$scales$y)
   graphics::box()
@@ -109,7 +109,8 @@ draw_scale_axis <- function(side, scale) {
   } else if (!is.null(scale$time)) {
     ends <- graphics::par("usr")[2L * side - 1:0]
     attributes(ends) <- scale$time
-    graphics::Axis(ends, side = side)
+    ticks <- pretty(ends)
+    graphics::axis(side, at = ticks, labels = format(ticks))
   } else {
     graphics::axis(side)
   }
@@ -155,7 +156,7 @@ draw_shade_key <- function(limits, colours, title) {
   right <- lines_out(1.2)
   graphics::rect(left, steps[-length(steps)], right, steps[-1L], col = colours, border = colours, xpd = NA)
   graphics::rect(left, height_of(0), right, height_of(1), border = condep_colours[["grey"]], xpd = NA)
-  ticks <- pretty(limits, 3)
+  ticks <- pretty(limits, 4)
   ticks <- ticks[ticks >= limits[1L] & ticks <= limits[2L]]
   graphics::text(
     lines_out(1.4), height_of((ticks - limits[1L]) / diff(limits)), format(ticks),
