@@ -26,7 +26,7 @@ plot_family <- function(text) {
   if (names(grDevices::dev.cur()) != "pdf" || nzchar(family)) {
     return(family)
   }
-  characters <- wide_characters(enc2utf8(visible_text(text)))
+  characters <- wide_characters(as_utf8(visible_text(text)))
   if (all(can_encode(characters, "latin1"))) {
     return(family)
   }
@@ -37,7 +37,7 @@ plot_family <- function(text) {
 
 # Text that the device can draw in its present font. What it cannot is written as <U+1234>.
 plot_text <- function(text) {
-  text <- enc2utf8(visible_text(text))
+  text <- as_utf8(visible_text(text))
   device <- names(grDevices::dev.cur())
   if (!device %in% c("pdf", "postscript")) {
     return(text)

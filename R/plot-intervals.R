@@ -61,7 +61,7 @@ paint_intervals <- function(rows, reference, xlab, region) {
 
 # The largest text at which all rows fit in `room`, or as many rows as fit in small text.
 fit_row_labels <- function(text, room, largest) {
-  least <- min(1.4 * smallest_cex(), largest)
+  least <- min(1.2 * smallest_cex(), largest)
   text <- utils::head(text, max(floor(room[2L] / line_height(least)), 1L))
   for (cex in unique(seq(largest, least, length.out = 4L))) {
     label <- fit_labels(text, room[1L], cex)

@@ -129,7 +129,7 @@ unit_range <- function(x) {
 fit_to_region <- function(xy, border, region, layered = FALSE) {
   room <- pmax(region_size(region) - 2 * border, 0)
   extent <- c(diff(range(xy[, 1L])), diff(range(xy[, 2L])))
-  unit <- if (layered) 1.3 + 2 * border else 2.5 * min((room / extent)[extent > 0], 1e300)
+  unit <- if (layered) c(1.9, 1.3) + 2 * border else 2.5 * min((room / extent)[extent > 0], 1e300)
   used <- pmin(room, unit * extent)
   list(
     x = (region$left + region$right) / 2 + (unit_range(xy[, 1L]) - 0.5) * used[1L],
@@ -185,14 +185,18 @@ draw_node_shapes <- function(boxes, style) {
   steps <- if (length(radius) > max_named_nodes) 3L else 8L
   angle <- rep(0:3, each = steps) * pi / 2 + seq(0, pi / 2, length.out = steps)
   outline <- function(centre, half, side, turn) {
-    points <- centre + outer(half - radius, rep(side, each = steps)) + outer(radius, turn)
-    as.vector(t(cbind(points, NA)))
+    cbind(centre + outer(half - radius, rep(side, each = steps)) + outer(radius, turn), NA)
   }
-  graphics::polygon(
-    outline(boxes$x, boxes$half_width, c(1, -1, -1, 1), cos(angle)),
-    outline(boxes$y, boxes$half_height, c(1, 1, -1, -1), sin(angle)),
-    col = style$fill, border = style$border, lty = style$lty, lwd = style$lwd
-  )
+  x <- outline(boxes$x, boxes$half_width, c(1, -1, -1, 1), cos(angle))
+  y <- outline(boxes$y, boxes$half_height, c(1, 1, -1, -1), sin(angle))
+  # polygon() takes only one line width.
+  for (own in split(seq_along(radius), style$lwd)) {
+    graphics::polygon(
+      as.vector(t(x[own, ])), as.vector(t(y[own, ])),
+      col = style$fill[own], border = style$border[own], lty = style$lty[own],
+      lwd = style$lwd[own[1L]]
+    )
+  }
 }
 
 # Black or white, whichever reads better on the fill.

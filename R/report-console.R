@@ -54,15 +54,23 @@ console_table <- function(table, width) {
   }
   columns <- lapply(Map(c, table$header, table$cells, USE.NAMES = FALSE), console_text)
   widths <- vapply(columns, function(text) max(text_width(text)), 1L)
+  # In order of preference: as it is, with narrow gaps, with text wrapped, and in panels.
+  if (line_width(widths) > width && line_width(widths, gap = 1L) <= width) {
+    return(c(console_panel(columns, widths, table$right, gap = 1L), note))
+  }
   squeezed <- squeeze_columns(widths, table$right, width)
   if (line_width(squeezed) <= width) {
     return(c(console_panel(columns, squeezed, table$right), note))
   }
+  c(console_panels(columns, widths, table$right, width), note)
+}
 
-  right <- table$right
-  # The first column ties the panels together if it tells the rows apart; else row numbers do.
-  if (anyDuplicated(table$cells[[1L]]) || (right[1L] && any(grepl("\\D", table$cells[[1L]])))) {
-    numbers <- c("", seq_along(table$cells[[1L]]))
+console_panels <- function(columns, widths, right, width) {
+  # The first column ties the panels together if it is a short key; else row numbers do.
+  key <- columns[[1L]][-1L]
+  is_measure <- right[1L] && any(grepl("\\D", key))
+  if (anyDuplicated(key) || is_measure || widths[1L] > width / 4) {
+    numbers <- c("", seq_along(key))
     columns <- c(list(numbers), columns)
     widths <- c(max(nchar(numbers)), widths)
     right <- c(TRUE, right)
@@ -71,11 +79,11 @@ console_table <- function(table, width) {
   panels <- lapply(split_columns(widths, width), function(j) {
     c("", console_panel(columns[j], widths[j], right[j]))
   })
-  c(unlist(panels, use.names = FALSE)[-1L], note)
+  unlist(panels, use.names = FALSE)[-1L]
 }
 
-line_width <- function(widths) {
-  sum(widths) + column_gap * (length(widths) - 1L)
+line_width <- function(widths, gap = column_gap) {
+  sum(widths) + gap * (length(widths) - 1L)
 }
 
 # Narrows the widest text columns, as little as will make the table fit.
@@ -105,7 +113,7 @@ split_columns <- function(widths, width) {
 }
 
 # A row is as many lines high as its most wrapped cell.
-console_panel <- function(columns, widths, right) {
+console_panel <- function(columns, widths, right, gap = column_gap) {
   wrapped <- Map(wrap_column, columns, widths)
   heights <- do.call(pmax, lapply(wrapped, lengths))
   before <- cumsum(heights) - heights
@@ -115,7 +123,7 @@ console_panel <- function(columns, widths, right) {
     lines[rep(before, counts) + sequence(counts)] <- unlist(wrapped[[j]])
     pad_text(lines, widths[j], right[j])
   })
-  sub(" +$", "", do.call(paste, c(padded, sep = strrep(" ", column_gap))))
+  sub(" +$", "", do.call(paste, c(padded, sep = strrep(" ", gap))))
 }
 
 wrap_column <- function(text, width) {

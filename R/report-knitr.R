@@ -31,7 +31,7 @@ markdown_block <- function(block, style) {
 # A backslash makes any punctuation mark plain, except that R Markdown reads \( and \[ as maths,
 # and that some readers split a table at \|. Those marks are written as character references.
 markdown_text <- function(text) {
-  text <- enc2utf8(trimws(visible_text(text)))
+  text <- trimws(as_utf8(visible_text(text)))
   text <- gsub("([!-'*+/:-@\\\\^-`{}~]|(?<!\\w)-(?!\\d)|(?<=\\d)\\.(?!\\d)|\\.(?=\\.))", "\\\\\\1",
                text, perl = TRUE)
   for (mark in c("(", ")", "[", "]", "|")) {
@@ -41,7 +41,7 @@ markdown_text <- function(text) {
 }
 
 markdown_code <- function(text) {
-  lines <- visible_text(code_lines(text))
+  lines <- as_utf8(visible_text(code_lines(text)))
   ticks <- unlist(regmatches(lines, gregexpr("`+", lines)))
   fence <- strrep("`", max(3L, nchar(ticks) + 1L))
   paste(c(fence, lines, fence), collapse = "\n")

@@ -60,6 +60,11 @@ print.condep_table <- function(x, ..., max_rows = NULL, digits = 3) {
 }
 
 #' @export
+plot.condep_result <- function(x, ...) {
+  abort_input("A result of class {.cls {class(x)[1L]}} has no plot. Print it.", class = "no_plot")
+}
+
+#' @export
 report_blocks.condep_table <- function(x, ...) {
   list(block_table(x))
 }

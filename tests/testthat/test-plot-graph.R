@@ -75,3 +75,9 @@ test_that("drawing leaves the session as it was", {
 test_that("a graph past the limit is refused", {
   expect_error(draw_graph(list(name = 1:20001), path), class = "condep_error_limit")
 })
+
+test_that("each node has its own border width", {
+  file <- withr::local_tempfile(fileext = ".pdf")
+  withr::with_pdf(file, draw_graph(c(abc, list(lwd = c(1, 8, 1))), path), compress = FALSE)
+  expect_true("6.00 w" %in% readLines(file, warn = FALSE)) # lwd = 1 is 0.75 points.
+})

@@ -51,3 +51,7 @@ test_that("printing checks its arguments, and hands those of data frames on", {
   )
   expect_output(expect_invisible(print(scores())))
 })
+
+test_that("a result without a plot says so", {
+  expect_error(plot(new_result(list(), "condep_thing")), class = "condep_error_no_plot")
+})
