@@ -36,6 +36,14 @@ compiles_clean <- function(file) {
   runs_clean("clang-tidy", c("--quiet", file, "--", flags)) && compiled
 }
 
+# A second R function of one name silently replaces the first, and so may a second C++ class.
+names_are_unique <- function(files, definition) {
+  lines <- unlist(lapply(files, readLines))
+  names <- sub(paste0(definition, ".*"), "\\1", grep(definition, lines, value = TRUE, perl = TRUE), perl = TRUE)
+  if (anyDuplicated(names)) cat("Defined twice:", names[duplicated(names)], "\n")
+  !anyDuplicated(names)
+}
+
 all_clean <- function(files, is_clean) {
   cores <- getOption("mc.cores", 1L)
   all(vapply(parallel::mclapply(files, is_clean, mc.cores = cores), isTRUE, NA))
@@ -43,6 +51,10 @@ all_clean <- function(files, is_clean) {
 
 invisible(loadNamespace("parallel")) # It sets mc.cores from the variable MC_CORES.
 clean <- c(
+  names_are_unique(list.files("R", full.names = TRUE), "^([\\w.]+) <- "),
+  names_are_unique(
+    list.files("src", "\\.h$", full.names = TRUE, recursive = TRUE), "^(?:class|struct) (\\w+) [{:]"
+  ),
   all_clean(grep("\\.(R|Rmd)$", files, value = TRUE), lints_clean),
   length(cpp_files) == 0 || runs_clean("clang-format", c("--dry-run", "--Werror", cpp_files)),
   all_clean(sources, compiles_clean)
