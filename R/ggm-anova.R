@@ -52,7 +52,7 @@ extra_pairs <- function(first, second, position, call) {
   is_extra <- !pair_keys(edges[[2]]) %in% pair_keys(edges[[1]])
   if (sum(!is_extra) < nrow(edges[[1]])) {
     abort_input(
-      c("Models {position - 1} and {position} are not nested: each has an edge that the other lacks.",
+      c("Models {position - 1} and {position} are not nested: each has an edge of its own.",
         i = "Compare them with {.fn BIC} or {.fn AIC}."),
       class = "not_nested", call = call
     )
@@ -64,6 +64,6 @@ extra_pairs <- function(first, second, position, call) {
 # (GapsSize in src/core/gaussian/sample_size.h).
 nested_deviance <- function(first, second, pairs) {
   sizes <- first$moments$pair_n[pairs]
-  n <- if (any(sizes > 0)) 1 / mean(1 / sizes[sizes > 0]) else if (length(sizes) > 0) 0 else nobs(first)
+  n <- if (any(sizes > 0)) 1 / mean(1 / sizes[sizes > 0]) else min(nobs(first), sizes)
   n * abs(first$log_det - second$log_det)
 }

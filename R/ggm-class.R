@@ -29,7 +29,8 @@ NULL
 # `estimate` comes from wrap_estimate() in src/bind_ggm.cpp. `procedure` is what a bootstrap
 # repeats: its `name` is "given", "edited", "prune" or "select", and the rest are its options.
 new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps = new_steps()) {
-  new_result(c(estimate, list(moments = moments, procedure = procedure, steps = steps)), "condep_ggm")
+  fields <- c(estimate, list(moments = moments, procedure = procedure, steps = steps))
+  new_result(fields, "condep_ggm")
 }
 
 check_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {

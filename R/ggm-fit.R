@@ -57,7 +57,7 @@ check_estimate <- function(result, moments, call = caller_env()) {
   }
   abort_input(
     c("The fit did not converge, because some columns are too nearly collinear.",
-      i = "The closest pair is {.val {closest_pair(moments)}}. Remove a column that repeats others."),
+      i = "The closest pair is {.val {closest_pair(moments)}}. Leave out a near-copy."),
     class = "no_convergence", call = call
   )
 }

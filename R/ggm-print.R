@@ -58,7 +58,8 @@ describe_moments <- function(moments) {
 describe_pruning <- function(fit) {
   paste0(
     "Pruned at alpha = ", format(fit$procedure$alpha), ": dropped ",
-    format_count(sum(fit$steps$accepted)), " of ", counted(length(fit$steps$from), "edge"), " tried."
+    format_count(sum(fit$steps$accepted)), " of ", counted(length(fit$steps$from), "edge"),
+    " tried."
   )
 }
 

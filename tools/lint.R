@@ -27,6 +27,10 @@ runs_clean <- function(command, arguments) {
 
 lints_clean <- function(file) {
   lints <- lintr::lint(file)
+  # Outside R/, names come from sourced files and from a job's set-up, which lintr cannot see.
+  if (!startsWith(file, "R/")) {
+    lints <- lints[vapply(lints, `[[`, "", "linter") != "object_usage_linter"]
+  }
   if (length(lints) > 0) print(lints)
   length(lints) == 0
 }
@@ -38,8 +42,8 @@ compiles_clean <- function(file) {
 
 # A second R function of one name silently replaces the first, and so may a second C++ class.
 names_are_unique <- function(files, definition) {
-  lines <- unlist(lapply(files, readLines))
-  names <- sub(paste0(definition, ".*"), "\\1", grep(definition, lines, value = TRUE, perl = TRUE), perl = TRUE)
+  lines <- grep(definition, unlist(lapply(files, readLines)), value = TRUE, perl = TRUE)
+  names <- sub(paste0(definition, ".*"), "\\1", lines, perl = TRUE)
   if (anyDuplicated(names)) cat("Defined twice:", names[duplicated(names)], "\n")
   !anyDuplicated(names)
 }

@@ -13,5 +13,5 @@ results <- as.data.frame(testthat::test_dir(
 # An unexpected warning is a failure too.
 failed <- results$failed > 0 | results$error | results$warning > 0
 skipped <- results$skipped & !failed
-cat(sprintf("%d passed, %d failed, %d skipped\n", sum(!failed & !skipped), sum(failed), sum(skipped)))
+cat(sum(!failed & !skipped), "passed,", sum(failed), "failed,", sum(skipped), "skipped\n")
 quit(status = as.integer(any(failed) || nrow(results) == 0))

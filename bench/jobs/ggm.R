@@ -83,7 +83,9 @@ fit_method_jobs <- function(p) {
     formula <- stats::reformulate(paste(pairs$from, pairs$to, sep = ":"))
     gaps <- which(model$graph == 0 & upper.tri(sample), arr.ind = TRUE)
     fit <- ggm_fit(data, graph)
-    smaller <- ggm_drop(fit, pairs$from[1], pairs$to[1])
+    from <- pairs$from[1]
+    to <- pairs$to[1]
+    smaller <- ggm_drop(fit, from, to)
     from_data <- function(x) glasso_fit(stats::cor(x), gaps)
     precision <- solve(stats::fitted(fit))
   })
@@ -94,13 +96,16 @@ fit_method_jobs <- function(p) {
   list(
     row("ggm_fit, data frame and igraph", ggm_fit(data, graph), "glasso::glasso" = from_data(data)),
     row("ggm_fit, tibble and table", ggm_fit(table, pairs), "glasso::glasso" = from_data(table)),
-    row("ggm_fit, matrix and formula", ggm_fit(values, formula), "glasso::glasso" = from_data(values)),
+    row(
+      "ggm_fit, matrix and formula", ggm_fit(values, formula),
+      "glasso::glasso" = from_data(values)
+    ),
     row(
       "ggm_fit, correlations and adjacency", ggm_fit(sample, model$graph, n = n),
       "ggm::fitConGraph" = ggm::fitConGraph(model$graph, sample, n)
     ),
-    row("ggm_drop", ggm_drop(fit, pairs$from[1], pairs$to[1]), "glasso::glasso" = glasso_fit(sample, gaps)),
-    row("ggm_add", ggm_add(smaller, pairs$from[1], pairs$to[1]), "glasso::glasso" = glasso_fit(sample, gaps)),
+    row("ggm_drop", ggm_drop(fit, from, to), "glasso::glasso" = glasso_fit(sample, gaps)),
+    row("ggm_add", ggm_add(smaller, from, to), "glasso::glasso" = glasso_fit(sample, gaps)),
     row("ggm_at", ggm_at(smaller, 0), "glasso::glasso" = glasso_fit(sample, gaps)),
     row("ggm_steps", ggm_steps(smaller)),
     row("edge_table of a fit", edge_table(fit), "base R" = {

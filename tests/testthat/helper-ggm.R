@@ -4,7 +4,9 @@ random_adjacency <- function(p, density) {
   matrix(adjacency + t(adjacency), p, dimnames = list(names, names))
 }
 
-noise <- function(n, p) matrix(stats::rnorm(n * p), n, dimnames = list(NULL, paste0("V", seq_len(p))))
+noise <- function(n, p) {
+  matrix(stats::rnorm(n * p), n, dimnames = list(NULL, paste0("V", seq_len(p))))
+}
 
 # Tables whose correlation matrices run from ordinary to nearly singular.
 awkward_samples <- function(p, n = 10 * p) {

@@ -77,7 +77,10 @@ test_that("a clique of as many variables as rows has no estimate", {
 
 test_that("units and names do not matter", {
   data <- marks()
-  changed <- transform(data, algebra = algebra * 1e9, vectors = vectors * 1e-9, analysis = analysis + 1e9)
+  changed <- transform(
+    data,
+    algebra = algebra * 1e9, vectors = vectors * 1e-9, analysis = analysis + 1e9
+  )
   expect_equal(partial_cor(ggm_fit(changed, butterfly)), partial_cor(ggm_fit(data, butterfly)))
   names(data) <- c("Q 1", "2nd", "a-b", "{x}", "\u8996\u8074\u56de\u6570")
   fit <- ggm_fit(data, ~ `Q 1`:`2nd` + `a-b`:`{x}`)

@@ -24,8 +24,8 @@ test_that("the article's settings give its printed numbers", {
 })
 
 test_that("the original file gives the same graph under its own names", {
-  data <- read.csv(shared_file("data/videos/AIcia_videos.csv"), encoding = "UTF-8", check.names = FALSE)
-  data <- data[c(2, 6:9)]
+  file <- shared_file("data/videos/AIcia_videos.csv")
+  data <- read.csv(file, encoding = "UTF-8", check.names = FALSE)[c(2, 6:9)]
   fit <- suppressMessages(ggm_prune(data))
   expect_equal(unname(partial_cor(fit)), unname(partial_cor(ggm_prune(video_cor, n = 63))))
   expect_identical(node_table(fit)$node, names(data))

@@ -1,10 +1,11 @@
 test_that("the indices are lavaan's", {
   skip_if_not_installed("lavaan")
   # A chordal graph is also a set of regressions.
-  model <- "algebra ~ analysis; vectors ~ algebra; mechanics ~ vectors; statistics ~ algebra + analysis
-            mechanics ~~ 0 * statistics"
+  model <- "algebra ~ analysis; vectors ~ algebra; mechanics ~ vectors
+            statistics ~ algebra + analysis; mechanics ~~ 0 * statistics"
   peer <- lavaan::fitMeasures(lavaan::sem(model, marks(), fixed.x = FALSE))
-  ours <- summary(ggm_fit(marks(), ~ mechanics:vectors + vectors:algebra + algebra:analysis:statistics))
+  graph <- ~ mechanics:vectors + vectors:algebra + algebra:analysis:statistics
+  ours <- summary(ggm_fit(marks(), graph))
   indices <- c("df", "aic", "bic", "gfi", "agfi", "nfi", "rmsea", "srmr")
   expect_gt(ours$rmsea, 0)
   expect_within(

@@ -1,5 +1,7 @@
 test_that("every form of a graph gives the same edges", {
-  table <- data.frame(from = c("likes", "views", "likes", "duration"), to = c("views", "comments", "comments", ""))
+  table <- data.frame(
+    from = c("likes", "views", "likes", "duration"), to = c("views", "comments", "comments", "")
+  )
   graph <- igraph::graph_from_data_frame(table[1:3, ], directed = FALSE)
   adjacency <- igraph::as_adjacency_matrix(graph, sparse = FALSE)
   forms <- list(
