@@ -128,7 +128,7 @@ draw_mic_matrix <- function(fit) {
     graphics::rect(x_bins - 0.5, y_bins - 0.5, x_bins + 0.5, y_bins + 0.5, ...)
   }
   draw_shapes(shapes$x_bins, shapes$y_bins, col = fill, border = fill, lwd = 0.3)
-  ticks <- c(2:5, 7, outer(c(1, 2, 5), 10^(1:3)))
+  ticks <- if (max(edges) < 13) 2:12 else c(2:5, 7, outer(c(1, 2, 5), 10^(1:3)))
   graphics::axis(1L, ticks)
   graphics::axis(2L, ticks, las = 1)
   graphics::box()

@@ -39,6 +39,7 @@ double InformationWorkspace::estimate_complete(const RankedColumns& columns) {
   const int rows = columns.front()->rows();
   copies_ = 0;
   if (rows < 2) return kNoAnswer;
+  if (columns.front()->groups() == 1 || columns.back()->groups() == 1) return 0;
   if (method == InformationMethod::kDiscrete) return discrete_.estimate(columns, false);
   if (method == InformationMethod::kAuto &&
       std::all_of(columns.begin(), columns.end(), is_discrete)) {
