@@ -20,35 +20,72 @@ constexpr double kSameTotal = 1e-9;
 // A sweep checks for an interrupt after this many units.
 constexpr int kUnitsPerCheck = 512;
 
-CONDEP_INLINE void raise_to(Pack& best, const Pack& value) { best = best > value ? best : value; }
+// Compilers take the maximum of a vector that is wider than the processor's one number at a time,
+// with branches. So the sweep works on whole packs under AVX2, and elsewhere on their halves.
+struct WholePack {
+  static constexpr int kWidth = kLanes;
+  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double)), aligned(8), may_alias));
+  static CONDEP_INLINE void look_up(const double* const* tables, std::ptrdiff_t at, Lanes& found) {
+    found = Lanes{tables[0][at], tables[1][at], tables[2][at], tables[3][at]};
+  }
+};
 
-// Fills worths[s] with w(s, t) to w(s, t + 3), for s from `start` to t + 3. Looking f up is most of
-// the work of MIC; in tiles of four by four, each lookup is little more than one load.
+struct HalfPack {
+  static constexpr int kWidth = kLanes / 2;
+  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double)), aligned(8), may_alias));
+  static CONDEP_INLINE void look_up(const double* const* tables, std::ptrdiff_t at, Lanes& found) {
+    found = Lanes{tables[0][at], tables[1][at]};
+  }
+};
+
+template <class Part>
+CONDEP_INLINE const typename Part::Lanes& lanes_at(const double* values) {
+  return *reinterpret_cast<const typename Part::Lanes*>(values);
+}
+
+template <class Part>
+CONDEP_INLINE typename Part::Lanes& lanes_at(double* values) {
+  return *reinterpret_cast<typename Part::Lanes*>(values);
+}
+
+template <class Part>
+CONDEP_INLINE void raise_to(typename Part::Lanes& best, const typename Part::Lanes& value) {
+  best = best > value ? best : value;
+}
+
+// Sets worths[kLanes * s + j] to w(s, t + j), for four s from `first` and a part's worth of j.
+// Looking f up is most of the work of MIC; in such a tile, a lookup is little more than one load.
+template <class Part>
+CONDEP_INLINE void fill_tile(const Units& units, const double* f, int first, int t,
+                             double* worths) {
+  const std::ptrdiff_t stride = units.stride();
+  const int* starts = units.before(first);
+  const int* ends = units.before(t);
+  typename Part::Lanes sums[kLanes];
+  const auto add_row = [&](int row, bool is_total) CONDEP_KERNEL {
+    const double* tables[Part::kWidth];
+#pragma GCC unroll 4
+    for (int j = 0; j < Part::kWidth; ++j) tables[j] = f - ends[row + j * stride];
+#pragma GCC unroll 4
+    for (int i = 0; i < kLanes; ++i) {
+      typename Part::Lanes terms;
+      Part::look_up(tables, starts[row + i * stride], terms);
+      sums[i] = is_total ? -terms : sums[i] + terms;
+    }
+  };
+  const int rows = units.rows();
+  add_row(rows, true);
+  for (int row = 0; row < rows; ++row) add_row(row, false);
+#pragma GCC unroll 4
+  for (int i = 0; i < kLanes; ++i) lanes_at<Part>(worths + kLanes * (first + i)) = sums[i];
+}
+
+// Fills the pack of each s from `start` to t + 3 with w(s, t) to w(s, t + 3).
+template <class Part>
 CONDEP_INLINE void fill_worths(const Units& units, const double* f, int start, int t,
                                double* worths) {
-  const std::ptrdiff_t stride = units.stride();
-  const int rows = units.rows();
-  const int* ends = units.before(t);
-  for (int s = start; s < t; s += kLanes) {
-    const int* starts = units.before(s);
-    Pack sums[kLanes];
-    const auto for_row = [&](int row, const auto& use) CONDEP_KERNEL {
-      const double* f0 = f - ends[row];
-      const double* f1 = f - ends[row + stride];
-      const double* f2 = f - ends[row + 2 * stride];
-      const double* f3 = f - ends[row + 3 * stride];
-#pragma GCC unroll 4
-      for (int i = 0; i < kLanes; ++i) {
-        const std::ptrdiff_t at = starts[row + i * stride];
-        use(sums[i], Pack{f0[at], f1[at], f2[at], f3[at]});
-      }
-    };
-    for_row(rows, [](Pack& sum, const Pack& terms) CONDEP_KERNEL { sum = -terms; });
-    for (int row = 0; row < rows; ++row) {
-      for_row(row, [](Pack& sum, const Pack& terms) CONDEP_KERNEL { sum += terms; });
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < kLanes; ++i) pack_at(worths + kLanes * (s + i)) = sums[i];
+  for (int lane = 0; lane < kLanes; lane += Part::kWidth) {
+    for (int s = start; s < t; s += kLanes) fill_tile<Part>(units, f, s, t + lane, worths + lane);
   }
   // A column cannot end before it starts.
   pack_at(worths + kLanes * (t + 1)) += Pack{kImpossible, 0, 0, 0};
@@ -56,23 +93,25 @@ CONDEP_INLINE void fill_worths(const Units& units, const double* f, int start, i
   pack_at(worths + kLanes * (t + 3)) = Pack{kImpossible, kImpossible, kImpossible, 0};
 }
 
-// The most that totals[s] + worths[s] reaches for s from `first` to t + 3, lane by lane.
+// The most that totals[s] + worths[kLanes * s] reaches for s from `first` to t + 3, lane by lane.
+template <class Part>
 CONDEP_INLINE void best_extension(const double* totals, const double* worths, std::ptrdiff_t first,
-                                  std::ptrdiff_t t, Pack& best) {
+                                  std::ptrdiff_t t, typename Part::Lanes& best) {
   // Four maxima at once hide each other's latency. Seeing a candidate twice does no harm.
-  Pack most[4];
+  typename Part::Lanes most[4];
 #pragma GCC unroll 4
-  for (Pack& lanes : most) lanes = Pack{} + kImpossible;
+  for (int i = 0; i < 4; ++i) most[i] = typename Part::Lanes{} + kImpossible;
   const auto try_four = [&](std::ptrdiff_t s) CONDEP_KERNEL {
 #pragma GCC unroll 4
-    for (int i = 0; i < 4; ++i)
-      raise_to(most[i], totals[s + i] + pack_at(worths + kLanes * (s + i)));
+    for (int i = 0; i < 4; ++i) {
+      raise_to<Part>(most[i], totals[s + i] + lanes_at<Part>(worths + kLanes * (s + i)));
+    }
   };
   for (std::ptrdiff_t s = first; s < t; s += 4) try_four(s);
   try_four(t);
-  raise_to(most[0], most[1]);
-  raise_to(most[2], most[3]);
-  raise_to(most[0], most[2]);
+  raise_to<Part>(most[0], most[1]);
+  raise_to<Part>(most[2], most[3]);
+  raise_to<Part>(most[0], most[2]);
   best = most[0];
 }
 
@@ -135,6 +174,35 @@ void CutSearch::bound(int columns) {
   sweep(columns, kLanes * std::max(2, static_cast<int>(std::sqrt(units_->count()) / 3)));
 }
 
+template <class Part>
+CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, double* arriving) {
+  const std::size_t stride = stride_;
+  const double* crossing = crossing_.data();
+  double* worths = worths_.data();
+  int* oldest = oldest_.data();
+  std::fill_n(oldest, levels, start + 1);
+  for (int t = start + 1; t <= end; t += kLanes) {
+    if (t % kUnitsPerCheck == kUnitsPerCheck - 3) control_.check();
+    fill_worths<Part>(*units_, entropy_, start, t, worths);
+    double* fewer = totals_.data();
+    for (int level = 1; level < levels; ++level, fewer += stride) {
+      for (int lane = 0; lane < kLanes; lane += Part::kWidth) {
+        typename Part::Lanes best;
+        best_extension<Part>(fewer, worths + lane, oldest[level], t, best);
+        arriving[level] = best[Part::kWidth - 1];
+        raise_to<Part>(best, crossing[level] + lanes_at<Part>(worths + kLanes * start + lane));
+        lanes_at<Part>(fewer + stride + t + lane) = best;
+      }
+
+      // Once a cut at s does no better here than having no cut to spare, a cut here beats it for
+      // every later column.
+      int s = oldest[level];
+      while (s < t && fewer[s] + worths[kLanes * s + kLanes - 1] <= fewer[t + kLanes - 1]) ++s;
+      oldest[level] = s;
+    }
+  }
+}
+
 void CutSearch::sweep(int columns, int stretch) {
   // information() adds the last column, and reset() has done the first.
   const int levels = columns - 1;
@@ -146,10 +214,16 @@ void CutSearch::sweep(int columns, int stretch) {
   room_for(crossing_, levels);
   double* arriving = room_for(arriving_, static_cast<std::size_t>(count / stretch + 2) * levels);
   for (int level = 1; level < levels; ++level) totals_[level * stride_] = arriving[level] = 0;
+  static const bool avx2 = avx2_enabled();
   for (int start = 0; start < count; start += stretch) {
     cross_to(start, stretch, levels);
     arriving += levels;
-    sweep_stretch(start, std::min(start + stretch, count), levels, arriving);
+    const int end = std::min(start + stretch, count);
+    if (avx2) {
+      vectorized([=]() CONDEP_KERNEL { sweep_stretch<WholePack>(start, end, levels, arriving); });
+    } else {
+      sweep_stretch<HalfPack>(start, end, levels, arriving);
+    }
   }
 }
 
@@ -165,52 +239,14 @@ void CutSearch::cross_to(int boundary, int stretch, int levels) {
   }
 }
 
-void CutSearch::sweep_stretch(int start, int end, int levels, double* arriving) {
-  vectorized([this, start, end, levels, arriving]() CONDEP_KERNEL {
-    const std::size_t stride = stride_;
-    const double* crossing = crossing_.data();
-    double* worths = worths_.data();
-    int* oldest = oldest_.data();
-    std::fill_n(oldest, levels, start + 1);
-    for (int t = start + 1; t <= end; t += kLanes) {
-      if (t % kUnitsPerCheck == kUnitsPerCheck - 3) control_.check();
-      const int last = t + kLanes - 1;
-      fill_worths(*units_, entropy_, start, t, worths);
-      double* fewer = totals_.data();
-      for (int level = 1; level < levels; ++level, fewer += stride) {
-        Pack best;
-        best_extension(fewer, worths, oldest[level], t, best);
-        arriving[level] = best[kLanes - 1];
-        const Pack crossed = crossing[level] + pack_at(worths + kLanes * start);
-        raise_to(best, crossed);
-        pack_at(fewer + stride + t) = best;
-
-        // Once a cut at s does no better here than having no cut to spare, a cut here beats it
-        // for every later column.
-        int s = oldest[level];
-        while (s < t && fewer[s] + worths[kLanes * s + kLanes - 1] <= fewer[last]) ++s;
-        oldest[level] = s;
-      }
-    }
-  });
-}
-
 double CutSearch::information(int columns) const {
   const double* fewer = totals(columns - 1);
   const double* last = last_column_.data();
-  const int count = units_->count();
-  const double best = vectorized([=]() CONDEP_KERNEL {
-    Pack most = {last[0], last[0], last[0], last[0]};
-    int s = 0;
-    for (; s + kLanes <= count; s += kLanes) {
-      const Pack sum = pack_at(fewer + s) + pack_at(last + s);
-      raise_to(most, sum);
-    }
-    double result = std::max(std::max(most[0], most[1]), std::max(most[2], most[3]));
-    for (; s < count; ++s) result = std::max(result, fewer[s] + last[s]);
-    return result;
-  });
-  return (best - last[0]) / units_->points();
+  HalfPack::Lanes best = {last[0], last[0]};
+  for (int s = 0; s < units_->count(); s += HalfPack::kWidth) {
+    raise_to<HalfPack>(best, lanes_at<HalfPack>(fewer + s) + lanes_at<HalfPack>(last + s));
+  }
+  return (std::max<double>(best[0], best[1]) - last[0]) / units_->points();
 }
 
 std::vector<int> CutSearch::best_cuts(int columns) const {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "core/information/mic_units.h"
 #include "core/support/control.h"
+#include "core/support/simd.h"
 
 namespace condep {
 
@@ -47,7 +49,8 @@ class CutSearch {
   const double* totals(int columns) const { return totals_.data() + (columns - 1) * stride_; }
   void sweep(int columns, int stretch);
   void cross_to(int boundary, int stretch, int levels);
-  void sweep_stretch(int start, int end, int levels, double* arriving);
+  template <class Part>
+  CONDEP_INLINE void sweep_stretch(int start, int end, int levels, double* arriving);
 
   Control& control_;
   const Units* units_ = nullptr;
