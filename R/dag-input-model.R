@@ -18,7 +18,10 @@ formula_edges <- function(formula, call) {
   right <- formula[[length(formula)]]
   # R parses `y ~~ x` as `y ~ (~x)`.
   bidirected <- rlang::is_call(right, "~", n = 1L)
-  terms <- summands(if (bidirected) right[[2L]] else right, formula, call)
+  terms <- operands(if (bidirected) right[[2L]] else right, "+")
+  if (any(vapply(terms, removes_variable, NA))) {
+    abort_formula(formula, "List the causes with `+`.", call)
+  }
   variables <- lapply(terms, all.vars)
   causes <- as.character(unlist(variables))
   if ("." %in% c(effects, causes)) abort_formula(formula, "Name each node in place of `.`.", call)
@@ -36,19 +39,9 @@ formula_edges <- function(formula, call) {
   )
 }
 
-# The terms of a sum, found without recursion so that there may be thousands.
-summands <- function(sum, formula, call) {
-  terms <- list()
-  while (rlang::is_call(sum, c("+", "-"), n = 2L)) {
-    term <- sum[[3L]]
-    if (identical(sum[[1L]], quote(`-`)) && length(all.vars(term)) > 0L) {
-      if (is.na(coefficient_of(term))) abort_formula(formula, "List the causes with `+`.", call)
-      term[[2L]] <- -coefficient_of(term)
-    }
-    terms[[length(terms) + 1L]] <- term
-    sum <- sum[[2L]]
-  }
-  c(list(sum), rev(terms))
+# The `x - z` of a model formula, but not `x - 1`.
+removes_variable <- function(term) {
+  rlang::is_call(term, "-") && length(all.vars(term[[length(term)]])) > 0L
 }
 
 # The 0.5 of `0.5 * x`, or NA.

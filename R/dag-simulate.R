@@ -26,7 +26,7 @@
 dag_simulate <- function(dag, n, threads = NULL) {
   dag <- read_dag(dag)
   n <- check_count(n)
-  check_limit(as.double(n) * length(dag$nodes), "simulated")
+  check_limit(as.double(n) * length(dag$nodes), "simulated_values")
   beta <- dag$beta
   unstated <- which(is.na(beta))
   parents <- pmax(tabulate(dag$to[!dag$bidirected], length(dag$nodes)), 1L)

@@ -190,8 +190,8 @@ SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, s
     const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct));
     if (type == "minimal") return sets_to_r(adjustment.minimal(q.given, excluded, max_sets, c));
     SetList list;
-    const std::optional<NodeSet> set =
-        type == "optimal" ? adjustment.optimal(q.given) : adjustment.canonical(q.given, excluded);
+    const std::optional<NodeSet> set = type == "optimal" ? adjustment.optimal(q.given, {})
+                                                         : adjustment.canonical(q.given, excluded);
     if (set) list.sets.push_back(*set);
     return sets_to_r(list);
   });

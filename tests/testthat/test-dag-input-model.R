@@ -1,7 +1,7 @@
 test_that("a formula's causes are the variables on its right", {
   expect_equal(edges_of(y ~ x * z + log(`Q 1`) - 1), c("x -> y", "z -> y", "Q 1 -> y"))
   expect_equal(edges_of(list(a + b ~ u, a ~ ~b)), c("u -> a", "u -> b", "b <-> a"))
-  expect_equal(as_dag(y ~ 0.5 * x + -2 * z + w - 3 * v)$beta, c(0.5, -2, NA, -3))
+  expect_equal(as_dag(y ~ 0.5 * x + -2 * z + w)$beta, c(0.5, -2, NA))
   expect_equal(as_dag(~ a + b)$nodes, c("a", "b"))
   expect_length(as_dag(reformulate(paste0("x", 1:3000), "y"))$from, 3000)
 })

@@ -73,10 +73,10 @@ std::optional<NodeSet> Adjustment::canonical(const NodeSet& included,
   return if_valid(ancestors(graph_, joined(joined(x_, y_), included)), included, excluded);
 }
 
-std::optional<NodeSet> Adjustment::optimal(const NodeSet& included) const {
+std::optional<NodeSet> Adjustment::optimal(const NodeSet& included, const NodeSet& excluded) const {
   const NodeFlags parents = adjacent(graph_, joined(nodes_of(causal_), y_), Step::kBackward);
-  std::optional<NodeSet> set = if_valid(parents, included, {});
-  return set ? set : canonical(included, {});
+  std::optional<NodeSet> set = if_valid(parents, included, excluded);
+  return set ? set : canonical(included, excluded);
 }
 
 std::optional<NodeSet> Adjustment::if_valid(NodeFlags set, const NodeSet& included,

@@ -37,9 +37,9 @@ class Adjustment {
   std::optional<NodeSet> canonical(const NodeSet& included, const NodeSet& excluded) const;
 
   /// `included` and the allowed parents of y and of the causal nodes: the set whose estimate varies
-  /// least (Henckel, Perkovic and Maathuis 2022). Only for a graph without hidden confounding.
-  /// That set can fail if y is an ancestor of x, and the canonical one then stands in.
-  std::optional<NodeSet> optimal(const NodeSet& included) const;
+  /// least (Henckel, Perkovic and Maathuis 2022). It can fail under hidden confounding or if y
+  /// is an ancestor of x, and the canonical set then stands in.
+  std::optional<NodeSet> optimal(const NodeSet& included, const NodeSet& excluded) const;
 
  private:
   bool has_forbidden(const NodeSet& set) const;

@@ -1,0 +1,62 @@
+#include "core/graph/identification.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "core/graph/adjustment.h"
+
+namespace condep {
+namespace {
+
+bool has_bidirected_edge(const MixedGraph& graph) {
+  for (int node = 0; node < graph.size(); ++node) {
+    if (!graph.spouses(node).empty()) return true;
+  }
+  return false;
+}
+
+/// The edges into a node come one after another, and often share their regression.
+int add_regression(std::vector<Regression>& regressions, int response, NodeSet regressors) {
+  if (regressions.empty() || regressions.back().response != response ||
+      regressions.back().regressors != regressors) {
+    regressions.push_back({response, std::move(regressors)});
+  }
+  return static_cast<int>(regressions.size()) - 1;
+}
+
+}  // namespace
+
+EffectPlan plan_effect(const MixedGraph& graph, int x, int y, const NodeSet& latent,
+                       const NodeSet& selected, Control& control) {
+  EffectPlan plan;
+  plan.is_plain = latent.empty() && selected.empty() && !has_bidirected_edge(graph);
+  NodeFlags unusable = flags_of(latent, graph.size());
+  for (const int node : selected) unusable[node] = true;
+
+  const auto by_adjustment = [&](int from, int to, Effect effect) -> Slope {
+    if (unusable[from] || unusable[to]) return {from, to};
+    std::optional<NodeSet> set = Adjustment(graph, {from}, {to}, effect).optimal(selected, latent);
+    if (!set) return {from, to};
+    set->insert(std::upper_bound(set->begin(), set->end(), from), from);
+    return {from, to, add_regression(plan.regressions, to, std::move(*set))};
+  };
+
+  const NodeFlags causal = causal_nodes(graph, {x}, {y});
+  for (int rank = 0; rank < graph.size(); ++rank) {
+    const int node = graph.node_at(rank);
+    if (!causal[node]) continue;
+    const NodeSet parents = graph.parents(node).to_set();
+    const int own = plan.is_plain ? add_regression(plan.regressions, node, parents) : 0;
+    for (const int parent : parents) {
+      if (parent != x && !causal[parent]) continue;
+      control.check();
+      plan.edges.push_back(plan.is_plain ? Slope{parent, node, own}
+                                         : by_adjustment(parent, node, Effect::kDirect));
+    }
+  }
+  plan.total = by_adjustment(x, y, Effect::kTotal);
+  return plan;
+}
+
+}  // namespace condep
