@@ -9,31 +9,40 @@
 
 dag_roles <- c("exposure", "outcome", "latent", "adjusted", "selected")
 
+# src/bind_dag_build.cpp fills these fields by position. A promise, as new_result() comes later.
+delayedAssign("blank_dag", new_result(
+  list(
+    nodes = character(), from = integer(), to = integer(), bidirected = logical(), beta = double(),
+    bend_x = double(), bend_y = double(), exposure = integer(), outcome = integer(),
+    latent = integer(), adjusted = integer(), selected = integer(), x = double(), y = double(),
+    label = character(), box = double(), graph_index = integer(), name_index = integer()
+  ),
+  "condep_dag"
+))
+
 # The fields of a DAG that has nodes and edges and says nothing else.
 dag_fields <- function(nodes, from, to, bidirected = FALSE, beta = NA_real_) {
-  per_edge <- rep(NA_real_, length(from))
-  per_node <- rep(NA_real_, length(nodes))
-  list(
-    nodes = nodes, from = as.integer(from), to = as.integer(to),
-    bidirected = rep_len(bidirected, length(from)), beta = rep_len(beta, length(from)),
-    bend_x = per_edge, bend_y = per_edge, exposure = integer(), outcome = integer(),
-    latent = integer(), adjusted = integer(), selected = integer(), x = per_node, y = per_node,
-    label = as.character(per_node), box = double()
+  fields <- unclass(blank_dag)
+  count <- length(from)
+  fields[c("nodes", "from", "to", "bidirected", "beta")] <- list(
+    nodes, as.integer(from), as.integer(to), rep_len(bidirected, count), rep_len(beta, count)
   )
+  fields$bend_x <- fields$bend_y <- rep(NA_real_, count)
+  fields$x <- fields$y <- rep(NA_real_, length(nodes))
+  fields$label <- rep(NA_character_, length(nodes))
+  fields
 }
 
 # `fields` has each edge once.
 new_dag <- function(fields, call) {
   check_limit(length(fields$nodes), "dag_nodes", call = call)
-  index <- index_dag_cpp(fields)
-  if (is_failure(index)) abort_cycle(fields$nodes[index$indices], call)
-  if (any(fields$from == fields$to)) {
-    abort_input(
-      "{.val {fields$nodes[fields$from[fields$from == fields$to][1]]}} has an edge to itself.",
-      class = "cycle", call = call
-    )
+  dag <- index_dag_cpp(fields)
+  if (is_failure(dag)) {
+    nodes <- fields$nodes[dag$indices]
+    if (dag$kind == "cycle") abort_cycle(nodes, call)
+    if (dag$kind == "loop") abort_input("{.val {nodes}} has an edge to itself.", "cycle", call)
   }
-  new_result(c(fields, index), "condep_dag")
+  `class<-`(dag_value(dag, call), class(blank_dag))
 }
 
 abort_cycle <- function(cycle, call) {
@@ -54,7 +63,11 @@ dag_value <- function(value, call = caller_env()) {
   if (!is_failure(value)) {
     return(value)
   }
-  limit <- switch(value$kind, too_many_edges = limits$dag_edges, too_deep = limits$dag_depth)
+  limit <- switch(value$kind,
+    too_many_nodes = limits$dag_nodes,
+    too_many_edges = limits$dag_edges,
+    too_deep = limits$dag_depth
+  )
   if (!is.null(limit)) {
     abort_input(
       c("More than {format_count(limit$most)} {limit$unit} are too many for {limit$scope}.",

@@ -58,7 +58,7 @@ dag_alternatives <- function(dag, max_dags = 100) {
   dag <- read_plain_dag(dag, "dag")
   max_dags <- check_list_length(max_dags)
   reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
-  fields <- unclass(dag)[names(dag_fields(character(), NULL, NULL))]
+  fields <- unclass(dag)
   fields$beta[] <- NA
   call <- environment()
   dags <- lapply(utils::head(reversals, max_dags), function(reversed) {

@@ -1,5 +1,22 @@
-# Text in dagitty's or bnlearn's language. A character vector is the lines of one text.
-text_fields <- function(lines, arg, call) {
+delayedAssign("text_limits", c(limits$dag_depth$most, limits$dag_nodes$most, limits$dag_edges$most))
+
+# Text in dagitty's, bnlearn's or lavaan's language. A character vector is the lines of one text.
+text_dag <- function(text, arg, call) {
+  if (length(text) != 1L || is.na(text) || !validUTF8(text)) text <- joined_lines(text, arg, call)
+  parsed <- parse_dag_cpp(text, blank_dag, text_limits, run_control(NULL, call))
+  if (inherits(parsed, "condep_dag")) {
+    return(parsed)
+  }
+  parsed <- dag_value(parsed, call)
+  # No text in the other languages is valid dagitty with an edge.
+  fields <- if (length(parsed$fields$from) == 0L) {
+    other_text_fields(as_utf8(unclass(text)), parsed, arg, call)
+  }
+  warn_of_slips(parsed)
+  new_dag(fields %||% parsed$fields, call)
+}
+
+joined_lines <- function(lines, arg, call) {
   lines <- as_utf8(unclass(lines))
   if (anyNA(lines) || !all(validUTF8(lines))) {
     abort_input(
@@ -7,17 +24,10 @@ text_fields <- function(lines, arg, call) {
       class = "encoding", call = call
     )
   }
-  text <- if (length(lines) == 1L) lines else paste(lines, collapse = "\n")
-  parsed <- dag_value(
-    parse_dag_cpp(text, limits$dag_depth$most, limits$dag_edges$most, run_control(NULL, call)), call
-  )
-  if (length(parsed$fields$from) == 0L) {
-    # No text in the other languages is valid dagitty with an edge.
-    other <- other_text_fields(text, parsed, arg, call)
-    if (!is.null(other)) {
-      return(other)
-    }
-  }
+  paste(lines, collapse = "\n")
+}
+
+warn_of_slips <- function(parsed) {
   if (length(parsed$ignored) > 0L) {
     warn_data("Ignored the unknown attribute{?s} {.val {parsed$ignored}}.", "ignored_attribute")
   }
@@ -28,7 +38,6 @@ text_fields <- function(lines, arg, call) {
       "stray_node"
     )
   }
-  parsed$fields
 }
 
 # What to do with text in which the dagitty parser found no edge. NULL accepts what it found.

@@ -68,9 +68,10 @@ read_dag <- function(x, arg = "dag", call = caller_env()) {
   if (inherits(x, "condep_dag")) {
     return(x)
   }
-  fields <- if (is.character(x) && !is.matrix(x)) {
-    text_fields(x, arg, call)
-  } else if (is_edge_input(x)) {
+  if (is.character(x) && !is.matrix(x)) {
+    return(text_dag(x, arg, call))
+  }
+  fields <- if (is_edge_input(x)) {
     graph_fields(as_edges(x, arg, call), arg, call)
   } else if (inherits(x, c("bn", "bn.fit"))) {
     network_fields(if (inherits(x, "bn")) x$nodes else unclass(x), call)

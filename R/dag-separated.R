@@ -33,14 +33,15 @@
 #' d_separated_each(dag, "Z", "Y", given = list(NULL, "W", c("W", "X")))
 #' @export
 d_separated <- function(dag, x = NULL, y = NULL, given = NULL) {
-  if (!inherits(dag, "condep_dag")) dag <- read_dag(dag)
-  answer <- d_separated_cpp(dag, x, y, given)
-  if (!is.logical(answer)) {
-    names <- lapply(as_question(dag, x, y, given), function(nodes) dag$nodes[nodes])
-    answer <- dag_value(d_separated_cpp(dag, names$x, names$y, names$given))
+  # A call costs so little that even the generated wrapper of this routine would show.
+  answer <- .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given)
+  if (!is.null(answer)) {
+    return(answer)
   }
-  if (length(.subset2(dag, "selected")) > 0L) inform_selected(dag)
-  answer
+  dag <- read_dag(dag)
+  question <- as_question(dag, x, y, given)
+  if (length(dag$selected) > 0L) inform_selected(dag)
+  dag_value(d_separated_cpp(dag, question))
 }
 
 #' @rdname d_separated

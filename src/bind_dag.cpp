@@ -31,7 +31,7 @@ bool append_named(const DagView& dag, SEXP names, NodeSet& nodes) {
   const SEXP* strings = STRING_PTR_RO(names);
   for (R_xlen_t i = 0, count = XLENGTH(names); i < count; ++i) {
     nodes.push_back(dag.find(strings[i]));
-    if (nodes.back() == kNoNode) return false;
+    if (nodes.back() == kAbsent) return false;
   }
   return true;
 }
@@ -43,11 +43,11 @@ bool overlap(NodeSet& a, const NodeSet& b) {
                      [&](int node) { return std::binary_search(a.begin(), a.end(), node); });
 }
 
-Rcpp::CharacterVector names_to_r(SEXP dag, const NodeSet& nodes) {
-  const SEXP names = field_of(dag, "nodes", STRSXP);
-  Rcpp::CharacterVector result(nodes.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) result[i] = STRING_ELT(names, nodes[i]);
-  return result;
+/// The caller protects the result.
+SEXP names_to_r(const DagView& dag, const NodeSet& nodes) {
+  const SEXP names = Rf_allocVector(STRSXP, nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) SET_STRING_ELT(names, i, dag.name(nodes[i]));
+  return names;
 }
 
 Rcpp::List sets_to_r(const SetList& list) {
@@ -67,23 +67,37 @@ SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names) {
     Rcpp::IntegerVector positions(names.size());
     for (R_xlen_t i = 0; i < names.size(); ++i) {
       const int node = view.find(STRING_ELT(names, i));
-      positions[i] = node == kNoNode ? NA_INTEGER : node + 1;
+      positions[i] = node == kAbsent ? NA_INTEGER : node + 1;
     }
     return positions;
   });
 }
 
 // Takes the user's arguments as they are, since checking them in R would cost more than the
-// search. Returns NULL if R must convert or refuse any.
+// search. Returns NULL if R must convert or refuse any, or has selected nodes to report.
 // [[Rcpp::export(rng = false)]]
-SEXP d_separated_cpp(SEXP dag, SEXP x, SEXP y, SEXP given) {
+SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given) {
+  try {
+  if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
+  const DagView view(dag);
+  Question q;
+  q.given.reserve(Rf_length(given));
+  const bool is_plain = view.marked("selected").empty() && append_named(view, x, q.x) &&
+                        append_named(view, y, q.y) && append_named(view, given, q.given) &&
+                        !q.x.empty() && !q.y.empty() && !overlap(q.x, q.y) &&
+                        !overlap(q.x, q.given) && !overlap(q.y, q.given);
+  return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
+} catch (const Failure&) {
+  return R_NilValue;
+}
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP d_separated_cpp(SEXP dag, SEXP question) {
   return run(R_NilValue, [&](Control&) -> SEXP {
     const DagView view(dag);
-    Question q{{}, {}, view.marked("selected")};
-    const bool is_plain = append_named(view, x, q.x) && append_named(view, y, q.y) &&
-                          append_named(view, given, q.given) && !q.x.empty() && !q.y.empty() &&
-                          !overlap(q.x, q.y) && !overlap(q.x, q.given) && !overlap(q.y, q.given);
-    return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
+    const Question q = question_from_r(question, view.graph().size());
+    return Rf_ScalarLogical(d_separated(view.graph(), q));
   });
 }
 
@@ -101,7 +115,7 @@ SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control) {
       const int from = view.find(STRING_ELT(x, i));
       const int to = view.find(STRING_ELT(y, i));
       NodeSet& sets = questions.given;
-      const bool is_plain = from != kNoNode && to != kNoNode && from != to && !selected[from] &&
+      const bool is_plain = from != kAbsent && to != kAbsent && from != to && !selected[from] &&
                             !selected[to] && append_named(view, VECTOR_ELT(given, i), sets) &&
                             std::none_of(sets.begin() + questions.given_starts.back(), sets.end(),
                                          [&](int node) { return node == from || node == to; });
@@ -164,7 +178,7 @@ SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation) {
     if (relation == "descendants") found = descendants(graph, nodes);
     if (relation == "blanket") found = markov_blanket(graph, nodes, view.marked("latent"));
     for (const int node : nodes) found.at(node) = false;
-    return names_to_r(dag, nodes_of(found));
+    return names_to_r(view, nodes_of(found));
   });
 }
 
@@ -227,7 +241,6 @@ SEXP implied_cpp(SEXP dag, SEXP control) {
     R_xlen_t rows = 0;
     for (const Independences& group : found) rows += group.x.size();
 
-    const SEXP* names = STRING_PTR_RO(field_of(dag, "nodes", STRSXP));
     const Rcpp::CharacterVector x(rows);
     const Rcpp::CharacterVector y(rows);
     const Rcpp::List given(rows);
@@ -236,10 +249,10 @@ SEXP implied_cpp(SEXP dag, SEXP control) {
       c.check();
       // Rows with the same set share one R vector.
       Rcpp::List sets(group.sets.size());
-      for (std::size_t i = 0; i < group.sets.size(); ++i) sets[i] = names_to_r(dag, group.sets[i]);
+      for (std::size_t i = 0; i < group.sets.size(); ++i) sets[i] = names_to_r(view, group.sets[i]);
       for (std::size_t i = 0; i < group.x.size(); ++i, ++row) {
-        SET_STRING_ELT(x, row, names[group.x[i]]);
-        SET_STRING_ELT(y, row, names[group.y]);
+        SET_STRING_ELT(x, row, view.name(group.x[i]));
+        SET_STRING_ELT(y, row, view.name(group.y));
         SET_VECTOR_ELT(given, row, VECTOR_ELT(sets, group.set_of[i]));
       }
     }

@@ -1,7 +1,7 @@
 // Making DAGs, and the graphs and data that derive from one.
 
+#include <algorithm>
 #include <cmath>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +10,7 @@
 #include "core/graph/simulation.h"
 #include "core/graph/text/lexer.h"
 #include "core/graph/text/parser.h"
+#include "core/support/failure.h"
 #include "dag_view.h"
 
 using namespace condep;
@@ -17,84 +18,133 @@ using Rcpp::Named;
 
 namespace {
 
-SEXP to_r(const std::string& text) {
+SEXP text_to_r(std::string_view text) {
   return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
 }
 
-double to_r(double number) { return std::isnan(number) ? NA_REAL : number; }
+// Most diagrams are so small that Rcpp's vectors would cost more than reading them. These use R's
+// own interface, and the caller protects what they return.
 
-template <class Vector, class Item, class Value>
-Vector column(const std::vector<Item>& items, const Value& value_of) {
-  Vector values(items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) values[i] = value_of(items[i]);
-  return values;
-}
-
-Rcpp::CharacterVector texts_to_r(const std::vector<std::string>& texts) {
-  return column<Rcpp::CharacterVector>(texts, [](auto& text) { return to_r(text); });
-}
-
-Rcpp::IntegerVector role_to_r(const Diagram& diagram, Role role) {
-  NodeSet marked;
-  for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
-    if (diagram.nodes[node].roles[role]) marked.push_back(static_cast<int>(node));
+template <class Item, class Value>
+SEXP texts(const std::vector<Item>& items, const Value& text_of) {
+  const Rcpp::Shield<SEXP> column(Rf_allocVector(STRSXP, items.size()));
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const std::string_view text = text_of(items[i]);
+    SET_STRING_ELT(column, i, text.empty() ? NA_STRING : text_to_r(text));
   }
-  return nodes_to_r(marked);
+  return column;
 }
 
-Rcpp::List diagram_to_r(const Diagram& diagram) {
-  using Rcpp::CharacterVector, Rcpp::IntegerVector, Rcpp::LogicalVector, Rcpp::NumericVector;
+template <class Item, class Value>
+SEXP numbers(const std::vector<Item>& items, const Value& number_of) {
+  const SEXP column = Rf_allocVector(REALSXP, items.size());
+  std::transform(items.begin(), items.end(), REAL(column), [&, na = NA_REAL](const Item& item) {
+    return std::isnan(number_of(item)) ? na : number_of(item);
+  });
+  return column;
+}
+
+template <class Item, class Value>
+SEXP integers(const std::vector<Item>& items, const Value& value_of, SEXPTYPE type = INTSXP) {
+  const SEXP column = Rf_allocVector(type, items.size());
+  std::transform(items.begin(), items.end(), type == INTSXP ? INTEGER(column) : LOGICAL(column), value_of);
+  return column;
+}
+
+constexpr auto kItself = [](auto item) { return item; };
+
+SEXP role_to_r(const Diagram& diagram, Role role) {
+  std::vector<int> positions;
+  for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
+    if (diagram.nodes[node].roles[role]) positions.push_back(static_cast<int>(node) + 1);
+  }
+  return integers(positions, kItself);
+}
+
+/// The fields of a DAG, in the order of blank_dag in R.
+enum Field {
+  kNodes, kFrom, kTo, kIsBidirected, kBeta, kBendX, kBendY, kFirstRole,
+  kX = kFirstRole + int{kRoleCount}, kY, kLabel, kBox, kGraphIndex, kNameIndex
+};
+
+void set_index(SEXP dag, const std::vector<Edge>& edges) {
+  const SEXP names = VECTOR_ELT(dag, kNodes);
+  const int size = Rf_length(names);
+  for (const Edge& edge : edges) {
+    if (edge.from == edge.to) throw Failure(edge.bidirected ? "loop" : "cycle", {edge.from});
+  }
+  SET_VECTOR_ELT(dag, kGraphIndex, integers(MixedGraph::acyclic(size, edges).index(), kItself));
+  HashIndex index(size);
+  const SEXP* strings = STRING_PTR_RO(names);
+  for (int node = 0; node < size; ++node) {
+    index.insert(hash_name(CHAR(strings[node])), [](int) { return false; });
+  }
+  SET_VECTOR_ELT(dag, kNameIndex, integers(index.slots(), kItself));
+}
+
+void set_fields(SEXP dag, const Diagram& diagram) {
+  const auto set = [&](int field, SEXP value) { SET_VECTOR_ELT(dag, field, value); };
   const auto& nodes = diagram.nodes;
   const auto& edges = diagram.edges;
-  const auto label_of = [](auto& node) {
-    return node.label.empty() ? NA_STRING : to_r(node.label);
-  };
-  return Rcpp::List::create(
-      Named("nodes") = column<CharacterVector>(nodes, [](auto& node) { return to_r(node.name); }),
-      Named("from") = column<IntegerVector>(edges, [](auto& edge) { return edge.ends.from + 1; }),
-      Named("to") = column<IntegerVector>(edges, [](auto& edge) { return edge.ends.to + 1; }),
-      Named("bidirected") =
-          column<LogicalVector>(edges, [](auto& edge) { return edge.ends.bidirected; }),
-      Named("beta") = column<NumericVector>(edges, [](auto& edge) { return to_r(edge.beta); }),
-      Named("bend_x") = column<NumericVector>(edges, [](auto& edge) { return to_r(edge.bend.x); }),
-      Named("bend_y") = column<NumericVector>(edges, [](auto& edge) { return to_r(edge.bend.y); }),
-      Named("exposure") = role_to_r(diagram, kExposure),
-      Named("outcome") = role_to_r(diagram, kOutcome),
-      Named("latent") = role_to_r(diagram, kLatent),
-      Named("adjusted") = role_to_r(diagram, kAdjusted),
-      Named("selected") = role_to_r(diagram, kSelected),
-      Named("x") = column<NumericVector>(nodes, [](auto& node) { return to_r(node.position.x); }),
-      Named("y") = column<NumericVector>(nodes, [](auto& node) { return to_r(node.position.y); }),
-      Named("label") = column<CharacterVector>(nodes, label_of), Named("box") = diagram.box);
+  set(kNodes, texts(nodes, [](auto& node) { return node.name; }));
+  set(kFrom, integers(edges, [](auto& edge) { return edge.ends.from + 1; }));
+  set(kTo, integers(edges, [](auto& edge) { return edge.ends.to + 1; }));
+  set(kIsBidirected, integers(edges, [](auto& edge) { return edge.ends.bidirected; }, LGLSXP));
+  set(kBeta, numbers(edges, [](auto& edge) { return edge.beta; }));
+  set(kBendX, numbers(edges, [](auto& edge) { return edge.bend.x; }));
+  set(kBendY, numbers(edges, [](auto& edge) { return edge.bend.y; }));
+  for (int role = 0; role < kRoleCount; ++role) set(kFirstRole + role, role_to_r(diagram, Role(role)));
+  set(kX, numbers(nodes, [](auto& node) { return node.position.x; }));
+  set(kY, numbers(nodes, [](auto& node) { return node.position.y; }));
+  set(kLabel, texts(nodes, [](auto& node) { return node.label; }));
+  set(kBox, numbers(diagram.box, kItself));
 }
 
 }  // namespace
 
+// Returns a filled-in copy of `blank`. If R may have to warn of it or refuse it, that copy has no
+// index, and comes in a list with `ignored` and `strays`. A syntax error is a list with `problem`.
 // [[Rcpp::export(rng = false)]]
-SEXP parse_dag_cpp(SEXP text, int max_depth, double max_edges, SEXP control) {
+SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
+    Diagram diagram;
     try {
-      const Diagram diagram = parse_diagram(CHAR(STRING_ELT(text, 0)),
-                                            {max_depth, static_cast<std::size_t>(max_edges)}, c);
-      return Rcpp::List::create(Named("fields") = diagram_to_r(diagram),
-                                Named("ignored") = texts_to_r(diagram.ignored),
-                                Named("strays") = nodes_to_r(diagram.strays));
+      const TextLimits most{static_cast<int>(REAL(limits)[0]), static_cast<std::size_t>(REAL(limits)[1]),
+                            static_cast<std::size_t>(REAL(limits)[2])};
+      diagram = parse_diagram(CHAR(STRING_ELT(text, 0)), most, c);
     } catch (const SyntaxError& error) {
-      return Rcpp::List::create(Named("problem") = texts_to_r({error.what()}),
-                                Named("line") = error.line, Named("column") = error.column);
+      const Rcpp::CharacterVector problem = texts(std::vector{std::string_view(error.what())}, kItself);
+      return Rcpp::List::create(Named("problem") = problem, Named("line") = error.line,
+                                Named("column") = error.column);
     }
+    const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(blank));
+    set_fields(dag, diagram);
+    if (!diagram.edges.empty() && diagram.ignored.empty() && diagram.strays.empty()) {
+      std::vector<Edge> edges;
+      edges.reserve(diagram.edges.size());
+      for (const DiagramEdge& edge : diagram.edges) edges.push_back(edge.ends);
+      try {
+        set_index(dag, edges);
+        return dag;
+      } catch (const Failure&) {
+        // R words the error, when it asks for the index itself.
+      }
+    }
+    const Rcpp::CharacterVector ignored = texts(diagram.ignored, kItself);
+    return Rcpp::List::create(Named("fields") = dag, Named("ignored") = ignored,
+                              Named("strays") = nodes_to_r(diagram.strays));
   });
 }
 
+// `fields` is a changed copy of blank_dag.
 // [[Rcpp::export(rng = false)]]
 SEXP index_dag_cpp(SEXP fields) {
   return run(R_NilValue, [&](Control&) -> SEXP {
     const SEXP names = field_of(fields, "nodes", STRSXP);
-    const int size = Rf_length(names);
-    const MixedGraph graph = MixedGraph::acyclic(size, edges_from_r(fields, size, true));
-    const auto name_of = [&](int node) { return std::string_view(CHAR(STRING_ELT(names, node))); };
-    return Rcpp::List::create(Named("graph_index") = graph.index(),
-                              Named("name_index") = index_names(size, name_of));
+    if (Rf_length(fields) <= kNameIndex || VECTOR_ELT(fields, kNodes) != names) fail_damaged_graph();
+    const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(fields));
+    set_index(dag, edges_from_r(fields, Rf_length(names), true));
+    return dag;
   });
 }
 
@@ -121,8 +171,10 @@ SEXP reversible_edges_cpp(SEXP dag, SEXP control) {
 SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
     const DagView view(dag);
-    return column<Rcpp::List>(equivalent_dags(view.graph().size(), view.edges(), count, c),
-                              nodes_to_r);
+    const auto found = equivalent_dags(view.graph().size(), view.edges(), count, c);
+    Rcpp::List reversals(found.size());
+    for (std::size_t i = 0; i < found.size(); ++i) reversals[i] = nodes_to_r(found[i]);
+    return reversals;
   });
 }
 

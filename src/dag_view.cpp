@@ -1,6 +1,6 @@
 #include "dag_view.h"
 
-#include <cstring>
+#include <algorithm>
 #include <string_view>
 
 namespace condep {
@@ -10,7 +10,7 @@ MixedGraph view_graph(SEXP index, SEXP names) {
   return {Rf_length(names), INTEGER_RO(index), static_cast<std::size_t>(Rf_xlength(index))};
 }
 
-NameIndex view_names(SEXP slots, SEXP names) {
+HashSlots view_names(SEXP slots, SEXP names) {
   return {INTEGER_RO(slots), static_cast<std::size_t>(Rf_xlength(slots)), Rf_length(names)};
 }
 
@@ -20,18 +20,23 @@ int node_from_r(int position, int size) { return checked(position > 0 ? position
 
 SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
   const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
-  for (R_xlen_t i = 0, count = Rf_xlength(names); i < count; ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) != 0) continue;
-    if (static_cast<SEXPTYPE>(TYPEOF(VECTOR_ELT(list, i))) == type) return VECTOR_ELT(list, i);
-  }
-  fail_damaged_graph();
+  if (names == R_NilValue) fail_damaged_graph();
+  // R keeps one copy of each string, so equal names are equal pointers.
+  const SEXP wanted = PRINTNAME(Rf_install(name));
+  const SEXP* first = STRING_PTR_RO(names);
+  const R_xlen_t count = XLENGTH(names);
+  const R_xlen_t i = std::find(first, first + count, wanted) - first;
+  if (i == count || static_cast<SEXPTYPE>(TYPEOF(VECTOR_ELT(list, i))) != type) fail_damaged_graph();
+  return VECTOR_ELT(list, i);
 }
 
-DagView::DagView(SEXP dag)
+DagView::DagView(SEXP dag) : DagView(dag, field_of(dag, "nodes", STRSXP)) {}
+
+DagView::DagView(SEXP dag, SEXP names)
     : dag_(dag),
-      names_(field_of(dag, "nodes", STRSXP)),
-      graph_(view_graph(field_of(dag, "graph_index", INTSXP), names_)),
-      index_(view_names(field_of(dag, "name_index", INTSXP), names_)) {}
+      names_(STRING_PTR_RO(names)),
+      graph_(view_graph(field_of(dag, "graph_index", INTSXP), names)),
+      index_(view_names(field_of(dag, "name_index", INTSXP), names)) {}
 
 std::vector<Edge> DagView::edges() const { return edges_from_r(dag_, graph_.size(), true); }
 
@@ -40,11 +45,10 @@ NodeSet DagView::marked(const char* role) const {
 }
 
 int DagView::find(SEXP name) const {
-  if (name == NA_STRING) return kNoNode;
+  if (name == NA_STRING) return kAbsent;
   const std::string_view bytes = CHAR(name);
-  return index_.find(bytes, [&](int node) {
-    const SEXP stored = STRING_ELT(names_, node);
-    return stored == name || bytes == CHAR(stored);
+  return index_.find(hash_name(bytes), [&](int node) {
+    return names_[node] == name || bytes == CHAR(names_[node]);
   });
 }
 

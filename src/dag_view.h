@@ -5,8 +5,8 @@
 
 #include <vector>
 
+#include "core/graph/hash_index.h"
 #include "core/graph/mixed_graph.h"
-#include "core/graph/name_index.h"
 #include "core/graph/paths.h"
 #include "host.h"
 
@@ -22,14 +22,17 @@ class DagView {
   std::vector<Edge> edges() const;
   /// The nodes with a role, such as "latent".
   NodeSet marked(const char* role) const;
-  /// The node whose name has the bytes of the R string `name`, or kNoNode.
+  /// The node whose name has the bytes of the R string `name`, or kAbsent.
   int find(SEXP name) const;
+  SEXP name(int node) const { return names_[node]; }
 
  private:
+  DagView(SEXP dag, SEXP names);
+
   SEXP dag_;
-  SEXP names_;
+  const SEXP* names_;
   MixedGraph graph_;
-  NameIndex index_;
+  HashSlots index_;
 };
 
 /// The element `name` of an R list, which must be of that type.

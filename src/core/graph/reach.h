@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #include "core/graph/mixed_graph.h"
@@ -16,54 +17,74 @@ inline constexpr int kLaneCount = 64;
 inline Lanes lane(int number) { return Lanes{1} << number; }
 inline int first_lane(Lanes lanes) { return __builtin_ctzll(lanes); }
 
-/// A set of integers that gives up its smallest member first.
-class RankQueue {
+/// The nodes that walks have reached by one mark and have yet to leave. They come out in
+/// topological order (or its reverse, after a tail), so that walks that meet leave a node together.
+template <Mark In>
+class OrderedFrontier {
  public:
-  explicit RankQueue(int bound) : words_(bound / kLaneCount + 1) {}
+  explicit OrderedFrontier(const MixedGraph& graph)
+      : graph_(graph), words_(graph.size() / kLaneCount + 1) {}
 
-  void push(int rank) {
-    const unsigned word = static_cast<unsigned>(rank) / kLaneCount;
-    words_[word] |= Lanes{1} << (static_cast<unsigned>(rank) % kLaneCount);
-    first_ = std::min<std::ptrdiff_t>(first_, word);
-    last_ = std::max<std::ptrdiff_t>(last_, word);
+  bool empty() const { return first_ > last_; }
+
+  void push(int node) {
+    const auto place = static_cast<unsigned>(turned(graph_.rank_of(node)));
+    words_[place / kLaneCount] |= Lanes{1} << (place % kLaneCount);
+    first_ = std::min<std::ptrdiff_t>(first_, place / kLaneCount);
+    last_ = std::max<std::ptrdiff_t>(last_, place / kLaneCount);
   }
 
-  /// -1 when there is none.
   int pop() {
-    for (; first_ <= last_; ++first_) {
-      Lanes& word = words_[first_];
-      if (word == 0) continue;
-      const int rank = static_cast<int>(first_) * kLaneCount + first_lane(word);
-      word &= word - 1;
-      return rank;
+    Lanes& word = words_[first_];
+    const int place = static_cast<int>(first_) * kLaneCount + first_lane(word);
+    word &= word - 1;
+    while (!empty() && words_[first_] == 0) ++first_;
+    if (empty()) {
+      first_ = kFar;
+      last_ = -1;
     }
-    first_ = kFar;
-    last_ = -1;
-    return -1;
+    return graph_.node_at(turned(place));
   }
-
-  bool may_have_members() const { return first_ <= last_; }
 
  private:
   static constexpr std::ptrdiff_t kFar = std::numeric_limits<int>::max();
+  int turned(int rank) const { return In == Mark::kHead ? rank : graph_.size() - 1 - rank; }
+
+  const MixedGraph& graph_;
   std::vector<Lanes> words_;
   std::ptrdiff_t first_ = kFar;
   std::ptrdiff_t last_ = -1;
 };
 
+/// The same for a single search, which reaches each node once by each mark and so needs no order.
+class PlainFrontier {
+ public:
+  explicit PlainFrontier(const MixedGraph&) { nodes_.reserve(kLaneCount); }
+
+  bool empty() const { return nodes_.empty(); }
+  void push(int node) { nodes_.push_back(node); }
+  int pop() {
+    const int node = nodes_.back();
+    nodes_.pop_back();
+    return node;
+  }
+
+ private:
+  NodeSet nodes_;
+};
+
 /// The reachability routine behind every graph query: where can a walk get, if a rule decides at
-/// each node from the edges in and out? `Word` has a bit for each search: Lanes for a
-/// batch, or a byte for one search, which then takes linear time.
-///
-/// The search sweeps up and down the topological order, so that the walks of a batch that meet at
-/// a node leave it together.
+/// each node from the edges in and out? `Word` has a bit for each search: Lanes for a batch, or
+/// a byte for one search, which takes linear time.
 template <class Word>
 class Reach {
  public:
   static constexpr Word kAll = std::numeric_limits<Word>::max();
 
   explicit Reach(const MixedGraph& graph)
-      : graph_(graph), arrivals_(graph.size()), rising_(graph.size()), falling_(graph.size()) {}
+      : graph_(graph), arrivals_(graph.size()), rising_(graph), falling_(graph) {
+    visited_.reserve(kLaneCount);
+  }
 
   /// Forgets a finished search, at the cost of what it visited.
   void clear() {
@@ -81,15 +102,9 @@ class Reach {
   /// the mark `in`, and `admits(node)` those that may set foot on it.
   template <class Passes, class Admits>
   void spread(const Passes& passes, const Admits& admits) {
-    while (rising_.may_have_members() || falling_.may_have_members()) {
-      for (int depth = rising_.pop(); depth >= 0; depth = rising_.pop()) {
-        const int node = graph_.node_at(graph_.size() - 1 - depth);
-        leave<Mark::kTail>(node, arrivals_[node].by_tail, passes, admits);
-      }
-      for (int rank = falling_.pop(); rank >= 0; rank = falling_.pop()) {
-        const int node = graph_.node_at(rank);
-        leave<Mark::kHead>(node, arrivals_[node].by_head, passes, admits);
-      }
+    while (!rising_.empty() || !falling_.empty()) {
+      while (!rising_.empty()) leave<Mark::kTail>(rising_.pop(), passes, admits);
+      while (!falling_.empty()) leave<Mark::kHead>(falling_.pop(), passes, admits);
     }
   }
 
@@ -105,6 +120,9 @@ class Reach {
   const NodeSet& visited() const { return visited_; }
 
  private:
+  template <Mark In>
+  using Frontier = std::conditional_t<std::is_same_v<Word, Lanes>, OrderedFrontier<In>, PlainFrontier>;
+
   struct Arrivals {
     Word by_tail = 0;
     Word by_head = 0;
@@ -117,14 +135,15 @@ class Reach {
     if (at(node) == 0) visited_.push_back(node);
     arrived |= lanes;
     if (In == Mark::kTail) {
-      rising_.push(graph_.size() - 1 - graph_.rank_of(node));
+      rising_.push(node);
     } else {
-      falling_.push(graph_.rank_of(node));
+      falling_.push(node);
     }
   }
 
   template <Mark In, class Passes, class Admits>
-  void leave(int node, Word lanes, const Passes& passes, const Admits& admits) {
+  void leave(int node, const Passes& passes, const Admits& admits) {
+    const Word lanes = In == Mark::kTail ? arrivals_[node].by_tail : arrivals_[node].by_head;
     take<Step::kBackward>(node, lanes & passes(node, In, Step::kBackward), admits);
     take<Step::kBidirected>(node, lanes & passes(node, In, Step::kBidirected), admits);
     take<Step::kForward>(node, lanes & passes(node, In, Step::kForward), admits);
@@ -141,8 +160,8 @@ class Reach {
   const MixedGraph& graph_;
   std::vector<Arrivals> arrivals_;
   NodeSet visited_;
-  RankQueue rising_;
-  RankQueue falling_;
+  Frontier<Mark::kTail> rising_;
+  Frontier<Mark::kHead> falling_;
 };
 
 }  // namespace condep

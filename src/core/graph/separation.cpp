@@ -22,6 +22,7 @@ bool separated_undirected(const MixedGraph& graph, const Question& question) {
 
 void d_separated_each(const MixedGraph& graph, const PairQuestions& questions, int* answers,
                       Control& control) {
+  using Sets = AncestralSearch<Lanes>::Sets;
   struct Workspace {
     explicit Workspace(const MixedGraph& graph) : search(graph), walk(graph) {}
     AncestralSearch<Lanes> search;
@@ -40,13 +41,13 @@ void d_separated_each(const MixedGraph& graph, const PairQuestions& questions, i
     const std::size_t first = batch * kLaneCount;
     const std::size_t last = std::min(count, first + kLaneCount);
     search.clear();
-    for (const int node : questions.always_given) search.add_given(node, Reach<Lanes>::kAll);
+    for (const int node : questions.always_given) search.add(&Sets::given, node, Reach<Lanes>::kAll);
     for (std::size_t i = first; i < last; ++i) {
       const Lanes own = lane(i - first);
-      search.add_x(questions.x[i], own);
-      search.add_y(questions.y[i], own);
+      search.add(&Sets::x, questions.x[i], own);
+      search.add(&Sets::y, questions.y[i], own);
       for (std::size_t k = questions.given_starts[i]; k < questions.given_starts[i + 1]; ++k) {
-        search.add_given(questions.given[k], own);
+        search.add(&Sets::given, questions.given[k], own);
       }
     }
     const Lanes connected = search.connect(walk);

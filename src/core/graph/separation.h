@@ -43,69 +43,66 @@ class AncestralSearch {
  public:
   static constexpr Word kAll = Reach<Word>::kAll;
 
-  struct End {
-    int node;
-    Word lanes;
+  /// The lanes in which a node is in each set.
+  struct Sets {
+    Word x = 0;
+    Word y = 0;
+    Word given = 0;
   };
-  using Ends = std::vector<End>;
+  using Side = Word Sets::*;
 
-  explicit AncestralSearch(const MixedGraph& graph) : ancestors_(graph), given_(graph.size()) {}
+  explicit AncestralSearch(const MixedGraph& graph) : ancestors_(graph), sets_(graph.size()) {}
 
   void clear() {
-    for (const int node : ancestors_.visited()) given_[node] = 0;
+    for (const int node : ancestors_.visited()) sets_[node] = {};
     ancestors_.clear();
-    x_.clear();
-    y_.clear();
+    named_count_ = 0;
   }
 
-  void add_x(int node, Word lanes) { add_end(x_, node, lanes); }
-  void add_y(int node, Word lanes) { add_end(y_, node, lanes); }
-  void add_given(int node, Word lanes) {
-    given_[node] |= lanes;
+  /// The questions are added before any walk.
+  void add(Side side, int node, Word lanes) {
+    sets_[node].*side |= lanes;
     ancestors_.start(node, lanes);
+    named_count_ = ancestors_.visited().size();
   }
   void add(const Question& question, Word lanes) {
-    for (const int node : question.x) add_x(node, lanes);
-    for (const int node : question.y) add_y(node, lanes);
-    for (const int node : question.given) add_given(node, lanes);
+    for (const int node : question.x) add(&Sets::x, node, lanes);
+    for (const int node : question.y) add(&Sets::y, node, lanes);
+    for (const int node : question.given) add(&Sets::given, node, lanes);
   }
 
-  const Ends& x() const { return x_; }
-  const Ends& y() const { return y_; }
-  Word given(int node) const { return given_[node]; }
+  const Sets& sets(int node) const { return sets_[node]; }
 
-  /// Walks from `from` until the given nodes and `blocks(node)` stop it, and returns the lanes
-  /// that reach `to`.
+  /// Walks from one side until the given nodes and `blocks(node)` stop it, and returns the lanes
+  /// that reach the other side. Those go no further.
   template <class Blocks>
-  Word connect(Reach<Word>& walk, const Ends& from, const Ends& to, const Blocks& blocks) {
+  Word connect(Reach<Word>& walk, Side from, Side to, const Blocks& blocks) {
     ancestors_.template follow<Step::kBackward>([](int) { return kAll; });
     walk.clear();
-    for (const End& end : from) walk.start(end.node, end.lanes);
+    for (std::size_t i = 0; i < named_count_; ++i) {
+      const int node = ancestors_.visited()[i];
+      walk.start(node, sets_[node].*from);
+    }
+    Word connected = 0;
     walk.spread(
         [&](int node, Mark in, Step step) -> Word {
-          return is_collider(in, step) ? kAll : ~(given_[node] | blocks(node));
+          connected |= sets_[node].*to & walk.at(node);
+          return ~connected & (is_collider(in, step) ? kAll : ~(sets_[node].given | blocks(node)));
         },
         [&](int node) { return ancestors_.at(node); });
-    Word connected = 0;
-    for (const End& end : to) connected |= walk.at(end.node) & end.lanes;
     return connected;
   }
 
   /// The lanes in which x and y are d-connected.
   Word connect(Reach<Word>& walk) {
-    return connect(walk, x_, y_, [](int) { return Word{0}; });
+    return connect(walk, &Sets::x, &Sets::y, [](int) { return Word{0}; });
   }
 
  private:
-  void add_end(Ends& ends, int node, Word lanes) {
-    ends.push_back({node, lanes});
-    ancestors_.start(node, lanes);
-  }
-
   Reach<Word> ancestors_;
-  std::vector<Word> given_;
-  Ends x_;
-  Ends y_;
+  std::vector<Sets> sets_;
+  /// The nodes of the questions are the first that `ancestors_` has visited.
+  std::size_t named_count_ = 0;
 };
 
 }  // namespace condep

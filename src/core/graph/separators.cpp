@@ -12,6 +12,8 @@
 namespace condep {
 namespace {
 
+using Sets = AncestralSearch<Lanes>::Sets;
+
 /// Finds in each lane the minimal separator nearest to x: the candidates at which walks from x
 /// stop, less those that walks from y then fail to reach.
 class NearestSeparators {
@@ -36,11 +38,9 @@ class NearestSeparators {
 
   /// Returns the lanes without a separator. For the others see separator().
   Lanes find() {
-    for (const auto& end : search_.x()) withdraw(end.node, end.lanes);
-    for (const auto& end : search_.y()) withdraw(end.node, end.lanes);
-    const Lanes inseparable = search_.connect(from_x_, search_.x(), search_.y(),
-                                              [&](int node) { return candidates_[node]; });
-    search_.connect(from_y_, search_.y(), {}, [&](int node) { return around_x(node); });
+    const Lanes inseparable =
+        search_.connect(from_x_, &Sets::x, &Sets::y, [&](int node) { return candidate(node); });
+    search_.connect(from_y_, &Sets::y, &Sets::x, [&](int node) { return inseparable | around_x(node); });
 
     for (NodeSet& separator : separators_) separator.clear();
     for (const int node : from_x_.visited()) {
@@ -56,9 +56,11 @@ class NearestSeparators {
  private:
   static constexpr Lanes kAll = Reach<Lanes>::kAll;
 
-  Lanes around_x(int node) const {
-    return candidates_[node] & ~search_.given(node) & from_x_.at(node);
+  Lanes candidate(int node) const {
+    const Sets& sets = search_.sets(node);
+    return candidates_[node] & ~(sets.x | sets.y | sets.given);
   }
+  Lanes around_x(int node) const { return candidate(node) & from_x_.at(node); }
 
   AncestralSearch<Lanes> search_;
   Reach<Lanes> from_x_;
@@ -123,7 +125,7 @@ Independences independences_of(int y, const NodeSet& earlier, std::size_t count,
     const int size = static_cast<int>(std::min<std::size_t>(kLaneCount, count - first));
     AncestralSearch<Lanes>& search = finder.start();
     search.add({{y}, {}, selected}, Reach<Lanes>::kAll >> (kLaneCount - size));
-    for (int i = 0; i < size; ++i) search.add_y(earlier[first + i], lane(i));
+    for (int i = 0; i < size; ++i) search.add(&Sets::y, earlier[first + i], lane(i));
     const Lanes inseparable = finder.find();
 
     for (int i = 0; i < size; ++i) {

@@ -71,7 +71,7 @@ void AttributeReader::apply_to_node(const Attribute& attribute, DiagramNode& nod
   } else if (dialect_ == Dialect::kDagitty) {
     node.label = value_of(attribute).text;
   } else {
-    const std::string label = unescape_dot_label(value_of(attribute).text);
+    const std::string_view label = diagram_.store.emplace_back(unescape_dot_label(value_of(attribute).text));
     node.label = label == node.name ? "" : label;
   }
 }
@@ -91,7 +91,7 @@ void AttributeReader::apply_to_edge(const Attribute& attribute, DiagramEdge& edg
 
 const Token& AttributeReader::value_of(const Attribute& attribute) const {
   if (!attribute.value)
-    lexer_.fail("`" + attribute.key.text + "` needs a value", attribute.key.offset);
+    lexer_.fail(attribute.key.shown() + " needs a value", attribute.key.offset);
   return *attribute.value;
 }
 
@@ -100,14 +100,15 @@ bool AttributeReader::flag_of(const Attribute& attribute) const {
   const Token& value = *attribute.value;
   if (spells(value, "true") || spells(value, "1")) return true;
   if (spells(value, "false") || spells(value, "0")) return false;
-  lexer_.fail("`" + attribute.key.text + "` must be true or false", value.offset);
+  lexer_.fail(attribute.key.shown() + " must be true or false", value.offset);
 }
 
 std::vector<double> AttributeReader::numbers_of(const Attribute& attribute, std::size_t count,
                                                 const char* example) const {
   const Token& value = value_of(attribute);
   std::vector<double> numbers;
-  const char* rest = value.text.c_str();
+  const std::string text(value.text);
+  const char* rest = text.c_str();
   while (numbers.size() < count) {
     char* end = nullptr;
     numbers.push_back(std::strtod(rest, &end));
@@ -115,7 +116,7 @@ std::vector<double> AttributeReader::numbers_of(const Attribute& attribute, std:
     // DOT pins a position with "!".
     while (*end == ' ' || *end == '!') ++end;
     if (!is_number || *end != (numbers.size() < count ? ',' : '\0')) {
-      lexer_.fail("`" + attribute.key.text + "` needs a value such as " + example, value.offset);
+      lexer_.fail(attribute.key.shown() + " needs a value such as " + example, value.offset);
     }
     rest = end + 1;
   }
@@ -140,10 +141,10 @@ void AttributeReader::direct(const Attribute& attribute, Edge& edge) const {
 
 // dagitty lets a text carry any key with a value. A key alone can only be a misspelled role.
 void AttributeReader::ignore(const Attribute& attribute, const char* known) {
-  const std::string& key = attribute.key.text;
+  const std::string_view key = attribute.key.text;
   if (!attribute.value)
-    lexer_.fail("unknown attribute `" + key + "`; " + known, attribute.key.offset);
-  std::vector<std::string>& ignored = diagram_.ignored;
+    lexer_.fail("unknown attribute " + attribute.key.shown() + "; " + known, attribute.key.offset);
+  std::vector<std::string_view>& ignored = diagram_.ignored;
   if (dialect_ == Dialect::kDagitty && ignored.size() < kMostIgnored &&
       std::find(ignored.begin(), ignored.end(), key) == ignored.end()) {
     ignored.push_back(key);

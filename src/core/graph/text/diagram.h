@@ -2,10 +2,11 @@
 
 #include <array>
 #include <limits>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/graph/mixed_graph.h"
+#include "core/graph/text/lexer.h"
 
 namespace condep {
 
@@ -20,8 +21,8 @@ struct Point {
 enum Role { kExposure, kOutcome, kLatent, kAdjusted, kSelected, kRoleCount };
 
 struct DiagramNode {
-  std::string name;
-  std::string label;
+  std::string_view name;
+  std::string_view label;
   std::array<bool, kRoleCount> roles{};
   Point position;
 };
@@ -34,13 +35,15 @@ struct DiagramEdge {
 };
 
 /// What a text says. Nodes and edges come once each, in the order of their first mention.
+/// Its strings view the text, which must outlive it, or `store`.
 struct Diagram {
+  NameStore store;
   std::vector<DiagramNode> nodes;
   std::vector<DiagramEdge> edges;
   /// The four numbers of the bounding box, or none.
   std::vector<double> box;
   /// The keys of attributes that mean nothing here.
-  std::vector<std::string> ignored;
+  std::vector<std::string_view> ignored;
   /// Nodes without edges that read like a word of another node's name: the b of "x -> a b".
   NodeSet strays;
 };

@@ -1,6 +1,7 @@
 #include "core/graph/text/lexer.h"
 
 #include <algorithm>
+#include <array>
 
 namespace condep {
 namespace {
@@ -28,8 +29,6 @@ constexpr Spelling kSpellings[] = {{"->", Symbol::kForward},
 constexpr std::string_view kOpeningQuote = "\xE2\x80\x9C";
 constexpr std::string_view kClosingQuote = "\xE2\x80\x9D";
 
-constexpr const char* kUnclosedQuote = "this quote is never closed";
-
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
 
@@ -38,9 +37,8 @@ struct Character {
   std::size_t bytes;
 };
 
-Character character_at(std::string_view text, std::size_t offset) {
+Character wide_character_at(std::string_view text, std::size_t offset) {
   const auto lead = static_cast<unsigned char>(text[offset]);
-  if (lead < 0x80) return {lead, 1};
   std::size_t bytes = 1;
   while (bytes < 4 && offset + bytes < text.size() && is_continuation(text[offset + bytes]))
     ++bytes;
@@ -49,10 +47,15 @@ Character character_at(std::string_view text, std::size_t offset) {
   return {code, bytes};
 }
 
-bool within(char32_t code, char32_t first, char32_t last) { return code >= first && code <= last; }
+inline Character character_at(std::string_view text, std::size_t offset) {
+  const auto lead = static_cast<unsigned char>(text[offset]);
+  return lead < 0x80 ? Character{lead, 1} : wide_character_at(text, offset);
+}
+
+constexpr bool within(char32_t code, char32_t first, char32_t last) { return code >= first && code <= last; }
 
 /// Includes the no-break, zero-width and ideographic spaces and the byte-order mark.
-bool is_space(char32_t code) {
+inline bool is_space(char32_t code) {
   if (code < 0x80) return code == ' ' || within(code, '\t', '\r');
   return code == 0xA0 || within(code, 0x2000, 0x200B) || code == 0x2028 || code == 0x2029 ||
          code == 0x202F || code == 0x3000 || code == 0xFEFF;
@@ -66,10 +69,18 @@ bool looks_like_syntax(char32_t code) {
          kSigns.find(code) != std::u32string_view::npos;
 }
 
-bool is_name_character(char32_t code) {
-  if (code >= 0x80) return !is_space(code) && !looks_like_syntax(code);
-  return within(code, 'a', 'z') || within(code, 'A', 'Z') || within(code, '0', '9') ||
-         code == '_' || code == '.';
+constexpr std::array<bool, 256> kIsAsciiInName = [] {
+  std::array<bool, 256> table{};
+  for (char32_t code = 0; code < 0x80; ++code) {
+    table[code] = within(code, 'a', 'z') || within(code, 'A', 'Z') || within(code, '0', '9') ||
+                  code == '_' || code == '.';
+  }
+  return table;
+}();
+
+std::size_t wide_name_bytes(std::string_view text, std::size_t offset) {
+  const Character character = character_at(text, offset);
+  return is_space(character.code) || looks_like_syntax(character.code) ? 0 : character.bytes;
 }
 
 }  // namespace
@@ -93,6 +104,12 @@ void Lexer::fail(const std::string& problem, std::size_t offset) const {
   throw SyntaxError(problem, text_, offset);
 }
 
+inline std::size_t Lexer::name_bytes_at(std::size_t offset) const {
+  if (offset >= text_.size()) return 0;
+  const auto byte = static_cast<unsigned char>(text_[offset]);
+  return byte < 0x80 ? kIsAsciiInName[byte] : wide_name_bytes(text_, offset);
+}
+
 Token Lexer::next() {
   Token token;
   token.starts_line = skip_space();
@@ -100,7 +117,7 @@ Token Lexer::next() {
   if (offset_ == text_.size()) return token;
 
   const bool is_signed = after_equals_ && (looking_at("-") || looking_at("+"));
-  if (is_name_at(offset_ + is_signed)) {
+  if (name_bytes_at(offset_ + is_signed) > 0) {
     read_bare(token);
   } else if (looking_at("\"")) {
     read_quoted(token, "\"", "\"");
@@ -113,7 +130,7 @@ Token Lexer::next() {
   return token;
 }
 
-bool Lexer::skip_space() {
+inline bool Lexer::skip_space() {
   bool passed_line_end = false;
   while (offset_ < text_.size()) {
     const Character character = character_at(text_, offset_);
@@ -135,7 +152,7 @@ bool Lexer::skip_space() {
 
 bool Lexer::read_symbol(Token& token) {
   for (const Spelling& spelling : kSpellings) {
-    if (spelling.text[0] != text_[offset_] || !looking_at(spelling.text)) continue;
+    if (!looking_at(spelling.text)) continue;
     token.symbol = spelling.symbol;
     token.text = spelling.text;
     offset_ += spelling.text.size();
@@ -148,15 +165,17 @@ void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view
   token.symbol = Symbol::kName;
   token.quoted = true;
   offset_ += opening.size();
+  std::string* unescaped = nullptr;
   for (bool escaped = true; escaped;) {
     const std::size_t end = text_.find(closing, offset_);
-    if (end == std::string_view::npos) fail(kUnclosedQuote, token.offset);
-    const std::string_view piece = text_.substr(offset_, end - offset_);
-    const std::size_t backslashes = piece.size() - (piece.find_last_not_of('\\') + 1);
-    escaped = backslashes % 2 == 1;
-    token.text += piece.substr(0, piece.size() - (backslashes + 1) / 2);
-    if (escaped) token.text += closing;
+    if (end == std::string_view::npos) fail("this quote is never closed", token.offset);
+    token.text = text_.substr(offset_, end - offset_);
     offset_ = end + closing.size();
+    const std::size_t backslashes = token.text.size() - (token.text.find_last_not_of('\\') + 1);
+    escaped = backslashes % 2 == 1;
+    token.text.remove_suffix((backslashes + 1) / 2);
+    if (escaped && unescaped == nullptr) unescaped = &store_->emplace_back();
+    if (unescaped != nullptr) token.text = unescaped->append(token.text).append(escaped ? closing : "");
   }
   if (std::any_of(token.text.begin(), token.text.end(), is_line_end)) {
     suspect_quote_ = std::min(suspect_quote_, token.offset);
@@ -164,18 +183,17 @@ void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view
 }
 
 // A sign belongs to the token only if more of it follows, as in blood-pressure or 1e+3.
-void Lexer::read_bare(Token& token) {
-  while (offset_ < text_.size()) {
-    const bool is_sign = text_[offset_] == '-' || (after_equals_ && text_[offset_] == '+');
-    if (!is_name_at(offset_ + is_sign)) break;
-    offset_ += character_at(text_, offset_).bytes;
+inline void Lexer::read_bare(Token& token) {
+  std::size_t end = offset_;
+  while (end < text_.size()) {
+    while (const std::size_t bytes = name_bytes_at(end)) end += bytes;
+    const bool is_sign = end < text_.size() && (text_[end] == '-' || (after_equals_ && text_[end] == '+'));
+    if (!is_sign || name_bytes_at(end + 1) == 0) break;
+    ++end;
   }
+  offset_ = end;
   token.symbol = Symbol::kName;
   token.text = text_.substr(token.offset, offset_ - token.offset);
-}
-
-bool Lexer::is_name_at(std::size_t offset) const {
-  return offset < text_.size() && is_name_character(character_at(text_, offset).code);
 }
 
 void Lexer::fail_unexpected() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -14,7 +15,7 @@ struct SyntaxError : std::runtime_error {
   int column = 1;
 };
 
-enum class Symbol {
+enum class Symbol : char {
   kName,
   kForward,
   kBackward,
@@ -30,13 +31,19 @@ enum class Symbol {
 };
 
 struct Token {
-  Symbol symbol = Symbol::kEnd;
   /// A name without its quotes and escapes, or the symbol as it was typed.
-  std::string text;
+  std::string_view text;
+  std::size_t offset = 0;
+  Symbol symbol = Symbol::kEnd;
   bool quoted = false;
   bool starts_line = false;
-  std::size_t offset = 0;
+
+  /// The text as a message shows it.
+  std::string shown() const { return "`" + std::string(text) + "`"; }
 };
+
+/// Holds the names that had escapes, which unlike other tokens are no part of the text.
+using NameStore = std::list<std::string>;
 
 /// Splits UTF-8 text in dagitty's language into tokens, leaving out white space and comments.
 ///
@@ -44,7 +51,7 @@ struct Token {
 /// stands for one backslash, and an odd one makes the quote part of the name.
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : text_(text) {}
+  Lexer(std::string_view text, NameStore& store) : text_(text), store_(&store) {}
 
   Token next();
 
@@ -53,17 +60,23 @@ class Lexer {
 
  private:
   bool looking_at(std::string_view prefix) const {
-    return text_.compare(offset_, prefix.size(), prefix) == 0;
+    if (text_.size() - offset_ < prefix.size()) return false;
+    for (std::size_t i = 0; i < prefix.size(); ++i) {
+      if (text_[offset_ + i] != prefix[i]) return false;
+    }
+    return true;
   }
   /// Returns whether it passed the end of a line.
   bool skip_space();
   bool read_symbol(Token& token);
   void read_quoted(Token& token, std::string_view opening, std::string_view closing);
   void read_bare(Token& token);
-  bool is_name_at(std::size_t offset) const;
+  /// The bytes of the character at `offset` if it can be in a bare name, else 0.
+  std::size_t name_bytes_at(std::size_t offset) const;
   [[noreturn]] void fail_unexpected() const;
 
   std::string_view text_;
+  NameStore* store_;
   std::size_t offset_ = 0;
   bool after_equals_ = false;
   /// Where the first quoted name with a line break in it starts.

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "core/graph/hash_index.h"
 #include "core/graph/text/attributes.h"
 #include "core/graph/text/lexer.h"
 #include "core/support/failure.h"
@@ -17,6 +17,7 @@ namespace {
 
 // Asking the clock for every name and edge would cost as much as reading them.
 constexpr std::size_t kItemsBetweenChecks = 4096;
+constexpr std::size_t kLeastItems = 20;
 
 bool is_edge(Symbol symbol) {
   return symbol == Symbol::kForward || symbol == Symbol::kBackward || symbol == Symbol::kBidirected;
@@ -29,6 +30,16 @@ std::uint64_t key_of(Edge edge) {
          static_cast<std::uint64_t>(edge.to);
 }
 
+/// Fibonacci hashing.
+std::uint32_t hash_key(std::uint64_t key) { return (key * 0x9E3779B97F4A7C15U) >> 32; }
+
+/// A node or a group, as a range of the parser's stack of mentions.
+struct Term {
+  std::size_t first;
+  std::size_t last;
+  std::size_t size() const { return last - first; }
+};
+
 /// A recursive-descent parser of
 ///
 ///     text       = [["strict"] ("dag" | "digraph") [name] "{"] statements ["}"]
@@ -38,7 +49,16 @@ std::uint64_t key_of(Edge edge) {
 class Parser {
  public:
   Parser(std::string_view text, const TextLimits& limits, Control& control)
-      : lexer_(text), limits_(limits), control_(control), token_(lexer_.next()) {}
+      : lexer_(text, diagram_.store),
+        limits_(limits),
+        control_(control),
+        token_(lexer_.next()),
+        nodes_(expected_items(text) / 2),
+        edges_(expected_items(text)) {
+    diagram_.nodes.reserve(expected_items(text) / 2);
+    diagram_.edges.reserve(expected_items(text));
+    mentions_.reserve(kLeastItems);
+  }
 
   Diagram parse() {
     const bool braced = read_header();
@@ -51,6 +71,11 @@ class Parser {
   }
 
  private:
+  /// A guess that spares a short text the cost of growing tables.
+  static std::size_t expected_items(std::string_view text) {
+    return std::clamp<std::size_t>(text.size() / 12, kLeastItems, 1 << 16);
+  }
+
   Token advance() {
     count_item();
     return std::exchange(token_, lexer_.next());
@@ -67,7 +92,7 @@ class Parser {
   }
 
   [[noreturn]] void fail_expecting(const std::string& expected) const {
-    std::string found = token_.symbol == Symbol::kName ? "a name" : "`" + token_.text + "`";
+    std::string found = token_.symbol == Symbol::kName ? "a name" : token_.shown();
     if (token_.symbol == Symbol::kEnd) found = "the end of the text";
     lexer_.fail("expected " + expected + " but found " + found, token_.offset);
   }
@@ -91,7 +116,7 @@ class Parser {
     if (brace.symbol == Symbol::kName) brace = ahead.next();
     if (brace.symbol != Symbol::kOpenBrace) return false;
     if (is_other) {
-      lexer_.fail("this is a `" + type.text + "`, and only a `dag` can be read", type.offset);
+      lexer_.fail("this is a " + type.shown() + ", and only a `dag` can be read", type.offset);
     }
     if (is_dot) dialect_ = Dialect::kDot;
     lexer_ = ahead;
@@ -106,15 +131,14 @@ class Parser {
     advance();
   }
 
-  /// Returns the nodes that a group mentions.
-  NodeSet read_statements(int depth) {
-    NodeSet members;
+  void read_statements(int depth) {
     bool follows_edge = false;
     while (token_.symbol != Symbol::kEnd && token_.symbol != Symbol::kCloseBrace) {
       if (accept(Symbol::kSemicolon)) {
         follows_edge = false;
       } else if (token_.symbol != Symbol::kComma) {
-        follows_edge = read_statement(depth, follows_edge && !token_.starts_line, members);
+        follows_edge = read_statement(depth, follows_edge && !token_.starts_line);
+        if (depth == 0) mentions_.clear();
       } else if (depth > 0 && !follows_edge) {
         advance();
       } else {
@@ -123,38 +147,28 @@ class Parser {
                     token_.offset);
       }
     }
-    std::sort(members.begin(), members.end());
-    members.erase(std::unique(members.begin(), members.end()), members.end());
-    return members;
   }
 
   /// Returns whether the statement has edges. `follows_edge` is about the same line.
-  bool read_statement(int depth, bool follows_edge, NodeSet& members) {
-    NodeSet term;
-    bool is_word = false;
-    if (token_.symbol == Symbol::kName) {
-      Token name = advance();
-      if (read_setting(name)) return false;
-      is_word = !name.quoted;
-      term = {node_of(std::move(name))};
-    } else {
-      term = read_term(depth);
-    }
-    if (depth > 0) members.insert(members.end(), term.begin(), term.end());
-
+  bool read_statement(int depth, bool follows_edge) {
+    const bool is_name = token_.symbol == Symbol::kName;
+    const Token first = is_name ? advance() : token_;
+    if (is_name && read_setting(first)) return false;
+    const Term term = is_name ? mention(first) : read_term(depth);
     if (is_edge(token_.symbol)) {
-      read_edges(depth, std::move(term), members);
+      read_edges(depth, term);
       return true;
     }
-    const std::vector<Attribute> attributes = read_attributes();
-    for (const int node : term) {
-      for (const Attribute& attribute : attributes) {
-        count_item();
-        reader().apply_to_node(attribute, diagram_.nodes[node]);
+
+    if (token_.symbol == Symbol::kOpenBracket) {
+      for (const Attribute& attribute : read_attributes()) {
+        for (std::size_t i = term.first; i < term.last; ++i) {
+          count_item();
+          reader().apply_to_node(attribute, diagram_.nodes[mentions_[i]]);
+        }
       }
-    }
-    if (is_word && attributes.empty() && (follows_edge || starts_edge_on_line())) {
-      diagram_.strays.push_back(term[0]);
+    } else if (is_name && !first.quoted && (follows_edge || starts_edge_on_line())) {
+      diagram_.strays.push_back(mentions_.back());
     }
     return false;
   }
@@ -183,72 +197,84 @@ class Parser {
     return true;
   }
 
-  NodeSet read_term(int depth) {
-    if (token_.symbol != Symbol::kOpenBrace) return {node_of(expect_name("a name or `{`"))};
+  Term read_term(int depth) {
+    if (token_.symbol != Symbol::kOpenBrace) return mention(expect_name("a name or `{`"));
     if (depth == limits_.depth) throw Failure("too_deep");
+    const std::size_t first = mentions_.size();
     open_braces_.push_back(advance().offset);
-    NodeSet members = read_statements(depth + 1);
+    read_statements(depth + 1);
     close_brace();
-    return members;
+    std::sort(mentions_.begin() + first, mentions_.end());
+    mentions_.erase(std::unique(mentions_.begin() + first, mentions_.end()), mentions_.end());
+    return {first, mentions_.size()};
   }
 
-  void read_edges(int depth, NodeSet left, NodeSet& members) {
+  void read_edges(int depth, Term left) {
     const std::size_t offset = token_.offset;
-    std::vector<Edge> edges;
+    const std::size_t first = pending_.size();
     while (is_edge(token_.symbol)) {
       const Symbol arrow = advance().symbol;
-      NodeSet right = read_term(depth);
+      const Term right = read_term(depth);
       edge_count_ += left.size() * right.size();
       if (edge_count_ > limits_.edges) throw Failure("too_many_edges");
-      for (const int a : left) {
-        for (const int b : right) {
-          edges.push_back(arrow == Symbol::kBackward ? Edge{b, a}
-                                                     : Edge{a, b, arrow == Symbol::kBidirected});
+      for (std::size_t i = left.first; i < left.last; ++i) {
+        for (std::size_t j = right.first; j < right.last; ++j) {
+          Edge edge{mentions_[i], mentions_[j], arrow == Symbol::kBidirected};
+          if (arrow == Symbol::kBackward) std::swap(edge.from, edge.to);
+          pending_.push_back(edge);
         }
       }
-      if (depth > 0) members.insert(members.end(), right.begin(), right.end());
-      left = std::move(right);
+      left = right;
     }
 
-    const std::vector<Attribute> attributes = read_attributes();
-    for (const Edge& ends : edges) {
-      DiagramEdge edge{ends, kNotStated, {}};
+    const std::vector<Attribute>& attributes = read_attributes();
+    for (std::size_t i = first; i < pending_.size(); ++i) {
+      DiagramEdge edge{pending_[i], kNotStated, {}};
       for (const Attribute& attribute : attributes) {
         count_item();
         reader().apply_to_edge(attribute, edge);
       }
       add_edge(edge, offset);
     }
+    pending_.resize(first);
   }
 
-  std::vector<Attribute> read_attributes() {
-    std::vector<Attribute> attributes;
+  /// Valid until the next call.
+  const std::vector<Attribute>& read_attributes() {
+    attributes_.clear();
     while (accept(Symbol::kOpenBracket)) {
       while (!accept(Symbol::kCloseBracket)) {
-        attributes.push_back({expect_name("an attribute or `]`"), std::nullopt});
-        if (accept(Symbol::kEquals)) attributes.back().value = expect_name("a value");
+        attributes_.push_back({expect_name("an attribute or `]`"), std::nullopt});
+        if (accept(Symbol::kEquals)) attributes_.back().value = expect_name("a value");
         if (!accept(Symbol::kComma)) accept(Symbol::kSemicolon);
       }
     }
-    return attributes;
+    return attributes_;
   }
 
-  int node_of(Token name) {
-    const auto [entry, is_new] = nodes_.try_emplace(name.text, diagram_.nodes.size());
-    if (is_new) {
-      if (name.text.find_first_not_of(" \t\r\n") == std::string::npos) {
+  Term mention(const Token& name) {
+    std::vector<DiagramNode>& nodes = diagram_.nodes;
+    const int node =
+        nodes_.insert(hash_name(name.text), [&](int known) { return nodes[known].name == name.text; });
+    if (node == static_cast<int>(nodes.size())) {
+      if (name.quoted && name.text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         lexer_.fail("a name cannot be empty", name.offset);
       }
-      diagram_.nodes.emplace_back().name = std::move(name.text);
+      if (nodes.size() == limits_.nodes) throw Failure("too_many_nodes");
+      nodes.emplace_back().name = name.text;
     }
-    return entry->second;
+    mentions_.push_back(node);
+    return {mentions_.size() - 1, mentions_.size()};
   }
 
   void add_edge(const DiagramEdge& edge, std::size_t offset) {
     count_item();
-    const auto [entry, is_new] = edges_.try_emplace(key_of(edge.ends), diagram_.edges.size());
-    if (is_new) diagram_.edges.push_back(edge);
-    DiagramEdge& stored = diagram_.edges[entry->second];
+    std::vector<DiagramEdge>& edges = diagram_.edges;
+    const std::uint64_t key = key_of(edge.ends);
+    const std::size_t number =
+        edges_.insert(hash_key(key), [&](int known) { return key_of(edges[known].ends) == key; });
+    if (number == edges.size()) edges.push_back(edge);
+    DiagramEdge& stored = edges[number];
     if (!std::isnan(edge.bend.x)) stored.bend = edge.bend;
     if (std::isnan(edge.beta)) return;
     if (!std::isnan(stored.beta) && stored.beta != edge.beta) {
@@ -258,6 +284,7 @@ class Parser {
   }
 
   void find_strays() {
+    if (diagram_.strays.empty()) return;
     NodeFlags stray = flags_of(diagram_.strays, static_cast<int>(diagram_.nodes.size()));
     for (const DiagramEdge& edge : diagram_.edges) {
       stray[edge.ends.from] = stray[edge.ends.to] = false;
@@ -265,14 +292,19 @@ class Parser {
     diagram_.strays = nodes_of(stray);
   }
 
+  Diagram diagram_;
   Lexer lexer_;
   TextLimits limits_;
   Control& control_;
   Token token_;
   Dialect dialect_ = Dialect::kDagitty;
-  Diagram diagram_;
-  std::unordered_map<std::string, int> nodes_;
-  std::unordered_map<std::uint64_t, std::size_t> edges_;
+  HashIndex nodes_;
+  HashIndex edges_;
+  /// The nodes of the statements that are being read, outermost first.
+  NodeSet mentions_;
+  /// Their edges, which wait for the attributes at the end.
+  std::vector<Edge> pending_;
+  std::vector<Attribute> attributes_;
   std::vector<std::size_t> open_braces_;
   std::size_t edge_count_ = 0;
   std::size_t items_ = 0;

@@ -1,0 +1,58 @@
+# DAGs as from/to tables, in shuffled node order.
+#   "random"   `degree` edges at the average node, between any two
+#   "deep"     the same number, each to one of the next 20 nodes, so that most nodes are related
+#   otherwise  a network in the folder data/networks of CONDEP_SHARED
+dag_table <- function(shape, size = NULL, degree = 4) {
+  if (!shape %in% c("random", "deep")) {
+    return(utils::read.csv(network_file(shape)))
+  }
+  count <- size * degree / 2
+  first <- sample.int(size, count, TRUE)
+  second <- if (shape == "deep") first + sample.int(20, count, TRUE) else sample.int(size, count, TRUE)
+  ends <- unique(cbind(pmin(first, second), pmax(first, second)))
+  ends <- ends[ends[, 1] != ends[, 2] & ends[, 2] <= size, ]
+  names <- paste0("v", sample.int(size))
+  alone <- setdiff(seq_len(size), ends)
+  data.frame(from = names[c(ends[, 1], alone)], to = c(names[ends[, 2]], rep("", length(alone))))
+}
+
+network_file <- function(name) {
+  file.path(Sys.getenv("CONDEP_SHARED", "../shared"), "data", "networks", paste0(name, ".csv"))
+}
+
+# Random pairs, each with up to five given nodes.
+dag_questions <- function(dag, count) {
+  picks <- replicate(count, sample(dag$nodes, 2 + sample(0:5, 1)), simplify = FALSE)
+  list(x = vapply(picks, `[`, "", 1), y = vapply(picks, `[`, "", 2), given = lapply(picks, `[`, -(1:2)))
+}
+
+# A node with parents, and a descendant of it with many ancestors.
+cause_and_effect <- function(dag) {
+  some <- sample(dag$nodes, min(30, length(dag$nodes)))
+  ancestors <- lapply(some, dag_relatives, dag = dag, relation = "ancestors")
+  best <- which.max(lengths(ancestors))
+  causes <- utils::head(sample(ancestors[[best]]), 30)
+  depth <- lengths(lapply(causes, dag_relatives, dag = dag, relation = "ancestors"))
+  c(causes[order(depth)[ceiling(0.75 * length(depth))]], some[best])
+}
+
+as_caugi <- function(dag) {
+  edges <- edge_table(dag)
+  caugi::caugi(
+    from = edges$from, edge = rep("-->", nrow(edges)), to = edges$to, nodes = dag$nodes, class = "DAG"
+  )
+}
+
+# The graph and the rules of d-connection as ciflyr's own objects, and `questions` as numbers.
+as_cifly <- function(dag, questions) {
+  rules <- ciflyr::parseRuletable(tableAsString = TRUE, paste(
+    "EDGES --> <--", "SETS X, Z", "START <-- AT X", "OUTPUT ...", "--> | <-- | current in Z",
+    "... | ... | current not in Z",
+    sep = "\n"
+  ))
+  sets <- Map(function(x, given) {
+    list(X = match(x, dag$nodes), Z = match(given, dag$nodes))
+  }, questions$x, questions$given)
+  graph <- ciflyr::parseGraph(list("-->" = cbind(dag$from, dag$to)), rules)
+  list(rules = rules, graph = graph, sets = sets, y = match(questions$y, dag$nodes))
+}
