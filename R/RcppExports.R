@@ -5,8 +5,12 @@ find_nodes_cpp <- function(dag, names) {
     .Call(`_condep_find_nodes_cpp`, dag, names)
 }
 
-d_separated_cpp <- function(dag, x, y, given) {
-    .Call(`_condep_d_separated_cpp`, dag, x, y, given)
+d_separated_by_name_cpp <- function(dag, x, y, given) {
+    .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given)
+}
+
+d_separated_cpp <- function(dag, question) {
+    .Call(`_condep_d_separated_cpp`, dag, question)
 }
 
 d_separated_each_cpp <- function(dag, x, y, given, control) {
@@ -41,8 +45,12 @@ implied_cpp <- function(dag, control) {
     .Call(`_condep_implied_cpp`, dag, control)
 }
 
-parse_dag_cpp <- function(text, max_depth, max_edges, control) {
-    .Call(`_condep_parse_dag_cpp`, text, max_depth, max_edges, control)
+is_ascii_string_cpp <- function(text) {
+    .Call(`_condep_is_ascii_string_cpp`, text)
+}
+
+parse_dag_cpp <- function(text, blank, limits, control) {
+    .Call(`_condep_parse_dag_cpp`, text, blank, limits, control)
 }
 
 index_dag_cpp <- function(fields) {
@@ -147,6 +155,18 @@ definiteness_cpp <- function(cor, control) {
 
 partial_cor_cpp <- function(cor, control) {
     .Call(`_condep_partial_cor_cpp`, cor, control)
+}
+
+plan_effect_cpp <- function(dag, ends, control) {
+    .Call(`_condep_plan_effect_cpp`, dag, ends, control)
+}
+
+effects_cpp <- function(dag, ends, table, owners, max_paths, control) {
+    .Call(`_condep_effects_cpp`, dag, ends, table, owners, max_paths, control)
+}
+
+path_weights_cpp <- function(edges, ends, fitted, precision, max_paths, control) {
+    .Call(`_condep_path_weights_cpp`, edges, ends, fitted, precision, max_paths, control)
 }
 
 select_cpp <- function(named, procedure, settings) {

@@ -1,36 +1,21 @@
 # The data for the regressions of dag_effects(): an as_table() of complete rows and plain numbers,
 # with the node that `owners` each column, and `contrasts` that say what a unit of a factor is.
 regression_table <- function(dag, data, plan, call = caller_env()) {
-  check_table_shape(data, "data", call)
-  nodes <- match_nodes(dag, table_names(data, "data", call), call)
-  absent <- plan$used[!plan$used %in% c(nodes, dag$selected)]
-  if (length(absent) > 0L) abort_no_column(dag$nodes[absent], colnames(data)[is.na(nodes)], call)
-
-  columns <- which(nodes %in% plan$used)
-  if (is.data.frame(data)) {
-    data <- list2DF(.subset(data, columns), nrow(data))
-  } else {
-    data <- `colnames<-`(data[, columns, drop = FALSE], dag$nodes[nodes[columns]])
+  # A node that no regression uses needs no column, just as if it were latent.
+  dag$latent <- seq_along(dag$nodes)[-plan$used]
+  table <- complete_rows(node_columns(dag, data, call), call)
+  owners <- match_nodes(dag, table$names, call)
+  coded <- owners[owners %in% plan$causal & table$kinds != "number"]
+  contrasts <- if (length(coded) > 0L) {
+    columns <- as.data.frame(data)[match(coded, match_nodes(dag, colnames(data), call))]
+    unlist(Map(unit_note, columns, dag$nodes[coded], list(call)), use.names = FALSE)
   }
-  table <- complete_rows(as_table(data, categories = TRUE, call = call), call)
-  owners <- nodes[columns]
-  is_causal <- owners %in% plan$causal
-  contrasts <- if (is.data.frame(data)) unit_notes(data, table$kinds, is_causal, call)
   if (any(table$kinds == "category") || length(dag$selected) > 0L) {
     table <- with_indicators(table, owners %in% dag$selected, call)
     owners <- owners[table$sources]
   }
   check_limit(length(owners), "variables", call = call)
   c(table, list(owners = owners, contrasts = contrasts))
-}
-
-abort_no_column <- function(absent, spare, call) {
-  abort_input(
-    c("{.arg data} has no column for the node{?s} {.val {absent}}.",
-      i = if (length(spare) > 0L) "The nearest name is {.val {nearest_name(absent[1], spare)}}.",
-      i = "Mark a node that was not measured with {.code as_dag(dag, latent = )}."),
-    class = "no_column", call = call
-  )
 }
 
 complete_rows <- function(table, call) {
@@ -55,31 +40,29 @@ complete_rows <- function(table, call) {
 }
 
 # A path cannot run through a category, and through a factor it needs a word on the unit.
-unit_notes <- function(data, kinds, is_causal, call) {
-  notes <- lapply(which(is_causal & kinds != "number"), function(j) {
-    name <- names(data)[j]
-    levels <- as_column(data[[j]], name, categories = TRUE, call = call)$levels
-    if (kinds[j] == "category" && length(levels) > 2L) {
-      abort_input(
-        c("Column {.val {name}} has {length(levels)} unordered categories, so an effect of it, on
-           it or through it is not one number.",
-          i = "Compare two of them at a time, or make it an ordered factor."),
-        class = "column_type", call = call
-      )
-    }
-    if (length(levels) == 2L) {
-      sprintf("One unit of %s is the step from %s to %s.", name, levels[1], levels[2])
-    } else if (length(levels) > 2L) {
-      sprintf("One unit of %s is one step up its levels.", name)
-    }
-  })
-  unlist(notes)
+unit_note <- function(values, name, call) {
+  column <- as_column(values, name, categories = TRUE, call = call)
+  levels <- column$levels
+  if (column$kind == "category" && length(levels) > 2L) {
+    abort_input(
+      c("Column {.val {name}} has {length(levels)} unordered categories, so an effect of it, on it
+         or through it is not one number.",
+        i = "Compare two of them at a time, or make it an ordered factor."),
+      class = "column_type", call = call
+    )
+  }
+  if (length(levels) == 2L) {
+    sprintf("One unit of %s is the step from %s to %s.", name, levels[1], levels[2])
+  } else if (length(levels) > 2L) {
+    sprintf("One unit of %s is one step up its levels.", name)
+  }
 }
 
 # Each category becomes a column for every level but the first. A column in `may_be_constant` that
 # has one value goes. `sources` says which column each new one came from.
 with_indicators <- function(table, may_be_constant, call) {
-  values <- table_columns(table$values)
+  values <- table$values
+  if (is.matrix(values)) values <- lapply(seq_len(ncol(values)), function(j) values[, j])
   is_category <- table$kinds == "category"
   levels <- lapply(values[is_category], function(codes) sort(unique(codes)))
   check_limit(sum(lengths(levels)), "variables", "A category has too many levels.", call)

@@ -80,7 +80,7 @@ path_texts <- function(paths, nodes, arrows = c(" <- ", " <-> ", " -> ")) {
 
 short_path <- function(text, most = 400L) {
   size <- nchar(text)
-  long <- size > most
+  long <- which(size > most)
   start <- substr(text[long], 1L, most / 2)
   replace(text, long, paste(start, "...", substring(text[long], size[long] - most / 2, size[long])))
 }

@@ -2,7 +2,7 @@ delayedAssign("text_limits", c(limits$dag_depth$most, limits$dag_nodes$most, lim
 
 # Text in dagitty's, bnlearn's or lavaan's language. A character vector is the lines of one text.
 text_dag <- function(text, arg, call) {
-  if (length(text) != 1L || is.na(text) || !validUTF8(text)) text <- joined_lines(text, arg, call)
+  if (!is_ascii_string_cpp(text)) text <- joined_lines(text, arg, call)
   parsed <- parse_dag_cpp(text, blank_dag, text_limits, run_control(NULL, call))
   if (inherits(parsed, "condep_dag")) {
     return(parsed)

@@ -21,16 +21,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// d_separated_cpp
-SEXP d_separated_cpp(SEXP dag, SEXP x, SEXP y, SEXP given);
-RcppExport SEXP _condep_d_separated_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP) {
+// d_separated_by_name_cpp
+SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given);
+RcppExport SEXP _condep_d_separated_by_name_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
-    rcpp_result_gen = Rcpp::wrap(d_separated_cpp(dag, x, y, given));
+    rcpp_result_gen = Rcpp::wrap(d_separated_by_name_cpp(dag, x, y, given));
+    return rcpp_result_gen;
+END_RCPP
+}
+// d_separated_cpp
+SEXP d_separated_cpp(SEXP dag, SEXP question);
+RcppExport SEXP _condep_d_separated_cpp(SEXP dagSEXP, SEXP questionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    rcpp_result_gen = Rcpp::wrap(d_separated_cpp(dag, question));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -139,16 +150,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// parse_dag_cpp
-SEXP parse_dag_cpp(SEXP text, int max_depth, double max_edges, SEXP control);
-RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP max_depthSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
+// is_ascii_string_cpp
+bool is_ascii_string_cpp(SEXP text);
+RcppExport SEXP _condep_is_ascii_string_cpp(SEXP textSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    Rcpp::traits::input_parameter< int >::type max_depth(max_depthSEXP);
-    Rcpp::traits::input_parameter< double >::type max_edges(max_edgesSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_ascii_string_cpp(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parse_dag_cpp
+SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control);
+RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP blankSEXP, SEXP limitsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type blank(blankSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type limits(limitsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, max_depth, max_edges, control));
+    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, blank, limits, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -467,6 +488,48 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// plan_effect_cpp
+SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control);
+RcppExport SEXP _condep_plan_effect_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(plan_effect_cpp(dag, ends, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// effects_cpp
+SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SEXP control);
+RcppExport SEXP _condep_effects_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP tableSEXP, SEXP ownersSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(effects_cpp(dag, ends, table, owners, max_paths, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// path_weights_cpp
+SEXP path_weights_cpp(SEXP edges, SEXP ends, Rcpp::NumericMatrix fitted, Rcpp::NumericMatrix precision, int max_paths, SEXP control);
+RcppExport SEXP _condep_path_weights_cpp(SEXP edgesSEXP, SEXP endsSEXP, SEXP fittedSEXP, SEXP precisionSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(path_weights_cpp(edges, ends, fitted, precision, max_paths, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // select_cpp
 SEXP select_cpp(Rcpp::List named, Rcpp::List procedure, SEXP settings);
 RcppExport SEXP _condep_select_cpp(SEXP namedSEXP, SEXP procedureSEXP, SEXP settingsSEXP) {
@@ -505,7 +568,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
-    {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 4},
+    {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 4},
+    {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 2},
     {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
     {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 3},
     {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
@@ -514,6 +578,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
     {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},
     {"_condep_implied_cpp", (DL_FUNC) &_condep_implied_cpp, 2},
+    {"_condep_is_ascii_string_cpp", (DL_FUNC) &_condep_is_ascii_string_cpp, 1},
     {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 4},
     {"_condep_index_dag_cpp", (DL_FUNC) &_condep_index_dag_cpp, 1},
     {"_condep_moral_edges_cpp", (DL_FUNC) &_condep_moral_edges_cpp, 3},
@@ -541,6 +606,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
+    {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
+    {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
+    {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 6},
     {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
     {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},

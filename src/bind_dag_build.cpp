@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -101,6 +103,19 @@ void set_fields(SEXP dag, const Diagram& diagram) {
 }
 
 }  // namespace
+
+// Whether `text` is one string that needs no check of its encoding. Far quicker than validUTF8().
+// [[Rcpp::export(rng = false)]]
+bool is_ascii_string_cpp(SEXP text) {
+  if (Rf_xlength(text) != 1 || STRING_ELT(text, 0) == NA_STRING) return false;
+  const char* bytes = CHAR(STRING_ELT(text, 0));
+  const std::size_t size = Rf_length(STRING_ELT(text, 0));
+  std::uint64_t bits = 0;
+  std::size_t i = 0;
+  for (std::uint64_t word = 0; i + 8 <= size; i += 8, bits |= word) std::memcpy(&word, bytes + i, 8);
+  for (; i < size; ++i) bits |= static_cast<unsigned char>(bytes[i]);
+  return (bits & 0x8080808080808080U) == 0;
+}
 
 // Returns a filled-in copy of `blank`. If R may have to warn of it or refuse it, that copy has no
 // index, and comes in a list with `ignored` and `strays`. A syntax error is a list with `problem`.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -11,12 +12,26 @@ namespace condep {
 
 inline constexpr int kAbsent = -1;
 
-/// FNV-1a. Stored tables depend on it, so it must be the same on every platform and in every
+/// Fibonacci hashing, whose upper bits are the well mixed ones.
+inline std::uint32_t hash_word(std::uint64_t word) {
+  return ((word ^ word >> 32) * 0x9E3779B97F4A7C15U) >> 32;
+}
+
+/// Stored tables depend on this hash, so it must be the same on every platform and in every
 /// version, which std::hash is not.
 inline std::uint32_t hash_name(std::string_view name) {
-  std::uint32_t hash = 2166136261U;
-  for (const char byte : name) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
-  return hash ^ (hash >> 16);
+  std::uint64_t hash = name.size();
+  for (; name.size() >= 8; name.remove_prefix(8)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, name.data(), 8);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    hash = hash_word(hash ^ word);
+  }
+  std::uint64_t rest = 0;
+  for (const char byte : name) rest = rest << 8 | static_cast<unsigned char>(byte);
+  return hash_word(hash_word(hash ^ rest));
 }
 
 /// Views a hash table of the items 0..size-1, which lie elsewhere. Unlike std::unordered_map, the

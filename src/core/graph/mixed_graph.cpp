@@ -92,7 +92,9 @@ MixedGraph::MixedGraph(int size, const int* index, std::size_t length) : size_(s
 MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges)
     : size_(size), owned_(header_length(size) + 2 * edges.size()) {
   const auto for_each_end = [&](auto visit) {
-    for (const Edge& edge : edges) {
+    // Backwards, so that edges in order give lists in order.
+    for (auto last = edges.rbegin(); last != edges.rend(); ++last) {
+      const Edge& edge = *last;
       const int from = checked(edge.from, size);
       const int to = checked(edge.to, size);
       visit(list_of(from, edge.bidirected ? Step::kBidirected : Step::kForward), to);
@@ -108,7 +110,7 @@ MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges)
   std::partial_sum(starts, starts + lists + 1, starts);
   for_each_end([&](std::size_t list, int node) { ends[--starts[list]] = node; });
   for (std::size_t list = 0; list < lists; ++list) {
-    if (starts[list + 1] - starts[list] > 1)
+    if (!std::is_sorted(ends + starts[list], ends + starts[list + 1]))
       std::sort(ends + starts[list], ends + starts[list + 1]);
   }
   view(owned_.data(), owned_.size());

@@ -78,6 +78,8 @@ constexpr std::array<bool, 256> kIsAsciiInName = [] {
   return table;
 }();
 
+bool is_ascii_in_name(char byte) { return kIsAsciiInName[static_cast<unsigned char>(byte)]; }
+
 std::size_t wide_name_bytes(std::string_view text, std::size_t offset) {
   const Character character = character_at(text, offset);
   return is_space(character.code) || looks_like_syntax(character.code) ? 0 : character.bytes;
@@ -110,14 +112,35 @@ inline std::size_t Lexer::name_bytes_at(std::size_t offset) const {
   return byte < 0x80 ? kIsAsciiInName[byte] : wide_name_bytes(text_, offset);
 }
 
-Token Lexer::next() {
-  Token token;
-  token.starts_line = skip_space();
-  token.offset = offset_;
-  if (offset_ == text_.size()) return token;
+// Nearly every token is a plain name or an arrow after plain space, so those come first.
+void Lexer::read(Token& token) {
+  std::size_t start = offset_;
+  bool starts_line = false;
+  for (; start < text_.size() && (text_[start] == ' ' || text_[start] == '\n'); ++start) {
+    starts_line |= text_[start] == '\n';
+  }
+  offset_ = token.offset = start;
+  token.starts_line = starts_line;
+  token.quoted = false;
+  if (start < text_.size() && is_ascii_in_name(text_[start])) {
+    read_bare(token);
+  } else if (looking_at("->")) {
+    token.symbol = Symbol::kForward;
+    token.text = "->";
+    offset_ += 2;
+  } else {
+    read_other(token);
+  }
+  after_equals_ = token.symbol == Symbol::kEquals;
+}
 
+void Lexer::read_other(Token& token) {
+  token.starts_line |= skip_space();
+  token.offset = offset_;
   const bool is_signed = after_equals_ && (looking_at("-") || looking_at("+"));
-  if (name_bytes_at(offset_ + is_signed) > 0) {
+  if (offset_ == text_.size()) {
+    token.symbol = Symbol::kEnd;
+  } else if (name_bytes_at(offset_ + is_signed) > 0) {
     read_bare(token);
   } else if (looking_at("\"")) {
     read_quoted(token, "\"", "\"");
@@ -126,11 +149,9 @@ Token Lexer::next() {
   } else if (!read_symbol(token)) {
     fail_unexpected();
   }
-  after_equals_ = token.symbol == Symbol::kEquals;
-  return token;
 }
 
-inline bool Lexer::skip_space() {
+bool Lexer::skip_space() {
   bool passed_line_end = false;
   while (offset_ < text_.size()) {
     const Character character = character_at(text_, offset_);
@@ -185,15 +206,16 @@ void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view
 // A sign belongs to the token only if more of it follows, as in blood-pressure or 1e+3.
 inline void Lexer::read_bare(Token& token) {
   std::size_t end = offset_;
-  while (end < text_.size()) {
-    while (const std::size_t bytes = name_bytes_at(end)) end += bytes;
-    const bool is_sign = end < text_.size() && (text_[end] == '-' || (after_equals_ && text_[end] == '+'));
-    if (!is_sign || name_bytes_at(end + 1) == 0) break;
-    ++end;
+  while (end < text_.size() && is_ascii_in_name(text_[end])) ++end;
+  while (end < text_.size() && text_[end] != ' ' && text_[end] != '\n') {
+    const bool is_sign = text_[end] == '-' || (after_equals_ && text_[end] == '+');
+    const std::size_t bytes = name_bytes_at(end + is_sign);
+    if (bytes == 0) break;
+    end += is_sign + bytes;
   }
   offset_ = end;
   token.symbol = Symbol::kName;
-  token.text = text_.substr(token.offset, offset_ - token.offset);
+  token.text = {text_.data() + token.offset, end - token.offset};
 }
 
 void Lexer::fail_unexpected() const {

@@ -53,7 +53,20 @@ class Lexer {
  public:
   Lexer(std::string_view text, NameStore& store) : text_(text), store_(&store) {}
 
-  Token next();
+  /// Overwrites `token` with the next one.
+  void read(Token& token);
+  Token next() {
+    Token token;
+    read(token);
+    return token;
+  }
+
+  /// Whether the next token is `=`, on the same line.
+  bool equals_sign_follows() const {
+    std::size_t offset = offset_;
+    while (offset < text_.size() && (text_[offset] == ' ' || text_[offset] == '\t')) ++offset;
+    return offset < text_.size() && text_[offset] == '=';
+  }
 
   /// Throws a SyntaxError at `offset`, or at an earlier quote that seems to be left open.
   [[noreturn]] void fail(const std::string& problem, std::size_t offset) const;
@@ -68,6 +81,7 @@ class Lexer {
   }
   /// Returns whether it passed the end of a line.
   bool skip_space();
+  void read_other(Token& token);
   bool read_symbol(Token& token);
   void read_quoted(Token& token, std::string_view opening, std::string_view closing);
   void read_bare(Token& token);

@@ -30,9 +30,6 @@ std::uint64_t key_of(Edge edge) {
          static_cast<std::uint64_t>(edge.to);
 }
 
-/// Fibonacci hashing.
-std::uint32_t hash_key(std::uint64_t key) { return (key * 0x9E3779B97F4A7C15U) >> 32; }
-
 /// A node or a group, as a range of the parser's stack of mentions.
 struct Term {
   std::size_t first;
@@ -76,9 +73,9 @@ class Parser {
     return std::clamp<std::size_t>(text.size() / 12, kLeastItems, 1 << 16);
   }
 
-  Token advance() {
+  void advance() {
     count_item();
-    return std::exchange(token_, lexer_.next());
+    lexer_.read(token_);
   }
 
   bool accept(Symbol symbol) {
@@ -99,7 +96,9 @@ class Parser {
 
   Token expect_name(const char* expected) {
     if (token_.symbol != Symbol::kName) fail_expecting(expected);
-    return advance();
+    const Token name = token_;
+    advance();
+    return name;
   }
 
   AttributeReader reader() { return {lexer_, dialect_, diagram_}; }
@@ -121,8 +120,13 @@ class Parser {
     if (is_dot) dialect_ = Dialect::kDot;
     lexer_ = ahead;
     token_ = brace;
-    open_braces_.push_back(advance().offset);
+    open_brace();
     return true;
+  }
+
+  void open_brace() {
+    open_braces_.push_back(token_.offset);
+    advance();
   }
 
   void close_brace() {
@@ -151,10 +155,9 @@ class Parser {
 
   /// Returns whether the statement has edges. `follows_edge` is about the same line.
   bool read_statement(int depth, bool follows_edge) {
-    const bool is_name = token_.symbol == Symbol::kName;
-    const Token first = is_name ? advance() : token_;
-    if (is_name && read_setting(first)) return false;
-    const Term term = is_name ? mention(first) : read_term(depth);
+    if (token_.symbol == Symbol::kName && read_setting()) return false;
+    const bool is_word = token_.symbol == Symbol::kName && !token_.quoted;
+    const Term term = read_term(depth);
     if (is_edge(token_.symbol)) {
       read_edges(depth, term);
       return true;
@@ -167,7 +170,7 @@ class Parser {
           reader().apply_to_node(attribute, diagram_.nodes[mentions_[i]]);
         }
       }
-    } else if (is_name && !first.quoted && (follows_edge || starts_edge_on_line())) {
+    } else if (is_word && (follows_edge || starts_edge_on_line())) {
       diagram_.strays.push_back(mentions_.back());
     }
     return false;
@@ -179,29 +182,37 @@ class Parser {
            (token_.symbol == Symbol::kName && is_edge(Lexer(lexer_).next().symbol));
   }
 
-  /// Reads the rest of a statement that starts with `name`, if that is not a node.
-  bool read_setting(const Token& name) {
-    if (accept(Symbol::kEquals)) {
-      reader().apply_to_graph({name, expect_name("a value")});
+  /// Reads a statement that starts with a name and is not about nodes, if this is one.
+  bool read_setting() {
+    if (lexer_.equals_sign_follows()) {
+      const Token key = expect_name("a name");
+      advance();
+      reader().apply_to_graph({key, expect_name("a value")});
       return true;
     }
     if (dialect_ != Dialect::kDot) return false;
-    if (is_keyword(name, "subgraph")) {
+    if (is_keyword(token_, "subgraph")) {
+      advance();
       accept(Symbol::kName);
       return true;
     }
-    if (!is_keyword(name, "graph") && !is_keyword(name, "node") && !is_keyword(name, "edge")) {
+    if (!is_keyword(token_, "graph") && !is_keyword(token_, "node") && !is_keyword(token_, "edge")) {
       return false;
     }
+    advance();
     for (const Attribute& attribute : read_attributes()) reader().apply_to_graph(attribute);
     return true;
   }
 
   Term read_term(int depth) {
-    if (token_.symbol != Symbol::kOpenBrace) return mention(expect_name("a name or `{`"));
+    return token_.symbol == Symbol::kName ? read_node() : read_group(depth);
+  }
+
+  Term read_group(int depth) {
+    if (token_.symbol != Symbol::kOpenBrace) fail_expecting("a name or `{`");
     if (depth == limits_.depth) throw Failure("too_deep");
     const std::size_t first = mentions_.size();
-    open_braces_.push_back(advance().offset);
+    open_brace();
     read_statements(depth + 1);
     close_brace();
     std::sort(mentions_.begin() + first, mentions_.end());
@@ -213,15 +224,17 @@ class Parser {
     const std::size_t offset = token_.offset;
     const std::size_t first = pending_.size();
     while (is_edge(token_.symbol)) {
-      const Symbol arrow = advance().symbol;
+      const Symbol arrow = token_.symbol;
+      advance();
       const Term right = read_term(depth);
       edge_count_ += left.size() * right.size();
       if (edge_count_ > limits_.edges) throw Failure("too_many_edges");
       for (std::size_t i = left.first; i < left.last; ++i) {
         for (std::size_t j = right.first; j < right.last; ++j) {
-          Edge edge{mentions_[i], mentions_[j], arrow == Symbol::kBidirected};
-          if (arrow == Symbol::kBackward) std::swap(edge.from, edge.to);
-          pending_.push_back(edge);
+          Edge& edge = pending_.emplace_back();
+          edge.from = mentions_[arrow == Symbol::kBackward ? j : i];
+          edge.to = mentions_[arrow == Symbol::kBackward ? i : j];
+          edge.bidirected = arrow == Symbol::kBidirected;
         }
       }
       left = right;
@@ -252,7 +265,8 @@ class Parser {
     return attributes_;
   }
 
-  Term mention(const Token& name) {
+  Term read_node() {
+    const Token& name = token_;
     std::vector<DiagramNode>& nodes = diagram_.nodes;
     const int node =
         nodes_.insert(hash_name(name.text), [&](int known) { return nodes[known].name == name.text; });
@@ -264,6 +278,7 @@ class Parser {
       nodes.emplace_back().name = name.text;
     }
     mentions_.push_back(node);
+    advance();
     return {mentions_.size() - 1, mentions_.size()};
   }
 
@@ -272,7 +287,7 @@ class Parser {
     std::vector<DiagramEdge>& edges = diagram_.edges;
     const std::uint64_t key = key_of(edge.ends);
     const std::size_t number =
-        edges_.insert(hash_key(key), [&](int known) { return key_of(edges[known].ends) == key; });
+        edges_.insert(hash_word(key), [&](int known) { return key_of(edges[known].ends) == key; });
     if (number == edges.size()) edges.push_back(edge);
     DiagramEdge& stored = edges[number];
     if (!std::isnan(edge.bend.x)) stored.bend = edge.bend;
