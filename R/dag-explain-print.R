@@ -11,7 +11,9 @@ report_blocks.condep_explanation <- function(x, ...) {
   c(
     list(
       block_title(paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_text(x), "?")),
-      block_text(c(selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)))
+      block_text(c(
+        short_verdict(x), selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)
+      ))
     ),
     unlist(lapply(explained, path_blocks, x), recursive = FALSE),
     if (nrow(rest) > 0L) list(block_text("The other paths:"), block_table(rest)),
@@ -90,16 +92,20 @@ listing_note <- function(x) {
   }
 }
 
+short_verdict <- function(x) {
+  if (x$separated) "Yes: no path between them is open." else "No: a path between them is open."
+}
+
 verdict <- function(x) {
   pair <- paste0(set_text(x$x), " and ", set_text(x$y))
   if (x$separated) {
     paste0(
-      "Yes. No path is open, so ", pair, " are d-separated", given_text(x),
+      "Every path is blocked, so ", pair, " are d-separated", given_text(x),
       ": the diagram implies that they are independent."
     )
   } else {
     paste0(
-      "No. One open path is enough, so ", pair, " are d-connected", given_text(x),
+      "One open path is enough, so ", pair, " are d-connected", given_text(x),
       ": expect them to be dependent."
     )
   }

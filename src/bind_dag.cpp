@@ -78,18 +78,18 @@ SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names) {
 // [[Rcpp::export(rng = false)]]
 SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given) {
   try {
-  if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
-  const DagView view(dag);
-  Question q;
-  q.given.reserve(Rf_length(given));
-  const bool is_plain = view.marked("selected").empty() && append_named(view, x, q.x) &&
-                        append_named(view, y, q.y) && append_named(view, given, q.given) &&
-                        !q.x.empty() && !q.y.empty() && !overlap(q.x, q.y) &&
-                        !overlap(q.x, q.given) && !overlap(q.y, q.given);
-  return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
-} catch (const Failure&) {
-  return R_NilValue;
-}
+    if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
+    const DagView view(dag);
+    Question q;
+    q.given.reserve(Rf_length(given));
+    const bool is_plain = view.marked("selected").empty() && append_named(view, x, q.x) &&
+                          append_named(view, y, q.y) && append_named(view, given, q.given) &&
+                          !q.x.empty() && !q.y.empty() && !overlap(q.x, q.y) &&
+                          !overlap(q.x, q.given) && !overlap(q.y, q.given);
+    return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
+  } catch (const Failure&) {
+    return R_NilValue;
+  }
 }
 
 // [[Rcpp::export(rng = false)]]

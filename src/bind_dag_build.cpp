@@ -49,7 +49,8 @@ SEXP numbers(const std::vector<Item>& items, const Value& number_of) {
 template <class Item, class Value>
 SEXP integers(const std::vector<Item>& items, const Value& value_of, SEXPTYPE type = INTSXP) {
   const SEXP column = Rf_allocVector(type, items.size());
-  std::transform(items.begin(), items.end(), type == INTSXP ? INTEGER(column) : LOGICAL(column), value_of);
+  std::transform(items.begin(), items.end(), type == INTSXP ? INTEGER(column) : LOGICAL(column),
+                 value_of);
   return column;
 }
 
@@ -65,8 +66,20 @@ SEXP role_to_r(const Diagram& diagram, Role role) {
 
 /// The fields of a DAG, in the order of blank_dag in R.
 enum Field {
-  kNodes, kFrom, kTo, kIsBidirected, kBeta, kBendX, kBendY, kFirstRole,
-  kX = kFirstRole + int{kRoleCount}, kY, kLabel, kBox, kGraphIndex, kNameIndex
+  kNodes,
+  kFrom,
+  kTo,
+  kIsBidirected,
+  kBeta,
+  kBendX,
+  kBendY,
+  kFirstRole,
+  kX = kFirstRole + int{kRoleCount},
+  kY,
+  kLabel,
+  kBox,
+  kGraphIndex,
+  kNameIndex
 };
 
 void set_index(SEXP dag, const std::vector<Edge>& edges) {
@@ -91,11 +104,13 @@ void set_fields(SEXP dag, const Diagram& diagram) {
   set(kNodes, texts(nodes, [](auto& node) { return node.name; }));
   set(kFrom, integers(edges, [](auto& edge) { return edge.ends.from + 1; }));
   set(kTo, integers(edges, [](auto& edge) { return edge.ends.to + 1; }));
-  set(kIsBidirected, integers(edges, [](auto& edge) { return edge.ends.bidirected; }, LGLSXP));
+  set(kIsBidirected, integers(
+                         edges, [](auto& edge) { return edge.ends.bidirected; }, LGLSXP));
   set(kBeta, numbers(edges, [](auto& edge) { return edge.beta; }));
   set(kBendX, numbers(edges, [](auto& edge) { return edge.bend.x; }));
   set(kBendY, numbers(edges, [](auto& edge) { return edge.bend.y; }));
-  for (int role = 0; role < kRoleCount; ++role) set(kFirstRole + role, role_to_r(diagram, Role(role)));
+  for (int role = 0; role < kRoleCount; ++role)
+    set(kFirstRole + role, role_to_r(diagram, Role(role)));
   set(kX, numbers(nodes, [](auto& node) { return node.position.x; }));
   set(kY, numbers(nodes, [](auto& node) { return node.position.y; }));
   set(kLabel, texts(nodes, [](auto& node) { return node.label; }));
@@ -112,7 +127,8 @@ bool is_ascii_string_cpp(SEXP text) {
   const std::size_t size = Rf_length(STRING_ELT(text, 0));
   std::uint64_t bits = 0;
   std::size_t i = 0;
-  for (std::uint64_t word = 0; i + 8 <= size; i += 8, bits |= word) std::memcpy(&word, bytes + i, 8);
+  for (std::uint64_t word = 0; i + 8 <= size; i += 8, bits |= word)
+    std::memcpy(&word, bytes + i, 8);
   for (; i < size; ++i) bits |= static_cast<unsigned char>(bytes[i]);
   return (bits & 0x8080808080808080U) == 0;
 }
@@ -124,11 +140,13 @@ SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
     Diagram diagram;
     try {
-      const TextLimits most{static_cast<int>(REAL(limits)[0]), static_cast<std::size_t>(REAL(limits)[1]),
+      const TextLimits most{static_cast<int>(REAL(limits)[0]),
+                            static_cast<std::size_t>(REAL(limits)[1]),
                             static_cast<std::size_t>(REAL(limits)[2])};
       diagram = parse_diagram(CHAR(STRING_ELT(text, 0)), most, c);
     } catch (const SyntaxError& error) {
-      const Rcpp::CharacterVector problem = texts(std::vector{std::string_view(error.what())}, kItself);
+      const Rcpp::CharacterVector problem =
+          texts(std::vector{std::string_view(error.what())}, kItself);
       return Rcpp::List::create(Named("problem") = problem, Named("line") = error.line,
                                 Named("column") = error.column);
     }
@@ -156,7 +174,8 @@ SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control) {
 SEXP index_dag_cpp(SEXP fields) {
   return run(R_NilValue, [&](Control&) -> SEXP {
     const SEXP names = field_of(fields, "nodes", STRSXP);
-    if (Rf_length(fields) <= kNameIndex || VECTOR_ELT(fields, kNodes) != names) fail_damaged_graph();
+    if (Rf_length(fields) <= kNameIndex || VECTOR_ELT(fields, kNodes) != names)
+      fail_damaged_graph();
     const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(fields));
     set_index(dag, edges_from_r(fields, Rf_length(names), true));
     return dag;

@@ -26,7 +26,8 @@ SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
   const SEXP* first = STRING_PTR_RO(names);
   const R_xlen_t count = XLENGTH(names);
   const R_xlen_t i = std::find(first, first + count, wanted) - first;
-  if (i == count || static_cast<SEXPTYPE>(TYPEOF(VECTOR_ELT(list, i))) != type) fail_damaged_graph();
+  if (i == count || static_cast<SEXPTYPE>(TYPEOF(VECTOR_ELT(list, i))) != type)
+    fail_damaged_graph();
   return VECTOR_ELT(list, i);
 }
 
@@ -47,9 +48,8 @@ NodeSet DagView::marked(const char* role) const {
 int DagView::find(SEXP name) const {
   if (name == NA_STRING) return kAbsent;
   const std::string_view bytes = CHAR(name);
-  return index_.find(hash_name(bytes), [&](int node) {
-    return names_[node] == name || bytes == CHAR(names_[node]);
-  });
+  return index_.find(hash_name(bytes),
+                     [&](int node) { return names_[node] == name || bytes == CHAR(names_[node]); });
 }
 
 NodeSet nodes_from_r(SEXP positions, int size) {

@@ -56,3 +56,23 @@ as_cifly <- function(dag, questions) {
   graph <- ciflyr::parseGraph(list("-->" = cbind(dag$from, dag$to)), rules)
   list(rules = rules, graph = graph, sets = sets, y = match(questions$y, dag$nodes))
 }
+
+cifly_verdicts <- function(cifly) {
+  reached <- lapply(cifly$sets, function(sets) ciflyr::reach(cifly$graph, sets, cifly$rules))
+  !mapply(`%in%`, cifly$y, reached)
+}
+
+# Only the regressions that the effect of `x` on `y` needs, and its `total`.
+lavaan_effect_model <- function(dag, x, y) {
+  on_paths <- c(intersect(dag_relatives(dag, x, "descendants"), dag_relatives(dag, y, "ancestors")), y)
+  edges <- edge_table(dag)
+  edges <- edges[edges$to %in% on_paths, ]
+  graph <- igraph::graph_from_data_frame(edges[1:2])
+  products <- vapply(igraph::all_simple_paths(graph, x, y), function(path) {
+    paste(utils::head(names(path), -1), names(path)[-1], sep = "_", collapse = " * ")
+  }, "")
+  c(
+    sprintf("%s ~ %s_%s * %s", edges$to, edges$from, edges$to, edges$from),
+    paste("total :=", paste(products, collapse = " + "))
+  )
+}

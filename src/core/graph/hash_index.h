@@ -71,8 +71,8 @@ class HashIndex {
   template <class IsMatch>
   int insert(std::uint32_t hash, const IsMatch& is_match) {
     if (kSlotsPerItem * (hashes_.size() + 1) > slots_.size()) make_room(2 * hashes_.size() + 1);
-    int& slot =
-        slots_[view().locate(hash, [&](int item) { return hashes_[item] == hash && is_match(item); })];
+    int& slot = slots_[view().locate(
+        hash, [&](int item) { return hashes_[item] == hash && is_match(item); })];
     if (slot == kAbsent) {
       slot = static_cast<int>(hashes_.size());
       hashes_.push_back(hash);
@@ -85,7 +85,9 @@ class HashIndex {
  private:
   static constexpr std::size_t kSlotsPerItem = 3;
 
-  HashSlots view() const { return {slots_.data(), slots_.size(), static_cast<int>(hashes_.size())}; }
+  HashSlots view() const {
+    return {slots_.data(), slots_.size(), static_cast<int>(hashes_.size())};
+  }
 
   void make_room(std::size_t items) {
     std::size_t length = 1;

@@ -121,7 +121,8 @@ class Reach {
 
  private:
   template <Mark In>
-  using Frontier = std::conditional_t<std::is_same_v<Word, Lanes>, OrderedFrontier<In>, PlainFrontier>;
+  using Frontier =
+      std::conditional_t<std::is_same_v<Word, Lanes>, OrderedFrontier<In>, PlainFrontier>;
 
   struct Arrivals {
     Word by_tail = 0;

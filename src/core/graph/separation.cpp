@@ -41,7 +41,8 @@ void d_separated_each(const MixedGraph& graph, const PairQuestions& questions, i
     const std::size_t first = batch * kLaneCount;
     const std::size_t last = std::min(count, first + kLaneCount);
     search.clear();
-    for (const int node : questions.always_given) search.add(&Sets::given, node, Reach<Lanes>::kAll);
+    for (const int node : questions.always_given)
+      search.add(&Sets::given, node, Reach<Lanes>::kAll);
     for (std::size_t i = first; i < last; ++i) {
       const Lanes own = lane(i - first);
       search.add(&Sets::x, questions.x[i], own);

@@ -40,7 +40,8 @@ class NearestSeparators {
   Lanes find() {
     const Lanes inseparable =
         search_.connect(from_x_, &Sets::x, &Sets::y, [&](int node) { return candidate(node); });
-    search_.connect(from_y_, &Sets::y, &Sets::x, [&](int node) { return inseparable | around_x(node); });
+    search_.connect(from_y_, &Sets::y, &Sets::x,
+                    [&](int node) { return inseparable | around_x(node); });
 
     for (NodeSet& separator : separators_) separator.clear();
     for (const int node : from_x_.visited()) {

@@ -71,7 +71,8 @@ void AttributeReader::apply_to_node(const Attribute& attribute, DiagramNode& nod
   } else if (dialect_ == Dialect::kDagitty) {
     node.label = value_of(attribute).text;
   } else {
-    const std::string_view label = diagram_.store.emplace_back(unescape_dot_label(value_of(attribute).text));
+    const std::string_view label =
+        diagram_.store.emplace_back(unescape_dot_label(value_of(attribute).text));
     node.label = label == node.name ? "" : label;
   }
 }
@@ -90,8 +91,7 @@ void AttributeReader::apply_to_edge(const Attribute& attribute, DiagramEdge& edg
 }
 
 const Token& AttributeReader::value_of(const Attribute& attribute) const {
-  if (!attribute.value)
-    lexer_.fail(attribute.key.shown() + " needs a value", attribute.key.offset);
+  if (!attribute.value) lexer_.fail(attribute.key.shown() + " needs a value", attribute.key.offset);
   return *attribute.value;
 }
 

@@ -52,7 +52,9 @@ inline Character character_at(std::string_view text, std::size_t offset) {
   return lead < 0x80 ? Character{lead, 1} : wide_character_at(text, offset);
 }
 
-constexpr bool within(char32_t code, char32_t first, char32_t last) { return code >= first && code <= last; }
+constexpr bool within(char32_t code, char32_t first, char32_t last) {
+  return code >= first && code <= last;
+}
 
 /// Includes the no-break, zero-width and ideographic spaces and the byte-order mark.
 inline bool is_space(char32_t code) {
@@ -196,7 +198,8 @@ void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view
     escaped = backslashes % 2 == 1;
     token.text.remove_suffix((backslashes + 1) / 2);
     if (escaped && unescaped == nullptr) unescaped = &store_->emplace_back();
-    if (unescaped != nullptr) token.text = unescaped->append(token.text).append(escaped ? closing : "");
+    if (unescaped != nullptr)
+      token.text = unescaped->append(token.text).append(escaped ? closing : "");
   }
   if (std::any_of(token.text.begin(), token.text.end(), is_line_end)) {
     suspect_quote_ = std::min(suspect_quote_, token.offset);

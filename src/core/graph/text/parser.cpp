@@ -24,10 +24,11 @@ bool is_edge(Symbol symbol) {
 }
 
 /// The same for every way of writing one edge.
-std::uint64_t key_of(Edge edge) {
-  if (edge.bidirected && edge.from > edge.to) std::swap(edge.from, edge.to);
-  return std::uint64_t{edge.bidirected} << 63 | static_cast<std::uint64_t>(edge.from) << 32 |
-         static_cast<std::uint64_t>(edge.to);
+std::uint64_t key_of(const Edge& edge) {
+  const bool turned = edge.bidirected && edge.from > edge.to;
+  const std::uint64_t first = turned ? edge.to : edge.from;
+  const std::uint64_t second = turned ? edge.from : edge.to;
+  return std::uint64_t{edge.bidirected} << 63 | first << 32 | second;
 }
 
 /// A node or a group, as a range of the parser's stack of mentions.
@@ -196,7 +197,8 @@ class Parser {
       accept(Symbol::kName);
       return true;
     }
-    if (!is_keyword(token_, "graph") && !is_keyword(token_, "node") && !is_keyword(token_, "edge")) {
+    if (!is_keyword(token_, "graph") && !is_keyword(token_, "node") &&
+        !is_keyword(token_, "edge")) {
       return false;
     }
     advance();
@@ -242,12 +244,16 @@ class Parser {
 
     const std::vector<Attribute>& attributes = read_attributes();
     for (std::size_t i = first; i < pending_.size(); ++i) {
+      if (attributes.empty()) {
+        add_edge(pending_[i]);
+        continue;
+      }
       DiagramEdge edge{pending_[i], kNotStated, {}};
       for (const Attribute& attribute : attributes) {
         count_item();
         reader().apply_to_edge(attribute, edge);
       }
-      add_edge(edge, offset);
+      merge(edge, add_edge(edge.ends), offset);
     }
     pending_.resize(first);
   }
@@ -268,8 +274,8 @@ class Parser {
   Term read_node() {
     const Token& name = token_;
     std::vector<DiagramNode>& nodes = diagram_.nodes;
-    const int node =
-        nodes_.insert(hash_name(name.text), [&](int known) { return nodes[known].name == name.text; });
+    const int node = nodes_.insert(hash_name(name.text),
+                                   [&](int known) { return nodes[known].name == name.text; });
     if (node == static_cast<int>(nodes.size())) {
       if (name.quoted && name.text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         lexer_.fail("a name cannot be empty", name.offset);
@@ -282,14 +288,17 @@ class Parser {
     return {mentions_.size() - 1, mentions_.size()};
   }
 
-  void add_edge(const DiagramEdge& edge, std::size_t offset) {
+  DiagramEdge& add_edge(const Edge& ends) {
     count_item();
     std::vector<DiagramEdge>& edges = diagram_.edges;
-    const std::uint64_t key = key_of(edge.ends);
+    const std::uint64_t key = key_of(ends);
     const std::size_t number =
         edges_.insert(hash_word(key), [&](int known) { return key_of(edges[known].ends) == key; });
-    if (number == edges.size()) edges.push_back(edge);
-    DiagramEdge& stored = edges[number];
+    if (number == edges.size()) edges.emplace_back().ends = ends;
+    return edges[number];
+  }
+
+  void merge(const DiagramEdge& edge, DiagramEdge& stored, std::size_t offset) const {
     if (!std::isnan(edge.bend.x)) stored.bend = edge.bend;
     if (std::isnan(edge.beta)) return;
     if (!std::isnan(stored.beta) && stored.beta != edge.beta) {
