@@ -8,18 +8,20 @@ dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRU
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
+  named <- !is.null(data)
+  vectors <- if (named) data_vectors(x, y, given, data, call) else list(x = x, y = y)
   # Two plain vectors need no conversion, which would take longer than a small MIC.
-  columns <- if (is.null(data) && is.null(given) && is_plain_pair(x, y)) {
-    values <- list(x, y)
+  columns <- if (is.null(given) && is_plain_pair(vectors[[1L]], vectors[[2L]])) {
     list(
-      names = c("x", "y"), rows = length(x), kinds = c("number", "number"), values = values,
-      levels = list(NULL, NULL), vectors = values, named = FALSE
+      names = names(vectors), rows = length(vectors[[1L]]), kinds = c("number", "number"),
+      values = list(vectors[[1L]], vectors[[2L]]), levels = list(NULL, NULL), vectors = vectors,
+      named = named
     )
-  } else if (is.null(data)) {
-    pair <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
-    convert_vectors(c(pair, given_vectors(given, call)), FALSE, categories, call)
+  } else if (named) {
+    convert_vectors(vectors, named, categories, call)
   } else {
-    convert_vectors(data_vectors(x, y, given, data, call), TRUE, categories, call)
+    pair <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
+    convert_vectors(c(pair, given_vectors(given, call)), named, categories, call)
   }
   check_finite(columns, call)
   columns
@@ -157,11 +159,7 @@ one_position <- function(name, known, arg, call) {
 check_chosen_columns <- function(positions, known, call) {
   names <- known[positions]
   if (sum(known %in% names) > length(unique(positions))) {
-    abort_input(
-      c("{.arg data} has more than one column named {.val {intersect(names, known[duplicated(known)])}}.",
-        i = "Variables go by name: give each column its own."),
-      class = "bad_names", call = call
-    )
+    variable_names(known[known %in% names], "data", call)
   }
   both <- names[-(1:2)][positions[-(1:2)] %in% positions[1:2]]
   if (length(both) > 0L) {

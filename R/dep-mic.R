@@ -100,7 +100,8 @@ no_grid <- list(
 
 check_mic_settings <- function(exponent, clumps, call = caller_env()) {
   if (!is_number(exponent) || exponent <= 0 || exponent > 1 && exponent < 4) {
-    abort_argument(exponent, "above 0 and at most 1, or a number of cells from 4 up", "exponent", call)
+    expected <- "above 0 and at most 1, or a number of cells from 4 up"
+    abort_argument(exponent, expected, "exponent", call)
   }
   check_number(clumps, min = 0, open = TRUE, call = call)
 }

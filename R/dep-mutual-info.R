@@ -28,11 +28,12 @@
 #'
 #' @section Copied rows:
 #' A table whose rows were copied, say by a join, looks as if each variable determined the other.
-#' So for `"knn"` and `"kde"` copies count once, and a message says so. It takes at least 20
+#' So for `"knn"` and `"kde"` copies count once, and a message says so. It takes more than 10
 #' distinct rows to tell copies from ties, and one of two signs: whole rows repeat far more often
-#' than the spacing of the values explains, or every row's count is a multiple of one number although
-#' no variable has equal counts. A heap at one point, such as both variables being 0, keeps its
-#' share. Copies among a few values or categories cannot be told from ties.
+#' than the spacing of the values explains, or every row's count is a multiple of one number
+#' although no variable has equal counts. A heap at one point, such as both variables being 0, keeps
+#' its share. Copies among categories, or uneven copies among coarsely rounded values, cannot be
+#' told from ties and raise the estimate; remove those yourself.
 #'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.
@@ -100,18 +101,19 @@ information_methods <- c("auto", "discrete", "bins", "kde", "knn")
 
 # A setting that the method would ignore is a mistake about the method.
 check_method_settings <- function(method, bins, k, call = caller_env()) {
-  unused <- c(
-    if (!is.null(bins) && check_count(bins, min = 2, call = call) && method != "bins") "bins",
-    if (check_count(k, call = call) != 3L && method != "knn" && method != "auto") "k"
-  )
-  if (!is.null(unused)) {
-    abort_input(
-      c("Method {.val {method}} does not use {.arg {unused[1]}}.",
-        i = "Set {.arg method} to {.val {c(bins = 'bins', k = 'knn')[[unused[1]]]}}, or leave it out."),
-      class = "argument", call = call
-    )
-  }
+  if (!is.null(bins)) check_count(bins, min = 2, call = call)
+  check_count(k, call = call)
+  if (!is.null(bins) && method != "bins") abort_unused_setting("bins", method, "bins", call)
+  if (k != 3 && !method %in% c("auto", "knn")) abort_unused_setting("k", method, "knn", call)
   check_limit(k, "neighbours", call = call)
+}
+
+abort_unused_setting <- function(setting, method, user, call) {
+  abort_input(
+    c("Method {.val {method}} does not use {.arg {setting}}.",
+      i = "Set {.arg method} to {.val {user}}, or leave it out."),
+    class = "argument", call = call
+  )
 }
 
 check_information_size <- function(columns, method, call = caller_env()) {
@@ -122,8 +124,9 @@ check_information_size <- function(columns, method, call = caller_env()) {
 }
 
 inform_copies <- function(copies) {
+  rows <- if (copies == 1) "row that is a copy" else "rows that are copies"
   inform_data(
-    c("Left out {format_count(copies)} {cli::qty(copies)}row{?s} that {?is a copy/are copies} of others.",
+    c("Left out {format_count(copies)} {rows} of others.",
       i = "Copies would make any two variables look related."),
     class = "copied_rows"
   )
@@ -185,7 +188,7 @@ check_two_way_table <- function(x, call) {
   }
   if (!is.null(problem)) {
     abort_input(
-      c(paste0("Without {.arg y}, {.arg x} must be a two-way table of counts, but it ", problem, "."),
+      c(paste0("Without {.arg y}, {.arg x} must be a two-way table, but it ", problem, "."),
         i = "For observations, pass two columns as {.arg x} and {.arg y}."),
       class = "not_a_table", call = call
     )

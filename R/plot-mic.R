@@ -25,11 +25,12 @@ plot.condep_mic <- function(x, type = c("grid", "matrix"), main = NULL, xlab = N
   log <- check_choice(log, c("", "x", "y", "xy"))
   if (type == "grid") check_point_style(...) else check_dots_empty(...)
   if (anyNA(x$shape)) {
-    abort_input("There is no grid to plot: MIC needs at least 4 complete rows.", class = "too_few_rows")
+    abort_input("There is no grid to plot: MIC needs at least 4 complete rows.", "too_few_rows")
   }
   axes <- if (type == "grid") x$variables else paste("Bins on", x$variables)
+  score <- paste(mic_name(x), "=", format_number(x$statistics[["mic"]]))
   titles <- c(
-    main = check_string(main %||% paste(mic_name(x), "=", format_number(x$statistics[["mic"]])), "main"),
+    main = check_string(main %||% score, "main"),
     x = check_string(xlab %||% axes[1L], "xlab"),
     y = check_string(ylab %||% axes[2L], "ylab")
   )
@@ -70,7 +71,8 @@ draw_mic_grid <- function(fit, log, ...) {
   # The points must stay visible on the darkest cell.
   colours <- grDevices::colorRampPalette(c("white", tint(condep_colours[["blue"]], 0.55)))(64)
   graphics::rect(
-    x_edges[row(excess)], y_edges[col(excess)], x_edges[row(excess) + 1L], y_edges[col(excess) + 1L],
+    x_edges[row(excess)], y_edges[col(excess)],
+    x_edges[row(excess) + 1L], y_edges[col(excess) + 1L],
     col = shade_of(excess, limits, colours), border = NA
   )
   graphics::abline(
@@ -93,11 +95,11 @@ cell_ratios <- function(fit) {
   counts / pmax(outer(rowSums(counts), colSums(counts)), 1) * fit$n
 }
 
-draw_mic_points <- function(points, col = condep_colours[["ink"]],
-                            pch = if (length(points$x) > 5000L) "." else 16,
-                            cex = if (identical(pch, ".")) 1 else min(0.9, 3 / length(points$x)^0.28),
-                            ...) {
-  graphics::points(points$x, points$y, col = col, pch = pch, cex = cex, ...)
+draw_mic_points <- function(points, ...) {
+  count <- length(points$x)
+  style <- if (count > 5000L) list(pch = ".") else list(pch = 16, cex = min(0.9, 3 / count^0.28))
+  style <- utils::modifyList(c(style, col = condep_colours[["ink"]]), list(...))
+  do.call(graphics::points, c(list(points), style))
 }
 
 # `scale` is a column_scale().
@@ -132,10 +134,11 @@ draw_mic_matrix <- function(fit) {
   graphics::axis(1L, ticks)
   graphics::axis(2L, ticks, las = 1)
   graphics::box()
-  draw_shapes(fit$shape[1L], fit$shape[2L], border = condep_colours[["orange"]], lwd = 2.5, xpd = TRUE)
+  mark <- condep_colours[["orange"]]
+  draw_shapes(fit$shape[1L], fit$shape[2L], border = mark, lwd = 2.5, xpd = TRUE)
   graphics::legend(
     "topright", sprintf("Best: %d by %d", fit$shape[1L], fit$shape[2L]),
-    pch = 0, col = condep_colours[["orange"]], pt.lwd = 2.5, pt.cex = 1.5, bty = "n", cex = 0.85
+    pch = 0, col = mark, pt.lwd = 2.5, pt.cex = 1.5, bty = "n", cex = 0.85
   )
   draw_shade_key(limits, colours, "Score")
 }
@@ -152,10 +155,11 @@ draw_shade_key <- function(limits, colours, title) {
   }
   height_of <- function(share) graphics::grconvertY(0.15 + 0.7 * share, "npc")
   steps <- height_of(seq(0, 1, length.out = length(colours) + 1L))
-  left <- lines_out(0.5)
-  right <- lines_out(1.2)
-  graphics::rect(left, steps[-length(steps)], right, steps[-1L], col = colours, border = colours, xpd = NA)
-  graphics::rect(left, height_of(0), right, height_of(1), border = condep_colours[["grey"]], xpd = NA)
+  draw_bar <- function(bottom, top, ...) {
+    graphics::rect(lines_out(0.5), bottom, lines_out(1.2), top, ..., xpd = NA)
+  }
+  draw_bar(steps[-length(steps)], steps[-1L], col = colours, border = colours)
+  draw_bar(height_of(0), height_of(1), border = condep_colours[["grey"]])
   ticks <- pretty(limits, 4)
   ticks <- ticks[ticks >= limits[1L] & ticks <= limits[2L]]
   graphics::text(

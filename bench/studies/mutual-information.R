@@ -55,6 +55,9 @@ with_given <- function(truth, draw_given, effect) {
 }
 above_zero <- function(x) pmax(x, 0)
 one_decimal <- function(x) round(x, 1)
+two_decimals <- function(x) round(x, 2)
+resample <- function(n) sample(n, replace = TRUE)
+thrice <- function(n) rep(seq_len(n), 3)
 likert <- function(x) findInterval(x, c(-1.2, -0.4, 0.4, 1.2))
 as_count <- function(mean) function(x) qpois(pnorm(x), mean)
 normal <- function(r) list(truth = of_normal(r), draw = function(n) normal_pair(n, r))
@@ -72,7 +75,7 @@ cases <- list(
     }
   ),
   "rounded to one decimal" = coarsened(0.7, one_decimal),
-  "rounded to two decimals" = coarsened(0.7, function(x) round(x, 2)),
+  "rounded to two decimals" = coarsened(0.7, two_decimals),
   "rounded to halves" = coarsened(0.7, function(x) round(2 * x)),
   "one rounded, one not" = coarsened(0.7, one_decimal, identity),
   "heaped at round numbers" = coarsened(0.7, function(x) {
@@ -99,12 +102,13 @@ cases <- list(
   "2 categories and continuous" = shifted_classes(c(0.9, 0.1), 2),
   "12 categories and continuous" = shifted_classes(rep(1 / 12, 12), 0.5),
   "every row 5 times" = repeated(normal(0.7), function(n) rep(seq_len(n), 5)),
-  "resampled rows" = repeated(normal(0.7), function(n) sample(n, replace = TRUE)),
+  "resampled rows" = repeated(normal(0.7), resample),
   "rows joined to 1 or more" = repeated(normal(0.7), function(n) rep(1:n, 1 + rgeom(n, 0.3))),
-  "rounded, every row 3 times" = repeated(coarsened(0.7, one_decimal), function(n) rep(1:n, 3)),
-  "rounded, resampled rows" = repeated(coarsened(0.7, function(x) round(x, 2)), function(n) sample(n, replace = TRUE)),
-  "zero-inflated, every row 3 times" = repeated(coarsened(0.7, above_zero), function(n) rep(1:n, 3)),
-  "category and continuous, 3 times" = repeated(shifted_classes(rep(1 / 3, 3), 1), function(n) rep(1:n, 3)),
+  "rounded, every row 3 times" = repeated(coarsened(0.7, one_decimal), thrice),
+  "rounded, resampled rows" = repeated(coarsened(0.7, two_decimals), resample),
+  "one decimal, resampled rows" = repeated(coarsened(0.7, one_decimal), resample),
+  "zero-inflated, every row 3 times" = repeated(coarsened(0.7, above_zero), thrice),
+  "category and continuous, 3 times" = repeated(shifted_classes(rep(1 / 3, 3), 1), thrice),
   "given one cause, no link" = with_given(0, rnorm, identity),
   "given one cause" = with_given(0.3, rnorm, identity),
   "given a curved cause" = with_given(0.3, function(n) runif(n, -2, 2), function(z) z^2),

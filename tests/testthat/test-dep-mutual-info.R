@@ -127,7 +127,8 @@ test_that("on a full table the default takes away the mean under independence", 
   expect_equal(textbook_information(counts) - mutual_info(counts), mean(shuffled), tolerance = 0.04)
   # Twice the sum of a large table is chi-square, here with 4 degrees of freedom.
   large <- counts * 1e5
-  expect_equal(2 * sum(large) * (textbook_information(large) - mutual_info(large)), 4, tolerance = 1e-4)
+  chance <- textbook_information(large) - mutual_info(large)
+  expect_equal(2 * sum(large) * chance, 4, tolerance = 1e-4)
 })
 
 test_that("a table gives what its rows give, and probabilities the exact sum", {
@@ -144,7 +145,7 @@ test_that("a table gives what its rows give, and probabilities the exact sum", {
 })
 
 test_that("what is not a table of counts is refused", {
-  for (x in list(Titanic, as.matrix(iris), as.matrix(iris[1:2]), -diag(2), matrix(NA_real_, 2, 2))) {
+  for (x in list(Titanic, as.matrix(iris), as.matrix(iris[1:2]), -diag(2), NA * diag(2))) {
     expect_error(mutual_info(x), class = "condep_error_not_a_table")
   }
   expect_error(mutual_info(diag(2), method = "knn"), class = "condep_error_argument")
@@ -156,7 +157,8 @@ test_that("bins are of equal width, with the maximum in the last", {
   withr::local_seed(6)
   pair <- normal_pair(1000, 0.6)
   cuts <- lapply(pair, function(values) {
-    cut(values, seq(min(values), max(values), length.out = 11), right = FALSE, include.lowest = TRUE)
+    edges <- seq(min(values), max(values), length.out = 11)
+    cut(values, edges, right = FALSE, include.lowest = TRUE)
   })
   expect_equal(mutual_info(pair$x, pair$y, method = "bins"), textbook_information(table(cuts)))
 })
@@ -212,6 +214,7 @@ test_that("copied rows count once", {
   }
   expect_once(pair$x, pair$y, rep(1:200, 5))
   expect_once(pair$x, pair$y, sample(200, replace = TRUE))
+  expect_once(pair$x, pair$y, rep(1:12, 5))
   expect_once(pair$x, pair$y, c(1:200, 1:20))
   expect_once(pair$x, pair$y > 0, sample(200, 600, replace = TRUE))
   expect_once(round(pair$x, 1), round(pair$y, 1), rep(1:200, 2))
@@ -227,8 +230,11 @@ test_that("ties that are no copies are kept", {
   design <- rep(1:100, 20)
   expect_silent(found <- mutual_info(design, design %% 7))
   expect_equal(found, log(7), tolerance = 0.02)
+  state <- rep(1:50, 20)
+  expect_equal(mutual_info(state.name[state], state.area[state]), log(50), tolerance = 0.01)
   for (data in list(mtcars, iris, quakes, ChickWeight, npk)) {
-    expect_silent(utils::combn(names(data), 2, function(pair) mutual_info(pair[1], pair[2], data = data)))
+    of_pair <- function(pair) mutual_info(pair[1], pair[2], data = data)
+    expect_silent(utils::combn(names(data), 2, of_pair))
   }
 })
 
@@ -242,5 +248,6 @@ test_that("settings that are wrong, or that the method would ignore, are refused
   expect_error(mutual_info(x, x, method = "ksg"), class = "condep_error_argument")
   expect_error(mutual_info(x, x, k = 5000), class = "condep_error_limit")
   many <- as.double(1:40000)
-  expect_error(mutual_info(many, many, cbind(many, many), method = "kde"), class = "condep_error_limit")
+  given <- cbind(many, many)
+  expect_error(mutual_info(many, many, given, method = "kde"), class = "condep_error_limit")
 })

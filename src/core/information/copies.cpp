@@ -8,8 +8,9 @@
 namespace condep {
 namespace {
 
-// Fewer distinct rows than this are taken to be all the values that there are.
-constexpr int kFewestDistinct = 20;
+// Fewer distinct rows than this are taken to be all the values that there are. It takes twice as
+// many if they repeat more than kMostLooseCopies times on average.
+constexpr int kFewestDistinct = 11;
 
 // Repeats are copies only if there are this many times as many as chance would explain.
 constexpr int kBeyondChance = 3;
@@ -17,13 +18,27 @@ constexpr int kBeyondChance = 3;
 // Chance must be less likely than exp(-kLeastSurprise) to have made the repeats.
 constexpr double kLeastSurprise = 12;
 
-// Rounded rows that repeat more often than this on average are taken for a table of counts.
+// Rows that repeat more often than this on average look like a table of counts.
 constexpr int kMostLooseCopies = 10;
 
 // A point with probability of its own, such as (0, 0), is one of at most kMostAtoms rows that
 // repeat over kAtomRatio times as often as all the rest.
 constexpr int kMostAtoms = 10;
 constexpr int kAtomRatio = 4;
+
+bool repeat_often(const RankedColumn& cells) {
+  return cells.rows() / cells.groups() > kMostLooseCopies;
+}
+
+bool may_hold_copies(const RankedColumns& columns, const RankedColumn& cells) {
+  if (!cells.has_ties() || cells.groups() < kFewestDistinct * (repeat_often(cells) ? 2 : 1)) {
+    return false;
+  }
+  // Where a category settles the whole row, its members are alike by right.
+  return std::none_of(columns.begin(), columns.end(), [&](const RankedColumn* column) {
+    return column->category && column->groups() == cells.groups();
+  });
+}
 
 bool is_balanced(const RankedColumn* column) {
   for (int g = 1; g < column->groups(); ++g) {
@@ -85,7 +100,7 @@ int count_adjacent(const RankedColumns& columns, const RankedColumn& cells, cons
 // Rounded measurements tie column by column, but a whole row should repeat no more often than the
 // margins lead one to expect, or, where the columns are related, than the next cell is occupied.
 bool repeats_exceed_chance(const RankedColumns& columns, const RankedColumn& cells) {
-  if (cells.rows() > kMostLooseCopies * static_cast<double>(cells.groups())) return false;
+  if (repeat_often(cells)) return false;
   const double pairs = cells.rows() * (cells.rows() - 1.0) / 2;
   double expected = pairs;
   for (const RankedColumn* column : columns) {
@@ -171,7 +186,7 @@ const RankedColumns& CopyFilter::apply(const RankedColumns& columns) {
   const auto has_ties = [](const RankedColumn* column) { return column->has_ties(); };
   if (!std::all_of(columns.begin(), columns.end(), has_ties)) return columns;
   const RankedColumn& cells = combination_.of(columns);
-  if (!cells.has_ties() || cells.groups() < kFewestDistinct) return columns;
+  if (!may_hold_copies(columns, cells)) return columns;
 
   is_single_.assign(cells.groups(), 0);
   double copies = whole_copies(columns, cells);
