@@ -79,11 +79,12 @@ Every method loses accuracy with each further given variable.
 \section{Copied rows}{
 
 A table whose rows were copied, say by a join, looks as if each variable determined the other.
-So for \code{"knn"} and \code{"kde"} copies count once, and a message says so. It takes at least 20
+So for \code{"knn"} and \code{"kde"} copies count once, and a message says so. It takes more than 10
 distinct rows to tell copies from ties, and one of two signs: whole rows repeat far more often
-than the spacing of the values explains, or every row's count is a multiple of one number although
-no variable has equal counts. A heap at one point, such as both variables being 0, keeps its
-share. Copies among a few values or categories cannot be told from ties.
+than the spacing of the values explains, or every row's count is a multiple of one number
+although no variable has equal counts. A heap at one point, such as both variables being 0, keeps
+its share. Copies among categories, or uneven copies among coarsely rounded values, cannot be
+told from ties and raise the estimate; remove those yourself.
 }
 
 \examples{

@@ -13,6 +13,9 @@ namespace {
 // measurements only one pair in nine is within this ratio, which no two small counts have exactly.
 constexpr double kEvenGapRatio = 0.79;
 
+// The smallest gap is the step of a scale if it comes twice, give or take rounding.
+constexpr double kSameGapRatio = 0.99;
+
 // A value votes once for each repeat, but a heap of zeros must not outvote the rest.
 constexpr int kMostVotes = 4;
 
@@ -37,20 +40,23 @@ void find_groups(RankedColumn& column, const Differs& differs) {
 }
 
 // Counts and rounded numbers tie by chance where they fill their scale: there the gaps on the two
-// sides of a value are alike, or as small as any.
+// sides of a value are alike, or one is a single step of the scale.
 bool has_isolated_ties(const RankedColumn& column, const double* values) {
   const auto gap_after = [&](int index) {
     return values[column.first_row(index + 1)] - values[column.first_row(index)];
   };
   double smallest = std::numeric_limits<double>::infinity();
+  double next_smallest = smallest;
   for (int index = 0; index + 1 < column.groups(); ++index) {
+    next_smallest = std::min(next_smallest, std::max(smallest, gap_after(index)));
     smallest = std::min(smallest, gap_after(index));
   }
+  const double resolution = smallest > kSameGapRatio * next_smallest ? smallest : 0;
   int votes = 0;
   for (int index = 1; index + 1 < column.groups(); ++index) {
     const double closer = std::min(gap_after(index - 1), gap_after(index));
     const double farther = std::max(gap_after(index - 1), gap_after(index));
-    const bool isolated = closer < kEvenGapRatio * farther && smallest < kEvenGapRatio * closer;
+    const bool isolated = closer < kEvenGapRatio * farther && resolution < kEvenGapRatio * closer;
     votes += std::min(column.group_size(index) - 1, kMostVotes) * (isolated ? 1 : -1);
   }
   return votes > 0;
