@@ -11,7 +11,7 @@ strong_skewness <- 1.25
 skewness_errors <- function(columns) 4 + log(columns) / 2
 # A change in a correlation that is worth a message.
 notable_change <- 0.05
-rechecked_columns <- 4L
+rechecked_columns <- 3L
 
 inform_totals <- function(row) {
   inform_data(
@@ -24,23 +24,16 @@ inform_totals <- function(row) {
 
 inform_distortion <- function(table, estimate, row_numbers, control) {
   wild <- wild_row(table, estimate, control)
-  if (!is.null(wild)) {
-    wild$names <- table$names[wild$columns]
-    # Skew is worth a mention only if it is there without that row.
-    columns <- with_partners(order(-abs(estimate$columns$skewness)), estimate$cor, 10L)
-    table <- subset_table(table, seq_len(table$rows)[-wild$row], sort(columns))
-    estimate <- estimate_moments_cpp(table, "pearson", NULL, control)
-  }
-  skewed <- if (!is_failure(estimate)) skewed_columns(table, estimate, control)
+  skewed <- skewed_columns(table, estimate, wild$row, control)
   if (is.null(wild) && is.null(skewed)) {
     return(invisible())
   }
   inform_data(
     c(
       "!" = if (!is.null(wild)) {
-        "Row {row_numbers[wild$row] %||% wild$row} is far from the rest in {.val {wild$names}}, and
-         moves a Pearson correlation by {round(wild$change, 2)}. If it is a total or a mistake,
-         leave it out."
+        "Row {row_numbers[wild$row] %||% wild$row} is far from the rest in
+         {.val {table$names[wild$columns]}}, and moves a Pearson correlation by
+         {round(wild$change, 2)}. Check that it is not a mistake."
       },
       "!" = if (!is.null(skewed)) {
         "{.val {table$names[skewed$columns]}} {?is/are} strongly skewed, which moves a Pearson
@@ -59,15 +52,12 @@ suspects <- function(flagged, score, table, estimate) {
   found[order(-score[found])]
 }
 
-# The first `most` of `columns`, and the column most correlated with each.
-with_partners <- function(columns, cor, most) {
-  columns <- columns[seq_len(min(most, length(columns)))]
-  union(columns, vapply(columns, function(j) which.max(replace(abs(cor[, j]), j, -1)), 0L))
-}
-
-# The most that a correlation of the worst `columns` changes when estimated from `rows` by `method`.
+# The most that a correlation changes when it is estimated from `rows` by `method`, among the first
+# few `columns` and the two columns most correlated with each.
 largest_change <- function(table, cor, columns, rows, method, control) {
-  columns <- with_partners(columns, cor, rechecked_columns)
+  columns <- utils::head(columns, rechecked_columns)
+  partners <- lapply(columns, function(j) utils::head(order(-abs(cor[, j])), 3L))
+  columns <- union(columns, unlist(partners))
   again <- estimate_moments_cpp(subset_table(table, rows, columns), method, NULL, control)
   if (is_failure(again)) 0 else max(abs(again$cor - cor[columns, columns]))
 }
@@ -95,12 +85,19 @@ wild_row <- function(table, estimate, control) {
   if (change > notable_change) list(row = row, columns = sort(found), change = change)
 }
 
-skewed_columns <- function(table, estimate, control) {
-  columns <- estimate$columns
+is_skewed <- function(columns, among) {
   size <- abs(columns$skewness)
-  errors <- size / sqrt(6 / (columns$count + 6))
-  flagged <- size > strong_skewness & errors > skewness_errors(length(size))
-  found <- if (any(flagged)) suspects(flagged, size, table, estimate)
+  size > strong_skewness & size / sqrt(6 / (columns$count + 6)) > skewness_errors(among)
+}
+
+skewed_columns <- function(table, estimate, wild_row, control) {
+  flagged <- is_skewed(estimate$columns, length(table$names))
+  found <- if (any(flagged)) suspects(flagged, abs(estimate$columns$skewness), table, estimate)
+  if (length(found) > 0L && !is.null(wild_row)) {
+    # Skew that comes of the wild row alone is not worth a second mention.
+    rest <- summarize_columns_cpp(subset_table(table, seq_len(table$rows)[-wild_row], found), control)
+    found <- if (!is_failure(rest)) found[is_skewed(rest, length(table$names))]
+  }
   if (length(found) == 0L) {
     return(NULL)
   }

@@ -8,7 +8,7 @@ moments_notes <- function(estimate, gaps, cor, missing) {
     if (!is.null(gaps) && gaps$left_out > 0) left_out_note(gaps, missing),
     if (!is.null(gaps) && gaps$values > 0) missing_note(gaps, size, pairwise = ordinal > 0),
     if (cor == "polychoric" && ordinal < size) {
-      sprintf("%d of the %d variables are ordinal; the rest are taken as normal.", ordinal, size)
+      sprintf("Ordinal variables: %d of %d; the rest are taken as normal.", ordinal, size)
     },
     shrinkage = if (estimate$shrinkage > 0) {
       paste(

@@ -59,6 +59,13 @@ SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, 
   });
 }
 
+// [[Rcpp::export(rng = false)]]
+SEXP summarize_columns_cpp(SEXP table, SEXP control) {
+  return condep::run(control, [&](condep::Control& core) -> SEXP {
+    return wrap_columns(condep::summarize_columns(condep::table_view(table), core));
+  });
+}
+
 // From 1; 0 if there is none.
 // [[Rcpp::export(rng = false)]]
 int totals_row_cpp(SEXP table) {

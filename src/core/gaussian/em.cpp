@@ -17,9 +17,9 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 // The likelihood equations hold to this, in units of the residual standard deviations.
-constexpr double kTolerance = 1e-9;
+constexpr double kTolerance = 1e-8;
 // Shrinkage is a stand-in, and is not worth the last digits.
-constexpr double kShrunkTolerance = 1e-6;
+constexpr double kShrunkTolerance = 1e-5;
 // Rounding in the covariance, which those units magnify by the largest precision.
 constexpr double kRounding = 1e-15;
 constexpr double kSingularPrecision = 1e11;
@@ -30,11 +30,11 @@ constexpr double kFewestPriorRows = 3;
 
 /// A normal model, and the step that EM takes from it.
 struct Iterate {
-  /// The covariance matrix, with the mean as one more column.
-  MatrixXd model;
-  MatrixXd next;
-  MatrixXd precision;
+  NormalModel model;
   Expectation expected;
+  /// The model before and after the step, each as the covariance with the mean as one more column.
+  MatrixXd packed;
+  MatrixXd next;
   /// -2 / n times the log-likelihood, penalised if there is shrinkage, less a constant.
   double loss = 0;
 };
@@ -51,10 +51,9 @@ MatrixXd completed_covariance(const Expectation& expected) {
 /// nothing if some is not. This is the variable's residual variance among the conditional means,
 /// over that in the model.
 std::optional<VectorXd> observed_information(const Iterate& at, Control& control) {
-  const auto inverse =
-      invert(at.model.leftCols(at.model.rows()) - at.expected.conditional, control);
+  const auto inverse = invert(at.model.covariance - at.expected.conditional, control);
   if (!inverse) return {};
-  return at.precision.diagonal().cwiseQuotient(inverse->matrix.diagonal());
+  return at.model.precision.diagonal().cwiseQuotient(inverse->matrix.diagonal());
 }
 
 /// EM for the covariance that is `shrinkage` parts `target` and otherwise the completed data's.
@@ -79,45 +78,49 @@ class Em {
   }
 
  private:
-  std::optional<Iterate> evaluate(const MatrixXd& model) const {
-    const Index size = model.rows();
-    std::optional<Inverse> inverse = invert(model.leftCols(size), control_);
-    if (!inverse) return {};
-    Iterate at{model, MatrixXd(size, size + 1), std::move(inverse->matrix), {}};
-    if (!(at.precision.diagonal().maxCoeff() < kSingularPrecision)) return {};
-    at.expected = rows_.expect(model.col(size), at.precision, control_);
+  std::optional<Iterate> evaluate(const MatrixXd& packed) const {
+    const Index size = packed.rows();
+    std::optional<Inverse> inverse = invert(packed.leftCols(size), control_);
+    if (!inverse || !(inverse->matrix.diagonal().maxCoeff() < kSingularPrecision)) return {};
+    Iterate at;
+    at.model = {packed.col(size), std::move(inverse->matrix), packed.leftCols(size),
+                inverse->log_det};
+    at.expected = rows_.expect(at.model, control_);
+    at.packed = packed;
+    at.next.resize(size, size + 1);
     at.next << (1 - shrinkage_) * completed_covariance(at.expected) + shrinkage_ * target_,
-        model.col(size) + at.expected.deviation;
+        at.model.mean + at.expected.deviation;
     const double misfit =
-        at.expected.log_det_missing + at.precision.cwiseProduct(at.expected.products).sum();
+        at.expected.log_det_missing + at.model.precision.cwiseProduct(at.expected.products).sum();
     at.loss = inverse->log_det + (1 - shrinkage_) * misfit +
-              shrinkage_ * at.precision.cwiseProduct(target_).sum();
+              shrinkage_ * at.model.precision.cwiseProduct(target_).sum();
     if (!std::isfinite(at.loss)) return {};
     return at;
   }
 
   bool converged(const Iterate& at) const {
-    const VectorXd scale = at.precision.diagonal().cwiseSqrt();
+    const VectorXd scale = at.model.precision.diagonal().cwiseSqrt();
     double worst = 0;
-    for (Index j = 0; j < at.model.cols(); ++j) {
+    for (Index j = 0; j < at.packed.cols(); ++j) {
       const double gap =
-          (at.next.col(j) - at.model.col(j)).cwiseAbs().cwiseProduct(scale).maxCoeff();
+          (at.next.col(j) - at.packed.col(j)).cwiseAbs().cwiseProduct(scale).maxCoeff();
       worst = std::max(worst, j < scale.size() ? gap * scale[j] : gap);
     }
     const double tolerance = shrinkage_ == 0 ? kTolerance : kShrunkTolerance;
-    return worst < tolerance + kRounding * at.precision.diagonal().maxCoeff();
+    return worst < tolerance + kRounding * at.model.precision.diagonal().maxCoeff();
   }
 
   /// Two steps, then a jump along them if that raises the likelihood (Varadhan and Roland 2008).
   std::optional<Iterate> accelerated_step(const Iterate& from) {
     std::optional<Iterate> second = evaluate(from.next);
     if (!second || converged(*second)) return second;
-    const MatrixXd step = from.next - from.model;
+    const MatrixXd step = from.next - from.packed;
     const MatrixXd bend = second->next - from.next - step;
     const double reach = std::max(1.0, std::min(step.norm() / bend.norm(), longest_reach_));
-    std::optional<Iterate> landed = evaluate(from.model + 2 * reach * step + reach * reach * bend);
+    std::optional<Iterate> landed = evaluate(from.packed + 2 * reach * step + reach * reach * bend);
     if (landed) landed = evaluate(landed->next);
-    const double slack = kRounding * static_cast<double>(step.rows()) * from.precision.trace();
+    const double slack =
+        kRounding * static_cast<double>(step.rows()) * from.model.precision.trace();
     const bool better = landed && landed->loss <= second->loss + slack;
     if (!better) {
       longest_reach_ = std::max(1.0, reach / 4);
@@ -145,17 +148,17 @@ class Em {
 /// shares of information, times how far their gaps coincide. This is close to the exact value from
 /// the inverse of the information matrix, which has p^4 / 4 entries.
 MatrixXd effective_rows(const IncompleteRows& rows, const Iterate& at, Control& control) {
-  MatrixXd pair_n = rows.joint_precision_shares(at.precision, control);
+  MatrixXd pair_n = rows.joint_precision_shares(at.model, control);
   const std::optional<VectorXd> information =
-      at.model.size() == 0 ? std::nullopt : observed_information(at, control);
+      at.model.covariance.size() == 0 ? std::nullopt : observed_information(at, control);
   if (!information) return pair_n;
   // The mean over rows of the precision of what is observed is K - K C K.
-  const VectorXd lost = cross_product(at.expected.conditional, at.precision, control)
-                            .cwiseProduct(at.precision)
+  const VectorXd lost = cross_product(at.expected.conditional, at.model.precision, control)
+                            .cwiseProduct(at.model.precision)
                             .colwise()
                             .sum();
   const Eigen::ArrayXd factor =
-      information->array() / (1 - lost.array() / at.precision.diagonal().array());
+      information->array() / (1 - lost.array() / at.model.precision.diagonal().array());
   for (Index j = 0; j < pair_n.cols(); ++j) pair_n.col(j).array() *= factor * factor[j];
   return pair_n;
 }
@@ -163,8 +166,7 @@ MatrixXd effective_rows(const IncompleteRows& rows, const Iterate& at, Control& 
 EmEstimate conclude(const IncompleteRows& rows, const Iterate& at, Control& control) {
   EmEstimate estimate;
   estimate.cor = completed_covariance(at.expected);
-  estimate.mean = at.expected.deviation;
-  if (at.model.size() > 0) estimate.mean += at.model.rightCols(1);
+  estimate.mean = at.model.mean + at.expected.deviation;
   estimate.sd = (estimate.cor.diagonal() * rows.count() / (rows.count() - 1)).cwiseSqrt();
   scale_to_correlation(estimate.cor);
   estimate.pair_n = effective_rows(rows, at, control).cwiseMax(0).cwiseMin(rows.count());
@@ -184,8 +186,9 @@ EmEstimate estimate_with_shrinkage(const MatrixXd& scores, const IncompleteRows&
   if (!solution) {  // The forest alone predicts, so there is nothing to iterate.
     shrinkage = 1;
     solution.emplace();
-    solution->precision = forest.precision();
-    solution->expected = rows.expect(VectorXd::Zero(scores.cols()), solution->precision, control);
+    solution->model.mean.setZero(scores.cols());
+    solution->model.precision = forest.precision();
+    solution->expected = rows.expect(solution->model, control);
   }
   EmEstimate estimate = conclude(rows, *solution, control);
   estimate.shrinkage = shrinkage;

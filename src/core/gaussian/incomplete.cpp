@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 
+#include "core/gaussian/block_inverse.h"
 #include "core/gaussian/dense.h"
 #include "core/support/kernels.h"
 #include "core/support/parallel.h"
-#include "core/support/simd.h"
 
 namespace condep {
 namespace {
@@ -22,73 +21,76 @@ constexpr double kShareNanoseconds = 5e5;
 constexpr double kMostShares = 16;
 constexpr double kMostShareValues = 1 << 23;
 
-/// Missing variables that depend on each other given the rest, and their conditional covariance.
-class MissingBlock {
- public:
-  /// Takes from `pending` its last variable and all that `precision` links to it.
-  void take(std::vector<int>& pending, const Eigen::MatrixXd& precision) {
-    variables_.assign(1, pending.back());
-    pending.pop_back();
-    for (std::size_t next = 0; next < variables_.size() && !pending.empty(); ++next) {
-      const double* links = &precision(0, variables_[next]);
-      std::size_t kept = 0;
-      for (const int variable : pending) {
-        if (links[variable] == 0) {
-          pending[kept++] = variable;
-        } else {
-          variables_.push_back(variable);
-        }
-      }
-      pending.resize(kept);
-    }
-    stride_ = (size() + kLanes - 1) / kLanes * kLanes;
-    values_.assign(stride_ * (size() + 1), 0);
-    for (std::size_t j = 0; j < size(); ++j) {
-      const double* column = &precision(0, variables_[j]);
-      for (std::size_t i = 0; i < size(); ++i) values_[i + j * stride_] = column[variables_[i]];
-    }
-    invert();
+// Working from the observed side subtracts nearly equal matrices, which is safe only if no variable
+// is close to being determined by the rest. With few missing values it saves nothing.
+constexpr double kLargestSafePrecision = 1e3;
+constexpr std::size_t kFewestMissingToSwitch = 12;
+
+std::vector<int> few_observed(const std::vector<int>& missing, Index size) {
+  std::vector<int> observed;
+  if (missing.size() < kFewestMissingToSwitch || 2 * static_cast<Index>(missing.size()) <= size) {
+    return observed;
   }
-
-  std::size_t size() const { return variables_.size(); }
-  const std::vector<int>& variables() const { return variables_; }
-  const double* covariance(std::size_t column) const { return &values_[column * stride_]; }
-  double log_det_precision() const { return log_det_; }
-
- private:
-  // Gauss-Jordan in place: for blocks this small, a library call costs more than the arithmetic.
-  void invert() {
-    log_det_ = vectorized([a = values_.data(), size = size(), stride = stride_]() CONDEP_KERNEL {
-      constexpr double kFlushAbove = 1e200;
-      double* pivot_column = a + size * stride;
-      double log_det = 0;
-      double det = 1;
-      for (std::size_t k = 0; k < size; ++k) {
-        det *= a[k + k * stride];
-        if (det > kFlushAbove) log_det += std::log(std::exchange(det, 1));
-        const double scale = 1 / a[k + k * stride];
-        for (std::size_t i = 0; i < stride; i += kLanes) {
-          pack_at(pivot_column + i) = pack_at(a + i + k * stride) * scale;
-          pack_at(a + i + k * stride) = Pack{};
-        }
-        for (std::size_t j = 0; j < size; ++j) {
-          double* column = a + j * stride;
-          const double factor = j == k ? 1 : column[k];
-          for (std::size_t i = 0; i < stride; i += kLanes) {
-            pack_at(column + i) -= factor * pack_at(pivot_column + i);
-          }
-          column[k] = factor * scale;
-        }
-      }
-      return log_det + std::log(det);
-    });
+  for (int j = 0; j < size; ++j) {
+    if (!std::binary_search(missing.begin(), missing.end(), j)) observed.push_back(j);
   }
+  return observed;
+}
 
-  std::vector<int> variables_;
-  std::vector<double> values_;
-  std::size_t stride_ = 0;
-  double log_det_ = 0;
+/// What one share of the patterns adds to an expectation, and its scratch space.
+struct Share {
+  Eigen::MatrixXd conditional;
+  double log_det = 0;
+  /// The sum of inverse(S[o, o]) over the rows worked from their observed part o, and their number.
+  Eigen::MatrixXd observed_precision;
+  double observed_rows = 0;
+  std::vector<double> in;
+  std::vector<double> out;
+
+  void absorb(Share& other) {
+    conditional += other.conditional;
+    log_det += other.log_det;
+    if (observed_rows == 0) {
+      observed_precision.swap(other.observed_precision);
+    } else if (other.observed_rows > 0) {
+      observed_precision += other.observed_precision;
+    }
+    observed_rows += other.observed_rows;
+  }
 };
+
+/// Sets x[m] to -inverse(K[m, m]) K[m, ] x, where it was zero.
+void predict_from_precision(const BlockInverse& block, const Eigen::MatrixXd& precision, double* x,
+                            Share& share) {
+  share.in.clear();
+  for (const int variable : block.variables()) {
+    share.in.push_back(dot(&precision(0, variable), x, precision.rows()));
+  }
+  block.multiply(share.in, share.out);
+  for (std::size_t i = 0; i < block.size(); ++i) x[block.variables()[i]] = -share.out[i];
+}
+
+/// Sets x to S[, o] inverse(S[o, o]) x[o].
+void predict_from_covariance(const BlockInverse& block, const Eigen::MatrixXd& covariance,
+                             double* x, Share& share) {
+  share.in.clear();
+  for (const int variable : block.variables()) share.in.push_back(x[variable]);
+  block.multiply(share.in, share.out);
+  std::fill_n(x, covariance.rows(), 0.0);
+  for (std::size_t i = 0; i < block.size(); ++i) {
+    add_scaled(x, share.out[i], &covariance(0, block.variables()[i]), covariance.rows());
+  }
+}
+
+/// The sum of the conditional covariances, S - S[, o] inverse(S[o, o]) S[o, ] for a row.
+Eigen::MatrixXd conditional_sum(Share& share, const Eigen::MatrixXd& covariance, Control& control) {
+  if (share.observed_rows > 0) {
+    const Eigen::MatrixXd slopes = cross_product(share.observed_precision, covariance, control);
+    share.conditional +=
+        share.observed_rows * covariance - cross_product(covariance, slopes, control);
+  }
+  return std::move(share.conditional);
+}
 
 }  // namespace
 
@@ -118,119 +120,127 @@ IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, Control& control) 
   rows_.resize(size, values.rows() - complete.rows());
   Index next = 0;
   for (const auto& [lacking, rows] : rows_lacking) {
-    patterns_.push_back({lacking, next, next + static_cast<Index>(rows.size())});
+    patterns_.push_back(
+        {lacking, few_observed(lacking, size), next, next + static_cast<Index>(rows.size())});
     for (const Index row : rows) rows_.col(next++) = values.row(row);
-    const auto count = static_cast<double>(lacking.size());
+    const auto count = static_cast<double>(std::min(lacking.size(), size - lacking.size()));
     work_ += count * count * (3 + count / 8) + static_cast<double>(rows.size() * size) * count / 4;
   }
   const double most = std::min(kMostShares, kMostShareValues / static_cast<double>(size * size));
   shares_ = static_cast<std::size_t>(std::max(1.0, std::min(work_ / kShareNanoseconds, most)));
 }
 
-/// Calls `visit(share, pattern, block)` for each block of each pattern.
-template <class Visit>
-void IncompleteRows::for_each_block(const Eigen::MatrixXd& precision, Control& control,
-                                    const Visit& visit) const {
+/// Calls `visit_observed(share, pattern, block)` with the covariance block of what a pattern has,
+/// or else `visit_missing` with each precision block of what it lacks.
+template <class VisitMissing, class VisitObserved>
+void IncompleteRows::for_each_block(const NormalModel& model, Control& control,
+                                    const VisitMissing& visit_missing,
+                                    const VisitObserved& visit_observed) const {
+  const bool either_side =
+      model.covariance.size() > 0 && model.precision.diagonal().maxCoeff() < kLargestSafePrecision;
   parallel_for(control, shares_, control.workers(shares_, work_), [&](std::size_t share, int) {
-    MissingBlock block;
+    BlockInverse block;
     std::vector<int> pending;
     for (std::size_t k = share; k < patterns_.size(); k += shares_) {
       control.check();
-      pending = patterns_[k].missing;
-      while (!pending.empty()) {
-        block.take(pending, precision);
-        visit(share, patterns_[k], block);
+      if (either_side && !patterns_[k].observed.empty()) {
+        block.take(patterns_[k].observed, model.covariance);
+        visit_observed(share, k, block);
+        continue;
+      }
+      for (pending = patterns_[k].missing; !pending.empty();) {
+        block.take_linked(pending, model.precision);
+        visit_missing(share, k, block);
       }
     }
   });
 }
 
-Expectation IncompleteRows::expect(const Eigen::VectorXd& mean, const Eigen::MatrixXd& precision,
-                                   Control& control) const {
+Expectation IncompleteRows::expect(const NormalModel& model, Control& control) const {
   const Index size = rows_.rows();
-  Eigen::MatrixXd filled = rows_.colwise() - mean;
+  Eigen::MatrixXd filled = rows_.colwise() - model.mean;
   for (const Pattern& pattern : patterns_) {
     for (Index row = pattern.first; row < pattern.end; ++row) {
       for (const int variable : pattern.missing) filled(variable, row) = 0;
     }
   }
 
-  struct Share {
-    Eigen::MatrixXd conditional;
-    double log_det = 0;
-    std::vector<double> pulls;
-  };
   std::vector<Share> shares(shares_);
   for (Share& share : shares) share.conditional.setZero(size, size);
-  for_each_block(precision, control,
-                 [&](std::size_t index, const auto& pattern, const auto& block) {
-                   Share& share = shares[index];
-                   const std::vector<int>& variables = block.variables();
-                   const std::size_t count = block.size();
-                   const auto rows = static_cast<double>(pattern.end - pattern.first);
-                   share.log_det += rows * block.log_det_precision();
-                   for (std::size_t j = 0; j < count; ++j) {
-                     double* sums = &share.conditional(0, variables[j]);
-                     const double* covariance = block.covariance(j);
-                     for (std::size_t i = 0; i < count; ++i)
-                       sums[variables[i]] += rows * covariance[i];
-                   }
-                   share.pulls.resize(count);
-                   for (Index row = pattern.first; row < pattern.end; ++row) {
-                     double* x = &filled(0, row);
-                     for (std::size_t i = 0; i < count; ++i) {
-                       share.pulls[i] = dot(&precision(0, variables[i]), x, size);
-                     }
-                     for (std::size_t i = 0; i < count; ++i) {
-                       x[variables[i]] = -std::inner_product(share.pulls.begin(), share.pulls.end(),
-                                                             block.covariance(i), 0.0);
-                     }
-                   }
-                 });
+  const auto from_missing = [&](std::size_t index, std::size_t k, const BlockInverse& block) {
+    Share& share = shares[index];
+    share.log_det += patterns_[k].rows() * block.log_det();
+    block.add_to(share.conditional, patterns_[k].rows());
+    for (Index row = patterns_[k].first; row < patterns_[k].end; ++row) {
+      predict_from_precision(block, model.precision, &filled(0, row), share);
+    }
+  };
+  const auto from_observed = [&](std::size_t index, std::size_t k, const BlockInverse& block) {
+    Share& share = shares[index];
+    if (share.observed_rows == 0) share.observed_precision.setZero(size, size);
+    share.observed_rows += patterns_[k].rows();
+    share.log_det += patterns_[k].rows() * (block.log_det() - model.log_det);
+    block.add_to(share.observed_precision, patterns_[k].rows());
+    for (Index row = patterns_[k].first; row < patterns_[k].end; ++row) {
+      predict_from_covariance(block, model.covariance, &filled(0, row), share);
+    }
+  };
+  for_each_block(model, control, from_missing, from_observed);
+  for (std::size_t k = 1; k < shares_; ++k) shares[0].absorb(shares[k]);
 
   Expectation result;
-  result.conditional = std::move(shares[0].conditional);
-  for (std::size_t k = 1; k < shares_; ++k) result.conditional += shares[k].conditional;
-  result.conditional /= count();
+  result.conditional = conditional_sum(shares[0], model.covariance, control) / count();
   mirror_upper(result.conditional);
-  for (const Share& share : shares) result.log_det_missing += share.log_det / count();
-
-  const Eigen::VectorXd complete_deviation = complete_sum_ - complete_count_ * mean;
-  result.deviation = (filled.rowwise().sum() + complete_deviation) / count();
-  result.products = complete_products_;
-  for (Index j = 0; j < size; ++j) {
-    result.products.col(j) -= mean[j] * complete_sum_ + complete_deviation[j] * mean;
-  }
-  add_upper_gram(filled.transpose(), result.products, control);
-  mirror_upper(result.products);
-  result.products /= count();
+  result.log_det_missing = shares[0].log_det / count();
+  average_rows(model.mean, filled, result, control);
   return result;
 }
 
+/// Sets the deviation and products of `result` from the complete rows and the `filled` ones.
+void IncompleteRows::average_rows(const Eigen::VectorXd& mean, const Eigen::MatrixXd& filled,
+                                  Expectation& result, Control& control) const {
+  const Eigen::VectorXd complete_deviation = complete_sum_ - complete_count_ * mean;
+  result.deviation = (filled.rowwise().sum() + complete_deviation) / count();
+  result.products = complete_products_;
+  for (Index j = 0; j < mean.size(); ++j) {
+    result.products.col(j) -= mean[j] * complete_sum_ + complete_deviation[j] * mean;
+  }
+  // Transposed a slab at a time, in cache.
+  constexpr Index kSlabRows = 512;
+  for (Index first = 0; first < filled.cols(); first += kSlabRows) {
+    const Index rows = std::min(kSlabRows, filled.cols() - first);
+    add_upper_gram(filled.middleCols(first, rows).transpose(), result.products, control);
+  }
+  mirror_upper(result.products);
+  result.products /= count();
+}
+
 // The precision matrix of a row's observed part is K - K[, m] inverse(K[m, m]) K[m, ].
-Eigen::MatrixXd IncompleteRows::joint_precision_shares(const Eigen::MatrixXd& precision,
+Eigen::MatrixXd IncompleteRows::joint_precision_shares(const NormalModel& model,
                                                        Control& control) const {
   const Index size = rows_.rows();
+  const Eigen::MatrixXd& precision = model.precision;
   Eigen::MatrixXd kept = precision.diagonal().replicate(1, patterns_.size());
   std::vector<Eigen::VectorXd> slopes(shares_, Eigen::VectorXd(size));
   std::vector<std::vector<const double*>> links(shares_);
-  for_each_block(precision, control,
-                 [&](std::size_t share, const auto& pattern, const auto& block) {
-                   links[share].clear();
-                   for (const int variable : block.variables())
-                     links[share].push_back(&precision(0, variable));
-                   for (std::size_t j = 0; j < block.size(); ++j) {
-                     Eigen::VectorXd& slope = slopes[share].setZero();
-                     add_combination(slope.data(), block.covariance(j), links[share].data(),
-                                     block.size(), size);
-                     kept.col(&pattern - patterns_.data()) -=
-                         slope.cwiseProduct(precision.col(block.variables()[j]));
-                   }
-                 });
+  const auto from_missing = [&](std::size_t share, std::size_t k, const BlockInverse& block) {
+    links[share].clear();
+    for (const int variable : block.variables()) links[share].push_back(&precision(0, variable));
+    for (std::size_t j = 0; j < block.size(); ++j) {
+      Eigen::VectorXd& slope = slopes[share].setZero();
+      add_combination(slope.data(), block.column(j), links[share].data(), block.size(), size);
+      kept.col(k) -= slope.cwiseProduct(precision.col(block.variables()[j]));
+    }
+  };
+  const auto from_observed = [&](std::size_t, std::size_t k, const BlockInverse& block) {
+    for (std::size_t j = 0; j < block.size(); ++j)
+      kept(block.variables()[j], k) = block.column(j)[j];
+  };
+  for_each_block(model, control, from_missing, from_observed);
   const Eigen::VectorXd whole = precision.diagonal();
   for (std::size_t k = 0; k < patterns_.size(); ++k) {
     for (const int variable : patterns_[k].missing) kept(variable, k) = 0;
-    kept.col(k).array() *= std::sqrt(patterns_[k].end - patterns_[k].first) / whole.array();
+    kept.col(k).array() *= std::sqrt(patterns_[k].rows()) / whole.array();
   }
   return gram(kept.transpose(), control).array() + complete_count_;
 }

@@ -1,0 +1,33 @@
+test_that("every kind of table gives the same numbers", {
+  data <- data.frame(a = c(1L, 2L, NA), b = c(4, 6, 5))
+  expected <- matrix(c(1, 2, NA, 4, 6, 5), 3)
+  expect_identical(table_matrix(as_table(data)), expected)
+  expect_identical(table_matrix(as_table(as.matrix(data))), expected)
+  expect_identical(table_matrix(as_table(stats::ts(data))), expected)
+  expect_identical(table_matrix(as_table(expected > 3)), (expected > 3) + 0)
+  skip_if_not_installed("tibble")
+  expect_identical(as_table(tibble::as_tibble(data)), as_table(data))
+})
+
+test_that("names are kept exactly, and must tell the columns apart", {
+  names <- c("Q 1", "2nd", "a-b", "{x}", "\u8996\u8074", "1")
+  expect_identical(as_table(matrix(0, 2, 6, dimnames = list(NULL, names)))$names, names)
+  expect_identical(as_table(matrix(0, 3, 2))$names, c("V1", "V2"))
+  expect_refused(as_table(cbind(a = 1:2, 3:4)), "bad_names", "Column 2")
+  expect_refused(as_table(cbind(`{a}` = 1:2, `{a}` = 3:4)), "bad_names", "\\{a\\}")
+})
+
+test_that("what is not a table is refused", {
+  expect_refused(as_table("data.csv"), "not_a_table", "read.csv")
+  expect_refused(as_table(list(a = 1)), "not_a_table", "as.data.frame")
+  expect_refused(as_table(array(0, c(2, 2, 2))), "not_a_table")
+  expect_refused(as_table(iris[0, ]), "empty_table", "no rows")
+  expect_refused(as_table(iris[0]), "empty_table", "no columns")
+})
+
+test_that("an infinite value is found, and a huge one is not mistaken for it", {
+  x <- cbind(a = c(1e300, NA, 1), b = c(NaN, 1, 2))
+  expect_identical(as_table(x)$values, x)
+  x[3, "b"] <- Inf
+  expect_refused(as_table(x), "infinite_value", "\"b\".*row 3")
+})

@@ -1,0 +1,61 @@
+test_that("h:mm:ss is seconds, and empty text is missing", {
+  text <- c("0:18:02", " 1:00:00 ", "", NA, "100:00:01.5", "\u3000")
+  seconds <- c(1082, 3600, NA, NA, 360001.5, NA)
+  expect_identical(as_column(text, "x")$values, seconds)
+  expect_identical(as_column(factor(text), "x")$values, seconds)
+  expect_identical(as_column(c("", " "), "x")$values, c(NA_real_, NA_real_))
+})
+
+test_that("factors are coded in the order of the levels that occur", {
+  rating <- ordered(c("high", "low", NA, "high"), c("low", "middle", "high", "top"))
+  expect_identical(
+    as_column(rating, "x"),
+    list(values = c(2, 1, NA, 2), kind = "ordered", levels = c("low", "high"))
+  )
+  expect_identical(as_column(factor(c("yes", "", "no")), "x")$values, c(2, NA, 1))
+  expect_identical(as_column(addNA(factor(c("b", NA, "a"))), "x")$values, c(2, NA, 1))
+})
+
+test_that("other text is a category where categories are allowed", {
+  x <- rep(c("red", "green", "", "blue"), 3)
+  column <- as_column(x, "x", categories = TRUE)
+  expect_identical(column$kind, "category")
+  expect_identical(column$levels[column$values], replace(x, x == "", NA))
+  expect_refused(as_column(x, "colour"), "category_column", "colour.*red")
+  expect_identical(as_column(factor(rep(1:30, 2)), "id", categories = TRUE)$kind, "category")
+  expect_identical(as_column(month.abb[c(1:12, 1:12)], "x", categories = TRUE)$kind, "category")
+})
+
+test_that("numbers and dates stored as text are refused with a value and the conversion", {
+  remedies <- c(
+    "1,234" = "parse_number", "3,5" = "read.csv2", "1.234,5" = "read.csv2", "12%" = "parse_number",
+    "$5" = "parse_number", "1 234" = "parse_number", "7" = "as.numeric", "2020/04/30" = "as.Date",
+    "30.04.2020" = "as.Date", "Jun 10, 2019" = "as.Date", "2020-04-30 10:00" = "as.Date",
+    "18:02" = "h:mm:ss"
+  )
+  for (value in names(remedies)) {
+    error <- expect_refused(as_column(rep(value, 4), "x", categories = TRUE), "stored_as_text")
+    expect_match(conditionMessage(error), value, fixed = TRUE)
+    expect_match(conditionMessage(error), remedies[[value]], fixed = TRUE)
+  }
+  expect_refused(as_column(c("714", "18", "1,533"), "x"), "stored_as_text", "1,533")
+  expect_refused(as_column(factor(rep(paste0(1:20, "%"), 2)), "x", TRUE), "stored_as_text")
+})
+
+test_that("stray text among numbers is shown with its row", {
+  expect_refused(as_column(c(1:5, "n/a", 7), "x"), "stored_as_text", "row 6.*n/a")
+  expect_refused(as_column(c("", "views", 1:5), "x"), "stored_as_text", "skip")
+  expect_refused(as_column(c(rep("-", 40), 1:9), "x", TRUE), "stored_as_text", "na.strings")
+})
+
+test_that("labels are refused, whatever their bytes", {
+  expect_refused(as_column(c("{a}", "b", "c"), "x", TRUE), "label_column", "\\{a\\}")
+  expect_refused(as_column(c("\xff\xfe", "b", "c"), "x", TRUE), "label_column")
+})
+
+test_that("a file read with the wrong separator is named as such", {
+  for (separator in c(";", "\t", "|")) {
+    lines <- gsub(" ", separator, c("a b c", "1 2 3", "4 5 6"))
+    expect_refused(as_table(utils::read.csv(text = lines)), "unsplit_fields", "separator")
+  }
+})
