@@ -145,6 +145,10 @@ estimate_moments_cpp <- function(table, method, dimnames, control) {
     .Call(`_condep_estimate_moments_cpp`, table, method, dimnames, control)
 }
 
+summarize_columns_cpp <- function(table, control) {
+    .Call(`_condep_summarize_columns_cpp`, table, control)
+}
+
 totals_row_cpp <- function(table) {
     .Call(`_condep_totals_row_cpp`, table)
 }

@@ -11,7 +11,6 @@ strong_skewness <- 1.25
 skewness_errors <- function(columns) 4 + log(columns) / 2
 # A change in a correlation that is worth a message.
 notable_change <- 0.05
-rechecked_columns <- 3L
 
 inform_totals <- function(row) {
   inform_data(
@@ -52,12 +51,12 @@ suspects <- function(flagged, score, table, estimate) {
   found[order(-score[found])]
 }
 
-# The most that a correlation changes when it is estimated from `rows` by `method`, among the first
-# few `columns` and the two columns most correlated with each.
+# The most that a correlation changes when it is estimated from `rows` by `method`. Of a wide table
+# it looks at the first few `columns` and the two most correlated with each.
 largest_change <- function(table, cor, columns, rows, method, control) {
-  columns <- utils::head(columns, rechecked_columns)
+  columns <- utils::head(columns, 3L)
   partners <- lapply(columns, function(j) utils::head(order(-abs(cor[, j])), 3L))
-  columns <- union(columns, unlist(partners))
+  columns <- utils::head(unique(c(columns, unlist(partners), seq_len(ncol(cor)))), 9L)
   again <- estimate_moments_cpp(subset_table(table, rows, columns), method, NULL, control)
   if (is_failure(again)) 0 else max(abs(again$cor - cor[columns, columns]))
 }

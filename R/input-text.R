@@ -33,7 +33,7 @@ matches_whole <- function(text, pattern) {
 }
 
 text_column <- function(x, name, categories, call) {
-  levels <- if (is.factor(x)) levels(x) else unique(as.vector(x))
+  levels <- if (is.factor(x)) levels(x) else sorted_values(x)
   codes <- if (is.factor(x)) as.integer(x) else match(x, levels)
   counts <- tabulate(codes, length(levels))
   used <- counts > 0L & !is.na(levels) & !matches_whole(levels, "")
@@ -57,6 +57,12 @@ text_column <- function(x, name, categories, call) {
     abort_category(levels, name, call)
   }
   new_column(codes, "category", levels)
+}
+
+# In the order of their bytes, so that codes depend on neither the row order nor the locale.
+sorted_values <- function(text) {
+  values <- unique(as.vector(text))
+  values[order(enc2utf8(values), method = "radix")]
 }
 
 duration_seconds <- function(text) {

@@ -456,6 +456,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// summarize_columns_cpp
+SEXP summarize_columns_cpp(SEXP table, SEXP control);
+RcppExport SEXP _condep_summarize_columns_cpp(SEXP tableSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(summarize_columns_cpp(table, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // totals_row_cpp
 int totals_row_cpp(SEXP table);
 RcppExport SEXP _condep_totals_row_cpp(SEXP tableSEXP) {
@@ -603,6 +614,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_estimate_moments_cpp", (DL_FUNC) &_condep_estimate_moments_cpp, 4},
+    {"_condep_summarize_columns_cpp", (DL_FUNC) &_condep_summarize_columns_cpp, 2},
     {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},

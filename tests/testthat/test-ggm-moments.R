@@ -148,6 +148,20 @@ test_that("an indefinite polychoric matrix is repaired, and that is reported", {
   expect_message(partial_cor(mtcars, cor = "polychoric"), "repaired")
 })
 
+test_that("a repair raises the small eigenvalues and keeps the rest", {
+  set.seed(9)
+  x <- cut_into_items(chain_rows(60, 25))
+  pairwise <- diag(25)
+  pairwise[lower.tri(pairwise)] <- utils::combn(25, 2, function(pair) {
+    quiet_moments(x[, pair], cor = "polychoric")$cor[1, 2]
+  })
+  spectrum <- eigen(pairwise, symmetric = TRUE)
+  raised <- spectrum$vectors %*% (pmax(spectrum$values, 0.1) * t(spectrum$vectors))
+  moments <- quiet_moments(x, cor = "polychoric")
+  expect_lt(max(abs(moments$cor - stats::cov2cor(raised))), 1e-3)
+  expect_match(moments$notes[["repair"]], sprintf("%.2g", min(spectrum$values)), fixed = TRUE)
+})
+
 test_that("columns without correlations are refused by name", {
   for (cor in cor_methods) {
     expect_refused(as_moments(cbind(swiss, `{k}` = 2), cor = cor), "constant_column", "\\{k\\}")

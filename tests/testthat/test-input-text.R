@@ -20,8 +20,9 @@ test_that("other text is a category where categories are allowed", {
   x <- rep(c("red", "green", "", "blue"), 3)
   column <- as_column(x, "x", categories = TRUE)
   expect_identical(column$kind, "category")
+  expect_identical(column$levels, c("blue", "green", "red"))
   expect_identical(column$levels[column$values], replace(x, x == "", NA))
-  expect_refused(as_column(x, "colour"), "category_column", "colour.*red")
+  expect_refused(as_column(x, "colour"), "category_column", "colour.*blue")
   expect_identical(as_column(factor(rep(1:30, 2)), "id", categories = TRUE)$kind, "category")
   expect_identical(as_column(month.abb[c(1:12, 1:12)], "x", categories = TRUE)$kind, "category")
 })
@@ -49,7 +50,7 @@ test_that("stray text among numbers is shown with its row", {
 })
 
 test_that("labels are refused, whatever their bytes", {
-  expect_refused(as_column(c("{a}", "b", "c"), "x", TRUE), "label_column", "\\{a\\}")
+  expect_refused(as_column(c("{a}", "{b}", "{c}"), "x", TRUE), "label_column", "\\{a\\}")
   expect_refused(as_column(c("\xff\xfe", "b", "c"), "x", TRUE), "label_column")
 })
 

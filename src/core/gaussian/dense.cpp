@@ -51,11 +51,15 @@ void add_upper_gram(const MatrixView& a, Eigen::MatrixXd& sum, Control& control)
   add_products(a, a, /*upper=*/true, sum, control);
 }
 
-Eigen::MatrixXd gram(const MatrixView& a, Control& control) {
+Eigen::MatrixXd symmetric_product(const MatrixView& a, const MatrixView& b, Control& control) {
   Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(a.cols(), a.cols());
-  add_upper_gram(a, sum, control);
+  add_products(a, b, /*upper=*/true, sum, control);
   mirror_upper(sum);
   return sum;
+}
+
+Eigen::MatrixXd gram(const MatrixView& a, Control& control) {
+  return symmetric_product(a, a, control);
 }
 
 void mirror_upper(Eigen::MatrixXd& matrix) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The cubic steps of dense linear algebra. They run on the vector kernels, several times faster
-// than Eigen's baseline build, use threads, and can be interrupted.
+// Matrix products on the vector kernels. They are several times faster than Eigen's baseline build,
+// use threads, and can be interrupted.
 
 #include <Eigen/Core>
 #include <optional>
@@ -14,6 +14,9 @@ using MatrixView = Eigen::Ref<const Eigen::MatrixXd>;
 
 /// a' b.
 Eigen::MatrixXd cross_product(const MatrixView& a, const MatrixView& b, Control& control);
+
+/// a' b where that is known to be symmetric, in half the time.
+Eigen::MatrixXd symmetric_product(const MatrixView& a, const MatrixView& b, Control& control);
 
 /// a' a, exactly symmetric.
 Eigen::MatrixXd gram(const MatrixView& a, Control& control);

@@ -8,6 +8,7 @@
 #include "core/gaussian/dense.h"
 #include "core/gaussian/forest.h"
 #include "core/gaussian/incomplete.h"
+#include "core/gaussian/incomplete_information.h"
 
 namespace condep {
 namespace {
@@ -27,6 +28,8 @@ constexpr double kSingularPrecision = 1e11;
 constexpr int kMostCycles = 500;
 // The sparse model weighs at least as much as this many rows.
 constexpr double kFewestPriorRows = 3;
+// Below this many variables for each effective row, noise hardly changes the information.
+constexpr double kNegligibleNoise = 0.05;
 
 /// A normal model, and the step that EM takes from it.
 struct Iterate {
@@ -45,15 +48,6 @@ MatrixXd completed_covariance(const Expectation& expected) {
     covariance.col(j) -= expected.deviation[j] * expected.deviation;
   }
   return covariance;
-}
-
-/// The share of the information on each variable's regression on the rest that is observed, or
-/// nothing if some is not. This is the variable's residual variance among the conditional means,
-/// over that in the model.
-std::optional<VectorXd> observed_information(const Iterate& at, Control& control) {
-  const auto inverse = invert(at.model.covariance - at.expected.conditional, control);
-  if (!inverse) return {};
-  return at.model.precision.diagonal().cwiseQuotient(inverse->matrix.diagonal());
 }
 
 /// EM for the covariance that is `shrinkage` parts `target` and otherwise the completed data's.
@@ -133,7 +127,7 @@ class Em {
   /// Whether some variable has no more effective rows than its regression has coefficients, which
   /// is what happens on the way to a singular matrix.
   bool starved(const Iterate& at) const {
-    const std::optional<VectorXd> share = observed_information(at, control_);
+    const std::optional<VectorXd> share = observed_information(at.model, at.expected, control_);
     return !share || share->minCoeff() * rows_.count() <= static_cast<double>(share->size());
   }
 
@@ -144,55 +138,40 @@ class Em {
   Control& control_;
 };
 
-/// The information on a partial correlation, in complete rows: the product of the two variables'
-/// shares of information, times how far their gaps coincide. This is close to the exact value from
-/// the inverse of the information matrix, which has p^4 / 4 entries.
-MatrixXd effective_rows(const IncompleteRows& rows, const Iterate& at, Control& control) {
-  MatrixXd pair_n = rows.joint_precision_shares(at.model, control);
-  const std::optional<VectorXd> information =
-      at.model.covariance.size() == 0 ? std::nullopt : observed_information(at, control);
-  if (!information) return pair_n;
-  // The mean over rows of the precision of what is observed is K - K C K.
-  const VectorXd lost = cross_product(at.expected.conditional, at.model.precision, control)
-                            .cwiseProduct(at.model.precision)
-                            .colwise()
-                            .sum();
-  const Eigen::ArrayXd factor =
-      information->array() / (1 - lost.array() / at.model.precision.diagonal().array());
-  for (Index j = 0; j < pair_n.cols(); ++j) pair_n.col(j).array() *= factor * factor[j];
-  return pair_n;
-}
-
-EmEstimate conclude(const IncompleteRows& rows, const Iterate& at, Control& control) {
-  EmEstimate estimate;
-  estimate.cor = completed_covariance(at.expected);
-  estimate.mean = at.model.mean + at.expected.deviation;
-  estimate.sd = (estimate.cor.diagonal() * rows.count() / (rows.count() - 1)).cwiseSqrt();
-  scale_to_correlation(estimate.cor);
-  estimate.pair_n = effective_rows(rows, at, control).cwiseMax(0).cwiseMin(rows.count());
-  return estimate;
-}
-
-/// The estimate with the least shrinkage, from `shrinkage` up, at which EM settles.
-EmEstimate estimate_with_shrinkage(const MatrixXd& scores, const IncompleteRows& rows,
-                                   double shrinkage, Progress& progress, Control& control) {
-  const Forest forest = strongest_forest(scores, control);
-  std::optional<Iterate> solution;
+/// The model that EM settles on with the least shrinkage, from `shrinkage` up, which it updates.
+Iterate solve_with_shrinkage(const IncompleteRows& rows, const Forest& forest, double& shrinkage,
+                             Progress& progress, Control& control) {
   while (shrinkage < 1) {
-    solution = Em(rows, forest.correlation(), shrinkage, control).solve(progress);
-    if (solution) break;
+    std::optional<Iterate> solution =
+        Em(rows, forest.correlation(), shrinkage, control).solve(progress);
+    if (solution) return std::move(*solution);
     shrinkage *= 4;
   }
-  if (!solution) {  // The forest alone predicts, so there is nothing to iterate.
-    shrinkage = 1;
-    solution.emplace();
-    solution->model.mean.setZero(scores.cols());
-    solution->model.precision = forest.precision();
-    solution->expected = rows.expect(solution->model, control);
-  }
-  EmEstimate estimate = conclude(rows, *solution, control);
-  estimate.shrinkage = shrinkage;
-  return estimate;
+  // The forest alone predicts, so there is nothing to iterate.
+  shrinkage = 1;
+  Iterate at;
+  at.model.precision = forest.precision();
+  at.model.mean.setZero(at.model.precision.rows());
+  at.expected = rows.expect(at.model, control);
+  return at;
+}
+
+/// A noisy estimate has every variable depend on all the others, which overstates what their gaps
+/// cost a sparse model. So the information is taken at a blend of the estimate and the forest.
+MatrixXd effective_rows_near_forest(const IncompleteRows& rows, const NormalModel& estimate,
+                                    const Forest& forest, double weight, Control& control) {
+  NormalModel model{
+      estimate.mean, {}, (1 - weight) * estimate.covariance + weight * forest.correlation()};
+  Inverse inverse = invert(model.covariance, control).value();
+  model.precision = std::move(inverse.matrix);
+  model.log_det = inverse.log_det;
+  return effective_rows(rows, model, rows.expect(model, control), control);
+}
+
+/// A pair outside the forest was shrunk toward having no edge by rows that are as good as data.
+void count_shrinkage(MatrixXd& pair_n, const Forest& forest, double shrinkage, double n) {
+  pair_n = (forest.precision().array() == 0)
+               .select(pair_n.array() + shrinkage * (n - pair_n.array()), pair_n);
 }
 
 }  // namespace
@@ -200,16 +179,37 @@ EmEstimate estimate_with_shrinkage(const MatrixXd& scores, const IncompleteRows&
 EmEstimate estimate_by_em(const MatrixXd& scores, Control& control) {
   Progress progress(control, "Estimating from incomplete rows", 0);
   const IncompleteRows rows(scores, control);
+  const double n = rows.count();
   const Index size = scores.cols();
+  EmEstimate estimate;
+  std::optional<Iterate> solution;
+  std::optional<Forest> forest;
   if (scores.array().isFinite().colwise().count().minCoeff() > size) {
-    const std::optional<Iterate> solution =
-        Em(rows, MatrixXd::Identity(size, size), 0, control).solve(progress);
-    if (solution) return conclude(rows, *solution, control);
+    solution = Em(rows, MatrixXd::Identity(size, size), 0, control).solve(progress);
   }
-  // Slight while there are many rows for each variable, and whole once there is only one.
-  const double crowding = static_cast<double>(size) / rows.count();
-  const double shrinkage = std::max(crowding * crowding, kFewestPriorRows / rows.count());
-  return estimate_with_shrinkage(scores, rows, shrinkage, progress, control);
+  if (!solution) {
+    // Slight while there are many rows for each variable, and whole once there is only one.
+    estimate.shrinkage = std::max(std::pow(static_cast<double>(size) / n, 2), kFewestPriorRows / n);
+    forest = strongest_forest(scores, control);
+    solution = solve_with_shrinkage(rows, *forest, estimate.shrinkage, progress, control);
+  }
+  const NormalModel& model = solution->model;
+  estimate.mean = model.mean + solution->expected.deviation;
+  estimate.cor = completed_covariance(solution->expected);
+  estimate.sd = (estimate.cor.diagonal() * n / (n - 1)).cwiseSqrt();
+  scale_to_correlation(estimate.cor);
+
+  estimate.sparse_pair_n = estimate.pair_n =
+      effective_rows(rows, model, solution->expected, control);
+  const double noise = size / (size + estimate.pair_n.mean());
+  if (noise > kNegligibleNoise && estimate.shrinkage < 1) {
+    if (!forest) forest = strongest_forest(scores, control);
+    estimate.sparse_pair_n =
+        effective_rows_near_forest(rows, model, *forest, std::sqrt(noise), control);
+  }
+  if (estimate.shrinkage > 0)
+    count_shrinkage(estimate.sparse_pair_n, *forest, estimate.shrinkage, n);
+  return estimate;
 }
 
 }  // namespace condep

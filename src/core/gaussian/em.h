@@ -10,7 +10,9 @@ struct EmEstimate {
   Eigen::VectorXd mean;
   Eigen::VectorXd sd;  ///< with divisor n - 1, like that of complete data
   Eigen::MatrixXd cor;
+  /// See SampleMoments.
   Eigen::MatrixXd pair_n;
+  Eigen::MatrixXd sparse_pair_n;
   /// 0 for the maximum-likelihood estimate. Otherwise the weight, up to 1, that a sparse model had
   /// in predicting the missing values.
   double shrinkage = 0;

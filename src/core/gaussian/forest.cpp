@@ -45,9 +45,9 @@ Forest strongest_forest(const Eigen::MatrixXd& scores, Control& control) {
   const Eigen::MatrixXd products = gram(filled, control);
   const Eigen::MatrixXd squares = cross_product(filled.cwiseAbs2(), observed, control);
 
-  // Prim's algorithm on the likelihood-ratio statistics. The largest of p^2 / 2 statistics of
-  // unrelated pairs is about 4 log p; a node with no stronger link becomes a root.
-  const double noise = 4 * std::log(size);
+  // Prim's algorithm on the likelihood-ratio statistics. The largest of a node's p statistics with
+  // unrelated nodes is about 2 log p; a node with no stronger link becomes a root.
+  const double noise = 2 * std::log(size);
   std::vector<Forest::Link> pending;
   pending.reserve(size);
   for (int node = 0; node < size; ++node) pending.push_back({node, -1, 0});

@@ -80,7 +80,8 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
   } else {
     em = estimate_by_em(z_scores(table, columns, control), control);
     moments.cor = std::move(em.cor);
-    moments.sparse_pair_n = std::move(em.pair_n);
+    moments.pair_n = std::move(em.pair_n);
+    moments.sparse_pair_n = std::move(em.sparse_pair_n);
     moments.shrinkage = em.shrinkage;
   }
   if (method == CorMethod::kPearson) {
@@ -89,9 +90,9 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
       moments.sd[j] = columns[j].sd * (complete ? 1 : em.sd[j]);
     }
   } else if (method == CorMethod::kSpearman) {
-    moments.sparse_pair_n = spearman_pair_n(z_scores(table, columns, control), moments, control);
+    allow_for_ranks(z_scores(table, columns, control), moments, control);
   }
-  moments.pair_n = given_all_others(moments.sparse_pair_n, moments.n);
+  moments.pair_n = given_all_others(moments.pair_n, moments.n);
   return moments;
 }
 

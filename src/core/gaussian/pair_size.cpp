@@ -164,7 +164,7 @@ VectorXd noise_gain(const MatrixXd& cor, const std::vector<Residual>& residuals,
 
 }  // namespace
 
-MatrixXd spearman_pair_n(const MatrixXd& scores, const SampleMoments& moments, Control& control) {
+void allow_for_ranks(const MatrixXd& scores, SampleMoments& moments, Control& control) {
   // The mean of squared products is noisy; this many rows of Gaussian data are added to it.
   constexpr double kPriorRows = 10;
   const std::vector<Residual> residuals = neighbour_residuals(moments, control);
@@ -184,29 +184,29 @@ MatrixXd spearman_pair_n(const MatrixXd& scores, const SampleMoments& moments, C
     const double total = squares.col(j).sum();
     if (total > 0) squares.col(j) *= (complete ? moments.n : together(j, j)) / total;
   }
-  MatrixXd pair_n = gram(squares, control);
-  for (Index j = 0; j < pair_n.cols(); ++j) {
-    for (Index i = 0; i < j; ++i) {
-      const double rows = complete ? moments.n : together(i, j);
-      const double gaussian = 1 + 2 * rho(i, j) * rho(i, j);
-      const double inflation = (pair_n(i, j) / gaussian + kPriorRows) / (rows + kPriorRows);
-      const double size =
-          (complete ? moments.n : moments.sparse_pair_n(i, j)) / std::max(inflation, 1.0);
-      pair_n(i, j) = size / (1 + size * bias(i, j) * bias(i, j));
+  const MatrixXd products = gram(squares, control);
+  for (MatrixXd* pair_n : {&moments.pair_n, &moments.sparse_pair_n}) {
+    if (complete) pair_n->setConstant(rho.rows(), rho.cols(), moments.n);
+    for (Index j = 0; j < rho.cols(); ++j) {
+      for (Index i = 0; i < j; ++i) {
+        const double rows = complete ? moments.n : together(i, j);
+        const double gaussian = 1 + 2 * rho(i, j) * rho(i, j);
+        const double inflation = (products(i, j) / gaussian + kPriorRows) / (rows + kPriorRows);
+        double& size = (*pair_n)(i, j);
+        size /= std::max(inflation, 1.0) + size * bias(i, j) * bias(i, j);
+      }
     }
-    pair_n(j, j) = moments.n;
+    mirror_upper(*pair_n);
   }
-  mirror_upper(pair_n);
-  return pair_n;
 }
 
 // Holding the other p variables fixed costs p of n complete rows. Where a pair keeps a share s of
 // the information, each of them keeps about sqrt(s), and they cost p sqrt(s) of its n s rows.
-MatrixXd given_all_others(const MatrixXd& sparse_pair_n, double n) {
+MatrixXd given_all_others(const MatrixXd& pair_n, double n) {
   constexpr double kLeastShare = 0.25;  // The expansion is no guide beyond this.
-  const auto size = static_cast<double>(sparse_pair_n.rows());
-  if (n <= size) return sparse_pair_n;
-  return sparse_pair_n.unaryExpr([=](double rows) {
+  const auto size = static_cast<double>(pair_n.rows());
+  if (n <= size) return pair_n;
+  return pair_n.unaryExpr([=](double rows) {
     return rows * std::max(kLeastShare, (1 - size / std::sqrt(rows * n)) / (1 - size / n));
   });
 }

@@ -14,13 +14,12 @@
 
 namespace condep {
 
-/// The `sparse_pair_n` of Spearman's correlation. `scores` are the standardised ranks behind
-/// `moments`, whose own `sparse_pair_n`, from missing values, is allowed for.
-Eigen::MatrixXd spearman_pair_n(const Eigen::MatrixXd& scores, const SampleMoments& moments,
-                                Control& control);
+/// Lowers `pair_n` and `sparse_pair_n`, which allow for missing values or are empty, to what they
+/// are for Spearman's correlation. `scores` are the standardised ranks.
+void allow_for_ranks(const Eigen::MatrixXd& scores, SampleMoments& moments, Control& control);
 
-/// The `pair_n` that goes with the `sparse_pair_n` of a product-moment correlation.
-Eigen::MatrixXd given_all_others(const Eigen::MatrixXd& sparse_pair_n, double n);
+/// Corrects large-sample sizes for the rows that go into holding the other variables fixed.
+Eigen::MatrixXd given_all_others(const Eigen::MatrixXd& pair_n, double n);
 
 /// Sets both `pair_n` and `sparse_pair_n`.
 void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments, Control& control);
