@@ -141,16 +141,15 @@ draw_arrowheads <- function(edges, curves, boxes, size, end, headed) {
 place_edge_labels <- function(edges, curves, boxes, region, cex) {
   labelled <- rev(which(nzchar(edges$label)))
   tags <- new_tags(plot_text(edges$label[labelled]), cex)
-  along <- 0.5 + c(0, rep(seq(0.04, 0.4, by = 0.04), each = 2L) * c(-1, 1))
   paths <- if (length(edges$label) <= max_routed_edges) sample_curves(curves, points = 80L)
   taken <- boxes
   for (i in seq_along(labelled)) {
     half <- c(tags$half_width[i], tags$half_height[i])
-    spots <- curve_points(lapply(curves, `[`, labelled[i]), along)
+    spots <- label_spots(lapply(curves, `[`, labelled[i]), half)
     free <- which(is_free(spots$x, spots$y, half[1L], half[2L], taken, region, gap = 0.01))
     if (length(free) == 0L) next
     spot <- free[1L]
-    for (candidate in if (!is.null(paths)) free) {
+    for (candidate in if (!is.null(paths)) free[spots$on_edge[free]]) {
       covered <- abs(paths$x - spots$x[candidate]) < half[1L] + edge_clearance &
         abs(paths$y - spots$y[candidate]) < half[2L] + edge_clearance
       if (!any(covered[-labelled[i], ])) {
@@ -163,4 +162,17 @@ place_edge_labels <- function(edges, curves, boxes, region, cex) {
     taken <- add_box(taken, tags$x[i], tags$y[i], half[1L], half[2L])
   }
   tags
+}
+
+# Spots for a label of the given half sizes: along the curve from its middle outward, and then,
+# for an edge too short to hold the label, just beside it.
+label_spots <- function(curve, half) {
+  on <- curve_points(curve, 0.5 + c(0, rep(1:10 * 0.04, each = 2L) * c(-1, 1)))
+  normal <- c(curve$y0 - curve$y1, curve$x1 - curve$x0)
+  normal <- normal / sqrt(sum(normal^2))
+  away <- sum(abs(normal) * half) * rep(c(1, -1, 1.8, -1.8), each = 5L)
+  list(
+    x = c(on$x, on$x[1:5] + away * normal[1L]), y = c(on$y, on$y[1:5] + away * normal[2L]),
+    on_edge = rep(c(TRUE, FALSE), c(length(on$x), length(away)))
+  )
 }

@@ -59,22 +59,6 @@ draw_legend <- function(keys, region) {
   region
 }
 
-# The row of each item, when items fill rows of the given room from left to right.
-flow_rows <- function(widths, room) {
-  rows <- integer(length(widths))
-  row <- 1L
-  used <- 0
-  for (i in seq_along(widths)) {
-    if (used > 0 && used + widths[i] > room) {
-      row <- row + 1L
-      used <- 0
-    }
-    rows[i] <- row
-    used <- used + widths[i]
-  }
-  rows
-}
-
 draw_key <- function(key, x, y, unit) {
   switch(key$kind,
     edge = graphics::segments(x - 0.8 * unit, y, x + 0.8 * unit, y,

@@ -1,10 +1,5 @@
 # Blocks as lines for the console.
 
-column_gap <- 2L
-
-# A text column is not squeezed below this; the table is split into panels instead.
-narrowest_wrapped_column <- 18L
-
 console_report <- function(blocks, style = report_style(), width = getOption("width", 80L)) {
   lines <- character()
   joined <- TRUE
@@ -53,75 +48,24 @@ console_table <- function(table, width) {
     return(note)
   }
   columns <- lapply(Map(c, table$header, table$cells, USE.NAMES = FALSE), console_text)
-  widths <- vapply(columns, function(text) max(text_width(text)), 1L)
-  # In order of preference: as it is, with narrow gaps, with text wrapped, and in panels.
-  if (line_width(widths) > width && line_width(widths, gap = 1L) <= width) {
-    return(c(console_panel(columns, widths, table$right, gap = 1L), note))
+  panel <- new_panel(columns, table$right)
+  if (line_width(panel$widths) > width && line_width(panel$widths, gap = 1L) <= width) {
+    return(c(console_panel(panel, gap = 1L), note))
   }
-  squeezed <- squeeze_columns(widths, table$right, width)
-  if (line_width(squeezed) <= width) {
-    return(c(console_panel(columns, squeezed, table$right), note))
-  }
-  c(console_panels(columns, widths, table$right, width), note)
-}
-
-console_panels <- function(columns, widths, right, width) {
-  # The first column ties the panels together if it is a short key; else row numbers do.
-  key <- columns[[1L]][-1L]
-  is_measure <- right[1L] && any(grepl("\\D", key))
-  if (anyDuplicated(key) || is_measure || widths[1L] > width / 4) {
-    numbers <- c("", seq_along(key))
-    columns <- c(list(numbers), columns)
-    widths <- c(max(nchar(numbers)), widths)
-    right <- c(TRUE, right)
-  }
-  widths <- pmin(widths, (width - column_gap) %/% 2L)
-  panels <- lapply(split_columns(widths, width), function(j) {
-    c("", console_panel(columns[j], widths[j], right[j]))
-  })
-  unlist(panels, use.names = FALSE)[-1L]
-}
-
-line_width <- function(widths, gap = column_gap) {
-  sum(widths) + gap * (length(widths) - 1L)
-}
-
-# Narrows the widest text columns, as little as will make the table fit.
-squeeze_columns <- function(widths, right, width) {
-  limit <- min(max(widths), width)
-  repeat {
-    widths[!right] <- pmin(widths[!right], limit)
-    if (line_width(widths) <= width || limit <= narrowest_wrapped_column) {
-      return(widths)
-    }
-    limit <- limit - 1L
-  }
-}
-
-# Groups of columns that fit the width, each led by the first column.
-split_columns <- function(widths, width) {
-  panels <- list(1L)
-  for (j in seq_along(widths)[-1L]) {
-    last <- length(panels)
-    if (line_width(widths[c(panels[[last]], j)]) <= width) {
-      panels[[last]] <- c(panels[[last]], j)
-    } else {
-      panels[[last + 1L]] <- c(1L, j)
-    }
-  }
-  panels
+  lines <- lapply(fit_panels(panel, width), function(panel) c("", console_panel(panel)))
+  c(unlist(lines)[-1L], note)
 }
 
 # A row is as many lines high as its most wrapped cell.
-console_panel <- function(columns, widths, right, gap = column_gap) {
-  wrapped <- Map(wrap_column, columns, widths)
+console_panel <- function(panel, gap = column_gap) {
+  wrapped <- Map(wrap_column, panel$columns, panel$widths)
   heights <- do.call(pmax, lapply(wrapped, lengths))
   before <- cumsum(heights) - heights
-  padded <- lapply(seq_along(columns), function(j) {
+  padded <- lapply(seq_along(wrapped), function(j) {
     counts <- lengths(wrapped[[j]])
     lines <- character(sum(heights))
     lines[rep(before, counts) + sequence(counts)] <- unlist(wrapped[[j]])
-    pad_text(lines, widths[j], right[j])
+    pad_text(lines, panel$widths[j], panel$right[j])
   })
   sub(" +$", "", do.call(paste, c(padded, sep = strrep(" ", gap))))
 }

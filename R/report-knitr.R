@@ -6,25 +6,29 @@ knit_print.condep_result <- function(x, options = NULL, ...) {
     return(print(x))
   }
   style <- report_style(options[["condep.max_rows"]])
-  knitr::asis_output(markdown_report(report_blocks(x), style))
+  paged <- !is.null(knitr::pandoc_to()) && !knitr::is_html_output()
+  knitr::asis_output(markdown_report(report_blocks(x), style, paged))
 }
 
 #' @exportS3Method knitr::knit_print
 knit_print.condep_table <- knit_print.condep_result
 
-markdown_report <- function(blocks, style = report_style()) {
-  parts <- lapply(blocks[lengths(blocks) > 0L], markdown_block, style)
+# Characters across a page of Word or LaTeX. A wider table would have its numbers broken in two.
+page_width <- 66L
+
+markdown_report <- function(blocks, style = report_style(), paged = FALSE) {
+  parts <- lapply(blocks[lengths(blocks) > 0L], markdown_block, style, paged)
   paste0("\n\n", paste(unlist(parts), collapse = "\n\n"), "\n\n")
 }
 
 # One string for each paragraph.
-markdown_block <- function(block, style) {
+markdown_block <- function(block, style, paged) {
   switch(block$type,
     title = paste0("**", markdown_text(block$text), "**"),
     text = markdown_text(block$text),
     items = paste("-", markdown_text(block$text), collapse = "\n"),
     code = markdown_code(block$text),
-    table = markdown_table(table_cells(block, style))
+    table = markdown_table(table_cells(block, style), paged)
   )
 }
 
@@ -47,18 +51,22 @@ markdown_code <- function(text) {
   paste(c(fence, lines, fence), collapse = "\n")
 }
 
-markdown_table <- function(table) {
+markdown_table <- function(table, paged) {
   note <- if (length(table$note) > 0L) paste0("*", table$note, "*")
   if (length(table$cells) == 0L || length(table$cells[[1L]]) == 0L) {
     return(note)
   }
-  columns <- Map(markdown_column, table$header, table$cells, table$right, USE.NAMES = FALSE)
-  c(paste0("| ", do.call(paste, c(columns, sep = " | ")), " |", collapse = "\n"), note)
+  panel <- new_panel(Map(c, table$header, table$cells, USE.NAMES = FALSE), table$right)
+  panels <- if (paged) fit_panels(panel, page_width) else list(panel)
+  c(vapply(panels, markdown_panel, "", paged), note)
 }
 
-# pandoc shares the page among the columns of a wide table by the lengths of their rules.
-markdown_column <- function(header, cells, right) {
-  rule <- strrep("-", min(max(text_width(c(header, cells))), 40L) + 2L)
-  rule <- if (right) paste0(rule, ":") else paste0(":", rule)
-  c(markdown_text(header), rule, markdown_text(cells))
+# If a table has a line of over 72 characters, pandoc shares the page among its columns by the
+# lengths of their rules. On paper that is always wanted.
+markdown_panel <- function(panel, paged) {
+  shares <- pmin(panel$widths, 40L) + column_gap
+  rules <- strrep("-", shares * if (paged) ceiling(72 / sum(shares)) else 1L)
+  rules <- ifelse(panel$right, paste0(rules, ":"), paste0(":", rules))
+  columns <- Map(append, lapply(panel$columns, markdown_text), rules, after = 1L)
+  paste0("| ", do.call(paste, c(columns, sep = " | ")), " |", collapse = "\n")
 }

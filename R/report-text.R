@@ -43,3 +43,19 @@ wrap_text <- function(text, width, also_after = "[_/\u3001\u3002]") {
   }
   lines
 }
+
+# The row of each item, when items fill rows of the given room from left to right.
+flow_rows <- function(widths, room) {
+  rows <- integer(length(widths))
+  row <- 1L
+  used <- 0
+  for (i in seq_along(widths)) {
+    if (used > 0 && used + widths[i] > room) {
+      row <- row + 1L
+      used <- 0
+    }
+    rows[i] <- row
+    used <- used + widths[i]
+  }
+  rows
+}

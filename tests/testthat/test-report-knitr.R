@@ -49,3 +49,10 @@ test_that("a document that is not Markdown gets the console form", {
                        quiet = TRUE)
   expect_match(latex, "## a_b", fixed = TRUE)
 })
+
+test_that("a wide table is split on paper, but not on screen", {
+  blocks <- list(block_table(as.data.frame(matrix(0.5, 2, 14))))
+  count_tables <- function(text) sum(startsWith(strsplit(text, "\n")[[1]], "| ---"))
+  expect_identical(count_tables(markdown_report(blocks)), 1L)
+  expect_identical(count_tables(markdown_report(blocks, paged = TRUE)), 2L)
+})

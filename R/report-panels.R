@@ -1,0 +1,63 @@
+# A table fitted to a width in characters: by wrapping its text columns, or else by splitting it.
+
+column_gap <- 2L
+
+# A text column is not squeezed below this.
+narrowest_wrapped_column <- 18L
+
+# A panel has `columns` (character vectors that start with their headers), their `widths`, and
+# `right`, which tells the columns of numbers.
+new_panel <- function(columns, right) {
+  widths <- vapply(columns, function(text) max(text_width(text)), 1L)
+  list(columns = columns, widths = widths, right = right)
+}
+
+line_width <- function(widths, gap = column_gap) {
+  sum(widths) + gap * (length(widths) - 1L)
+}
+
+# A list of panels, none wider than `width`, that together hold the columns of `panel`.
+fit_panels <- function(panel, width) {
+  squeezed <- squeeze_columns(panel$widths, panel$right, width)
+  if (line_width(squeezed) <= width) {
+    panel$widths <- squeezed
+    return(list(panel))
+  }
+  if (!starts_with_key(panel, width)) {
+    numbers <- c("", seq_len(length(panel$columns[[1L]]) - 1L))
+    panel <- new_panel(c(list(numbers), panel$columns), c(TRUE, panel$right))
+  }
+  panel$widths <- pmin(panel$widths, (width - column_gap) %/% 2L)
+  lapply(split_columns(panel$widths, width), function(own) lapply(panel, `[`, own))
+}
+
+# Narrows the widest text columns, as little as will make the table fit.
+squeeze_columns <- function(widths, right, width) {
+  limit <- min(max(widths), width)
+  repeat {
+    widths[!right] <- pmin(widths[!right], limit)
+    if (line_width(widths) <= width || limit <= narrowest_wrapped_column) {
+      return(widths)
+    }
+    limit <- limit - 1L
+  }
+}
+
+# Is the first column short, and does it tell the rows apart, so that it can tie panels together?
+starts_with_key <- function(panel, width) {
+  key <- panel$columns[[1L]][-1L]
+  is_measure <- panel$right[1L] && any(grepl("\\D", key))
+  !is_measure && !anyDuplicated(key) && panel$widths[1L] <= width / 4
+}
+
+# As few groups of columns as fit the width, each led by the first column. They are made about
+# equally wide, so that no column is left on its own.
+split_columns <- function(widths, width) {
+  rest <- widths[-1L] + column_gap
+  room <- width - widths[1L]
+  count <- max(flow_rows(rest, room))
+  while (room > max(rest) && max(flow_rows(rest, room - 1L)) == count) {
+    room <- room - 1L
+  }
+  lapply(unname(split(seq_along(rest) + 1L, flow_rows(rest, room))), function(own) c(1L, own))
+}
