@@ -150,8 +150,8 @@ place_edge_labels <- function(edges, curves, boxes, region, cex) {
     if (length(free) == 0L) next
     spot <- free[1L]
     for (candidate in if (!is.null(paths)) free[spots$on_edge[free]]) {
-      covered <- abs(paths$x - spots$x[candidate]) < half[1L] + edge_clearance &
-        abs(paths$y - spots$y[candidate]) < half[2L] + edge_clearance
+      covered <- abs(paths$x - spots$x[candidate]) < half[1L] + 2 * edge_clearance &
+        abs(paths$y - spots$y[candidate]) < half[2L] + 2 * edge_clearance
       if (!any(covered[-labelled[i], ])) {
         spot <- candidate
         break

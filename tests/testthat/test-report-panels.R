@@ -10,6 +10,6 @@ test_that("panels hold every column once, in about equal shares", {
 
 test_that("row numbers lead the panels when the first column is no key", {
   for (first in list(c("n", "5", "5"), c("pcor", "0.1", "0.2"))) {
-    expect_identical(fit_panels(panel(first, 11), 80)[[2]]$columns[[1]], c("", "1", "2"))
+    expect_identical(fit_panels(panel(first, 14), 80)[[2]]$columns[[1]], c("", "1", "2"))
   }
 })
