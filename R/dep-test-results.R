@@ -22,7 +22,7 @@ read_tests <- function(tests) {
 
 # No finite sample rules chance out, so a p-value too small for a double is not rounded to 0.
 p_from_log <- function(log_p) {
-  exp(pmax(log_p, log(.Machine$double.xmin)))
+  exp(pmax.int(log_p, log(.Machine$double.xmin)))
 }
 
 # Strengths that agree to nine decimals keep their order, and missing ones go last.
@@ -36,7 +36,9 @@ test_intervals <- function(tests, conf_level) {
   of_groups <- which(tests$pattern == "groups")
   bound <- function(margin) {
     value <- tanh(atanh(tests$estimate) + margin)
-    value[of_groups] <- sqrt(pmin(pmax(tests$estimate^2 + margin, 0), 1)[of_groups])
+    if (length(of_groups) > 0L) {
+      value[of_groups] <- sqrt(pmin.int(pmax.int(tests$estimate^2 + margin, 0), 1)[of_groups])
+    }
     value
   }
   list(conf_low = bound(-margin), conf_high = bound(margin))

@@ -15,7 +15,6 @@ constexpr double kTermPenalty = 5;
 // Akaike's, for each curve of a run.
 constexpr double kCurvePenalty = 2;
 constexpr double kMostNewTerms = 200;
-constexpr std::size_t kFactorsPerNumber = 3;
 constexpr std::size_t kFactorsPerCategory = 12;
 
 // Categories, and numbers with few values, are crossed into strata while these stay well filled.
@@ -71,12 +70,15 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   // Strata alone leave nothing to find.
   if (model_.terms().size() == 0) return;
   several_confounders_ = given.size() > 1;
+  // The products to try grow with the square of the factors.
+  constexpr std::size_t kFewConfounders = 3;
+  factors_per_number_ = given.size() <= kFewConfounders ? 3 : 2;
   for (const Variable* variable : given) admit(*variable);
 }
 
 void ConfounderModel::admit(const Variable& variable) {
   const std::vector<Series>& terms = variable.predictors().terms;
-  const std::size_t factors = variable.is_category() ? kFactorsPerCategory : kFactorsPerNumber;
+  const std::size_t factors = variable.is_category() ? kFactorsPerCategory : factors_per_number_;
   for (std::size_t index = 0; index < std::min(factors, terms.size()); ++index) {
     factors_.push_back(&terms[index]);
   }

@@ -71,9 +71,9 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
   TestResult result;
   if (informative_strata == 0) return result;
 
-  const double g =
-      2 * (sum_of_count_log_count(cross(x_margin, y.ranked())) + sum_of_count_log_count(strata) -
-           sum_of_count_log_count(x_margin) - sum_of_count_log_count(y_margin));
+  const RankedColumn cells = cross(x_margin, y.ranked());
+  const double g = 2 * (sum_of_count_log_count(cells) + sum_of_count_log_count(strata) -
+                        sum_of_count_log_count(x_margin) - sum_of_count_log_count(y_margin));
   result.pattern = LinkPattern::kGroups;
   result.statistic = std::max(g, 0.0);
   result.df = df;
@@ -93,7 +93,7 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
     }
     result.log_p = evidence.log_p(std::isnan(common.log_p) ? 1 - kCommonShare : 1);
   }
-  result.log_p = std::max(result.log_p, log_table_probability(x.ranked(), y.ranked(), strata));
+  result.log_p = std::max(result.log_p, log_table_probability(strata, x_margin, y_margin, cells));
   return result;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/independence/strata.h"
 #include "core/support/distributions.h"
 
 namespace condep {
@@ -17,6 +16,7 @@ double log_of_exponential_cdf(double log_time) {
 }
 
 double sum_of_log_factorials(const RankedColumn& cells) {
+  if (!cells.has_ties()) return 0;
   double sum = 0;
   for (int group = 0; group < cells.groups(); ++group) {
     const int count = cells.group_size(group);
@@ -73,12 +73,10 @@ double normal_equivalent(double correlation, Cumulants x, Cumulants y) {
   return correlation * correlation * weighted / total;
 }
 
-double log_table_probability(const RankedColumn& x, const RankedColumn& y,
-                             const RankedColumn& strata) {
-  const RankedColumn x_margin = cross(strata, x);
-  const double cells = x.has_ties() && y.has_ties() ? sum_of_log_factorials(cross(x_margin, y)) : 0;
-  const double margins = sum_of_log_factorials(x_margin) + sum_of_log_factorials(cross(strata, y));
-  return std::min(0.0, margins - sum_of_log_factorials(strata) - cells);
+double log_table_probability(const RankedColumn& strata, const RankedColumn& x_margin,
+                             const RankedColumn& y_margin, const RankedColumn& cells) {
+  const double margins = sum_of_log_factorials(x_margin) + sum_of_log_factorials(y_margin);
+  return std::min(0.0, margins - sum_of_log_factorials(strata) - sum_of_log_factorials(cells));
 }
 
 void set_correlation(TestResult& result, double correlation, double df, double inflation) {

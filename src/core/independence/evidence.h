@@ -34,10 +34,10 @@ double log_pillai_tail(double sum, double x_size, double y_size, double df);
 /// permutation of two variables with these cumulants.
 double normal_equivalent(double correlation, Cumulants x, Cumulants y);
 
-/// The log probability of the observed table of x by y among the permutations within strata. No
-/// p-value can be smaller.
-double log_table_probability(const RankedColumn& x, const RankedColumn& y,
-                             const RankedColumn& strata);
+/// The log probability of the observed table among the permutations within strata. No p-value can
+/// be smaller. The margins and the cells are crossed with the strata.
+double log_table_probability(const RankedColumn& strata, const RankedColumn& x_margin,
+                             const RankedColumn& y_margin, const RankedColumn& cells);
 
 /// Sets the estimate to a correlation with `df` degrees of freedom, whose variance is `inflation`
 /// times that for normal data.

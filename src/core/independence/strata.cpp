@@ -16,7 +16,8 @@ RankedColumn single_stratum(std::size_t rows) {
 RankedColumn cross(const RankedColumn& outer, const RankedColumn& inner) {
   if (outer.groups() == 1) return inner;
   RankedColumn cells;
-  return combine(outer, inner, cells);
+  if (&combine(outer, inner, cells) == &outer) return outer;
+  return cells;
 }
 
 std::vector<int> group_sizes(const RankedColumn& column) {

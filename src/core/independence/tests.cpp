@@ -26,14 +26,19 @@ TestMethod resolve(TestMethod method, const Variable& x, const Variable& y,
                                                           : TestMethod::kNonlinear;
 }
 
+// A key that does not depend on the order of the arguments, the rows or the units.
+std::pair<double, double> fitting_order(const Variable& variable) {
+  if (variable.is_category()) return {0, variable.ranked().groups()};
+  return {1, inner(variable.standard_values(), variable.features().column(0))};
+}
+
 TestResult nonlinear_test(const Variable& x, const Variable& y, const Variables& given,
                           Control& control) {
-  const bool swap = y.is_category();
-  const Variable& first = swap ? y : x;
-  const Variable& second = swap ? x : y;
-  if (given.empty()) return rank_test(first, second);
   if (x.is_constant() || y.is_constant()) return {};
-  return conditional_test(first, second, given, control);
+  if (given.empty()) return y.is_category() ? rank_test(y, x) : rank_test(x, y);
+  // Forward selection depends on which variable is fitted first, and the answer must not.
+  return fitting_order(y) < fitting_order(x) ? conditional_test(y, x, given, control)
+                                             : conditional_test(x, y, given, control);
 }
 
 }  // namespace

@@ -1,0 +1,245 @@
+test_that("the linear test is that of cor.test() and lm()", {
+  plain <- dep_test(mtcars$mpg, mtcars$qsec, method = "linear", conf_level = 0.9)
+  expected <- cor.test(mtcars$mpg, mtcars$qsec, conf.level = 0.9)
+  for (field in c("statistic", "parameter", "p.value", "conf.int")) {
+    expect_equal(plain[[field]], expected[[field]])
+  }
+
+  cars <- transform(mtcars, cyl = factor(cyl), gear = factor(gear), carb = factor(carb))
+  given <- dep_test("mpg", "qsec", c("wt", "cyl", "carb"), cars, method = "linear")
+  fit <- coef(summary(lm(mpg ~ qsec + wt + cyl + carb, cars)))
+  expect_equal(c(given$statistic, given$p.value), fit["qsec", 3:4], ignore_attr = TRUE)
+
+  groups <- dep_test("gear", "mpg", "wt", cars, method = "linear")
+  expect_equal(groups$p.value, anova(lm(mpg ~ wt + gear, cars))["gear", "Pr(>F)"])
+
+  both <- dep_test("gear", "cyl", "wt", cars, method = "linear")
+  pillai <- summary(manova(cbind(cyl == 4, cyl == 6) + 0 ~ wt + gear, cars))$stats
+  expect_equal(both$p.value, pillai["gear", "Pr(>F)"])
+})
+
+test_that("the discrete test has the G of loglin(), and its p-value in full tables", {
+  counts <- as.data.frame(HairEyeColor)
+  people <- counts[rep(seq_len(nrow(counts)), counts$Freq), ]
+  test <- dep_test("Hair", "Eye", "Sex", people)
+  expected <- loglin(HairEyeColor, list(c(1, 3), c(2, 3)), print = FALSE)
+  expect_equal(c(test$statistic, test$parameter), c(G = expected$lrt, df = expected$df))
+
+  test <- dep_test("Hair", "Sex", data = people)
+  expect_equal(test$p.value, pchisq(test$statistic[[1]], 3, lower.tail = FALSE), tolerance = 0.05)
+})
+
+test_that("sparse tables get p-values near those of permutation", {
+  withr::local_seed(1)
+  x <- sample(6, 50, TRUE)
+  y <- ifelse(runif(50) < 0.3, x, sample(6, 50, TRUE))
+  counts <- table(x, y)
+  g <- function(o) sum(o[o > 0] * log(o[o > 0]))
+  exact <- mean(vapply(r2dtable(20000, rowSums(counts), colSums(counts)), g, 0) >= g(counts) - 1e-9)
+  expect_equal(log(dep_test(x, y, method = "discrete")$p.value), log(exact), tolerance = 0.15)
+})
+
+test_that("rare events that coincide are as surprising as the exact test says", {
+  for (method in c("discrete", "nonlinear")) {
+    for (shared in 1:4) {
+      x <- seq_len(300) <= 5
+      y <- seq_len(300) %in% (6 - shared):(10 - shared)
+      ratio <- dep_test(x, y, method = method)$p.value / fisher.test(x, y)$p.value
+      expect_gt(ratio, 0.4)
+      expect_lt(ratio, 20)
+    }
+  }
+})
+
+test_that("no p-value is below that of a perfect ordering, or 0", {
+  expect_gte(dep_test(1:6, 1:6)$p.value, 0.999 / factorial(6))
+  expect_gt(dep_test(1:5000, 1:5000)$p.value, 0)
+})
+
+test_that("the nonlinear estimate is the correlation of normal scores", {
+  score <- function(x) qnorm(rank(x) / (length(x) + 1))
+  test <- dep_test(faithful$eruptions, faithful$waiting)
+  expect_equal(test$estimate[[1]], cor(score(faithful$eruptions), score(faithful$waiting)))
+})
+
+test_that("auto is discrete only when every variable is a category", {
+  expect_match(dep_test("am", "vs", data = mtcars)$method, "Contingency")
+  expect_match(dep_test("wool", "tension", data = warpbreaks)$method, "Contingency")
+  expect_match(dep_test("wool", "tension", "breaks", warpbreaks)$method, "rank")
+  expect_match(dep_test("agegp", "alcgp", data = esoph)$method, "rank")
+})
+
+test_that("the nonlinear test names the pattern", {
+  withr::local_seed(1)
+  x <- runif(300, -1, 1)
+  pattern <- function(signal) dep_test(x, signal + rnorm(300, sd = 0.2))$pattern
+  expect_identical(pattern(x), "monotone")
+  expect_identical(pattern(x^2), "curved")
+  expect_identical(pattern(sin(8 * pi * x)), "wavy")
+})
+
+test_that("units, signs, row order and argument order change nothing", {
+  withr::local_seed(1)
+  for (round in 1:5) {
+    data <- random_table(200, 4)
+    data <- with(data, data.frame(x = exp(x1 + x3), y = x2 + x3^2 + x4 + 0.1 * x1, z = x3, w = x4))
+    moved <- with(data, data.frame(x = x * 1e-9, y = y + 1e9, z = -z * 1e9, w = w * 1e-150))
+    for (method in c("linear", "nonlinear")) {
+      for (given in list(NULL, c("z", "w"))) {
+        expect_equal(
+          dep_test("y", "x", rev(given), moved[sample(200), ], method)$p.value,
+          dep_test("x", "y", given, data, method)$p.value,
+          tolerance = 1e-4
+        )
+      }
+    }
+  }
+})
+
+test_that("every method holds its level in sparse strata", {
+  withr::local_seed(1)
+  stratified <- function(observe) {
+    function() {
+      stratum <- sample(30, 150, TRUE)
+      level <- rnorm(30)[stratum]
+      list(observe(level + rnorm(150)), observe(level + rnorm(150)), factor(stratum))
+    }
+  }
+  expect_level(stratified(function(x) x > 0), "discrete")
+  expect_level(stratified(function(x) cut(x, c(-Inf, -0.6, 0.6, Inf))), "discrete")
+  expect_level(stratified(identity), "linear")
+  expect_level(stratified(identity), "nonlinear")
+})
+
+test_that("the nonlinear test holds its level given awkward confounders", {
+  withr::local_seed(2)
+  confounded <- function(observe) {
+    function() {
+      z <- rnorm(200)
+      list(observe(z, rnorm(200)), observe(z, rnorm(200)), z)
+    }
+  }
+  expect_level(confounded(function(z, noise) z^2 + noise))
+  expect_level(confounded(function(z, noise) sin(3 * z) + 0.3 * noise))
+  expect_level(confounded(function(z, noise) 3 * (z > 0.3) + noise))
+  expect_level(confounded(function(z, noise) z * noise))
+  expect_level(confounded(function(z, noise) z + noise / rnorm(200)))
+  expect_level(confounded(function(z, noise) round(z^2 + noise)))
+  expect_level(function() {
+    z <- replicate(2, rnorm(200), FALSE)
+    c(replicate(2, z[[1]] * z[[2]] + rnorm(200), FALSE), z)
+  })
+})
+
+test_that("the nonlinear test finds a parabola, and a line nearly as often as the linear one", {
+  linked <- function(effect) {
+    function() {
+      z <- rnorm(300)
+      x <- z + rnorm(300)
+      list(x, effect(x) + z + rnorm(300), z)
+    }
+  }
+  power <- function(effect, method, times) {
+    withr::with_seed(3, rejection_rate(linked(effect), method, times))
+  }
+  expect_gte(power(function(x) x^2, "nonlinear", 50), 0.9)
+  line <- function(x) 0.16 * x
+  expect_gte(power(line, "nonlinear", 400), 0.9 * power(line, "linear", 400))
+})
+
+test_that("intervals cover the partial correlation", {
+  withr::local_seed(4)
+  covered <- replicate(300, {
+    z <- rnorm(200)
+    x <- rnorm(200)
+    interval <- dep_test(x + z^2, 0.5 * x + sqrt(0.75) * rnorm(200) + z, z)$conf.int
+    interval[1] < 0.5 && interval[2] > 0.5
+  })
+  expect_equal(mean(covered), 0.95, tolerance = 0.04)
+})
+
+test_that("the MIC test follows the seed alone, and holds its level", {
+  withr::local_seed(1)
+  x <- runif(150)
+  y <- x + rnorm(150, sd = 2)
+  run <- function(threads) withr::with_seed(5, dep_test(x, y, method = "mic", threads = threads))
+  expect_identical(run(1), run(2))
+  expect_identical(dep_test(x, sin(9 * x), method = "mic", permutations = 99)$p.value, 0.01)
+
+  p_values <- replicate(400, {
+    dep_test(rpois(40, 2), rpois(40, 2), method = "mic", permutations = 39)$p.value
+  })
+  expect_lt(abs(mean(p_values <= 0.05) - 0.05), 0.025)
+
+  skip_if_not_installed("minerva")
+  expect_equal(
+    run(1)$statistic[[1]], minerva::mine_stat(x, y, C = 5, est = "mic_e", measure = "tic")
+  )
+})
+
+test_that("other methods leave the random numbers alone", {
+  withr::local_seed(1)
+  seed <- .Random.seed
+  dep_test("mpg", "wt", "qsec", mtcars)
+  expect_identical(.Random.seed, seed)
+})
+
+test_that("incomplete rows are left out, and copies count once", {
+  test <- dep_test("Ozone", "Wind", "Solar.R", airquality)
+  expect_identical(test$n, 111L)
+  expect_equal(test, dep_test("Ozone", "Wind", "Solar.R", na.omit(airquality)))
+
+  withr::local_seed(1)
+  data <- random_table(60, 3)
+  expect_message(
+    copied <- dep_test("x1", "x2", "x3", data[rep(1:60, 5), ]),
+    class = "condep_message_copied_rows"
+  )
+  expect_equal(copied, dep_test("x1", "x2", "x3", data))
+})
+
+test_that("a constant or repeated confounder changes nothing", {
+  for (method in c("linear", "nonlinear")) {
+    expect_equal(
+      with(mtcars, dep_test(mpg, qsec, list(wt, rep(1, 32)), method = method)$p.value),
+      with(mtcars, dep_test(mpg, qsec, wt, method = method)$p.value)
+    )
+  }
+  expect_identical(
+    with(mtcars, dep_test(mpg, qsec, list(wt, 2 * wt), method = "linear")$parameter), c(df = 29)
+  )
+})
+
+test_that("nothing to test gives NA and says why", {
+  untestable <- function(code, cause) {
+    expect_warning(test <- code, cause, class = "condep_warning_untestable")
+    expect_identical(test$p.value, NA_real_)
+  }
+  for (method in c("auto", "linear", "discrete", "nonlinear", "mic")) {
+    untestable(dep_test(c(1, 2, NA, 4), c(1, 3, 2, 5), method = method), "3 rows")
+    untestable(dep_test(rep(NA, 9), 1:9, method = method), "0 rows")
+    untestable(dep_test(rep(1, 9), 1:9, method = method), "constant")
+  }
+  for (method in c("linear", "nonlinear")) {
+    untestable(with(mtcars, dep_test(wt + qsec, mpg, list(wt, qsec), method = method)), "variation")
+  }
+})
+
+test_that("bad arguments are refused by name", {
+  refused <- function(code, class) expect_error(code, class = paste0("condep_error_", class))
+  refused(dep_test(1:9, 1:9, method = "pearson"), "argument")
+  refused(dep_test(1:9, 1:9, conf_level = 95), "argument")
+  refused(dep_test(1:9, 1:9, 1:9, method = "mic"), "argument")
+  refused(dep_test(1:9, 1:9, permutations = 99), "argument")
+  refused(dep_test("mpg", "am", data = mtcars, method = "discrete"), "not_discrete")
+  many <- factor(rep(1:600, 3))
+  refused(dep_test(many, seq_along(many), method = "linear"), "limit")
+})
+
+test_that("tests print as usual", {
+  expect_snapshot({
+    dep_test("Ozone", "Temp", "Wind", airquality)
+    dep_test(mtcars$am, mtcars$vs)
+    dep_test("Species", "Sepal.Width", "Petal.Width", iris, method = "linear")
+  })
+})

@@ -1,0 +1,46 @@
+test_that("without a plan the work is one chunk, done here", {
+  expect_identical(chunk_ranges(10), list(c(1, 10)))
+  expect_identical(map_chunks(1:2, function(i, by) Sys.getpid() + i * by, 2L), as.list(Sys.getpid() + c(2L, 4L)))
+})
+
+test_that("a cluster does the work and gives the result of one or two threads", {
+  withr::local_seed(1)
+  data <- random_table(120, 14)
+  data$x2 <- replace(round(data$x1^2), 1:9, NA)
+  data$group <- factor(sample(letters[1:4], 120, TRUE))
+  scan <- function(...) dep_scan(data, measures = scan_measures, ...)
+  here <- scan(threads = 1)
+  against_target <- scan(target = "x5")
+  expect_identical(scan(threads = 2), here)
+
+  cluster <- local_cluster()
+  ranges <- chunk_ranges(105)
+  expect_length(ranges, 8)
+  expect_identical(unlist(lapply(ranges, function(range) range[1]:range[2])), 1:105)
+  expect_length(chunk_ranges(3), 3)
+
+  calls <- count_worker_calls(cluster, "scan_pairs_cpp")
+  seed <- .Random.seed
+  expect_identical(scan(), here)
+  expect_identical(sum(calls()), 8)
+  expect_true(all(calls() > 0))
+  expect_identical(scan(target = "x5"), against_target)
+  expect_identical(.Random.seed, seed)
+
+  # An error in the work is not a lost worker.
+  refuse <- function(chunk) stop("no luck")
+  environment(refuse) <- baseenv()
+  expect_error(map_chunks(1, refuse), "no luck", class = "simpleError")
+})
+
+test_that("a worker that dies gives a clear error", {
+  cluster <- local_cluster(1)
+  parallel::clusterEvalQ(
+    cluster, trace("scan_pairs_cpp", quote(quit("no")), where = asNamespace("condep"), print = FALSE)
+  )
+  expect_error(dep_scan(mtcars), "worker of the future plan was lost", class = "condep_error_worker")
+})
+
+test_that("a worker with another version refuses", {
+  expect_error(run_chunk(1, list(version = "0.0.1")), "0.0.1", class = "condep_error_worker")
+})
