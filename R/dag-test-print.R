@@ -67,7 +67,7 @@ plot.condep_dag_test <- function(x, top = 30, main = NULL, ...) {
   tests <- lapply(x$tests, `[`, utils::head(tested, check_count(top)))
   rejected <- tests$p_adjusted <= 0.05
   bent <- rejected & tests$pattern %in% c("curved", "wavy")
-  kinds <- c("Not rejected", "Rejected", "Rejected: a curved link")
+  kinds <- c("not rejected", "rejected", "rejected: a curved link")
   colours <- condep_colours[c("blue", "vermillion", "purple")]
   kind <- 1L + rejected + bent
   present <- sort(unique(kind))

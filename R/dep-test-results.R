@@ -134,8 +134,9 @@ check_contrasts <- function(table, statements, method, call) {
 
 # The tests need rows, and would take a correlation matrix for a few of them.
 check_not_correlations <- function(data, call = caller_env()) {
-  if (nrow(data) == ncol(data) && !is.null(match_row_names(rownames(data), colnames(data))) &&
-        all(vapply(table_columns(data), is.numeric, NA)) && isSymmetric(unname(as.matrix(data)))) {
+  labelled <- nrow(data) == ncol(data) && !is.null(match_row_names(rownames(data), colnames(data)))
+  values <- if (labelled) unname(as.matrix(data))
+  if (is.numeric(values) && isSymmetric(values)) {
     abort_input(
       c("{.arg data} looks like a correlation or covariance matrix.",
         i = "These tests need the observations themselves, one in each row."),

@@ -57,10 +57,9 @@ std::vector<std::vector<int>> each_from_zero(const Rcpp::List& lists) {
 // [[Rcpp::export(rng = false)]]
 SEXP test_statements_cpp(SEXP table, Rcpp::List statements, int method, SEXP control) {
   return condep::run(control, [&](condep::Control& c) {
-    const std::vector<condep::Statement> columns = each_from_zero(statements);
-    return test_columns(condep::test_statements(
-        condep::table_view(table), columns.size(), [&](std::size_t i) { return columns[i]; },
-        static_cast<condep::TestMethod>(method), c));
+    return test_columns(condep::test_statements(condep::table_view(table),
+                                                each_from_zero(statements),
+                                                static_cast<condep::TestMethod>(method), c));
   });
 }
 

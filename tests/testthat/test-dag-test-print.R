@@ -10,8 +10,7 @@ test_that("the verdict is given in words", {
 
 test_that("the plot names each test and marks the rejected ones", {
   text <- expect_legible(plot(dag_test("Month -> Temp -> Ozone; Wind -> Ozone", airquality)))
-  expect_true(all(c("Month and Ozone given Temp, Wind", "Rejected") %in% text) ||
-                all(c("Month and Ozone given Wind, Temp", "Rejected") %in% text))
+  expect_true(all(c("Month and Ozone given Temp", "rejected", "not rejected") %in% text))
 
   withr::local_seed(1)
   dag <- as_dag(data.frame(from = long_names(12)[-12], to = long_names(12)[-1]))

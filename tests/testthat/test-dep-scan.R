@@ -9,7 +9,7 @@ mixed_table <- function() {
 
 # Applies `measure` to the complete rows of each pair of a scan.
 by_pair <- function(scan, data, measure) {
-  unlist(Map(use.names = FALSE, function(from, to) {
+  unlist(Map(function(from, to) {
     pair <- na.omit(data[c(from, to)])
     unname(measure(pair[[1]], pair[[2]]))
   }, scan$from, scan$to), use.names = FALSE)

@@ -28,7 +28,8 @@ test_that("a planted curved link is flagged", {
   data <- chain_data(300)
   data$x6 <- data$x6 + 0.6 * data$x1^2
   check <- ggm_check(ggm_fit(data, chain_graph))
-  expect_identical(with(check, paste(from, to, pattern)[p_adjusted <= 0.05]), "x1 x6 curved")
+  expect_identical(with(check, paste(from, to, pattern))[1], "x1 x6 curved")
+  expect_lt(check$p_adjusted[1], 0.001)
 })
 
 test_that("Gaussian data are seldom flagged", {

@@ -43,6 +43,34 @@ double squared(double value) { return value * value; }
 // The best of many candidates must do better than the best of as many would by chance.
 double penalty_among(double candidates) { return kTermPenalty + std::log(candidates); }
 
+// The cumulative sum of the residuals peaks where their level jumps. Returns the chi-square of the
+// peak, and the last group before it.
+std::pair<double, int> largest_jump(const RankedColumn& column, const Series& residuals) {
+  const int rows = column.rows();
+  const double per_row = 1.0 / rows;
+  double sum = 0;
+  double peak = 0;
+  int peak_group = 0;
+  for (int below = 1; below < rows; ++below) {
+    const int row = column.order[below - 1];
+    sum += residuals[row];
+    const double variance = below * (1 - below * per_row);
+    if (sum * sum > peak * variance && column.group[row] != column.group[column.order[below]]) {
+      peak = sum * sum / variance;
+      peak_group = column.group[row];
+    }
+  }
+  return {peak, peak_group};
+}
+
+// Ramsey's (1969) test: do low powers of the fitted values explain the residuals?
+bool is_bent(const LinearModel& model, const Series& fitted, const Series& residuals) {
+  const Series square = times(fitted, fitted);
+  const Basis powers = model.residual_basis({square, times(square, fitted), times(square, square)});
+  return powers.explained(residuals) * model.residual_df() >
+         2 * kTermPenalty * inner(residuals, residuals);
+}
+
 }  // namespace
 
 // One way to grow: by a term, or else by a run of a confounder's curves. Gains are in units of the
@@ -111,19 +139,22 @@ void ConfounderModel::grow(const Series& target) {
 void ConfounderModel::grow_with_link(const Series& target) {
   // The link may be a curve in a straight sum of effects, or in a sum of curved ones.
   constexpr std::size_t kFewTerms = 2;
-  admit_fitted_values(target);
+  admit_fitted_values(target, true);
   const std::size_t before = model_.terms().size();
   grow(target);
-  if (model_.terms().size() > before + kFewTerms && admit_fitted_values(target)) grow(target);
+  if (model_.terms().size() > before + kFewTerms && admit_fitted_values(target, false))
+    grow(target);
 }
 
-bool ConfounderModel::admit_fitted_values(const Series& target) {
+bool ConfounderModel::admit_fitted_values(const Series& target, bool only_if_bent) {
   if (!several_confounders_) return false;
-  Series fitted = model_.residuals(target);
-  for (std::size_t row = 0; row < fitted.size(); ++row) fitted[row] = target[row] - fitted[row];
+  const Series residuals = model_.residuals(target);
+  Series fitted(target);
+  for (std::size_t row = 0; row < fitted.size(); ++row) fitted[row] -= residuals[row];
   // A weak fit is mostly noise, and a curve in it has nothing to add.
   constexpr double kNotableShare = 0.2;
   if (inner(fitted, fitted) < kNotableShare) return false;
+  if (only_if_bent && !is_bent(model_, fitted, residuals)) return false;
   fitted_values_.push_back(std::make_shared<const Variable>(std::move(fitted)));
   admit(*fitted_values_.back());
   return true;
@@ -153,25 +184,12 @@ void ConfounderModel::offer_curves(const Series& residuals, Move& best) const {
 }
 
 void ConfounderModel::offer_jumps(const Series& residuals, Move& best) const {
-  const auto rows = static_cast<double>(residuals.size());
-  const double penalty = penalty_among(rows);
+  const double penalty = penalty_among(static_cast<double>(residuals.size()));
   for (const Confounder& confounder : confounders_) {
-    // The cumulative sum of the residuals peaks where the level jumps.
     const RankedColumn& column = confounder.variable->ranked();
-    double sum = 0;
-    double peak = 0;
-    int peak_group = 0;
-    for (int group = 0; group + 1 < column.groups(); ++group) {
-      const int below = column.starts[group + 1];
-      for (int i = column.starts[group]; i < below; ++i) sum += residuals[column.order[i]];
-      const double variance = below * (1 - below / rows);
-      if (sum * sum > peak * variance) {
-        peak = sum * sum / variance;
-        peak_group = group;
-      }
-    }
+    const auto [peak, peak_group] = largest_jump(column, residuals);
     // Slopes and curves in the model hide most of a jump, so its true gain is larger than `peak`.
-    if (peak < kTermPenalty) continue;
+    if (peak < penalty / 2) continue;
     Series jump(residuals.size());
     for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > peak_group;
     jump = model_.residuals(std::move(jump));

@@ -35,7 +35,7 @@ class ConfounderModel {
   struct Move;
 
   void admit(const Variable& variable);
-  bool admit_fitted_values(const Series& target);
+  bool admit_fitted_values(const Series& target, bool only_if_bent);
   void offer_terms(const Series& residuals, Move& best) const;
   void offer_curves(const Series& residuals, Move& best) const;
   void offer_jumps(const Series& residuals, Move& best) const;

@@ -116,6 +116,15 @@ Features Features::of_category(const RankedColumn& column, std::size_t bins) {
   return features;
 }
 
+Features Features::moved(const std::vector<int>& source) const {
+  Features result(*this);
+  for (std::size_t row = 0; row < source.size(); ++row) {
+    result.bin_of_row_[row] = bin_of_row_[source[row]];
+    result.score_[row] = score_[source[row]];
+  }
+  return result;
+}
+
 void Features::fill_bins(const RankedColumn& column, const std::vector<int>& bin_of_group) {
   bin_counts_.assign(*std::max_element(bin_of_group.begin(), bin_of_group.end()) + 1, 0);
   bin_of_row_.resize(column.rows());

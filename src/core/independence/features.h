@@ -44,6 +44,9 @@ class Features {
   /// Beyond `bins` levels, some levels share a bin.
   static Features of_category(const RankedColumn& column, std::size_t bins = kMaxBins);
 
+  /// For a number: the features in which row i is the present row `source[i]`, a permutation.
+  Features moved(const std::vector<int>& source) const;
+
   std::size_t size() const { return table_.size(); }
   std::size_t rows() const { return bin_of_row_.size(); }
   bool is_category() const { return score_.empty(); }

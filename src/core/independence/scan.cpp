@@ -47,7 +47,7 @@ class PairCursor {
 class Measurer {
  public:
   explicit Measurer(Control& control)
-      : control_(control), information_({}, control), mic_({}, control) {}
+      : tester_(TestMethod::kAutomatic, control), information_({}, control), mic_({}, control) {}
 
   double operator()(Measure measure, const Variable& x, const Variable& y) {
     constexpr std::size_t kFewestRows = 3;
@@ -87,7 +87,7 @@ class Measurer {
   }
 
   double log_p(const Variable& x, const Variable& y) {
-    const TestResult result = test_independence({&x, &y}, TestMethod::kAutomatic, control_);
+    const TestResult result = tester_.test({&x, &y});
     most_copies_ = std::max(most_copies_, result.copies);
     return result.log_p;
   }
@@ -99,7 +99,7 @@ class Measurer {
     return std::clamp(product, -1.0, 1.0);
   }
 
-  Control& control_;
+  IndependenceTester tester_;
   InformationWorkspace information_;
   MicWorkspace mic_;
   std::size_t most_copies_ = 0;

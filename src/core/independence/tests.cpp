@@ -1,9 +1,10 @@
 #include "core/independence/tests.h"
 
 #include <algorithm>
+#include <memory>
+#include <numeric>
 #include <utility>
 
-#include "core/independence/conditional_test.h"
 #include "core/independence/discrete_test.h"
 #include "core/independence/linear_test.h"
 #include "core/independence/rank_test.h"
@@ -26,45 +27,57 @@ TestMethod resolve(TestMethod method, const Variable& x, const Variable& y,
                                                           : TestMethod::kNonlinear;
 }
 
-// A key that does not depend on the order of the arguments, the rows or the units.
-std::pair<double, double> fitting_order(const Variable& variable) {
-  if (variable.is_category()) return {0, variable.ranked().groups()};
-  return {1, inner(variable.standard_values(), variable.features().column(0))};
-}
-
-TestResult nonlinear_test(const Variable& x, const Variable& y, const Variables& given,
-                          Control& control) {
-  if (x.is_constant() || y.is_constant()) return {};
-  if (given.empty()) return y.is_category() ? rank_test(y, x) : rank_test(x, y);
-  // Forward selection depends on which variable is fitted first, and the answer must not.
-  return fitting_order(y) < fitting_order(x) ? conditional_test(y, x, given, control)
-                                             : conditional_test(x, y, given, control);
-}
-
 }  // namespace
 
-TestResult test_independence(Variables variables, TestMethod method, Control& control) {
+TestResult IndependenceTester::test(Variables variables) {
+  const Variable* whole = variables.front();
   CompleteCases cases(std::move(variables));
   const std::size_t observed = cases.rows();
-  if (method != TestMethod::kLinear) cases.drop_copies();
+  if (method_ != TestMethod::kLinear) cases.drop_copies();
   const Variable& x = cases[0];
   const Variable& y = cases[1];
   Variables given = cases.from(2);
-  if (method != TestMethod::kLinear) {
+  if (method_ != TestMethod::kLinear) {
     const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
     given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
   }
-  method = resolve(method, x, y, given);
+  const TestMethod method = resolve(method_, x, y, given);
   TestResult result;
   if (x.rows() >= kFewestRows) {
-    if (method == TestMethod::kLinear) result = linear_test(x, y, given, control);
+    if (method == TestMethod::kLinear) result = linear_test(x, y, given, control_);
     if (method == TestMethod::kDiscrete) result = discrete_test(x, y, given);
-    if (method == TestMethod::kNonlinear) result = nonlinear_test(x, y, given, control);
+    if (method == TestMethod::kNonlinear) result = nonlinear(x, y, given);
   }
+  if (&x != whole) conditional_.forget();
   result.method = method;
   result.rows = x.rows();
   result.copies = observed - x.rows();
   return result;
+}
+
+TestResult IndependenceTester::nonlinear(const Variable& x, const Variable& y,
+                                         const Variables& given) {
+  if (x.is_constant() || y.is_constant()) return {};
+  const Variable& first = y.is_category() ? y : x;
+  const Variable& second = y.is_category() ? x : y;
+  return given.empty() ? rank_test(first, second) : conditional_.test(first, second, given);
+}
+
+std::vector<TestResult> test_statements(const Table& table,
+                                        const std::vector<Statement>& statements, TestMethod method,
+                                        Control& control) {
+  // Neighbours with the same given columns share work.
+  std::vector<std::size_t> order(statements.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::lexicographical_compare(statements[a].begin() + 2, statements[a].end(),
+                                        statements[b].begin() + 2, statements[b].end());
+  });
+  const std::vector<TestResult> in_order = test_statements(
+      table, order.size(), [&](std::size_t i) { return statements[order[i]]; }, method, control);
+  std::vector<TestResult> results(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) results[order[i]] = in_order[i];
+  return results;
 }
 
 std::vector<TestResult> test_statements(const Table& table, std::size_t count,
@@ -72,15 +85,17 @@ std::vector<TestResult> test_statements(const Table& table, std::size_t count,
                                         TestMethod method, Control& control) {
   const auto variables = variables_of(table);
   std::vector<TestResult> results(count);
-  const double nanoseconds_per_row = method == TestMethod::kLinear ? 20 : 500;
+  const double nanoseconds_per_row = method == TestMethod::kLinear ? 5 : 100;
   const double work = nanoseconds_per_row * static_cast<double>(table.rows * count);
 
   Progress progress(control, "Testing", count);
   const int workers = control.workers(count, work);
-  parallel_for(control, count, workers, [&](std::size_t task, int) {
+  std::vector<std::unique_ptr<IndependenceTester>> testers(workers);
+  parallel_for(control, count, workers, [&](std::size_t task, int worker) {
+    if (!testers[worker]) testers[worker] = std::make_unique<IndependenceTester>(method, control);
     Variables involved;
     for (const int column : statement(task)) involved.push_back(variables[column].get());
-    results[task] = test_independence(std::move(involved), method, control);
+    results[task] = testers[worker]->test(std::move(involved));
     progress.advance();
   });
   return results;

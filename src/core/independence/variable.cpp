@@ -18,9 +18,9 @@ Variable::Variable(const double* values, std::size_t rows, ColumnKind kind)
 
 Variable::Variable(Series values)
     : own_values_(std::move(values)), values_(own_values_.data()), rows_(own_values_.size()) {
-  // Single precision merges neighbours, and the shift does so for values that should be 0 too.
-  constexpr double kShift = 1e-9;
-  for (double& value : own_values_) value = static_cast<float>(value + kShift);
+  // Adding this rounds to steps of 1e-12: far above rounding error, and below real differences.
+  constexpr double kRounder = 6144;
+  for (double& value : own_values_) value = (value + kRounder) - kRounder;
 }
 
 Variable::Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/independence/basis.h"
+#include "core/independence/confounder_model.h"
+#include "core/independence/features.h"
+#include "core/independence/variable.h"
+
+namespace condep {
+
+/// One over the root of each row's `LinearModel::retained_noise()`; 0 for a row fitted exactly.
+Series studentizing_weights(Series retained_noise);
+
+/// A variable's features, freed of the confounders: one side of a conditional test.
+///
+/// A continuous variable is first replaced by its residuals, whose features depend far less on the
+/// confounders than its own. That would not be so for a category or a number with many ties.
+class AdjustedFeatures {
+ public:
+  /// So many contrasts of a category are adjusted with full care.
+  static constexpr std::size_t kMainContrasts = 11;
+
+  /// `variable` is not constant. `in_order` holds the features of as many untied, increasing rows.
+  AdjustedFeatures(const Variable& variable, const ConfounderModel& start,
+                   const Features& in_order);
+
+  bool is_of_residuals() const { return of_residuals_; }
+  /// 0 if the confounders explain the variable.
+  std::size_t size() const;
+  double df() const { return confounders_.model().residual_df(); }
+  const Series& retained_noise() const { return retained_noise_; }
+
+  /// Adjusted feature 0 or 1.
+  const Series& main(std::size_t index) const { return kept_[index]; }
+
+  /// Orthonormal, and fewer than asked for where the confounders explain some.
+  std::vector<Series> range(std::size_t first, std::size_t end) const;
+
+  /// For residuals: nearly the correlation of every adjusted feature with the adjusted `partner`,
+  /// at the cost of one.
+  Series rough_correlations(const Series& partner) const;
+
+ private:
+  void take_residuals(const Series& target, const Features& in_order);
+
+  ConfounderModel confounders_;
+  bool of_residuals_;
+  Features of_residual_ranks_;
+  Basis kept_;  // The first adjusted features of residuals, or all of any other variable.
+  Series retained_noise_;
+};
+
+}  // namespace condep
