@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <optional>
 #include <utility>
 
 namespace condep {
@@ -59,6 +61,34 @@ Series additive_scale(const Variable& variable, const ConfounderModel& start) {
   return gain + mean_log_slope(values, scores, variable.ranked().order) > 0 ? scores : values;
 }
 
+// The rank of each residual from 0, or nothing if some tie. Their scale is known, so dealing them
+// into buckets leaves almost nothing to sort.
+std::optional<std::vector<int>> untied_ranks(const Series& residuals) {
+  const int rows = static_cast<int>(residuals.size());
+  const double sd = std::sqrt(inner(residuals, residuals) / rows);
+  std::vector<int> ranks(rows);  // The bucket at first.
+  std::vector<int> next(4 * residuals.size() + 2);
+  for (int row = 0; row < rows; ++row) {
+    ranks[row] =
+        static_cast<int>(2 * rows * (1 + residuals[row] / (sd + std::abs(residuals[row]))));
+    ++next[ranks[row] + 1];
+  }
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<int> order(rows);
+  for (int row = 0; row < rows; ++row) order[next[ranks[row]]++] = row;
+
+  const auto is_less = [&](int a, int b) { return residuals[a] < residuals[b]; };
+  for (int first = 0, end = 0; first < rows; first = end) {
+    end = next[ranks[order[first]]];
+    if (end > first + 1) std::sort(order.begin() + first, order.begin() + end, is_less);
+  }
+  for (int rank = 0; rank < rows; ++rank) {
+    if (rank > 0 && residuals[order[rank]] == residuals[order[rank - 1]]) return std::nullopt;
+    ranks[order[rank]] = rank;
+  }
+  return ranks;
+}
+
 }  // namespace
 
 Series studentizing_weights(Series retained_noise) {
@@ -86,7 +116,6 @@ AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderMod
   for (std::size_t index = 0; index < (of_residuals_ ? main_count : features.size()); ++index) {
     confounders_.model().add_residuals(features.column(index), kept_);
   }
-  retained_noise_ = confounders_.model().retained_noise();
 }
 
 void AdjustedFeatures::take_residuals(const Series& target, const Features& in_order) {
@@ -94,9 +123,9 @@ void AdjustedFeatures::take_residuals(const Series& target, const Features& in_o
   const Basis residuals = model.residual_basis({target});
   if (residuals.size() == 0) return;
   // Rows of high leverage would have small residuals in both variables of a test.
-  const Variable studentized(times(residuals[0], studentizing_weights(model.retained_noise())));
-  const RankedColumn& ranked = studentized.ranked();
-  of_residual_ranks_ = ranked.has_ties() ? studentized.features() : in_order.moved(ranked.group);
+  Series studentized = rounded(times(residuals[0], studentizing_weights(model.retained_noise())));
+  const std::optional<std::vector<int>> ranks = untied_ranks(studentized);
+  of_residual_ranks_ = ranks ? in_order.moved(*ranks) : Variable(std::move(studentized)).features();
 }
 
 std::size_t AdjustedFeatures::size() const {

@@ -30,7 +30,7 @@ class AdjustedFeatures {
   /// 0 if the confounders explain the variable.
   std::size_t size() const;
   double df() const { return confounders_.model().residual_df(); }
-  const Series& retained_noise() const { return retained_noise_; }
+  const Series& retained_noise() const { return confounders_.model().retained_noise(); }
 
   /// Adjusted feature 0 or 1.
   const Series& main(std::size_t index) const { return kept_[index]; }
@@ -49,7 +49,6 @@ class AdjustedFeatures {
   bool of_residuals_;
   Features of_residual_ranks_;
   Basis kept_;  // The first adjusted features of residuals, or all of any other variable.
-  Series retained_noise_;
 };
 
 }  // namespace condep

@@ -57,6 +57,13 @@ Series standardized(Series values) {
   return scaled(values, 1 / std::sqrt(inner(values, values)));
 }
 
+Series rounded(Series values) {
+  // Adding this rounds to steps of 1e-12: far above rounding error, and below real differences.
+  constexpr double kRounder = 6144;
+  for (double& value : values) value = (value + kRounder) - kRounder;
+  return values;
+}
+
 bool Basis::add(Series& term, double original) {
   remove_from(term);
   const double left = inner(term, term);
@@ -122,15 +129,18 @@ Basis LinearModel::residual_basis(std::vector<Series> columns) const {
   return basis;
 }
 
-Series LinearModel::retained_noise() const {
-  Series retained(rows());
-  for (std::size_t row = 0; row < rows(); ++row) {
-    retained[row] = 1 - 1.0 / stratum_sizes_[stratum_.empty() ? 0 : stratum_[row]];
+const Series& LinearModel::retained_noise() const {
+  if (retained_noise_.empty()) {
+    retained_noise_.assign(rows_, 1 - 1.0 / stratum_sizes_.front());
+    for (std::size_t row = 0; row < stratum_.size(); ++row) {
+      retained_noise_[row] = 1 - 1.0 / stratum_sizes_[stratum_[row]];
+    }
   }
-  for (const Series& term : terms_.vectors()) {
-    for (std::size_t row = 0; row < rows(); ++row) retained[row] -= term[row] * term[row];
+  for (; terms_counted_ < terms_.size(); ++terms_counted_) {
+    const Series& term = terms_[terms_counted_];
+    add_scaled(retained_noise_.data(), -1, times(term, term).data(), rows_);
   }
-  return retained;
+  return retained_noise_;
 }
 
 double LinearModel::residual_df() const {

@@ -20,6 +20,9 @@ Series times(const Series& a, const Series& b);
 /// `values` less their mean, scaled to length 1 whatever their units; zeros if they are constant.
 Series standardized(Series values);
 
+/// Computed values of a standardized size, with those that differ only by rounding error tied.
+Series rounded(Series values);
+
 /// Orthonormal vectors, built one at a time by modified Gram-Schmidt.
 class Basis {
  public:
@@ -65,7 +68,7 @@ class LinearModel {
   Basis residual_basis(std::vector<Series> columns) const;
 
   /// One less the leverage of each row: the share of its noise left in its residual.
-  Series retained_noise() const;
+  const Series& retained_noise() const;
 
   const Basis& terms() const { return terms_; }
   std::size_t rows() const { return rows_; }
@@ -78,6 +81,9 @@ class LinearModel {
   std::vector<int> stratum_;  // Of each row; empty if there is only one.
   std::vector<int> stratum_sizes_;
   Basis terms_;
+  // Brought up to date when asked for, since a linear test never asks.
+  mutable Series retained_noise_;
+  mutable std::size_t terms_counted_ = 0;
 };
 
 }  // namespace condep

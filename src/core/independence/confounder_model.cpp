@@ -155,7 +155,7 @@ bool ConfounderModel::admit_fitted_values(const Series& target, bool only_if_ben
   constexpr double kNotableShare = 0.2;
   if (inner(fitted, fitted) < kNotableShare) return false;
   if (only_if_bent && !is_bent(model_, fitted, residuals)) return false;
-  fitted_values_.push_back(std::make_shared<const Variable>(std::move(fitted)));
+  fitted_values_.push_back(std::make_shared<const Variable>(rounded(std::move(fitted))));
   admit(*fitted_values_.back());
   return true;
 }

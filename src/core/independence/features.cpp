@@ -141,7 +141,11 @@ Series Features::set_scores(const RankedColumn& column) {
   Series scores(sizes.size());
   double mean = 0;
   for (int group = 0; group < column.groups(); ++group) {
-    scores[group] = normal_quantile(column.double_rank(group) / (2 * (n + 1)));
+    // Without ties the upper half mirrors the lower.
+    const int mirror = column.groups() - 1 - group;
+    scores[group] = mirror < group && !column.has_ties()
+                        ? -scores[mirror]
+                        : normal_quantile(column.double_rank(group) / (2 * (n + 1)));
     mean += scores[group] * sizes[group] / n;
   }
   double squared_length = 0;

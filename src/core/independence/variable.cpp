@@ -17,11 +17,7 @@ Variable::Variable(const double* values, std::size_t rows, ColumnKind kind)
       complete_(std::none_of(values, values + rows, [](double v) { return std::isnan(v); })) {}
 
 Variable::Variable(Series values)
-    : own_values_(std::move(values)), values_(own_values_.data()), rows_(own_values_.size()) {
-  // Adding this rounds to steps of 1e-12: far above rounding error, and below real differences.
-  constexpr double kRounder = 6144;
-  for (double& value : own_values_) value = (value + kRounder) - kRounder;
-}
+    : own_values_(std::move(values)), values_(own_values_.data()), rows_(own_values_.size()) {}
 
 Variable::Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows)
     : own_values_(rows),
@@ -83,8 +79,7 @@ const Features& Variable::features() const {
 const Predictors& Variable::predictors() const {
   return predictors_.get([&] {
     if (is_category()) return Predictors{features().columns(), {}, {}};
-    return predictors_of_number(ranked(), standard_values(),
-                                Features::of_number(ranked(), 1).column(0));
+    return predictors_of_number(ranked(), standard_values(), features().column(0));
   });
 }
 

@@ -40,7 +40,6 @@ class Variable {
  public:
   /// Views `values`, which must outlive it.
   Variable(const double* values, std::size_t rows, ColumnKind kind);
-  /// Computed numbers of a standardized size. Those that differ only by rounding error tie.
   explicit Variable(Series values);
   /// Row i of `whole` as row destination[i] of `rows`, as in `move_rows()`. Views both.
   Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows);
