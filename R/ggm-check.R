@@ -13,13 +13,16 @@
 #' @inheritParams mic
 #' @returns A data frame with a row for each pair without an edge, strongest evidence first: `from`,
 #'   `to`, `n`, `pattern`, `statistic`, `p_value` and `p_adjusted`; see [dep_test()].
+#'   `plot()` draws the graph in grey, with the pairs that are flagged at 5%.
 #' @inherit dep_test references
 #' @examples
 #' set.seed(1)
 #' dose <- rnorm(300)
 #' age <- rnorm(300)
 #' data <- data.frame(dose, age, blood = dose + rnorm(300), harm = dose^2 + age + rnorm(300))
-#' ggm_check(ggm_fit(data, ~ dose:blood + age:harm))
+#' check <- ggm_check(ggm_fit(data, ~ dose:blood + age:harm))
+#' check
+#' plot(check)
 #' @export
 ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
   check_fit(fit)
@@ -49,7 +52,9 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
     list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust))
   )
   result <- new_table(lapply(columns, `[`, strongest_first(-tests$log_p)), "condep_ggm_check")
-  attr(result, "p_adjust") <- p_adjust
+  attr(result, "check") <- list(
+    variables = table$names, edges = fit$edges, p_adjust = p_adjust, format = result_format
+  )
   result
 }
 
@@ -60,7 +65,7 @@ report_blocks.condep_ggm_check <- function(x, ...) {
     return(list(title))
   }
   flagged <- which(x$p_adjusted <= 0.05)
-  level <- paste0("at the 5% level (", error_rate_words(attr(x, "p_adjust")), ")")
+  level <- paste0("at the 5% level (", error_rate_words(attr(x, "check")$p_adjust), ")")
   strongest <- flagged[which.min(x$p_value[flagged])]
   verdict <- if (length(flagged) > 0L) {
     paste0(
@@ -72,4 +77,34 @@ report_blocks.condep_ggm_check <- function(x, ...) {
     paste0("No pair shows dependence that the graph misses, ", level, ".")
   }
   list(title, block_text(c(verdict, untested_note(x$p_value))), block_table(x, max_rows = 10))
+}
+
+#' @rdname ggm_check
+#' @param x A result of `ggm_check()`.
+#' @param main The title.
+#' @param ... Must be empty.
+#' @export
+plot.condep_ggm_check <- function(x, main = NULL, ...) {
+  check_dots_empty(...)
+  about <- attr(x, "check")
+  flagged <- which(x$p_adjusted <= 0.05)
+  kind <- c(rep(1L, nrow(about$edges)), 2L + (x$pattern[flagged] != "monotone"))
+  colours <- condep_colours[c("grey", "vermillion", "purple")]
+  widths <- c(1, 3, 3)
+  lines <- c("solid", "solid", "31")
+  present <- sort(unique(kind))
+  labels <- c("edge of the graph", "missed monotone link", "missed curved link")
+  draw_graph(
+    nodes = list(name = about$variables),
+    edges = list(
+      from = c(about$edges[, 1L], match(x$from[flagged], about$variables)),
+      to = c(about$edges[, 2L], match(x$to[flagged], about$variables)),
+      colour = colours[kind], width = widths[kind], lty = lines[kind]
+    ),
+    legend = if (length(kind) > 0L) {
+      list(legend_edge(labels[present], colours[present], widths[present], lines[present]))
+    },
+    main = main, note = if (length(flagged) == 0L) "No pair is flagged."
+  )
+  invisible(x)
 }

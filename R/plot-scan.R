@@ -7,7 +7,7 @@
 #'
 #' @param x A result of [dep_scan()], or some of its rows.
 #' @param type What to draw.
-#' @param top The most pairs to draw (by default 9), or for a heat map the most columns (40).
+#' @param top The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the most columns (40).
 #' @param measure For a heat map, the measure to show; by default the last that no pair lacks.
 #' @param ... Must be empty.
 #' @returns `x`, invisibly.
@@ -24,7 +24,8 @@ plot.condep_scan <- function(x, type = c("pairs", "heatmap"), top = NULL, measur
     top <- check_count(top %||% 40, min = 2, max = 200)
     draw_scan_heatmap(x, top, heatmap_measure(x, measure))
   } else if (is.null(measure)) {
-    draw_scan_pairs(x, check_count(top %||% 9, max = 25))
+    top <- check_count(top %||% if (grDevices::dev.size()[2L] < 6) 6 else 9, max = 25)
+    draw_scan_pairs(x, top)
   } else {
     abort_input("{.arg measure} applies only to {.code type = \"heatmap\"}.", class = "argument")
   }
@@ -38,19 +39,22 @@ check_has_pairs <- function(count, call) {
 }
 
 draw_scan_pairs <- function(scan, top, call = caller_env()) {
-  force(top)
   rows <- utils::head(which(scan$n > 0L), top)
   check_has_pairs(length(rows), call)
   about <- attr(scan, "scan")
   pairs <- lapply(rows, function(row) {
-    # A target is what the others might explain, so it goes on the vertical axis.
-    names <- c(scan$from[row], scan$to[row])[if (is.null(about$target)) 1:2 else 2:1]
-    complete_columns(dependence_columns(names[1L], names[2L], data = about$data))
+    names <- c(scan$from[row], scan$to[row])
+    pair <- dependence_columns(names[1L], names[2L], data = about$data)
+    # A target goes on the vertical axis, and else a column with levels, whose names fit there.
+    if (!is.null(about$target) || !is.null(pair$levels[[1L]])) {
+      pair <- dependence_columns(names[2L], names[1L], data = about$data)
+    }
+    complete_columns(pair)
   })
   across <- ceiling(sqrt(length(rows)))
   local_plot(
     text = unlist(lapply(pairs, `[`, c("names", "levels"))),
-    mfrow = c(ceiling(length(rows) / across), across), mar = c(3.2, 3.2, 2, 0.8),
+    mfrow = c(ceiling(length(rows) / across), across), mar = c(0, 0, 0, 0),
     mgp = c(1.9, 0.55, 0), tcl = -0.3
   )
   for (i in seq_along(rows)) {
@@ -68,27 +72,52 @@ pair_caption <- function(scan, row) {
 }
 
 draw_pair <- function(pair, caption, colour) {
+  cell <- graphics::par("din") / graphics::par("mfrow")[2:1]
+  titles <- Map(fit_labels, pair$names, 0.68 * cell, max_lines = 2L)
+  title_lines <- 1L + grepl("\n", titles, fixed = TRUE)
+  levels <- column_scale(pair, 2L)$levels
+  if (!is.null(levels)) {
+    levels <- fit_labels(levels, 0.3 * cell[1L], max_lines = 1L)
+  }
+  tick_lines <- 0.9 + c(1, max(label_size(c(levels, ""))$width / line_height(), 1))
+  graphics::par(mar = c(tick_lines + title_lines + 0.3, 2, 0.8))
+
   # Two irrational steps fill a square evenly without random numbers.
-  points <- list(
-    x = spread_ties(pair$values[[1L]], 0.7548777), y = spread_ties(pair$values[[2L]], 0.5698403)
-  )
+  points <- Map(spread_ties, stats::setNames(pair$values, c("x", "y")), c(0.7548777, 0.5698403))
   graphics::plot.new()
   graphics::plot.window(range(points$x), range(points$y))
   draw_mic_points(points, col = condep_colours[[colour]])
-  draw_scale_axis(1L, column_scale(pair, 1L))
-  draw_scale_axis(2L, column_scale(pair, 2L))
+  draw_pair_axis(pair, 1L)
+  if (is.null(levels)) {
+    draw_pair_axis(pair, 2L)
+  } else {
+    graphics::axis(2L, column_scale(pair, 2L)$first_code + seq_along(levels) - 1, levels, las = 1L)
+  }
   graphics::box()
-  room <- graphics::par("pin")
-  graphics::title(
-    main = fit_labels(caption, room[1L], max_lines = 1L), cex.main = 1, font.main = 1L,
-    xlab = fit_labels(pair$names[1L], room[1L], max_lines = 1L),
-    ylab = fit_labels(pair$names[2L], room[2L], max_lines = 1L)
-  )
+  graphics::title(fit_labels(caption, 0.68 * cell[1L], max_lines = 1L), cex.main = 1, font.main = 1L)
+  graphics::title(xlab = titles[[1L]], line = tick_lines[1L] + title_lines[1L] - 1)
+  graphics::title(ylab = titles[[2L]], line = tick_lines[2L])
+}
+
+draw_pair_axis <- function(pair, side) {
+  scale <- column_scale(pair, side)
+  values <- few_values(pair$values[[side]])
+  if (length(values) > 0L && is.null(scale$levels) && is.null(scale$time)) {
+    graphics::axis(side, values, signif(values, 4L))
+  } else {
+    draw_scale_axis(side, scale)
+  }
+}
+
+# The distinct values, if they are so few that points would hide each other.
+few_values <- function(values) {
+  distinct <- sort(unique(values))
+  if (length(distinct) %in% 2:12 && length(distinct) <= length(values) / 2) distinct
 }
 
 spread_ties <- function(values, step) {
-  distinct <- sort(unique(values))
-  if (!length(distinct) %in% 2:12 || length(distinct) > length(values) / 2) {
+  distinct <- few_values(values)
+  if (is.null(distinct)) {
     return(values)
   }
   values + 0.4 * min(diff(distinct)) * ((seq_along(values) * step) %% 1 - 0.5)

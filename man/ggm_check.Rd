@@ -2,9 +2,12 @@
 % Please edit documentation in R/ggm-check.R
 \name{ggm_check}
 \alias{ggm_check}
+\alias{plot.condep_ggm_check}
 \title{Look for dependence that a Gaussian graph misses}
 \usage{
 ggm_check(fit, p_adjust = "holm", threads = NULL)
+
+\method{plot}{condep_ggm_check}(x, main = NULL, ...)
 }
 \arguments{
 \item{fit}{A fit of \code{\link[=ggm_fit]{ggm_fit()}}, \code{\link[=ggm_prune]{ggm_prune()}} or \code{\link[=ggm_select]{ggm_select()}} to observations, not to a
@@ -14,10 +17,17 @@ correlation matrix.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else the
 available cores. The result does not depend on it.}
+
+\item{x}{A result of \code{ggm_check()}.}
+
+\item{main}{The title.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A data frame with a row for each pair without an edge, strongest evidence first: \code{from},
 \code{to}, \code{n}, \code{pattern}, \code{statistic}, \code{p_value} and \code{p_adjusted}; see \code{\link[=dep_test]{dep_test()}}.
+\code{plot()} draws the graph in grey, with the pairs that are flagged at 5\%.
 }
 \description{
 A Gaussian graph sees only links that rise or fall throughout. For each pair without an edge,
@@ -33,7 +43,9 @@ set.seed(1)
 dose <- rnorm(300)
 age <- rnorm(300)
 data <- data.frame(dose, age, blood = dose + rnorm(300), harm = dose^2 + age + rnorm(300))
-ggm_check(ggm_fit(data, ~ dose:blood + age:harm))
+check <- ggm_check(ggm_fit(data, ~ dose:blood + age:harm))
+check
+plot(check)
 }
 \references{
 Kallenberg, W. C. M. and Ledwina, T. (1999). Data-driven rank tests for independence. \emph{Journal

@@ -30,6 +30,8 @@ test_that("a planted curved link is flagged", {
   check <- ggm_check(ggm_fit(data, chain_graph))
   expect_identical(with(check, paste(from, to, pattern))[1], "x1 x6 curved")
   expect_lt(check$p_adjusted[1], 0.001)
+  expect_true("missed curved link" %in% expect_legible(plot(check)))
+  expect_tidy_plot(plot(check))
 })
 
 test_that("Gaussian data are seldom flagged", {

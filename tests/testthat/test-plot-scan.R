@@ -1,7 +1,7 @@
 test_that("the strongest pairs are drawn under their names", {
   text <- drawn_text(plot(dep_scan(iris), top = 1))$text
   expect_true(any(grepl("adjusted p", text)))
-  expect_true(dep_scan(iris)$from[1] %in% text)
+  expect_true(all(levels(iris$Species) %in% expect_legible(plot(dep_scan(iris)), height = 5)))
   expect_legible(plot(dep_scan(airquality)))
   expect_legible(plot(dep_scan(stats::setNames(mtcars, long_names(11)), test = FALSE)))
 })

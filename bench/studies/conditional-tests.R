@@ -1,0 +1,121 @@
+# Level and power of dep_test() given confounders, beside the tests of dagitty and bnlearn.
+# Usage: Rscript bench/studies/conditional-tests.R
+library(condep)
+source("bench/inputs/studies.R")
+set.seed(1)
+
+# x and y are drawn alike from the confounders, so they are independent given those.
+confounded <- function(n, observe, confounders = function() list(z = rnorm(n))) {
+  function() {
+    given <- confounders()
+    draw <- function() do.call(observe, c(list(e = rnorm(n)), given))
+    data.frame(x = draw(), y = draw(), given)
+  }
+}
+two <- function() list(z = rnorm(300), w = rnorm(300))
+likert <- function(x) findInterval(x, c(-1.5, -0.5, 0.5, 1.5)) + 1
+
+# In 30 strata; x has the effect `link` on y.
+stratified <- function(observe, link = 0) {
+  function() {
+    z <- sample(30, 150, TRUE)
+    level <- rnorm(30)[z]
+    e <- rnorm(150)
+    data.frame(x = observe(level + e), y = observe(level + link * e + rnorm(150)), z = factor(z))
+  }
+}
+cut_into <- function(k) function(x) factor(findInterval(x, sqrt(2) * qnorm(seq_len(k - 1) / k)))
+
+linked <- function(effect, noise = rnorm) {
+  function() {
+    z <- rnorm(300)
+    x <- z + noise(300)
+    data.frame(x, y = effect(x, z) + z + noise(300), z)
+  }
+}
+
+numeric_nulls <- list(
+  straight = confounded(300, function(e, z) z + e),
+  `straight, 40 rows` = confounded(40, function(e, z) z + e),
+  `units of 1e-9, offset 1e9` = function() {
+    with(confounded(300, function(e, z) z + e)(), data.frame(x = x * 1e-9, y = y + 1e9, z = z * 1e9))
+  },
+  `t noise, 2 df` = confounded(300, function(e, z) z + rt(300, 2)),
+  `Cauchy noise` = confounded(300, function(e, z) z + rcauchy(300)),
+  `ties: five levels` = confounded(300, function(e, z) likert(z - 3 + e), function() {
+    list(z = likert(rnorm(300)))
+  }),
+  `150 rows in 30 strata` = stratified(identity),
+  parabola = confounded(300, function(e, z) z^2 + e),
+  `parabola, rounded` = confounded(300, function(e, z) round(z^2 + e)),
+  sine = confounded(300, function(e, z) sin(3 * z) + 0.3 * e),
+  jump = confounded(300, function(e, z) 3 * (z > 0.3) + e),
+  `changing noise` = confounded(300, function(e, z) z * e),
+  counts = confounded(300, function(e, z) rpois(300, exp(z)) + 0),
+  `product of two` = confounded(300, function(e, z, w) z * w + 0.5 * e, two),
+  lognormal = confounded(300, function(e, z, w) exp(z + w + e), two),
+  `0 or 1, logistic` = confounded(300, function(e, z, w) 0 + (rlogis(300) < 2 * (z + w)), two)
+)
+numeric_links <- list(
+  `line, 0.12` = linked(function(x, z) 0.12 * x),
+  `line, 0.2` = linked(function(x, z) 0.2 * x),
+  `line, t noise` = linked(function(x, z) 0.12 * x, function(n) rt(n, 2)),
+  `x^2` = linked(function(x, z) x^2),
+  `0.15 x^2` = linked(function(x, z) 0.15 * x^2),
+  `sin(2 x)` = linked(function(x, z) sin(2 * x))
+)
+levels <- c(`2 levels` = 2, `3 levels` = 3, `5 levels` = 5)
+discrete_nulls <- lapply(levels, function(k) stratified(cut_into(k)))
+discrete_links <- lapply(levels, function(k) stratified(cut_into(k), link = 0.5))
+
+given_of <- function(data) names(data)[-(1:2)]
+ours <- function(method) function(data) dep_test("x", "y", given_of(data), data, method)$p.value
+with_bnlearn <- function(test) {
+  function(data) bnlearn::ci.test("x", "y", given_of(data), data, test = test)$p.value
+}
+with_dagitty <- function(type, ...) {
+  function(data) dagitty::ciTest("x", "y", given_of(data), data, type = type, ...)$p.value
+}
+numeric_tests <- list(
+  nonlinear = ours("nonlinear"), linear = ours("linear"),
+  `dagitty cis` = with_dagitty("cis"),
+  `bnlearn` = function(data) with_bnlearn(if (is.factor(data$z)) "mi-cg" else "cor")(data),
+  # This one gives a bootstrap interval and no p-value.
+  `dagitty cis.loess` = function(data) {
+    interval <- dagitty::ciTest("x", "y", given_of(data), data, type = "cis.loess", R = 60)
+    2 * pnorm(-abs(interval$estimate / interval$std.error))
+  }
+)
+discrete_tests <- list(
+  discrete = ours("discrete"), `dagitty cis.chisq` = with_dagitty("cis.chisq"),
+  `bnlearn mi` = with_bnlearn("mi"), `bnlearn x2` = with_bnlearn("x2"),
+  `bnlearn mi-adf` = with_bnlearn("mi-adf"), `bnlearn mc-mi` = with_bnlearn("mc-mi")
+)
+
+# Slow peers get the first of the data sets only. One that refuses the data gets a blank.
+fewer <- c(`dagitty cis.loess` = 20, `bnlearn mc-mi` = 200, `dagitty cis.chisq` = 200,
+           `dagitty cis` = 500, bnlearn = 500)
+rejections <- function(cases, tests) {
+  t(vapply(cases, function(draw) {
+    sets <- replicate(1500, draw(), FALSE)
+    vapply(names(tests), function(name) {
+      used <- utils::head(sets, if (name %in% names(fewer)) fewer[[name]] else Inf)
+      p_values <- function() suppressWarnings(vapply(used, tests[[name]], 0))
+      if (name %in% names(fewer)) {
+        tryCatch(mean(p_values() <= 0.05), error = function(error) NA)
+      } else {
+        mean(p_values() <= 0.05)
+      }
+    }, 0)
+  }, numeric(length(tests))))
+}
+report <- function(cases, tests, corner, title) {
+  print_markdown(as_percent(rejections(cases, tests), 1), corner, title)
+}
+report(numeric_nulls, numeric_tests, "confounding", "False rejections (%) at 5%; 300 rows unless stated.")
+report(numeric_links, numeric_tests, "link", "Power (%) at 5%; 300 rows.")
+report(discrete_nulls, discrete_tests, "x and y", "False rejections (%) at 5%; 150 rows in 30 strata.")
+report(discrete_links, discrete_tests, "x and y", "Power (%) at 5%; 150 rows in 30 strata.")
+writeLines(c("", paste0(
+  "1,500 data sets each, but ", paste(fewer, "for", names(fewer), collapse = ", "), "."
+)))
