@@ -3,8 +3,8 @@
 max_shown_columns <- 30L
 max_shown_members <- 50L
 
-# Gives `header`, `cells` (a list of character columns), `right` (which columns are numbers) and
-# `note` (what was left out). Row names, unless they are mere numbers, become the first column.
+# Gives `header`, `cells` (a list of character columns), `right` (which columns are numbers),
+# `cut` and `note` (whether and what was left out). Row names that are text become the first column.
 table_cells <- function(block, style) {
   table <- block$table
   everything <- identical(style$max_rows, Inf)
@@ -29,6 +29,7 @@ table_cells <- function(block, style) {
     header = visible_text(c(if (labelled) "", header)),
     cells = c(if (labelled) list(visible_text(row_names[rows])), cells),
     right = c(if (labelled) FALSE, right),
+    cut = length(rows) < nrow(table) || length(shown) < ncol(table),
     note = omission_note(dim(table), c(length(rows), length(shown)))
   )
 }
@@ -41,6 +42,9 @@ first_rows <- function(column, rows) {
 format_column <- function(values, name, digits, everything = FALSE) {
   if (is.list(values) && !inherits(values, "POSIXlt")) {
     return(vapply(values, format_members, "", digits, everything, USE.NAMES = FALSE))
+  }
+  if (inherits(values, "difftime")) {
+    return(format(values))
   }
   if (!is.numeric(values) || (is.object(values) && !inherits(values, "AsIs"))) {
     return(visible_text(values))
@@ -68,6 +72,9 @@ format_members <- function(members, digits, everything) {
 omission_note <- function(size, shown) {
   if (size[1L] == 0L) {
     return("No rows.")
+  }
+  if (size[2L] == 0L) {
+    return("No columns.")
   }
   cut <- shown < size
   if (any(cut)) {

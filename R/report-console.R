@@ -41,7 +41,7 @@ console_item <- function(text, width) {
 
 console_table <- function(table, width) {
   note <- table$note
-  if (length(note) > 0L && note != "No rows.") {
+  if (table$cut) {
     note <- wrap_text(paste(note, "See all with print(x, max_rows = Inf)."), width)
   }
   if (length(table$cells) == 0L) {

@@ -67,6 +67,7 @@ markdown_panel <- function(panel, paged) {
   shares <- pmin(panel$widths, 40L) + column_gap
   rules <- strrep("-", shares * if (paged) ceiling(72 / sum(shares)) else 1L)
   rules <- ifelse(panel$right, paste0(rules, ":"), paste0(":", rules))
-  columns <- Map(append, lapply(panel$columns, markdown_text), rules, after = 1L)
-  paste0("| ", do.call(paste, c(columns, sep = " | ")), " |", collapse = "\n")
+  cells <- matrix(markdown_text(unlist(panel$columns)), ncol = length(rules))
+  rows <- rbind(cells[1L, ], rules, cells[-1L, , drop = FALSE])
+  paste0("| ", apply(rows, 1L, paste, collapse = " | "), " |", collapse = "\n")
 }

@@ -44,7 +44,10 @@ new_table <- function(columns, class = NULL) {
 #' @rdname condep-printing
 #' @export
 print.condep_result <- function(x, ..., max_rows = NULL, digits = 3) {
-  check_dots_empty(...)
+  # print() of a list hands its own arguments on to each element.
+  if (...length() > 0L && !all(rlang::names2(list(...)) %in% names(formals(print.default)))) {
+    check_dots_empty(...)
+  }
   writeLines(console_report(report_blocks(x), report_style(max_rows, digits)))
   invisible(x)
 }

@@ -49,6 +49,7 @@ test_that("printing checks its arguments, and hands those of data frames on", {
   expect_identical(
     printed(scores(), row.names = FALSE), printed(as.data.frame(scores()), row.names = FALSE)
   )
+  expect_output(print(list(scores()), na.print = ""), "score")
   expect_output(expect_invisible(print(scores())))
 })
 
