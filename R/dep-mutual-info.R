@@ -124,9 +124,8 @@ check_information_size <- function(columns, method, call = caller_env()) {
 }
 
 inform_copies <- function(copies) {
-  rows <- if (copies == 1) "row that is a copy" else "rows that are copies"
   inform_data(
-    c("Left out {format_count(copies)} {rows} of others.",
+    c("Left out {format_count(copies)} {cli::qty(copies)}{?copy/copies} of other rows.",
       i = "Copies would make any two variables look related."),
     class = "copied_rows"
   )

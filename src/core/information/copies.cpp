@@ -15,6 +15,9 @@ constexpr int kFewestDistinct = 11;
 // Repeats are copies only if there are this many times as many as chance would explain.
 constexpr int kBeyondChance = 3;
 
+// So many rounded rows may repeat by luck, even with no other row near them.
+constexpr int kLuckyRepeats = 4;
+
 // Chance must be less likely than exp(-kLeastSurprise) to have made the repeats.
 constexpr double kLeastSurprise = 12;
 
@@ -111,15 +114,14 @@ bool repeats_exceed_chance(const RankedColumns& columns, const RankedColumn& cel
 
   int repeated = 0;
   for (int cell = 0; cell < cells.groups(); ++cell) repeated += cells.group_size(cell) > 1;
-  const auto explains_repeats = [&](const auto& step) {
-    return repeated <= kBeyondChance * (count_adjacent(columns, cells, step) + 2);
-  };
+  // One step along each axis, and along the two diagonals of x and y.
   const std::size_t last = columns.size() - 1;
+  int adjacent = count_adjacent(columns, cells, [](std::size_t) { return 1; }) +
+                 count_adjacent(columns, cells, [&](std::size_t j) { return j == last ? -1 : 1; });
   for (std::size_t axis = 0; axis <= last; ++axis) {
-    if (explains_repeats([&](std::size_t j) { return j == axis ? 1 : 0; })) return false;
+    adjacent += count_adjacent(columns, cells, [&](std::size_t j) { return j == axis ? 1 : 0; });
   }
-  return !explains_repeats([](std::size_t) { return 1; }) &&
-         !explains_repeats([&](std::size_t j) { return j == last ? -1 : 1; });
+  return repeated > adjacent + kLuckyRepeats;
 }
 
 // The largest size that is not an atom's. Reorders `sizes`.
