@@ -19,7 +19,10 @@ check_full_rank <- function(moments, call = caller_env()) {
     )
   }
   check_collinear(moments, call)
-  check_observed_together(moments, call)
+  if (!is.null(moments$pair_n)) {
+    check_observed_together(moments, call)
+    inform_little_information(moments)
+  }
   invisible(moments)
 }
 
@@ -96,7 +99,7 @@ abort_collinear <- function(moments, involved, method, call) {
 }
 
 check_observed_together <- function(moments, call) {
-  if (is.null(moments$pair_n) || min(moments$pair_n) > 0) {
+  if (min(moments$pair_n) > 0) {
     return(invisible())
   }
   pair <- moments$variables[sort(arrayInd(which.min(moments$pair_n), dim(moments$pair_n)))]
@@ -106,4 +109,20 @@ check_observed_together <- function(moments, call) {
     ),
     class = "unobserved_pair", call = call
   )
+}
+
+# Tests that hold every other variable fixed stay valid as the information runs out, by finding
+# nothing. That must not pass for an absence of edges.
+inform_little_information <- function(moments) {
+  pairs <- lower.tri(moments$pair_n)
+  typical <- mean(moments$pair_n[pairs])
+  if (typical < mean(moments$sparse_pair_n[pairs]) / 2) {
+    inform_data(
+      c("!" = "Given all the other variables, the {moments$n} rows tell as much about an edge as
+               {round(typical)} complete Gaussian row{?s} would, so real edges may be missed.",
+        i = "{.fn ggm_select} needs fewer rows."
+      ),
+      class = "little_information"
+    )
+  }
 }

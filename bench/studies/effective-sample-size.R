@@ -8,14 +8,14 @@
 # drop       the step test of ggm_drop(), from the complete graph
 # prune      absent edges that ggm_prune() keeps
 # found      real edges that ggm_prune() keeps
-# coverage   of the true partial correlations by 95% intervals (Spearman's aims at another value)
+# coverage   of the true partial correlations by 95% intervals
 
 library(condep)
 source("bench/inputs/gaussian.R")
 options(condep.threads = 1)
 set.seed(as.integer(Sys.getenv("BENCH_SEED", "1")))
 
-absent_pairs_wanted <- 3000
+absent_pairs_wanted <- 2400
 
 blank <- function(x, chance) replace(x, stats::runif(length(x)) < chance, NA)
 skewed_items <- function(x) matrix(findInterval(x, stats::qnorm(c(0.7, 0.9))), nrow(x))
@@ -69,7 +69,7 @@ writeLines(c(
   "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |"
 ))
 for (name in names(kinds)) {
-  for (size in list(c(6, 200), c(10, 300), c(10, 2000), c(20, 250), c(20, 1000))) {
+  for (size in list(c(6, 200), c(10, 1000), c(20, 250), c(20, 1000))) {
     data_sets <- ceiling(absent_pairs_wanted / min(choose(size[1], 2) - size[1], 30))
     rates <- suppressMessages(replicate(data_sets, one_data_set(kinds[[name]], size[1], size[2])))
     cells <- c(name, size, sprintf("%.1f", 100 * rowMeans(rates)))

@@ -50,3 +50,10 @@ test_that("a pair that is never observed together is named", {
   x[1:50, 1] <- x[51:100, 3] <- NA
   expect_refused(partial_cor(x), "unobserved_pair", "V1.*V3")
 })
+
+test_that("a message says when the complete graph leaves little information", {
+  set.seed(6)
+  items <- cut_into_items(chain_rows(2000, 20))
+  expect_silent(check_full_rank(as_moments(items, cor = "polychoric")))
+  expect_message(check_full_rank(as_moments(items[1:250, ], cor = "polychoric")), "ggm_select")
+})

@@ -145,7 +145,7 @@ test_that("an indefinite polychoric matrix is repaired, and that is reported", {
   expect_gt(min(eigen(moments$cor)$values), 0.005)
   expect_identical(unname(diag(moments$cor)), rep(1, 11))
   expect_match(moments$notes[["repair"]], "indefinite")
-  expect_message(partial_cor(mtcars, cor = "polychoric"), "repaired")
+  expect_match(capture_messages(partial_cor(mtcars, cor = "polychoric")), "repaired", all = FALSE)
 })
 
 test_that("a repair raises the small eigenvalues and keeps the rest", {

@@ -16,8 +16,8 @@ constexpr std::array<double, 5> kWeights = {0.2369268850561891, 0.47862867049936
                                             0.5688888888888889, 0.4786286704993665,
                                             0.2369268850561891};
 
-// The integrand is singular at a right angle. A panel that spans at most this share of its
-// distance from there is accurate to about 1e-12.
+// The integrand is singular at a right angle, so a panel spans at most this share of its distance
+// from there.
 constexpr double kPanelShare = 0.25;
 
 /// The derivative in the angle of P(X <= h, Y <= k).

@@ -150,7 +150,7 @@ MatrixXd influence_squares(const LatentCorrelations& latent, const std::vector<R
 
 /// How much longer the weights of each residual become when it is regressed on all the variables.
 /// Coarse levels add noise to the correlations that such weights magnify, most of all when the
-/// noise has brought the matrix close to singular. bench/studies/ checks this allowance.
+/// noise has brought the matrix close to singular. The allowance is set by simulation.
 VectorXd noise_gain(const MatrixXd& cor, const std::vector<Residual>& residuals, Control& control) {
   VectorXd gain = VectorXd::Ones(cor.rows());
   const std::optional<Inverse> inverse = invert(cor, control);
@@ -201,13 +201,14 @@ void allow_for_ranks(const MatrixXd& scores, SampleMoments& moments, Control& co
 }
 
 // Holding the other p variables fixed costs p of n complete rows. Where a pair keeps a share s of
-// the information, each of them keeps about sqrt(s), and they cost p sqrt(s) of its n s rows.
+// the information it costs fewer, as the others have gaps too. Simulations put it at p s^(1/3).
 MatrixXd given_all_others(const MatrixXd& pair_n, double n) {
   constexpr double kLeastShare = 0.25;  // The expansion is no guide beyond this.
   const auto size = static_cast<double>(pair_n.rows());
   if (n <= size) return pair_n;
   return pair_n.unaryExpr([=](double rows) {
-    return rows * std::max(kLeastShare, (1 - size / std::sqrt(rows * n)) / (1 - size / n));
+    const double left = rows - size * std::cbrt(rows / n);
+    return std::max(kLeastShare * rows, left / (1 - size / n));
   });
 }
 
