@@ -146,14 +146,14 @@ check_optimal_allowed <- function(dag, sets, excluded, call = caller_env()) {
 
 # `what` is the subject of the message.
 check_no_hidden <- function(dag, what, call = caller_env()) {
-  first <- which(dag$bidirected)[1]
-  if (length(dag$latent) > 0L || !is.na(first)) {
+  if (length(dag$latent) > 0L || any(dag$bidirected)) {
     abort_input(
       c("{what} needs a DAG without latent nodes or bidirected edges.",
         x = if (length(dag$latent) > 0L) {
           "{.val {dag$nodes[dag$latent]}} {?is/are} latent."
         } else {
-          "It has the edge {dag$nodes[dag$from[first]]} <-> {dag$nodes[dag$to[first]]}."
+          "It has the edge {dag$nodes[dag$from[dag$bidirected][1]]} <->
+           {dag$nodes[dag$to[dag$bidirected][1]]}."
         }),
       class = "latent", call = call
     )

@@ -86,36 +86,47 @@ edge_types <- function(dag) c("->", "<->")[dag$bidirected + 1L]
 
 has_role <- function(dag, role) replace(logical(length(dag$nodes)), dag[[role]], TRUE)
 
-# The columns that say anything.
-stated <- function(columns) columns[!vapply(columns, function(column) all(is.na(column)), NA)]
+used_roles <- function(dag) dag_roles[lengths(.subset(dag, dag_roles)) > 0L]
+
+# Those of `fields` that say anything.
+stated <- function(dag, fields) {
+  columns <- .subset(dag, fields)
+  for (field in fields) if (all(is.na(columns[[field]]))) columns[[field]] <- NULL
+  columns
+}
+
+edge_columns <- function(dag) {
+  c(list(type = edge_types(dag)), stated(dag, c("beta", "bend_x", "bend_y")))
+}
+
+node_attributes <- function(dag, roles) {
+  c(lapply(`names<-`(roles, roles), has_role, dag = dag), stated(dag, c("x", "y", "label")))
+}
 
 #' @export
 edge_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  ends <- list(from = x$nodes[x$from], to = x$nodes[x$to], type = edge_types(x))
-  new_table(c(ends, stated(x[c("beta", "bend_x", "bend_y")])))
+  new_table(c(list(from = x$nodes[x$from], to = x$nodes[x$to]), edge_columns(x)))
 }
 
 #' @export
 node_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  roles <- lapply(stats::setNames(nm = dag_roles), has_role, dag = x)
-  new_table(c(list(node = x$nodes), roles, stated(x[c("x", "y", "label")])))
+  new_table(c(list(node = x$nodes), node_attributes(x, dag_roles)))
 }
 
 #' @exportS3Method igraph::as.igraph
 as.igraph.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  graph <- igraph_on_nodes(x, rbind(x$from, x$to), directed = TRUE)
-  igraph::edge_attr(graph) <- as.list(edge_table(x))[-(1:2)]
-  graph
+  igraph_on_nodes(x, rbind(x$from, x$to), edge_columns(x), directed = TRUE)
 }
 
-# An igraph with the nodes of `dag` and their attributes. `ends` has the two ends of each edge.
-igraph_on_nodes <- function(dag, ends, directed) {
-  graph <- igraph::make_graph(as.vector(ends), n = length(dag$nodes), directed = directed)
-  igraph::vertex_attr(graph) <- c(list(name = dag$nodes), as.list(node_table(dag))[-1])
-  graph
+# An igraph with the nodes of `dag` and what it states of them. `ends` has the two ends of each edge.
+igraph_on_nodes <- function(dag, ends, edge_attributes, directed) {
+  attributes <- c(list(name = dag$nodes), node_attributes(dag, used_roles(dag)))
+  graph <- igraph::make_empty_graph(0, directed)
+  graph <- igraph::add_vertices(graph, length(dag$nodes), attr = attributes)
+  igraph::add_edges(graph, as.vector(ends), attr = edge_attributes)
 }
 
 #' @export

@@ -47,9 +47,7 @@ dag_equivalent <- function(dag, other) {
 dag_cpdag <- function(dag) {
   dag <- read_plain_dag(dag, "dag")
   arcs <- cpdag_arcs(dag)
-  graph <- igraph_on_nodes(dag, rbind(arcs$from, arcs$to), directed = TRUE)
-  igraph::edge_attr(graph) <- arcs["reversible"]
-  graph
+  igraph_on_nodes(dag, rbind(arcs$from, arcs$to), arcs["reversible"], directed = TRUE)
 }
 
 #' @rdname dag_equivalent
@@ -58,7 +56,7 @@ dag_alternatives <- function(dag, max_dags = 100) {
   dag <- read_plain_dag(dag, "dag")
   max_dags <- check_list_length(max_dags)
   reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
-  fields <- unclass(dag)
+  fields <- dag
   fields$beta[] <- NA
   call <- environment()
   dags <- lapply(utils::head(reversals, max_dags), function(reversed) {
@@ -75,7 +73,7 @@ dag_alternatives <- function(dag, max_dags = 100) {
 }
 
 read_plain_dag <- function(dag, arg, call = caller_env()) {
-  dag <- read_dag(dag, arg, call)
+  dag <- unclass(read_dag(dag, arg, call))
   check_no_hidden(dag, "Equivalence", call)
   if (length(dag$selected) > 0L) {
     abort_input(

@@ -84,7 +84,7 @@ listing_note <- function(x) {
   } else if (!x$complete) {
     cut_note(count, noun, "max_paths")
   } else if (count == 0L) {
-    paste0("There is no ", noun, " between them.")
+    paste0("There is no ", noun, " between them", if (!x$separated) ": every open path is causal", ".")
   } else if (count == 1L) {
     paste0("That is the only ", noun, ".")
   } else {

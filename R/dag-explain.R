@@ -49,7 +49,7 @@ dag_explain <- function(dag, x = NULL, y = NULL, given = NULL,
   nodes <- dag$nodes
   steps <- list(
     path = rep(seq_along(found$paths$length), found$paths$length), node = nodes[found$paths$node],
-    arrow = c("<-", "<->", "->", NA)[found$paths$step],
+    arrow = dag_arrows[found$paths$step],
     junction = c("end", "chain", "fork", "collider")[found$junction], blocks = found$blocks,
     opened_by = c(NA, nodes)[found$opened_by + 1L]
   )

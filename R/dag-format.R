@@ -201,7 +201,7 @@ model_string <- function(dag, call) {
   if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
   warn_left_out(dag, "bnlearn")
   parents <- join_by_node(dag$nodes[dag$from], dag$to, dag, ":")
-  paste0("[", dag$nodes, ifelse(nzchar(parents), "|", ""), parents, "]", collapse = "")
+  paste0("[", dag$nodes, ifelse(nzchar(parents), "|", ""), parents, "]", collapse = "", recycle0 = TRUE)
 }
 
 lavaan_lines <- function(dag, call) {

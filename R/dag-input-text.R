@@ -43,7 +43,7 @@ warn_of_slips <- function(parsed) {
 # What to do with text in which the dagitty parser found no edge. NULL accepts what it found.
 other_text_fields <- function(text, parsed, arg, call) {
   code <- gsub("\"[^\"]*\"|[#!][^\r\n]*|^\ufeff", "", text, perl = TRUE)
-  if (!grepl("[^\\s\ufeff]", text, perl = TRUE)) {
+  if (is.null(parsed$problem) && length(parsed$fields$nodes) == 0L && !grepl("{", code, fixed = TRUE)) {
     abort_input("{.arg {arg}} is empty.", class = "syntax", call = call)
   } else if (is_file_name(text)) {
     abort_input(

@@ -129,7 +129,7 @@ network_fields <- function(nodes, call) {
   parents <- lapply(nodes, function(node) {
     node <- unclass(node)
     # An undirected arc makes each end a parent of the other, which is then shown as a cycle.
-    union(node$parents, setdiff(node$nbr, node$children))
+    if (is.null(node$nbr)) node$parents else node$nbr[!node$nbr %in% node$children]
   })
   named_edge_fields(names(nodes), unlist(parents), rep(names(nodes), lengths(parents)), call = call)
 }
@@ -153,7 +153,7 @@ graph_fields <- function(edges, arg, call) {
   )
   fields <- with_numbers(fields, data, c("beta", "bend_x", "bend_y"), arg, call)
   fields <- with_numbers(fields, edges$node_data, c("x", "y"), arg, call)
-  for (role in intersect(dag_roles, names(edges$node_data))) {
+  for (role in dag_roles[dag_roles %in% names(edges$node_data)]) {
     fields[[role]] <- which(as.logical(edges$node_data[[role]]))
   }
   label <- edges$node_data[["label"]]
@@ -162,7 +162,7 @@ graph_fields <- function(edges, arg, call) {
 }
 
 with_numbers <- function(fields, data, columns, arg, call) {
-  for (column in intersect(columns, names(data))) {
+  for (column in columns[columns %in% names(data)]) {
     values <- data[[column]]
     if (!holds_numbers(values) || any(is.infinite(values))) {
       abort_input(
@@ -175,14 +175,22 @@ with_numbers <- function(fields, data, columns, arg, call) {
   fields
 }
 
+dag_arrows <- c("<-", "<->", "->")
+
 # Packages name the column of arrows variously, and `type` may be about something else, so it is
 # told by its values.
 stated_types <- function(data, count, arg, call) {
-  for (column in Filter(function(column) is.character(column) || is.factor(column), data)) {
-    type <- trimws(as.character(column))
-    if (!any(grepl("^[<@o]?--?[>@o]?$", type) & type != "-")) next
+  for (column in data) {
+    if (!is_text(column)) next
+    type <- as.character(column)
+    if (all(type %in% dag_arrows)) {
+      return(type)
+    }
+    type <- trimws(type)
+    is_edge_mark <- grepl("^[<@o]?--?[>@o]?$", type) & type != "-"
+    if (!all(is_edge_mark) && !any(grepl("[<>]", type[is_edge_mark]))) next
     type <- sub("-->", "->", sub("<--$", "<-", type), fixed = TRUE)
-    unknown <- setdiff(type, c("->", "<-", "<->"))
+    unknown <- setdiff(type, dag_arrows)
     if (length(unknown) > 0) {
       abort_input(
         "{.arg {arg}} has an edge of type {.val {unknown[1]}}; a DAG has only ->, <- and <->.",

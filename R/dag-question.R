@@ -6,7 +6,11 @@ match_nodes <- function(dag, names, call = caller_env()) {
   if (anyNA(positions)) find_nodes_cpp(dag, as_utf8(names)) else positions
 }
 
-is_name_vector <- function(x) is.null(x) || is.character(x) || is.factor(x) || is.numeric(x)
+# A list of strings is how dagitty takes a set.
+is_name_vector <- function(x) {
+  is.null(x) || is.character(x) || is.factor(x) || is.numeric(x) ||
+    (is.list(x) && all(vapply(x, rlang::is_string, NA)))
+}
 
 # The distinct nodes that `names` names.
 find_nodes <- function(dag, names, arg = caller_arg(names), call = caller_env()) {

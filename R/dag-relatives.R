@@ -27,8 +27,8 @@ dag_relatives <- function(dag, x, relation) {
 #' has only colliders on it.
 #'
 #' @inheritParams dag_format
-#' @returns An undirected igraph with every node of `dag`. The columns of [node_table()] are its
-#'   vertex attributes.
+#' @returns An undirected igraph with every node of `dag`. Roles and positions become vertex
+#'   attributes, named as in [node_table()].
 #' @references
 #' Lauritzen, S. L., Dawid, A. P., Larsen, B. N. and Leimer, H.-G. (1990). Independence properties
 #' of directed Markov fields. *Networks*, 20, 491-505.
@@ -38,5 +38,5 @@ dag_relatives <- function(dag, x, relation) {
 dag_moral <- function(dag) {
   dag <- read_dag(dag)
   ends <- dag_value(moral_edges_cpp(dag, limits$dag_edges$most, run_control()))
-  igraph_on_nodes(dag, ends, directed = FALSE)
+  igraph_on_nodes(dag, ends, list(), directed = FALSE)
 }

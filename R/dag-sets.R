@@ -44,19 +44,23 @@ new_sets <- function(found, dag, question, kind, ...) {
 }
 
 #' @export
+as.data.frame.condep_sets <- function(x, ...) {
+  list2DF(list(set = seq_along(x), nodes = x[seq_along(x)]))
+}
+
+#' @export
 report_blocks.condep_sets <- function(x, ...) {
   about <- attr(x, "about")
   words <- if (about$kind == "separators") separator_words(about) else adjustment_words(about)
   complete <- attr(x, "complete")
-  sets <- x[seq_along(x)]
   list(
     block_title(words$title),
     if (length(x) == 0L) {
       if (complete) block_text(words$none)
-    } else if (identical(sets, list(character()))) {
+    } else if (identical(lengths(x), 0L)) {
       block_text(words$empty)
     } else {
-      block_table(new_table(list(set = seq_along(sets), nodes = sets)))
+      block_table(as.data.frame(x))
     },
     block_text(c(
       if (!complete) cut_note(length(x), "set", "max_sets"),

@@ -13,7 +13,7 @@ as_edges <- function(x, arg = caller_arg(x), call = caller_env()) {
   } else if (is_adjacency(x)) {
     adjacency_edges(x, arg, call)
   } else {
-    table_edges(as.data.frame(x), arg, call)
+    table_edges(if (is.matrix(x)) as.data.frame(x) else x, arg, call)
   }
 }
 
@@ -72,6 +72,9 @@ end_names <- list(
 
 # The positions of the two columns that are named as the ends of an edge, or NULL.
 named_ends <- function(columns) {
+  if (identical(columns[1:2], end_names[[1]])) {
+    return(1:2)
+  }
   columns <- tolower(trimws(columns))
   for (ends in end_names) {
     if (all(ends %in% columns)) {
@@ -81,13 +84,17 @@ named_ends <- function(columns) {
   NULL
 }
 
+is_text <- function(x) is.character(x) || is.factor(x)
+
+is_plain_column <- function(x) is.atomic(x) && is.null(dim(x))
+
+# Without such names, the ends are the only two columns, or the only two of text if they come first.
 end_columns <- function(x, arg, call) {
   ends <- named_ends(names(x))
-  is_text <- vapply(x, function(column) is.character(column) || is.factor(column), NA)
-  if (is.null(ends) && (ncol(x) == 2 || identical(unname(which(is_text)), 1:2))) {
+  if (is.null(ends) && (length(x) == 2 || identical(unname(which(vapply(x, is_text, NA))), 1:2))) {
     ends <- if (tolower(names(x)[1]) == "to" || tolower(names(x)[2]) == "from") 2:1 else 1:2
   }
-  if (is.null(ends) || !all(vapply(x[ends], function(end) is.atomic(end) && NCOL(end) == 1, NA))) {
+  if (is.null(ends) || !all(vapply(.subset(x, ends), is_plain_column, NA))) {
     abort_input(
       c("{.arg {arg}} must have the columns {.field from} and {.field to}, or be a square
          adjacency matrix.",
@@ -100,8 +107,8 @@ end_columns <- function(x, arg, call) {
 
 table_edges <- function(x, arg, call) {
   ends <- end_columns(x, arg, call)
-  from <- as_node_names(x[[ends[1]]])
-  to <- as_node_names(x[[ends[2]]])
+  from <- as_node_names(.subset2(x, ends[1]))
+  to <- as_node_names(.subset2(x, ends[2]))
   nodes <- unique(as.vector(rbind(from, to)))
   nodes <- nodes[!is_blank(nodes)]
   check_padding(nodes, arg, call)
@@ -123,7 +130,7 @@ table_edges <- function(x, arg, call) {
 
 # A file typed as "a, b" would otherwise give the two nodes "b" and " b".
 check_padding <- function(nodes, arg, call) {
-  if (!any(grepl("^[ \t]|[ \t]$", nodes, useBytes = TRUE))) {
+  if (!any(startsWith(nodes, " "), endsWith(nodes, " "))) {
     return(invisible())
   }
   trimmed <- trimws(nodes)
@@ -143,7 +150,7 @@ holds_numbers <- function(x) is.numeric(x) || is.logical(x)
 
 # read.csv() leaves the row names of a matrix in its first column, and makes the others syntactic.
 has_name_column <- function(x) {
-  is.data.frame(x) && ncol(x) == nrow(x) + 1 && !holds_numbers(x[[1]]) &&
+  is.data.frame(x) && length(x) == nrow(x) + 1 && !holds_numbers(x[[1]]) &&
     setequal(make.names(x[[1]]), make.names(names(x)[-1]))
 }
 
@@ -151,10 +158,14 @@ is_adjacency <- function(x) {
   if (!is.data.frame(x) && !is.matrix(x) || has_name_column(x)) {
     return(TRUE)
   }
-  if (ncol(x) == 2 && !is.null(named_ends(colnames(x))) && !setequal(rownames(x), colnames(x))) {
+  shape <- dim(x)
+  if (shape[1] != shape[2]) {
     return(FALSE)
   }
-  nrow(x) == ncol(x) && if (is.matrix(x)) holds_numbers(x) else all(vapply(x, holds_numbers, NA))
+  if (shape[2] == 2 && !is.null(named_ends(colnames(x))) && !setequal(rownames(x), colnames(x))) {
+    return(FALSE)
+  }
+  if (is.matrix(x)) holds_numbers(x) else all(vapply(x, holds_numbers, NA))
 }
 
 adjacency_edges <- function(x, arg, call) {

@@ -27,12 +27,12 @@ plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL) {
   nodes <- drawn_nodes(x, layout, labels)
   for (role in dag_roles) nodes <- with_style(nodes, x[[role]], styles[[role]])
   nodes$priority <- has_role(x, "exposure") + has_role(x, "outcome")
-  used <- dag_roles[lengths(x[dag_roles]) > 0L]
   edges <- list(from = x$from, to = x$to, type = edge_types(x))
   if (length(x$from) <= max_labelled_edges) {
     edges$label <- ifelse(is.na(x$beta), NA, sprintf("%.3g", x$beta))
   }
-  draw_graph(nodes, edges, style_legend(legend_node, styles[used]), layout %||% "layered", main)
+  legend <- style_legend(legend_node, styles[used_roles(x)])
+  draw_graph(nodes, edges, legend, layout %||% "layered", main)
 }
 
 #' @rdname plot.condep_dag

@@ -26,5 +26,5 @@ digraph { node [shape=box]; subgraph s { a -> b [dir=both] } c [label="&amp;\\\n
 TEXT
 printf '\357\273\277\342\200\234a\342\200\235\342\206\222\350\246\226\343\200\200<-c\r\n' >"$work/corpus/wide"
 
-"$work/fuzz" -max_total_time="${1:-60}" -max_len=1024 -timeout=5 -verbosity=0 -print_final_stats=1 \
-  "$work/corpus"
+"$work/fuzz" -max_total_time="${1:-60}" -max_len=1024 -timeout=5 -verbosity=0 -print_funcs=0 \
+  -print_final_stats=1  "$work/corpus"

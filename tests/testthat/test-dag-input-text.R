@@ -64,6 +64,7 @@ test_that("errors say what is wrong", {
     as_dag("model.dag")
   })
   for (type in c("mag", "PAG", "graph")) expect_error(as_dag(paste(type, "{ a }")), "only a `dag`")
+  expect_error(as_dag("# a -> b"), "empty")
   expect_error(as_dag(c("a", NA)), "Line 2", class = "condep_error_encoding")
 })
 

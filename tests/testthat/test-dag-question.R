@@ -2,7 +2,7 @@ test_that("an unknown node gives the nearest name", {
   dag <- as_dag("smoking -> cancer")
   expect_error(d_separated(dag, "smokng", "cancer"), "smoking", class = "condep_error_unknown_name")
   expect_error(d_separated(dag, NA_character_, "cancer"), class = "condep_error_unknown_name")
-  expect_error(d_separated(dag, list("smoking"), "cancer"), class = "condep_error_argument")
+  expect_error(d_separated(dag, list(1:2), "cancer"), class = "condep_error_argument")
   expect_error(d_separated(dag, character(), "cancer"), "at least one")
 })
 
@@ -16,6 +16,7 @@ test_that("overlapping sets are an error that names the node", {
 test_that("numbers and factors are names, never positions", {
   dag <- as_dag("3 -> 1 -> 2")
   expect_true(d_separated(dag, 3, 2, given = 1))
+  expect_true(d_separated(dag, "3", "2", given = list("1")))
   expect_true(d_separated(dag, factor("3"), factor("2"), given = factor("1")))
 })
 

@@ -25,35 +25,34 @@ class OrderedFrontier {
   explicit OrderedFrontier(const MixedGraph& graph)
       : graph_(graph), words_(graph.size() / kLaneCount + 1) {}
 
-  bool empty() const { return first_ > last_; }
+  bool empty() const { return count_ == 0; }
 
   void push(int node) {
     const auto place = static_cast<unsigned>(turned(graph_.rank_of(node)));
-    words_[place / kLaneCount] |= Lanes{1} << (place % kLaneCount);
-    first_ = std::min<std::ptrdiff_t>(first_, place / kLaneCount);
-    last_ = std::max<std::ptrdiff_t>(last_, place / kLaneCount);
+    const Lanes bit = Lanes{1} << (place % kLaneCount);
+    Lanes& word = words_[place / kLaneCount];
+    first_ = empty() ? place / kLaneCount : std::min(first_, place / kLaneCount);
+    count_ += (word & bit) == 0;
+    word |= bit;
   }
 
   int pop() {
+    while (words_[first_] == 0) ++first_;
     Lanes& word = words_[first_];
     const int place = static_cast<int>(first_) * kLaneCount + first_lane(word);
     word &= word - 1;
-    while (!empty() && words_[first_] == 0) ++first_;
-    if (empty()) {
-      first_ = kFar;
-      last_ = -1;
-    }
+    --count_;
     return graph_.node_at(turned(place));
   }
 
  private:
-  static constexpr std::ptrdiff_t kFar = std::numeric_limits<int>::max();
   int turned(int rank) const { return In == Mark::kHead ? rank : graph_.size() - 1 - rank; }
 
   const MixedGraph& graph_;
   std::vector<Lanes> words_;
-  std::ptrdiff_t first_ = kFar;
-  std::ptrdiff_t last_ = -1;
+  /// No earlier word has a bit set.
+  unsigned first_ = 0;
+  int count_ = 0;
 };
 
 /// The same for a single search, which reaches each node once by each mark and so needs no order.
