@@ -46,9 +46,8 @@ new_dag <- function(fields, call) {
 }
 
 abort_cycle <- function(cycle, call) {
-  shown <- if (length(cycle) > 30) c(cycle[1:20], "...", utils::tail(cycle, 5)) else cycle
   abort_input(
-    c("The graph has a cycle: {paste(c(shown, cycle[1]), collapse = ' -> ')}.",
+    c("The graph has a cycle: {short_path(paste(c(cycle, cycle[1]), collapse = ' -> '))}.",
       i = if (length(cycle) == 2) {
         "An edge of a DAG has one direction. For a hidden common cause, write {.code <->}."
       } else {
@@ -121,7 +120,7 @@ as.igraph.condep_dag <- function(x, ...) {
   igraph_on_nodes(x, rbind(x$from, x$to), edge_columns(x), directed = TRUE)
 }
 
-# An igraph with the nodes of `dag` and what it states of them. `ends` has the two ends of each edge.
+# An igraph with the nodes of `dag` and what it states of them. `ends` has both ends of each edge.
 igraph_on_nodes <- function(dag, ends, edge_attributes, directed) {
   attributes <- c(list(name = dag$nodes), node_attributes(dag, used_roles(dag)))
   graph <- igraph::make_empty_graph(0, directed)

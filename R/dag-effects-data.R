@@ -24,7 +24,7 @@ complete_rows <- function(table, call) {
   }
   missing <- is.na(table_matrix(table))
   rows <- which(rowSums(missing) == 0)
-  worst <- table$names[which.max(colSums(missing))]
+  worst <- table$names[which.max(colSums(missing))] # nolint: object_usage_linter.
   if (length(rows) < 3L) {
     abort_input(
       "Only {length(rows)} row{?s} of {.arg data} {?is/are} complete; {.val {worst}} misses most.",
@@ -81,10 +81,10 @@ with_indicators <- function(table, may_be_constant, call) {
 }
 
 abort_regression <- function(failure, table, dag, call = caller_env()) {
-  names <- table$names[failure$indices]
+  names <- table$names[failure$indices] # nolint: object_usage_linter.
   switch(failure$kind,
     constant_column = abort_input(
-      "Column{?s} {.val {names}} {?is/are} constant in the rows used, so no slope can be estimated.",
+      "Column{?s} {.val {names}} {?is/are} constant in the rows used, so there is no slope.",
       class = "constant_column", call = call
     ),
     collinear = abort_input(

@@ -123,7 +123,9 @@ report_blocks.condep_effects <- function(x, ...) {
     std_error = x$std_error, conf_low = x$conf_low, conf_high = x$conf_high
   ))
   list(
-    block_title(paste0("Effect of ", about$x, " on ", about$y, ", from ", count_of(attr(x, "n"), "row"))),
+    block_title(
+      paste0("Effect of ", about$x, " on ", about$y, ", from ", count_of(attr(x, "n"), "row"))
+    ),
     if (any(is_adjusted)) block_text(adjusted_sentence(x[which.max(is_adjusted), ], about)),
     block_table(rows),
     block_text(c(
@@ -135,7 +137,9 @@ report_blocks.condep_effects <- function(x, ...) {
       if (!attr(x, "complete")) {
         paste(cut_note(about$listed, "path", "max_paths"), "The sums cover every path.")
       },
-      if (about$left_out > 0L) paste0("Left out for missing values: ", count_of(about$left_out, "row"), "."),
+      if (about$left_out > 0L) {
+        paste0("Left out for missing values: ", count_of(about$left_out, "row"), ".")
+      },
       selected_note(about$selected)
     ))
   )
@@ -158,8 +162,8 @@ unidentified_note <- function(edges, has_missing) {
   if (has_missing) {
     paste0(
       "NA marks an effect that is not identified by regression: a latent or selected node, or ",
-      "hidden confounding, leaves no way to estimate ", list_names(paste(edges[1, ], "->", edges[2, ])),
-      "."
+      "hidden confounding, leaves no way to estimate ",
+      list_names(paste(edges[1, ], "->", edges[2, ])), "."
     )
   }
 }

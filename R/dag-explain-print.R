@@ -10,7 +10,9 @@ report_blocks.condep_explanation <- function(x, ...) {
   rest$path <- short_path(rest$path)
   c(
     list(
-      block_title(paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_text(x), "?")),
+      block_title(
+        paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_text(x), "?")
+      ),
       block_text(c(
         short_verdict(x), selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)
       ))
@@ -84,7 +86,9 @@ listing_note <- function(x) {
   } else if (!x$complete) {
     cut_note(count, noun, "max_paths")
   } else if (count == 0L) {
-    paste0("There is no ", noun, " between them", if (!x$separated) ": every open path is causal", ".")
+    paste0(
+      "There is no ", noun, " between them", if (!x$separated) ": every open path is causal", "."
+    )
   } else if (count == 1L) {
     paste0("That is the only ", noun, ".")
   } else {

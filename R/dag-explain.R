@@ -92,16 +92,17 @@ path_table <- function(texts, steps) {
   # A blocked path is explained by what blocks it, and an open one by the colliders on it.
   decisive <- which(steps$blocks | (open[steps$path] & steps$junction == "collider"))
   clauses <- paste(
-    "the", steps$junction[decisive], steps$node[decisive], node_states(lapply(steps, `[`, decisive)),
+    "the", steps$junction[decisive], steps$node[decisive],
+    node_states(lapply(steps, `[`, decisive)),
     recycle0 = TRUE
   )
   reason <- vapply(by_path(clauses, steps$path[decisive], count), paste, "", collapse = "; ")
   reason[!nzchar(reason)] <- "no node on the way is a collider or is given"
   reason[tabulate(steps$path, count) == 2L] <- "nothing can block a single edge"
-  new_table(list(
-    path = texts, open = open, causal = tabulate(steps$path[which(steps$arrow != "->")], count) == 0L,
-    blocked_by = blocked_by, reason = reason
-  ))
+  causal <- tabulate(steps$path[which(steps$arrow != "->")], count) == 0L
+  new_table(
+    list(path = texts, open = open, causal = causal, blocked_by = blocked_by, reason = reason)
+  )
 }
 
 # What decides each step, as the predicate of a sentence about its node.

@@ -164,7 +164,9 @@ dot_lines <- function(dag) {
     c("", "dir=both,style=dashed,constraint=false")[dag$bidirected + 1L],
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
-  c("digraph {", paste0("  ", c(box_setting("frame", dag), nodes, edges), ";", recycle0 = TRUE), "}")
+  c(
+    "digraph {", paste0("  ", c(box_setting("frame", dag), nodes, edges), ";", recycle0 = TRUE), "}"
+  )
 }
 
 # bnlearn and lavaan ------------------------------------------------------------------------------
@@ -201,7 +203,9 @@ model_string <- function(dag, call) {
   if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
   warn_left_out(dag, "bnlearn")
   parents <- join_by_node(dag$nodes[dag$from], dag$to, dag, ":")
-  paste0("[", dag$nodes, ifelse(nzchar(parents), "|", ""), parents, "]", collapse = "", recycle0 = TRUE)
+  paste0(
+    "[", dag$nodes, ifelse(nzchar(parents), "|", ""), parents, "]", collapse = "", recycle0 = TRUE
+  )
 }
 
 lavaan_lines <- function(dag, call) {

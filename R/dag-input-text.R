@@ -43,7 +43,7 @@ warn_of_slips <- function(parsed) {
 # What to do with text in which the dagitty parser found no edge. NULL accepts what it found.
 other_text_fields <- function(text, parsed, arg, call) {
   code <- gsub("\"[^\"]*\"|[#!][^\r\n]*|^\ufeff", "", text, perl = TRUE)
-  if (is.null(parsed$problem) && length(parsed$fields$nodes) == 0L && !grepl("{", code, fixed = TRUE)) {
+  if (identical(parsed$fields$nodes, character()) && !grepl("{", code, fixed = TRUE)) {
     abort_input("{.arg {arg}} is empty.", class = "syntax", call = call)
   } else if (is_file_name(text)) {
     abort_input(
@@ -65,7 +65,9 @@ is_file_name <- function(text) {
   grepl("^[^\n\"<>{}\\[]{1,300}\\.(dag|dagitty|dot|gv|txt|lav)$", text, perl = TRUE)
 }
 
-text_lines <- function(text) strsplit(gsub("\r\n?", "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1]]
+text_lines <- function(text) {
+  strsplit(gsub("\r\n?", "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1]]
+}
 
 abort_syntax <- function(problem, text, line, column, call) {
   shown <- sub("^\ufeff", "", c(text_lines(text), "")[line])

@@ -50,7 +50,10 @@
 #' @examples
 #' as_dag("Z -> W <- X -> Y")
 #'
-#' dag <- as_dag(list(cancer ~ smoking + gene, smoking ~ gene), "smoking", "cancer", latent = "gene")
+#' dag <- as_dag(
+#'   list(cancer ~ smoking + gene, smoking ~ gene),
+#'   exposure = "smoking", outcome = "cancer", latent = "gene"
+#' )
 #' edge_table(dag)
 #' node_table(dag)
 #' @aliases condep_dag

@@ -70,9 +70,9 @@ check_disjoint <- function(sets, nodes, args, call) {
   members <- unlist(sets, use.names = FALSE)
   if (anyDuplicated(members)) {
     twice <- members[anyDuplicated(members)]
+    args <- rep(args, lengths(sets))[members == twice]
     abort_input(
-      "{.val {nodes[twice]}} is in both {.arg {rep(args, lengths(sets))[members == twice][1:2]}}, which
-       must not overlap.",
+      "{.val {nodes[twice]}} is in both {.arg {args[1:2]}}, which must not overlap.",
       class = "overlap", call = call
     )
   }

@@ -82,7 +82,9 @@ as_set_list <- function(given, questions, call = caller_env()) {
   if (is.list(given) && !is.data.frame(given)) {
     return(if (length(given) == 0L && questions > 0L) list(NULL) else given)
   }
-  if (is.list(given) || !is_name_vector(given)) abort_argument(given, "a list of sets of names", "given", call)
+  if (is.list(given) || !is_name_vector(given)) {
+    abort_argument(given, "a list of sets of names", "given", call)
+  }
   if (length(given) > 1L && questions > 1L) {
     abort_input(
       c("{.arg given} must be a list, with a set of names for each question.",

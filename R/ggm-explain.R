@@ -22,7 +22,9 @@
 ggm_explain <- function(fit, x, y, max_paths = 100) {
   check_fit(fit)
   variables <- fit$moments$variables
-  ends <- c(find_variables(check_string(x), variables, "x"), find_variables(check_string(y), variables, "y"))
+  ends <- c(
+    find_variables(check_string(x), variables, "x"), find_variables(check_string(y), variables, "y")
+  )
   check_disjoint(as.list(ends), variables, c("x", "y"), environment())
   edges <- list(from = fit$edges[, 1], to = fit$edges[, 2])
   found <- path_weights_cpp(

@@ -64,7 +64,10 @@ A \verb{digraph \{ \}} in Graphviz's DOT language is read too, if it keeps to th
 \examples{
 as_dag("Z -> W <- X -> Y")
 
-dag <- as_dag(list(cancer ~ smoking + gene, smoking ~ gene), "smoking", "cancer", latent = "gene")
+dag <- as_dag(
+  list(cancer ~ smoking + gene, smoking ~ gene),
+  exposure = "smoking", outcome = "cancer", latent = "gene"
+)
 edge_table(dag)
 node_table(dag)
 }

@@ -10,8 +10,8 @@ dag_moral(dag)
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
 }
 \value{
-An undirected igraph with every node of \code{dag}. The columns of \code{\link[=node_table]{node_table()}} are its
-vertex attributes.
+An undirected igraph with every node of \code{dag}. Roles and positions become vertex
+attributes, named as in \code{\link[=node_table]{node_table()}}.
 }
 \description{
 Joins the parents of each node to each other, and drops the directions. Nodes that this graph

@@ -8,7 +8,10 @@ dag_table <- function(shape, size = NULL, degree = 4) {
   }
   count <- size * degree / 2
   first <- sample.int(size, count, TRUE)
-  second <- if (shape == "deep") first + sample.int(20, count, TRUE) else sample.int(size, count, TRUE)
+  second <- switch(shape,
+    deep = first + sample.int(20, count, TRUE),
+    random = sample.int(size, count, TRUE)
+  )
   ends <- unique(cbind(pmin(first, second), pmax(first, second)))
   ends <- ends[ends[, 1] != ends[, 2] & ends[, 2] <= size, ]
   names <- paste0("v", sample.int(size))
@@ -23,7 +26,9 @@ network_file <- function(name) {
 # Random pairs, each with up to five given nodes.
 dag_questions <- function(dag, count) {
   picks <- replicate(count, sample(dag$nodes, 2 + sample(0:5, 1)), simplify = FALSE)
-  list(x = vapply(picks, `[`, "", 1), y = vapply(picks, `[`, "", 2), given = lapply(picks, `[`, -(1:2)))
+  list(
+    x = vapply(picks, `[`, "", 1), y = vapply(picks, `[`, "", 2), given = lapply(picks, `[`, -(1:2))
+  )
 }
 
 # A node with parents, and a descendant of it with many ancestors.
@@ -39,7 +44,8 @@ cause_and_effect <- function(dag) {
 as_caugi <- function(dag) {
   edges <- edge_table(dag)
   caugi::caugi(
-    from = edges$from, edge = rep("-->", nrow(edges)), to = edges$to, nodes = dag$nodes, class = "DAG"
+    from = edges$from, edge = rep("-->", nrow(edges)), to = edges$to,
+    nodes = dag$nodes, class = "DAG"
   )
 }
 
@@ -64,7 +70,9 @@ cifly_verdicts <- function(cifly) {
 
 # Only the regressions that the effect of `x` on `y` needs, and its `total`.
 lavaan_effect_model <- function(dag, x, y) {
-  on_paths <- c(intersect(dag_relatives(dag, x, "descendants"), dag_relatives(dag, y, "ancestors")), y)
+  on_paths <- c(
+    intersect(dag_relatives(dag, x, "descendants"), dag_relatives(dag, y, "ancestors")), y
+  )
   edges <- edge_table(dag)
   edges <- edges[edges$to %in% on_paths, ]
   graph <- igraph::graph_from_data_frame(edges[1:2])
@@ -75,4 +83,14 @@ lavaan_effect_model <- function(dag, x, y) {
     sprintf("%s ~ %s_%s * %s", edges$to, edges$from, edges$to, edges$from),
     paste("total :=", paste(products, collapse = " + "))
   )
+}
+
+# As drawn on dagitty.net.
+with_positions <- function(dag) {
+  graph <- igraph::as.igraph(dag)
+  for (axis in c("x", "y")) {
+    positions <- round(stats::runif(length(dag$nodes), -2, 2), 3)
+    graph <- igraph::set_vertex_attr(graph, axis, value = positions)
+  }
+  as_dag(graph)
 }

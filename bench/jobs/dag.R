@@ -56,13 +56,19 @@ separation_jobs <- function(what, ours, target) {
 
 headlines <- c(
   separation_jobs(
-    "headline: 500 calls of d_separated", for (i in 1:500) d_separated(dag, xs[i], ys[i], given[[i]]), 2
+    "headline: 500 calls of d_separated",
+    for (i in 1:500) d_separated(dag, xs[i], ys[i], given[[i]]), 2
   ),
   separation_jobs("headline: d_separated_each of 500", d_separated_each(dag, xs, ys, given), 10),
   dag_jobs(
     "headline: as_dag of text", every_graph, as_dag(text),
     alist("dagitty::dagitty" = dagitty::dagitty(text)),
     target = 50
+  ),
+  dag_jobs(
+    "headline: as_dag of text with positions", c("asia", "random 100", "munin"), as_dag(text),
+    alist("dagitty::dagitty" = dagitty::dagitty(text)),
+    setup = text <- dag_format(with_positions(dag)), target = 50
   ),
   dag_jobs(
     "headline: dag_adjust", c(made(100, 1000), networks), dag_adjust(dag, x, y),
@@ -127,7 +133,9 @@ inputs <- c(
     "dag_format", usual, dag_format(dag),
     alist("dagitty::convert" = dagitty::convert(dagitty, "dagitty.old"))
   ),
-  dag_jobs("edge_table of a DAG", usual, edge_table(dag), alist("dagitty::edges" = dagitty::edges(dagitty))),
+  dag_jobs(
+    "edge_table of a DAG", usual, edge_table(dag), alist("dagitty::edges" = dagitty::edges(dagitty))
+  ),
   dag_jobs("node_table of a DAG", usual, node_table(dag)),
   dag_jobs(
     "as.igraph of a DAG", usual, igraph::as.igraph(dag),
@@ -189,13 +197,16 @@ undirected_jobs <- function(p) {
   })
   list(
     do.call(job, list(
-      paste("ggm_separated, p =", p), setup, quote(ggm_separated(fit, nodes[1], nodes[2], nodes[3])),
+      paste("ggm_separated, p =", p), setup,
+      quote(ggm_separated(fit, nodes[1], nodes[2], nodes[3])),
       alist("igraph::distances" = {
         is.infinite(igraph::distances(igraph::delete_vertices(graph, nodes[3]), nodes[1], nodes[2]))
       }),
       agree = quote(ours == peer[[1]])
     )),
-    do.call(job, list(paste("ggm_explain, p =", p), setup, quote(ggm_explain(fit, nodes[1], nodes[2]))))
+    do.call(job, list(
+      paste("ggm_explain, p =", p), setup, quote(ggm_explain(fit, nodes[1], nodes[2]))
+    ))
   )
 }
 

@@ -20,7 +20,8 @@ all_five <- paste("all", length(graphs), "DAGs of 5 nodes")
 failures <- report(all_five, queries, unlist(lapply(graphs, graph_faults, list(list(1, 2)))))
 
 faults <- equivalence_faults(graphs)
-failures <- failures + report(all_five, paste(attr(faults, "classes"), "equivalence classes"), faults)
+classes <- paste(attr(faults, "classes"), "equivalence classes")
+failures <- failures + report(all_five, classes, faults)
 
 set.seed(1)
 faults <- replicate(1000, simplify = FALSE, {

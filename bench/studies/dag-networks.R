@@ -6,7 +6,7 @@ library(condep)
 source("bench/inputs/dag.R")
 
 set_keys <- function(sets) sort(vapply(sets, function(set) toString(sort(as.character(set))), ""))
-agreement <- function(agrees) if (length(agrees) > 0) paste(sum(agrees), "of", length(agrees)) else ""
+agreement <- function(agrees) paste(sum(agrees), "of", length(agrees))
 
 # The minimal separators of two unjoined nodes are the adjustment sets of a graph in which the
 # nodes asked about are new children of them, neither of which causes the other.

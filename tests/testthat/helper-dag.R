@@ -81,7 +81,7 @@ every_path <- function(graph, x, y) {
   do.call(c, lapply(x, extend, character()))
 }
 
-path_text <- function(path) paste(utils::head(c(rbind(letters[path$nodes], c(path$arrows, ""))), -1), collapse = " ")
+path_text <- function(path) trimws(paste(letters[path$nodes], c(path$arrows, ""), collapse = " "))
 
 is_causal_path <- function(path) all(path$arrows == "->")
 
@@ -107,15 +107,19 @@ is_valid_adjustment <- function(paths, y, sets, descendants, effect) {
   carries <- vapply(paths, function(path) {
     is_causal_path(path) && (effect == "total" || length(path$arrows) == 1)
   }, NA)
-  on_the_way <- if (effect == "total") unlist(lapply(paths[carries], function(p) p$nodes[-1])) else y
+  on_the_way <- unlist(lapply(paths[carries], function(path) path$nodes[-1]))
+  if (effect == "direct") on_the_way <- y
   bitwAnd(sets, union_of(descendants[on_the_way])) == 0 &
     blocks_all(paths[!carries], sets, descendants)
 }
 
-minimal_among <- function(sets) sets[vapply(sets, function(set) sum(bitwAnd(sets, set) == sets), 0) == 1]
+minimal_among <- function(sets) {
+  sets[vapply(sets, function(set) sum(bitwAnd(sets, set) == sets), 0) == 1]
+}
 
 same_sets <- function(found, expected) {
-  attr(found, "complete") && length(found) == length(expected) && all(expected %in% named_bits(found))
+  attr(found, "complete") && length(found) == length(expected) &&
+    all(expected %in% named_bits(found))
 }
 
 # Each of these compares condep with the definitions, and returns the names of what differs.
@@ -211,7 +215,9 @@ equivalence_faults <- function(graphs) {
     arcs <- lapply(class, function(graph) arc_keys(letters[graph$from], letters[graph$to]))
     dags <- lapply(class, small_dag)
     lapply(dags, function(dag) {
-      found <- lapply(dag_alternatives(dag, Inf), function(d) arc_keys(d$nodes[d$from], d$nodes[d$to]))
+      found <- lapply(
+        dag_alternatives(dag, Inf), function(d) arc_keys(d$nodes[d$from], d$nodes[d$to])
+      )
       cpdag <- igraph::as_edgelist(dag_cpdag(dag))
       agrees <- c(
         dag_alternatives = length(found) == length(arcs) && setequal(found, arcs),
@@ -228,7 +234,8 @@ equivalence_faults <- function(graphs) {
 # Two disjoint sets of one or two nodes.
 random_pair <- function(graph) {
   nodes <- sample(graph$size)
-  list(nodes[seq_len(sample(2, 1, prob = c(3, 1)))], nodes[2 + seq_len(sample(2, 1, prob = c(3, 1)))])
+  sizes <- sample(2, 2, TRUE, prob = c(3, 1))
+  list(nodes[seq_len(sizes[1])], nodes[2 + seq_len(sizes[2])])
 }
 
 # What two DAGs must share to be the same, whatever the order of their nodes and edges.

@@ -31,7 +31,10 @@ test_that("valid sets are those that recover the effect, and the optimal one is 
     fits <- vapply(sets, function(set) {
       precision <- solve(covariance[c(pair, set), c(pair, set)])
       slope <- -precision[1, 2] / precision[2, 2]
-      c(bias = slope - effects[pair[1], pair[2]], variance = precision[1, 1] / precision[2, 2] - slope^2)
+      c(
+        bias = slope - effects[pair[1], pair[2]],
+        variance = precision[1, 1] / precision[2, 2] - slope^2
+      )
     }, c(bias = 0, variance = 0))
     ask <- function(f, ...) f(small_dag(graph), letters[pair[1]], letters[pair[2]], ...)
     valid <- vapply(sets, function(set) ask(dag_valid_adjustment, letters[set])[[1]], NA)
@@ -48,7 +51,9 @@ test_that("adjustment sets agree with dagitty", {
     for (effect in c("total", "direct")) {
       expect_setequal(
         lapply(dag_adjust(peer, effect = effect), sort),
-        lapply(dagitty::adjustmentSets(peer, effect = effect), function(set) sort(as.character(set)))
+        lapply(
+          dagitty::adjustmentSets(peer, effect = effect), function(set) sort(as.character(set))
+        )
       )
     }
   }
@@ -75,7 +80,9 @@ test_that("a verdict comes with its reason", {
 
 test_that("impossible requests are refused", {
   dag <- as_dag("X <- C -> Y; X -> Y; U -> Y")
-  expect_error(dag_adjust(dag, "X", "Y", include = "C", exclude = "C"), class = "condep_error_overlap")
+  expect_error(
+    dag_adjust(dag, "X", "Y", include = "C", exclude = "C"), class = "condep_error_overlap"
+  )
   expect_error(dag_adjust(dag, "X", "Y", type = "optimal", exclude = "U"), "rules out")
   hidden <- as_dag(dag, latent = "U")
   expect_error(dag_adjust(hidden, "X", "Y", include = "U"), class = "condep_error_latent")

@@ -37,7 +37,9 @@ test_that("a damaged DAG gives an answer or an error, never a crash", {
 })
 
 test_that("a DAG prints its roles and edges", {
-  expect_snapshot(as_dag("x [e]; y [o]; u [l]; s [s]; u -> {x y}; x -> y [beta=0.5]; x <-> s; lone"))
+  expect_snapshot(
+    as_dag("x [e]; y [o]; u [l]; s [s]; u -> {x y}; x -> y [beta=0.5]; x <-> s; lone")
+  )
   expect_snapshot(as_dag(paste(1:23, collapse = " -> ")))
   expect_snapshot(as_dag("dag {}"))
 })

@@ -5,7 +5,9 @@ test_that("a covariate may be a category, and a cause a factor of two levels", {
   peer <- coef(summary(lm(Petal.Length ~ wide + Species, data)))
   expect_equal(c(effects$estimate[1], effects$std_error[1]), unname(peer["wideyes", 1:2]))
   expect_match(printed(effects), "from no to yes", all = FALSE)
-  expect_error(dag_effects(dag, data, "Species", "Petal.Length"), class = "condep_error_column_type")
+  expect_error(
+    dag_effects(dag, data, "Species", "Petal.Length"), class = "condep_error_column_type"
+  )
 })
 
 test_that("rows are left out only for the columns in use, and never silently", {

@@ -14,7 +14,9 @@ test_that("effects and their intervals are lavaan's", {
   peer <- peer[peer$op == ":=", c("est", "se", "ci.lower", "ci.upper")]
   effects <- dag_effects(dag, data, "x", "y")
   expect_equal(effects$path[c(5, 8)], c("x -> y", "x -> m -> k -> y"))
-  expect_equal(as.matrix(effects[c(2:4, 8), 3:6]), as.matrix(peer), tolerance = 1e-5, ignore_attr = TRUE)
+  expect_equal(
+    as.matrix(effects[c(2:4, 8), 3:6]), as.matrix(peer), tolerance = 1e-5, ignore_attr = TRUE
+  )
 })
 
 test_that("the adjusted effect is that of lm(), and names its set", {
@@ -70,7 +72,8 @@ test_that("a change of units only rescales the effects", {
   dag <- as_dag("cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg")
   scaled <- transform(mtcars, wt = wt * 1e9, hp = hp * 1e-9, cyl = cyl + 1e9)
   expect_equal(
-    dag_effects(dag, scaled, "wt", "mpg")[3:6] * 1e9, dag_effects(dag, mtcars, "wt", "mpg")[3:6] * 1,
+    dag_effects(dag, scaled, "wt", "mpg")[3:6] * 1e9,
+    dag_effects(dag, mtcars, "wt", "mpg")[3:6] * 1,
     tolerance = 1e-6
   )
 })

@@ -34,7 +34,9 @@ test_that("each path says what blocks it or opens it", {
   expect_equal(
     blocked$reason, "the collider W is not given and has no given descendant; the fork X is given"
   )
-  expect_equal(dag_explain(dag, "Z", "Y", "U")$paths$reason, "the collider W has the given descendant U")
+  expect_equal(
+    dag_explain(dag, "Z", "Y", "U")$paths$reason, "the collider W has the given descendant U"
+  )
   expect_equal(dag_explain(dag, "Z", "Y", c("U", "V"))$steps$opened_by, c(NA, "V", NA, NA))
 })
 

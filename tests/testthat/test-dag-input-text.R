@@ -1,6 +1,8 @@
 test_that("chains, groups and headers are read", {
   expect_equal(edges_of("a->b<-c<->d"), c("a -> b", "c -> b", "c <-> d"))
-  expect_equal(edges_of("{a, b} -> {c -> {d}}"), c("c -> d", "a -> c", "a -> d", "b -> c", "b -> d"))
+  expect_equal(
+    edges_of("{a, b} -> {c -> {d}}"), c("c -> d", "a -> c", "a -> d", "b -> c", "b -> d")
+  )
   expect_equal(edges_of("a -> b b <- a; a <-> b; b <-> a"), c("a -> b", "a <-> b"))
   for (header in c("dag", "DAG g", "strict Dag \"my graph\"", "digraph")) {
     expect_equal(edges_of(paste(header, "{ a -> b; }")), "a -> b")
@@ -16,8 +18,12 @@ test_that("text from dagitty.net is read with any line ends and a byte-order mar
   )
   dag <- as_dag(lines)
   expect_equal(dag$nodes, c("Vitamin D", "BMI", "H.H.income"))
-  expect_equal(dag[c("x", "bend_y", "box")], list(x = c(-1.4, 1, 0), bend_y = -0.2, box = c(0, 0, 1, 1)))
-  for (end in c("\r\n", "\r")) expect_equal(as_dag(paste0("\ufeff", paste(lines, collapse = end))), dag)
+  expect_equal(
+    dag[c("x", "bend_y", "box")], list(x = c(-1.4, 1, 0), bend_y = -0.2, box = c(0, 0, 1, 1))
+  )
+  for (end in c("\r\n", "\r")) {
+    expect_equal(as_dag(paste0("\ufeff", paste(lines, collapse = end))), dag)
+  }
 })
 
 test_that("what dagitty misreads is read as meant", {

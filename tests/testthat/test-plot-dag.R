@@ -20,7 +20,9 @@ test_that("an explanation marks given nodes, open paths and blocks", {
   why <- dag_explain("Z -> W <- X -> Y; Z -> M -> Y", "Z", "Y", given = c("W", "M"))
   expect_tidy_plot(plot(why))
   text <- expect_legible(plot(why))
-  expect_equal(setdiff(c("given", "open, not causal", "blocked path", "(blocks)"), text), character())
+  expect_equal(
+    setdiff(c("given", "open, not causal", "blocked path", "(blocks)"), text), character()
+  )
   expect_false("(blocks)" %in% expect_legible(plot(why, paths = 1)))
   expect_error(plot(why, paths = 3), class = "condep_error_argument")
   expect_tidy_plot(plot(dag_explain("a; b", "a", "b")))
