@@ -1,15 +1,18 @@
 #include "core/gaussian/draw.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/gaussian/dense.h"
 #include "core/support/cholesky.h"
+#include "core/support/distributions.h"
 #include "core/support/failure.h"
 #include "core/support/kernels.h"
 
 namespace condep {
 
 GaussianSampler::GaussianSampler(const Eigen::MatrixXd& cor, Control& control)
-    : upper_(cor.rows(), cor.cols()) {
+    : upper_(Eigen::MatrixXd::Zero(cor.rows(), cor.cols())) {
   const int size = static_cast<int>(cor.rows());
   Cholesky cholesky;
   if (!cholesky.factor(cor.data(), size, control))
@@ -35,6 +38,20 @@ void GaussianSampler::draw(const std::vector<double*>& columns, std::size_t rows
       control.check();
     }
   }
+}
+
+// Bartlett's decomposition of the Wishart distribution: U' L L' U.
+Eigen::MatrixXd GaussianSampler::draw_cross_products(double rows, RandomStream& random,
+                                                     Control& control) const {
+  const Eigen::Index size = upper_.rows();
+  Eigen::MatrixXd lower = Eigen::MatrixXd::Zero(size, size);
+  for (Eigen::Index j = 0; j < size; ++j) {
+    const double df = rows - static_cast<double>(j);
+    lower(j, j) = std::sqrt(chi_square_tail_quantile(random.uniform(), df));
+    for (Eigen::Index i = j + 1; i < size; ++i) lower(i, j) = random.normal();
+    control.check();
+  }
+  return gram(cross_product(lower, upper_, control), control);
 }
 
 }  // namespace condep

@@ -19,6 +19,10 @@ class GaussianSampler {
   void draw(const std::vector<double*>& columns, std::size_t rows, RandomStream& random,
             Control& control) const;
 
+  /// The cross products of `rows` such rows, at a cost that does not depend on their number, which
+  /// must exceed the number of variables less one and need not be whole.
+  Eigen::MatrixXd draw_cross_products(double rows, RandomStream& random, Control& control) const;
+
  private:
   Eigen::MatrixXd upper_;  // U, with U'U the correlation matrix
 };

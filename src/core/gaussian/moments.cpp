@@ -161,7 +161,7 @@ SampleMoments MomentsEstimator::estimate(const std::vector<int>& rows, Control& 
   Table table{rows.size(), {}, {}};
   bool any_ordinal = false;
   for (std::size_t j = 0; j < coded_.size(); ++j) {
-    const bool ordinal = method_ == CorMethod::kPolychoric && !coded_[j].codes.empty();
+    const bool ordinal = is_latent(j);
     any_ordinal = any_ordinal || ordinal;
     table.columns.push_back(values.col(j).data());
     table.kinds.push_back(ordinal ? ColumnKind::kOrdered : ColumnKind::kNumber);

@@ -53,6 +53,11 @@ class MomentsEstimator {
   /// Throws the Failure "empty_column" or "constant_column".
   SampleMoments estimate(const std::vector<int>& rows, Control& control) const;
 
+  /// Whether the column is taken as cuts of a latent normal variable.
+  bool is_latent(std::size_t column) const {
+    return method_ == CorMethod::kPolychoric && !coded_[column].codes.empty();
+  }
+
  private:
   /// A column as the position of each value among its distinct values; missing ones come last.
   struct Coded {
