@@ -181,6 +181,14 @@ replay_moves_cpp <- function(named, start, pairs, adds, settings) {
     .Call(`_condep_replay_moves_cpp`, named, start, pairs, adds, settings)
 }
 
+bootstrap_cpp <- function(job, first, last, settings) {
+    .Call(`_condep_bootstrap_cpp`, job, first, last, settings)
+}
+
+sum_by_node_cpp <- function(pairs, pcor, counts, size) {
+    .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size)
+}
+
 avx2_enabled_cpp <- function() {
     .Call(`_condep_avx2_enabled_cpp`)
 }

@@ -73,7 +73,7 @@ ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"),
   check_collinear(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
   found <- check_estimate(select_cpp(moments, procedure, control), moments)
-  procedure$outcome <- found[c("gamma", "from_complete", "proved")]
+  procedure$outcome <- found[c("gamma", "proved")]
   new_ggm(moments, found$estimate, procedure, search_steps(found, length(moments$variables)))
 }
 

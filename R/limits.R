@@ -28,6 +28,8 @@ limits <- list(
   tested_nodes = limit(2000, "nodes", "testing a graph against data"),
   mic_cells = limit(4000, "cells", "a grid of MIC, which has n^0.6 by default"),
   mic_cuts = limit(30000, "candidate cuts", "a grid of MIC"),
+  resamples = limit(1e6, "resamples", "a bootstrap"),
+  resampled_edges = limit(5e7, "edges", "all the resamples of a bootstrap together"),
   simulated_values = limit(5e8, "values", "simulated data"),
   prune_variables = limit(300, "variables", "pruning")
 )

@@ -26,6 +26,8 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    testing a graph against data \tab 2,000 nodes \cr
    a grid of MIC, which has n^0.6 by default \tab 4,000 cells \cr
    a grid of MIC \tab 30,000 candidate cuts \cr
+   a bootstrap \tab 1,000,000 resamples \cr
+   all the resamples of a bootstrap together \tab 50,000,000 edges \cr
    simulated data \tab 500,000,000 values \cr
    pruning \tab 300 variables \cr
 }

@@ -567,6 +567,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// bootstrap_cpp
+SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings);
+RcppExport SEXP _condep_bootstrap_cpp(SEXP jobSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(bootstrap_cpp(job, first, last, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sum_by_node_cpp
+Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, std::vector<double> pcor, std::vector<int> counts, int size);
+RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type pcor(pcorSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_by_node_cpp(pairs, pcor, counts, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 // avx2_enabled_cpp
 bool avx2_enabled_cpp();
 RcppExport SEXP _condep_avx2_enabled_cpp() {
@@ -623,6 +649,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 6},
     {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
     {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
+    {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
+    {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 4},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {NULL, NULL, 0}
 };

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "bind_ggm.h"
+#include "core/gaussian/bootstrap.h"
 #include "core/gaussian/select.h"
 
 using namespace condep;
@@ -17,6 +18,46 @@ SelectOptions select_options_from(const Rcpp::List& options, int size) {
   result.kept = UndirectedGraph(size, pairs_from(options["kept"], size));
   result.dropped = UndirectedGraph(size, pairs_from(options["dropped"], size));
   return result;
+}
+
+Procedure procedure_from(const Rcpp::List& job, int size) {
+  const Rcpp::List options = job["procedure"];
+  const auto name = Rcpp::as<std::string>(options["name"]);
+  if (name == "select") return selecting(select_options_from(options, size));
+  if (name == "prune") return pruning(prune_options_from(options, size));
+  return fitting(UndirectedGraph(size, pairs_from(job["edges"], size)));
+}
+
+Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
+  if (Rf_isNull(job["table"])) {
+    return gaussian_resampler(square_from(job["model"], size), Rcpp::as<double>(job["n"]), control);
+  }
+  const Table table = table_view(job["table"]);
+  if (table.columns.size() != static_cast<std::size_t>(size)) {
+    Rcpp::stop("The stored fit is damaged.");
+  }
+  const CorMethod method = cor_method(Rcpp::as<std::string>(job["method"]));
+  const auto type = Rcpp::as<std::string>(job["type"]);
+  if (type == "rows") return row_resampler(table, method, control);
+  if (type == "case_drop") {
+    return subset_resampler(table, method, Rcpp::as<std::vector<int>>(job["kept_rows"]), control);
+  }
+  return model_resampler(square_from(job["model"], size), table, method, control);
+}
+
+Rcpp::List wrap_replicates(const std::vector<Replicate>& replicates) {
+  std::vector<int> counts;
+  std::vector<std::string> failures;
+  std::vector<Pair> edges;
+  std::vector<double> partial_cors;
+  for (const Replicate& each : replicates) {
+    counts.push_back(static_cast<int>(each.edges.size()));
+    failures.push_back(each.failure);
+    edges.insert(edges.end(), each.edges.begin(), each.edges.end());
+    partial_cors.insert(partial_cors.end(), each.partial_cors.begin(), each.partial_cors.end());
+  }
+  return Rcpp::List::create(Named("count") = counts, Named("failure") = failures,
+                            Named("edges") = wrap_pairs(edges), Named("pcor") = partial_cors);
 }
 
 }  // namespace
@@ -46,7 +87,7 @@ SEXP select_cpp(Rcpp::List named, Rcpp::List procedure, SEXP settings) {
         Named("estimate") = wrap_estimate(selection.estimate, moments, sample, named),
         Named("pairs") = wrap_pairs(pairs), Named("adds") = adds,
         Named("gamma") = Score(moments, options.score, options.gamma).gamma(),
-        Named("from_complete") = selection.from_complete, Named("proved") = selection.proved);
+        Named("proved") = selection.proved);
   });
 }
 
@@ -70,4 +111,26 @@ SEXP replay_moves_cpp(Rcpp::List named, Rcpp::IntegerMatrix start, Rcpp::Integer
     }
     return result;
   });
+}
+
+// `job` comes from bootstrap_job() in R. The resamples count from 1.
+// [[Rcpp::export(rng = false)]]
+SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings) {
+  return run(settings, [&](Control& control) {
+    const int size = Rcpp::as<int>(job["size"]);
+    const auto seed = static_cast<std::uint64_t>(Rcpp::as<double>(job["seed"]));
+    return wrap_replicates(bootstrap(resampler_from(job, size, control), procedure_from(job, size),
+                                     seed, first - 1, last - first + 1, control));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, std::vector<double> pcor,
+                           std::vector<int> counts, int size) {
+  NodeSums sums = sum_by_node(pairs_from(pairs, size), pcor, counts, size);
+  for (int& resample : sums.resample) ++resample;
+  for (int& node : sums.node) ++node;
+  return Rcpp::List::create(Named("resample") = sums.resample, Named("node") = sums.node,
+                            Named("degree") = sums.degree, Named("strength") = sums.strength,
+                            Named("expected_influence") = sums.expected_influence);
 }

@@ -37,9 +37,10 @@ bool MoveBatch::has_room(Move move) const {
   return true;
 }
 
-void MoveBatch::take(Move move) {
+void MoveBatch::take(const Candidate& candidate) {
+  const Move move = candidate.move;
   defer(move);
-  moves_.push_back(move);
+  taken_.push_back(candidate);
   moved_.add_edge(move.edge.from, move.edge.to);
   edge_count_ = move.adds ? edge_count_ + 1 : edge_count_ - 1;
 }

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "core/gaussian/estimate.h"
-#include "core/gaussian/score.h"
+#include "core/gaussian/move.h"
 
 namespace condep {
 
@@ -15,17 +16,17 @@ class MoveBatch {
   explicit MoveBatch(const Estimate& estimate);
 
   bool has_room(Move move) const;
-  void take(Move move);
+  void take(const Candidate& candidate);
   /// The move waits for a later batch, and so do the worse ones at its ends.
   void defer(Move move);
 
-  const std::vector<Move>& moves() const { return moves_; }
+  const std::vector<Candidate>& taken() const { return taken_; }
   /// The number of edges after the moves.
   std::size_t edge_count() const { return edge_count_; }
 
  private:
   const Estimate& estimate_;
-  std::vector<Move> moves_;
+  std::vector<Candidate> taken_;
   UndirectedGraph moved_;
   std::vector<int> room_;
   std::size_t edge_count_;

@@ -87,7 +87,7 @@ void MoveScreen::find_additions(const Estimate& estimate, int from, double least
     const double rows = score_.rows({from, to});
     const double of_to = std::max(unexplained_(to, from), 1 / diagonal_[to]);
     const double of_from = std::max(unexplained_(from, to), 1 / diagonal_[from]);
-    // Exact when the graph stays chordal and the two have the same neighbours, or share no path.
+    // Exact for two variables with the same neighbours, and for two that no path joins.
     const double guess = misfit / (of_to * of_from);
     if (rows * guess < least_share * price * (1 - guess)) continue;
     const double bound = misfit * std::min(diagonal_[from] / of_to, diagonal_[to] / of_from);

@@ -8,15 +8,6 @@
 
 namespace condep {
 
-/// A move that may improve the score.
-struct Candidate {
-  Move move;
-  /// A guess at the edge's chi-square statistic, usually within a factor of two.
-  double statistic;
-  /// The improvement in the score, if that guess is right.
-  double promise;
-};
-
 /// Looks at every pair of variables at once. Refitting just one end of a pair gives a W that equals
 /// the sample on the new graph's edges, and so a lower bound on its log det W. That bound has a
 /// closed form, and rules out nearly every move.

@@ -14,7 +14,7 @@ constexpr int kMostRefits = 48;
 constexpr int kMostVisits = 96;
 
 // The rise still to come is seldom more than this many times the sum of the urgencies.
-constexpr double kRisePerUrgency = 8;
+constexpr double kRisePerUrgency = 12;
 // A node that proves so much less urgent than it seemed waits for its turn again.
 constexpr double kFalseAlarm = 0.1;
 

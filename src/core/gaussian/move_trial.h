@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/gaussian/estimate.h"
-#include "core/gaussian/score.h"
+#include "core/gaussian/move.h"
 #include "core/support/cholesky.h"
 
 namespace condep {

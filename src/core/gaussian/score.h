@@ -6,6 +6,7 @@
 
 #include "core/gaussian/estimate.h"
 #include "core/gaussian/moments.h"
+#include "core/gaussian/move.h"
 
 namespace condep {
 
@@ -14,12 +15,6 @@ enum class ScoreKind { kAdaptive, kBic, kEbic, kAic };
 /// The kind that the argument `score` names.
 ScoreKind score_kind(const std::string& name);
 
-/// One edge added or dropped.
-struct Move {
-  Pair edge;
-  bool adds;
-};
-
 /// rows * log det W + penalty(edges), which a search lowers. Where pairs differ in their effective
 /// sample size, each edge is judged with its own.
 class Score {
@@ -27,6 +22,7 @@ class Score {
   /// `moments` must outlive this. Without `gamma`, the default of `kind` is used.
   Score(const Moments& moments, ScoreKind kind, std::optional<double> gamma);
 
+  double n() const { return moments_.n; }
   double gamma() const { return gamma_; }
 
   /// What turns a change in log det W from this pair's edge into a chi-square statistic.

@@ -19,9 +19,7 @@ struct SelectOptions {
 struct Selection {
   Estimate estimate;
   std::vector<Move> moves;  ///< from the start to the estimate
-  bool from_complete = false;
-  /// Whether every addition was ruled out by a bound or a refit. If not, that would have cost
-  /// several times the search, and the rest were ruled out by their score statistics.
+  /// Whether every addition was ruled out by a bound or a refit, and none by its statistic alone.
   bool proved = false;
 };
 

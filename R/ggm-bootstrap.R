@@ -1,0 +1,159 @@
+#' How stable is a Gaussian graph?
+#'
+#' Draws new samples, and on each repeats all that made the fit: the correlations, the treatment of
+#' missing values, and the selection or pruning with the same options. A graph that was given, or
+#' edited by hand, stays fixed and only its partial correlations are estimated again.
+#'
+#' * `"rows"` draws as many rows as the data have, with replacement. It assumes only that rows are
+#'   independent.
+#' * `"parametric"` draws from the fitted model, and is the only choice for a fit to a matrix. The
+#'   samples have the holes of the data, and under `cor = "polychoric"` the same thresholds. It
+#'   shows how well the procedure would recover this graph if it were the truth.
+#' * `"case_drop"` leaves out from 5% to 75% of the rows, in ten equal steps, to see how few give
+#'   much the same graph.
+#'
+#' A resample of rows holds the noise of the data and its own. So a pair that is not linked is
+#' chosen more often than it would be in fresh data, the more so with many columns and few rows.
+#'
+#' A resample can fail, as when a column is constant in it or its correlations are singular. The
+#' run goes on without it. Failures are counted by cause, with a warning, and printed with the
+#' result.
+#'
+#' `set.seed()` decides the result, whatever the number of threads or workers. See
+#' [condep-parallel] to use several machines.
+#'
+#' @param fit A [condep_ggm].
+#' @param times The number of resamples.
+#' @param type How to resample. The default is `"rows"`, or `"parametric"` for a fit to a matrix.
+#' @inheritParams partial_cor
+#' @returns An object of class `condep_bootstrap`. Read it with [summary.condep_bootstrap()],
+#'   [edge_table()][summary.condep_bootstrap] and [plot.condep_bootstrap()].
+#' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
+#'
+#'   Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their accuracy: a
+#'   tutorial paper. *Behavior Research Methods* 50, 195--212.
+#' @examples
+#' fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
+#' set.seed(1)
+#' boot <- ggm_bootstrap(fit, times = 200, threads = 2)
+#' boot
+#' plot(boot)
+#'
+#' ggm_bootstrap(fit, times = 200, type = "case_drop", threads = 2)
+#' @export
+ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "case_drop"),
+                          threads = NULL) {
+  check_fit(fit)
+  times <- check_count(times, min = 2)
+  check_limit(times, "resamples")
+  check_limit(as.double(times) * nrow(fit$edges), "resampled_edges", "Lower `times`.")
+  type <- resampling_type(type, fit$moments)
+  control <- run_control(threads)
+  job <- bootstrap_job(fit, type, times, control)
+  chunks <- map_chunks(
+    chunk_ranges(times), bootstrap_chunk, job, control$threads,
+    .label = "Resampling"
+  )
+  draws <- bind_draws(chunks)
+  report_failures(draws$failure)
+  new_result(
+    list(fit = fit, type = type, times = times, kept_rows = job$kept_rows, draws = draws),
+    "condep_bootstrap"
+  )
+}
+
+resampling_type <- function(type, moments, call = caller_env()) {
+  types <- c("rows", "parametric", "case_drop")
+  if (identical(type, types) && is.null(moments$table)) {
+    return("parametric")
+  }
+  type <- check_choice(type, types, call = call)
+  if (type != "parametric" && is.null(moments$table)) {
+    abort_input(
+      c("This fit was made from a matrix, so it has no rows to resample.",
+        i = "Use {.code type = \"parametric\"}, or fit the observations."),
+      class = "no_rows", call = call
+    )
+  }
+  type
+}
+
+# All that a worker needs, and no more: it may be sent to another machine.
+bootstrap_job <- function(fit, type, times, control) {
+  moments <- fit$moments
+  job <- list(
+    size = length(moments$variables), n = moments$n, method = moments$method, type = type,
+    table = moments$table, procedure = fit$procedure, edges = fit$edges
+  )
+  if (type == "parametric") {
+    job$model <- gaussian_model_of(fit, control)
+    # Pearson's correlations of complete rows can be drawn without the rows.
+    if (moments$method == "pearson" && is.null(moments$pair_n)) job["table"] <- list(NULL)
+  }
+  if (type == "case_drop") {
+    job$kept_rows <- case_drop_rows(moments$n, times, control$frame)
+  }
+  c(job, list(seed = draw_seed()))
+}
+
+# The correlations of Gaussian rows from which the fit's method would estimate the fitted ones.
+gaussian_model_of <- function(fit, control) {
+  if (fit$moments$method != "spearman") {
+    return(fit$fitted)
+  }
+  model <- 2 * sin(pi / 6 * fit$fitted)
+  diag(model) <- 1
+  if (is.finite(definiteness_cpp(model, control)$log_det)) model else fit$fitted
+}
+
+bootstrap_chunk <- function(range, job, threads) {
+  bootstrap_cpp(job, range[1], range[2], run_control(threads))
+}
+
+# Draws are stored sparsely. Each resample has a `failure` ("" if it worked) and a `count` of edges;
+# `edges` and `pcor` list those of every resample in turn.
+bind_draws <- function(chunks) {
+  field <- function(name) lapply(chunks, `[[`, name)
+  list(
+    failure = unlist(field("failure")), count = unlist(field("count")),
+    edges = do.call(rbind, field("edges")), pcor = unlist(field("pcor"))
+  )
+}
+
+failure_causes <- c(
+  constant_column = "a column was constant",
+  empty_column = "a column had no values",
+  singular = "the correlations were singular",
+  unobserved_pair = "two columns had no row in common",
+  no_estimate = "the rows were too few for the graph",
+  no_convergence = "the fit did not converge"
+)
+
+# For example "a column was constant (3)".
+describe_failures <- function(failure) {
+  counts <- sort(table(failure[nzchar(failure)]), decreasing = TRUE)
+  causes <- failure_causes[names(counts)]
+  paste0(ifelse(is.na(causes), names(counts), causes), " (", format_count(counts), ")",
+    collapse = "; "
+  )
+}
+
+report_failures <- function(failure, call = caller_env()) {
+  failed <- sum(nzchar(failure))
+  if (failed == length(failure)) {
+    abort_input(
+      c("Every resample failed: {describe_failures(failure)}.",
+        i = "A resample has only some of the distinct rows. Use fewer columns, or
+             {.code type = \"parametric\"}."),
+      class = "failed_resamples", call = call
+    )
+  }
+  if (failed > 0L) {
+    warn_data(
+      c("{format_count(failed)} of {format_count(length(failure))} resamples failed:
+         {describe_failures(failure)}.",
+        i = "The results rest on the others."),
+      class = "failed_resamples"
+    )
+  }
+}

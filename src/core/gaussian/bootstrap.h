@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/gaussian/prune.h"
+#include "core/gaussian/resample.h"
+#include "core/gaussian/select.h"
+
+namespace condep {
+
+/// What turns moments into a fitted graph, from any thread. Throws a Failure if it cannot.
+using Procedure = std::function<Estimate(SampleMoments, Control&)>;
+
+Procedure fitting(UndirectedGraph graph);
+Procedure pruning(PruneOptions options);
+Procedure selecting(SelectOptions options);
+
+/// The graph from one resample.
+struct Replicate {
+  std::vector<Pair> edges;
+  std::vector<double> partial_cors;
+  std::string failure;  ///< its kind, or empty
+};
+
+/// Applies `procedure` to the resamples `first` to `first + count - 1`. Each depends on `seed` and
+/// its number alone, so not on how the resamples are shared among threads or calls.
+std::vector<Replicate> bootstrap(const Resampler& resampler, const Procedure& procedure,
+                                 std::uint64_t seed, std::size_t first, std::size_t count,
+                                 Control& control);
+
+/// A row for each node that has an edge in a resample.
+struct NodeSums {
+  std::vector<int> resample;
+  std::vector<int> node;
+  std::vector<double> degree;
+  std::vector<double> strength;
+  std::vector<double> expected_influence;
+};
+
+/// `edges` and `partial_cors` list those of every resample in turn, `counts` of each.
+NodeSums sum_by_node(const std::vector<Pair>& edges, const std::vector<double>& partial_cors,
+                     const std::vector<int>& counts, int size);
+
+}  // namespace condep

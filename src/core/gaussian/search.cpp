@@ -1,0 +1,229 @@
+#include "core/gaussian/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+#include "core/gaussian/fit.h"
+#include "core/gaussian/move_batch.h"
+#include "core/support/failure.h"
+
+namespace condep {
+namespace {
+
+using Outlook = MoveTrial::Outlook;
+
+constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
+
+// Batches are fitted to this share of the weakest partial correlation that earns an edge, and may
+// seem to worsen the score by so much before they are refused.
+constexpr double kRoughShare = 0.04;
+constexpr double kRoughError = 1;
+
+// Batches try an addition whose statistic is this share of its price or more, and drop an edge
+// without a trial if its statistic is under that share.
+constexpr double kAdditionShare = 0.6;
+constexpr double kPlainDropShare = 0.2;
+
+// A batch has room for few moves, so the other candidates need not be sorted.
+constexpr std::size_t kCandidatesPerNode = 30;
+
+// Batches shrink when one gains less than this share of its promise, and grow above that one.
+constexpr double kPoorYield = 0.25;
+constexpr double kGoodYield = 0.5;
+
+// Rough fits can lead round in circles, and so, very rarely, can unequal sample sizes.
+constexpr int kMostBatchTries = 6;
+constexpr int kMostTries = 30;
+
+// The effort that proof may take, and that of a refit, in visits to each node.
+constexpr std::size_t kProofVisits = 400;
+constexpr std::size_t kRefitVisits = 10;
+
+// Promises within 1e-9 tie, and the order of the columns decides.
+bool more_promising(const Candidate& a, const Candidate& b) {
+  if (std::abs(a.promise - b.promise) > 1e-8) return a.promise > b.promise;
+  return std::make_tuple(-std::round(a.promise * 1e9), a.move.edge.from, a.move.edge.to) <
+         std::make_tuple(-std::round(b.promise * 1e9), b.move.edge.from, b.move.edge.to);
+}
+
+// With too few rows the score falls without bound as the graph fills. It stays far from that if
+// every edge, when it was added, had an end with fewer neighbours than this.
+double most_degree(const Sample& sample, double n) {
+  const auto size = static_cast<double>(sample.cor.rows());
+  return sample.singular() || n <= size ? n / 3 : size;
+}
+
+}  // namespace
+
+Search::Search(const Sample& sample, const Score& score, const SelectOptions& options,
+               UndirectedGraph start, Control& control)
+    : sample_(sample),
+      score_(score),
+      options_(options),
+      control_(control),
+      size_(start.size()),
+      most_degree_(most_degree(sample, score.n())),
+      screen_(sample, score, control),
+      trial_(sample),
+      selection_{fit(sample, std::move(start), control), {}} {}
+
+Selection Search::run(bool must_prove, Progress& progress) && {
+  descend(progress);
+  selection_.estimate =
+      refit(sample_, estimate().graph, std::move(selection_.estimate.cor), control_);
+  for (bool changed = true; changed;) changed = make_exact_moves(must_prove, progress);
+  return std::move(selection_);
+}
+
+// The best `most` of them, best first.
+std::vector<Candidate> Search::candidates(double least_share, int most_tries, std::size_t most) {
+  std::vector<Candidate> found = screen_.candidates(estimate(), least_share);
+  const auto barred = [&](const Candidate& each) { return !allowed(each.move, most_tries); };
+  found.erase(std::remove_if(found.begin(), found.end(), barred), found.end());
+  if (found.size() > most) {
+    const auto end = found.begin() + static_cast<std::ptrdiff_t>(most);
+    std::nth_element(found.begin(), end, found.end(), more_promising);
+    found.resize(most);
+  }
+  std::sort(found.begin(), found.end(), more_promising);
+  return found;
+}
+
+bool Search::allowed(Move move, int most_tries) const {
+  const auto [from, to] = move.edge;
+  const auto tried = tries_.find({from, to});
+  if (tried != tries_.end() && tried->second >= most_tries) return false;
+  if (!move.adds) return !options_.kept.has_edge(from, to);
+  const UndirectedGraph& graph = estimate().graph;
+  return std::min(graph.degree(from), graph.degree(to)) < most_degree_ &&
+         !options_.dropped.has_edge(from, to);
+}
+
+// Where a few factors drive every column, moves far apart in the graph still mend the same misfit.
+// Batches then yield less than they promise, and so they shrink.
+void Search::descend(Progress& progress) {
+  std::size_t most_moves = kAll;
+  for (auto batch = next_batch(most_moves); !batch.empty(); batch = next_batch(most_moves)) {
+    double yield = try_batch(batch);
+    while (yield < 0 && batch.size() > 1) {
+      most_moves = batch.size() / 2;
+      batch.resize(most_moves);
+      yield = try_batch(batch);
+    }
+    if (yield < kPoorYield) most_moves = (batch.size() + 1) / 2;
+    if (yield > kGoodYield && batch.size() == most_moves) most_moves *= 2;
+    progress.advance(static_cast<std::int64_t>(batch.size()));
+  }
+}
+
+std::vector<Candidate> Search::next_batch(std::size_t most_moves) {
+  MoveBatch batch(estimate());
+  for (const Candidate& candidate :
+       candidates(kAdditionShare, kMostBatchTries, kCandidatesPerNode * size_)) {
+    if (!batch.has_room(candidate.move)) {
+      if (candidate.promise > 0) batch.defer(candidate.move);
+    } else if (seems_to_improve(candidate, batch.edge_count())) {
+      batch.take(candidate);
+      if (batch.taken().size() == most_moves) break;
+    }
+  }
+  return batch.taken();
+}
+
+bool Search::seems_to_improve(const Candidate& candidate, std::size_t edges) {
+  const Move move = candidate.move;
+  if (!move.adds && candidate.statistic < kPlainDropShare * score_.price(edges)) return true;
+  control_.check();
+  const Outlook outlook = trial_.run(estimate(), move, score_.allowance(move, edges));
+  return outlook == Outlook::kUnsettled ? candidate.promise > 0 : outlook == Outlook::kPromising;
+}
+
+// Makes the moves and returns the share of their promise that they gained, or refuses them and
+// returns a negative number.
+double Search::try_batch(const std::vector<Candidate>& batch) {
+  std::vector<Move> moves;
+  std::size_t edges = estimate().graph.edge_count();
+  double allowance = 0;
+  double promised = 0;
+  for (const Candidate& candidate : batch) {
+    const Move move = candidate.move;
+    moves.push_back(move);
+    allowance += score_.allowance(move, edges);
+    promised += std::max(candidate.promise, kRoughError) / score_.rows(move.edge);
+    edges = move.adds ? edges + 1 : edges - 1;
+  }
+  if (std::optional<Estimate> next = after(moves, rough_tolerance())) {
+    const double gained = allowance - (next->log_det - estimate().log_det);
+    if (gained * score_.most_rows() > -kRoughError) {
+      accept(moves, std::move(*next));
+      return std::max(gained, 0.0) / promised;
+    }
+  }
+  if (moves.size() == 1) tries(moves[0].edge) = std::max(tries(moves[0].edge), kMostBatchTries);
+  return -1;
+}
+
+// One pass over the candidates. The unlikely ones are left until none of the others works.
+bool Search::make_exact_moves(bool must_prove, Progress& progress) {
+  bool changed = false;
+  selection_.proved = true;
+  for (const Candidate& candidate : candidates(0, kMostTries, kAll)) {
+    const bool unlikely = candidate.promise <= 0;
+    if (unlikely && changed) break;
+    if (unlikely && !must_prove && proof_visits_ > kProofVisits * size_) {
+      selection_.proved = false;
+      break;
+    }
+    const std::size_t visits_before = visits();
+    if (allowed(candidate.move, kMostTries) && try_exactly(candidate.move)) {
+      changed = true;
+      progress.advance();
+    }
+    if (unlikely) proof_visits_ += visits() - visits_before;
+  }
+  return changed;
+}
+
+// Makes the move if it improves the score. Each of the three fits is a lower bound on the next.
+bool Search::try_exactly(Move move) {
+  control_.check();
+  const double allowance = score_.allowance(move, estimate().graph.edge_count());
+  if (trial_.run(estimate(), move, allowance) == Outlook::kRefuted) return false;
+  ++refits_;
+  std::optional<Estimate> next;
+  for (const double tolerance : {rough_tolerance(), kExactTolerance}) {
+    next = after({move}, tolerance);
+    if (!next || next->log_det - estimate().log_det >= allowance) return false;
+  }
+  accept({move}, std::move(*next));
+  return true;
+}
+
+std::size_t Search::visits() const { return trial_.visits() + refits_ * kRefitVisits * size_; }
+
+double Search::rough_tolerance() const {
+  const double weakest_pcor = std::sqrt(score_.price(size_) / score_.most_rows());
+  return kRoughShare * weakest_pcor * estimate().precision.diagonal().minCoeff();
+}
+
+// Nothing if the new graph has no estimate. A single move that does that is not tried again.
+std::optional<Estimate> Search::after(const std::vector<Move>& moves, double tolerance) {
+  try {
+    return refit(sample_, moved(estimate().graph, moves), estimate().cor, control_, tolerance);
+  } catch (const Failure&) {
+    if (moves.size() > 1) return std::nullopt;
+    if (!moves[0].adds) throw;
+    tries(moves[0].edge) = kMostTries;
+    return std::nullopt;
+  }
+}
+
+void Search::accept(const std::vector<Move>& moves, Estimate next) {
+  for (const Move& move : moves) ++tries(move.edge);
+  selection_.moves.insert(selection_.moves.end(), moves.begin(), moves.end());
+  selection_.estimate = std::move(next);
+}
+
+}  // namespace condep
