@@ -80,7 +80,8 @@ wild_row <- function(table, estimate, control) {
   if (distances[1] < 2 * distances[2]) {
     return(NULL)
   }
-  change <- largest_change(table, estimate$cor, found, seq_len(table$rows)[-row], "pearson", control)
+  others <- seq_len(table$rows)[-row]
+  change <- largest_change(table, estimate$cor, found, others, "pearson", control)
   if (change > notable_change) list(row = row, columns = sort(found), change = change)
 }
 
@@ -94,12 +95,14 @@ skewed_columns <- function(table, estimate, wild_row, control) {
   found <- if (any(flagged)) suspects(flagged, abs(estimate$columns$skewness), table, estimate)
   if (length(found) > 0L && !is.null(wild_row)) {
     # Skew that comes of the wild row alone is not worth a second mention.
-    rest <- summarize_columns_cpp(subset_table(table, seq_len(table$rows)[-wild_row], found), control)
+    others <- seq_len(table$rows)[-wild_row]
+    rest <- summarize_columns_cpp(subset_table(table, others, found), control)
     found <- if (!is_failure(rest)) found[is_skewed(rest, length(table$names))]
   }
   if (length(found) == 0L) {
     return(NULL)
   }
-  change <- largest_change(table, estimate$cor, found, seq_len(table$rows), "normal_scores", control)
+  rows <- seq_len(table$rows)
+  change <- largest_change(table, estimate$cor, found, rows, "normal_scores", control)
   if (change > notable_change) list(columns = sort(found), change = change)
 }

@@ -88,13 +88,13 @@ abort_collinear <- function(moments, involved, method, call) {
     "one is a copy of the other, up to units"
   }
   abort_input(
-    c("Columns {.val {columns}} are collinear: {cause}.",
+    c(paste0("Columns {.val {columns}} are collinear: ", cause, "."),
       i = "Leave one of them out, such as a total or a column worked out from the others.",
       i = if (is.null(moments$n)) {
         "A matrix from no more rows than columns is singular too; {.fn ggm_select} takes one."
       }
     ),
-    class = "collinear_columns", call = call
+    class = "collinear_columns", call = call, columns = columns
   )
 }
 
@@ -107,16 +107,16 @@ check_observed_together <- function(moments, call) {
     c("No row has both {.val {pair[1]}} and {.val {pair[2]}}, so their correlation is unknown.",
       i = "Leave one of them out, or use {.fn ggm_select}, which gives such a pair no edge."
     ),
-    class = "unobserved_pair", call = call
+    class = "unobserved_pair", call = call, columns = pair
   )
 }
 
 # Tests that hold every other variable fixed stay valid as the information runs out, by finding
 # nothing. That must not pass for an absence of edges.
 inform_little_information <- function(moments) {
-  pairs <- lower.tri(moments$pair_n)
-  typical <- mean(moments$pair_n[pairs])
-  if (typical < mean(moments$sparse_pair_n[pairs]) / 2) {
+  size <- length(moments$variables)
+  typical <- (sum(moments$pair_n) - sum(diag(moments$pair_n))) / (size * (size - 1))
+  if (typical < size) {
     inform_data(
       c("!" = "Given all the other variables, the {moments$n} rows tell as much about an edge as
                {round(typical)} complete Gaussian row{?s} would, so real edges may be missed.",

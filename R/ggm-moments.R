@@ -112,7 +112,7 @@ count_gaps <- function(table, missing, call) {
         i = "Leave {cli::qty(length(empty))}{?it/them} out. A separator at the end of each line of
              a file makes an empty column."
       ),
-      class = "empty_column", call = call
+      class = "empty_column", call = call, columns = empty
     )
   }
   kept <- which(counts$rows < if (missing == "complete") 1L else size)
@@ -131,13 +131,13 @@ count_gaps <- function(table, missing, call) {
 }
 
 abort_constant <- function(constant, gaps, missing, call) {
-  where <- if (missing == "complete" && !is.null(gaps)) " in the complete rows" else ""
   abort_input(
-    c("{cli::qty(length(constant))}Column{?s} {.val {constant}} {?is/are} constant{where}, so
+    c("{cli::qty(length(constant))}Column{?s} {.val {constant}} {?is/are} constant, so
        {cli::qty(length(constant))}{?it has/they have} no correlations.",
+      i = if (missing == "complete" && !is.null(gaps)) "Only the complete rows were used.",
       i = "Leave {cli::qty(length(constant))}{?it/them} out."
     ),
-    class = "constant_column", call = call
+    class = "constant_column", call = call, columns = constant
   )
 }
 
@@ -146,10 +146,12 @@ abort_indefinite <- function(cor, call) {
   pair <- colnames(cor)[sort(arrayInd(worst, dim(cor)))]
   abort_input(
     c("The matrix is indefinite: no data have these correlations.",
-      x = if (abs(cor[worst]) > 1) "It gives {.val {pair}} a correlation of {signif(cor[worst], 4)}.",
+      x = if (abs(cor[worst]) > 1) {
+        "It gives {.val {pair}} a correlation of {signif(cor[worst], 4)}."
+      },
       i = "Pairwise deletion, polychoric estimates, rounding and typing errors can do this. Pass
            the observations if you have them, or repair it with {.fn Matrix::nearPD}."
     ),
-    class = "indefinite_matrix", call = call
+    class = "indefinite_matrix", call = call, columns = if (abs(cor[worst]) > 1) pair
   )
 }

@@ -11,23 +11,23 @@ as_square_matrix <- function(x, n, call) {
   if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
     return(NULL)
   }
-  if (is.data.frame(x) && shape[1L] >= shape[2L]) {
-    x <- without_empty_end(x)
-    shape <- dim(x)
-  }
-  square <- if (shape[1L] == shape[2L]) {
-    square_values(x, call)
-  } else if (shape[1L] == shape[2L] - 1L && is.data.frame(x)) {
-    labelled_square_values(x, call)
-  }
+  square <- find_square(if (is.data.frame(x)) without_empty_end(x) else x, call)
   if (is.null(square)) {
-    check_not_part_of_matrix(x, call)
     return(NULL)
   }
-  has_other_n <- !is.null(n) && n != shape[1L]
+  has_other_n <- !is.null(n) && n != nrow(square$values)
   if (square$names_agree || has_other_n || looks_like_moments(square$values)) {
     `dimnames<-`(square$values, list(square$variables, square$variables))
   }
+}
+
+find_square <- function(x, call) {
+  shape <- dim(x)
+  if (shape[1L] == shape[2L]) {
+    return(square_values(x, call))
+  }
+  check_not_part_of_matrix(x, call)
+  if (shape[1L] == shape[2L] - 1L && is.data.frame(x)) labelled_square_values(x, call)
 }
 
 # Spreadsheets often save some empty rows below a table.
@@ -161,7 +161,7 @@ fill_triangle <- function(values, call) {
         i = "{.fn cor} gives {.val {NA}} for a column that is constant or has missing values. Pass
              the observations instead: missing values are allowed there."
       ),
-      class = "incomplete_matrix", call = call
+      class = "incomplete_matrix", call = call, columns = pair
     )
   }
   values
@@ -177,7 +177,7 @@ check_symmetric <- function(values, gaps, call) {
          {signif(values[cell[2], cell[1]], 7)} below it.",
         i = "Correct one of them, or set a whole triangle to {.val {NA}} to use the other."
       ),
-      class = "asymmetric_matrix", call = call
+      class = "asymmetric_matrix", call = call, columns = colnames(values)[cell]
     )
   }
 }

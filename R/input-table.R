@@ -107,7 +107,7 @@ check_finite <- function(table, call) {
     abort_input(
       c(
         "Column {.val {table$names[cell[2]]}} is infinite in row {cell[1]}.",
-        i = "{.code log(0)} and division by zero do this. Correct the value, or set it to {.val {NA}}."
+        i = "{.code log(0)} and division by zero do this. Correct it, or set it to {.val {NA}}."
       ),
       class = "infinite_value", call = call
     )

@@ -134,7 +134,9 @@ abort_stored_as_text <- function(value, form, name, call) {
   )
   abort_input(
     c(
-      paste("Column {.val {name}} holds", what, "stored as text, such as {.val {shown_text(value)}}."),
+      paste(
+        "Column {.val {name}} holds", what, "stored as text, such as {.val {shown_text(value)}}."
+      ),
       i = remedy
     ),
     class = "stored_as_text", call = call

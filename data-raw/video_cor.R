@@ -1,5 +1,5 @@
 # Makes data/video_cor.rda and data/video_cor_normal.rda from AIcia_videos.csv, a file of the
-# repository github.com/sugiyama34/AIciaSolidProject. It has no licence, so its rows are not shipped.
+# repository github.com/sugiyama34/AIciaSolidProject. Its rows have no licence and are not shipped.
 #
 #   Rscript data-raw/video_cor.R path/to/AIcia_videos.csv
 
