@@ -18,7 +18,9 @@ local_cluster <- function(workers = 2, frame = parent.frame()) {
 # Makes each worker count its calls of an internal function. Returns a function that reads the counts.
 count_worker_calls <- function(cluster, name) {
   parallel::clusterCall(cluster, eval, envir = globalenv(), bquote({
-    trace(.(name), quote(options(calls = getOption("calls", 0) + 1)), where = asNamespace("condep"), print = FALSE)
+    # future clears the global environment between tasks, but not the search path.
+    attach(list(calls = 0), name = "counts")
+    trace(.(name), quote(calls <<- calls + 1), where = asNamespace("condep"), print = FALSE)
   }))
-  function() unlist(parallel::clusterEvalQ(cluster, getOption("calls", 0)))
+  function() unlist(parallel::clusterEvalQ(cluster, calls))
 }

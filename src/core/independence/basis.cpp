@@ -44,11 +44,12 @@ Series times(const Series& a, const Series& b) {
 }
 
 Series standardized(Series values) {
-  // Shifting by a data point is exact, and dividing by the largest keeps the squares in range.
+  // Shifting by a data point loses no digits. Halving, and then dividing by the largest, keeps the
+  // differences and their squares in range.
   const double origin = values.front();
   double largest = 0;
   for (double& value : values) {
-    value -= origin;
+    value = value / 2 - origin / 2;
     largest = std::max(largest, std::abs(value));
   }
   if (largest == 0) return values;
