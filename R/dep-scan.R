@@ -53,7 +53,10 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   table <- as_table(data, categories = TRUE)
   check_not_correlations(data)
   count <- check_scan_size(data, target, measures)
-  position <- if (is.null(target)) 0L else one_position(target, table$names, "target", environment())
+  position <- 0L
+  if (!is.null(target)) {
+    position <- match_names(check_string(target), table$names, "target", "column")
+  }
 
   columns <- measure_pairs(table, count, position, c(measures, if (test) "log_p"), control)
   ranking <- rank_pairs(columns)

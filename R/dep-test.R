@@ -29,7 +29,8 @@
 #' * `"mic"` compares the total information coefficient (see [mic()]) with its values in
 #'   `permutations` shuffles. It takes no `given`, and `set.seed()` decides its result.
 #'
-#' Except under `"linear"`, rows that are copies of others count once; see [mutual_info()].
+#' Except under `"linear"`, copies of a row count once if they are over 5% of the rows; see
+#' [mutual_info()].
 #'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.

@@ -74,7 +74,8 @@ Cochran-Mantel-Haenszel test, which has more power for an association that they 
 \code{permutations} shuffles. It takes no \code{given}, and \code{set.seed()} decides its result.
 }
 
-Except under \code{"linear"}, rows that are copies of others count once; see \code{\link[=mutual_info]{mutual_info()}}.
+Except under \code{"linear"}, copies of a row count once if they are over 5\% of the rows; see
+\code{\link[=mutual_info]{mutual_info()}}.
 }
 
 \examples{

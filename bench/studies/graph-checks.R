@@ -24,7 +24,9 @@ worlds <- list(
   }
 )
 
-judge_dag <- function(edges, data) {
+# dagitty is slow, and judges only the first data sets.
+peer_sets <- 50
+judge_dag <- function(edges, data, with_peer) {
   dag <- as_dag(edges)
   type <- if (is.factor(data$x1)) "cis.chisq" else "cis"
   implied <- dag_implied(dag)
@@ -36,23 +38,23 @@ judge_dag <- function(edges, data) {
   }
   c(
     default = dag_test(dag, data)$p_value, linear = dag_test(dag, data, "linear")$p_value,
-    `dagitty, Holm` = suppressWarnings(peer())
+    `dagitty, Holm` = if (with_peer) suppressWarnings(peer()) else NA
   ) <= 0.05
 }
 for (wrong in c(FALSE, TRUE)) {
   times <- if (wrong) 150 else 400
   rates <- t(vapply(worlds, function(draw) {
-    rowMeans(replicate(times, {
+    rowMeans(na.rm = TRUE, vapply(seq_len(times), function(set) {
       edges <- layered_edges(7)
       data <- draw(edges)
       # The last node's first parent, kept as a node without that edge.
       if (wrong) edges$to[match("x7", edges$to)] <- NA
-      judge_dag(rbind(edges, data.frame(from = "x7", to = NA)), data)
-    }))
+      judge_dag(rbind(edges, data.frame(from = "x7", to = NA)), data, set <= peer_sets)
+    }, logical(3)))
   }, numeric(3)))
   print_markdown(as_percent(rates, 1), "links", sprintf(
-    "dag_test(): %s DAGs of 7 nodes rejected (%%); %d data sets of 300 rows.",
-    if (wrong) "one edge short:" else "true", times
+    "dag_test(): %s DAGs of 7 nodes rejected (%%); %d sets of 300 rows (dagitty: %d).",
+    if (wrong) "one edge short:" else "true", times, peer_sets
   ))
 }
 
@@ -73,7 +75,7 @@ flags <- function(p, n, times) {
   }))
 }
 rates <- rbind(
-  `6 x 100, 600 sets` = flags(6, 100, 600), `10 x 300, 400 sets` = flags(10, 300, 400),
-  `20 x 500, 200 sets` = flags(20, 500, 200)
+  `6 x 100, 600 sets` = flags(6, 100, 600), `10 x 300, 300 sets` = flags(10, 300, 300),
+  `20 x 500, 100 sets` = flags(20, 500, 100)
 )
 print_markdown(as_percent(rates, 1), "variables x rows", "ggm_check(): data sets flagged (%).")

@@ -58,6 +58,11 @@ Series standardized(Series values) {
   return scaled(values, 1 / std::sqrt(inner(values, values)));
 }
 
+double as_correlation(double product) {
+  constexpr double kRoundingError = 1e-14;
+  return std::abs(product) < kRoundingError ? 0 : std::clamp(product, -1.0, 1.0);
+}
+
 Series rounded(Series values) {
   // Adding this rounds to steps of 1e-12: far above rounding error, and below real differences.
   constexpr double kRounder = 6144;

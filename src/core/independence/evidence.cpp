@@ -80,7 +80,7 @@ double log_table_probability(const RankedColumn& strata, const RankedColumn& x_m
 }
 
 void set_correlation(TestResult& result, double correlation, double df, double inflation) {
-  result.estimate = std::clamp(correlation, -1.0, 1.0);
+  result.estimate = as_correlation(correlation);
   if (df > 2) result.std_error = std::sqrt(inflation / (df - 2));
 }
 

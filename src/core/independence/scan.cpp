@@ -96,7 +96,7 @@ class Measurer {
     const double product = inner(x, y);
     // A constant is standardized to zeros.
     if (product == 0 && (inner(x, x) == 0 || inner(y, y) == 0)) return TestResult::kUnknown;
-    return std::clamp(product, -1.0, 1.0);
+    return as_correlation(product);
   }
 
   IndependenceTester tester_;

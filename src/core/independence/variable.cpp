@@ -115,7 +115,9 @@ void CompleteCases::drop_copies() {
   for (const Variable* variable : variables_) columns.push_back(&variable->ranked());
   CopyFilter filter;
   const RankedColumns& thinned = filter.apply(columns);
-  if (thinned.front()->rows() == columns.front()->rows()) return;
+  // A few equal rows, as when people tick the same box throughout, do not disturb a test.
+  constexpr double kHarmlessShare = 0.05;
+  if (thinned.front()->rows() >= (1 - kHarmlessShare) * columns.front()->rows()) return;
   for (std::size_t j = 0; j < variables_.size(); ++j) {
     subsets_.push_back(std::make_unique<Variable>(*variables_[j], *thinned[j]));
     variables_[j] = subsets_.back().get();

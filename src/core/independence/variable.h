@@ -96,7 +96,7 @@ class CompleteCases {
   CompleteCases(const CompleteCases&) = delete;
   CompleteCases& operator=(const CompleteCases&) = delete;
 
-  /// Counts rows that are copies of others once, as `CopyFilter` tells them.
+  /// Counts rows that are copies of others once, as `CopyFilter` tells them, unless they are few.
   void drop_copies();
 
   const Variable& operator[](std::size_t index) const { return *variables_[index]; }
