@@ -43,7 +43,7 @@ c(
     pair_job("headline: mic", n, shape, mic(x, y), minerva_mic,
              target = 50, agree = abs(ours - peer) < 1e-10)
   }),
-  over(20000, c("unrelated", "parabola"), function(n, shape) {
+  over(20000, shapes[1:6], function(n, shape) {
     pair_job("headline: mic on 2 threads", n, shape, mic(x, y),
              alist(`one thread` = mic(x, y, threads = 1)),
              target = 1.6, threads = 2, agree = identical(ours, peer))

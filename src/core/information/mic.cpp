@@ -100,37 +100,41 @@ double MicWorkspace::score(const Searcher& searcher, double information, int col
   return score > 1 - kRounding ? 1 : score;
 }
 
-// The best score of a family, or anything up to `to_beat` if it has no better one.
-double MicWorkspace::best_score(Searcher& searcher, const Family& family, double to_beat) const {
+// Raises `best` to the best score of a family. Other threads raise it meanwhile, so it is shared
+// as early and read as late as can be.
+void MicWorkspace::improve(Searcher& searcher, const Family& family,
+                           std::atomic<double>& best) const {
   Units& units = searcher.units;
   CutSearch& cuts = searcher.cuts;
-  double best = to_beat;
   const auto cannot_win = [&](double bound, int columns) {
     return score(searcher, bound, columns) + kRounding < best;
   };
+  const auto offer = [&](int columns) {
+    raise_to(best, score(searcher, cuts.information(columns), columns));
+  };
+
   int columns = family.columns;
   units.split_rows(orientations_[family.split], family.rows);
-  if (columns == 2 && cannot_win(units.two_column_bound(entropy_.at_zero()), 2)) return best;
+  if (columns == 2 && cannot_win(units.two_column_bound(entropy_.at_zero()), 2)) return;
   units.find_units(family.most_units);
   cuts.reset(units, entropy_);
-  best = std::max(best, score(searcher, cuts.information(2), 2));
-  if (best > 0 && columns > 2 && units.count() >= kFewestUnitsToBound) {
+  offer(2);
+  if (&family == &families_.front()) {
+    // Gives the other threads something to beat while this one solves the largest family.
+    raise_to(best, score(searcher, cuts.even_information(columns), columns) - kRounding);
+  } else if (units.count() >= kFewestUnitsToBound) {
     cuts.bound(columns);
     while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;
   }
   cuts.solve(columns);
-  for (; columns > 2; --columns) {
-    best = std::max(best, score(searcher, cuts.information(columns), columns));
-  }
-  return best;
+  for (; columns > 2; --columns) offer(columns);
 }
 
 double MicWorkspace::mic(const RankedColumn& x, const RankedColumn& y) {
   if (!prepare(x, y)) return kNoAnswer;
   std::atomic<double> best{0};
   for_each_family([&](Searcher& searcher, const Family& family) {
-    const double to_beat = best.load(std::memory_order_relaxed);
-    if (to_beat < 1) raise_to(best, best_score(searcher, family, to_beat));
+    if (best < 1) improve(searcher, family, best);
   });
   return best;
 }

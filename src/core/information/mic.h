@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "core/information/mic_cuts.h"
@@ -70,7 +71,7 @@ class MicWorkspace {
   void for_each_family(const Visit& visit);
   void start(Searcher& searcher, const Family& family) const;
   double score(const Searcher& searcher, double information, int columns) const;
-  double best_score(Searcher& searcher, const Family& family, double to_beat) const;
+  void improve(Searcher& searcher, const Family& family, std::atomic<double>& best) const;
 
   MicOptions options_;
   Control& control_;

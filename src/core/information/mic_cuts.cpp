@@ -249,6 +249,14 @@ double CutSearch::information(int columns) const {
   return (std::max<double>(best[0], best[1]) - last[0]) / units_->points();
 }
 
+double CutSearch::even_information(int columns) const {
+  const int count = units_->count();
+  const int width = (count + columns - 1) / columns;
+  double total = 0;
+  for (int s = 0; s < count; s += width) total += worth(s, std::min(s + width, count));
+  return (total - last_column_[0]) / units_->points();
+}
+
 std::vector<int> CutSearch::best_cuts(int columns) const {
   std::vector<int> cuts;
   for (int end = units_->count(); columns > 1; --columns) {

@@ -41,6 +41,8 @@ class CutSearch {
 
   /// The mutual information of the rows and the best columns, in nats.
   double information(int columns) const;
+  /// The same for columns of equally many units: a quick lower bound.
+  double even_information(int columns) const;
   /// After solve(), the inner boundaries of the best columns, ascending.
   std::vector<int> best_cuts(int columns) const;
 
