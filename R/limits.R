@@ -19,7 +19,7 @@ limits <- list(
   dag_depth = limit(100, "nested groups", "the text of a DAG"),
   implied_nodes = limit(5000, "nodes", "listing the independences of a DAG"),
   listed = limit(1e5, "paths, sets or DAGs", "one list"),
-  information_rows = limit(2e7, "rows", "mutual information"),
+  information_rows = limit(1e7, "rows", "mutual information"),
   neighbours = limit(1000, "neighbours", "mutual information"),
   kde_rows = limit(30000, "rows", "a kernel estimate with over three numeric variables"),
   scan_pairs = limit(5e7, "pairs", "a scan"),

@@ -16,11 +16,11 @@ constexpr double kNanosecondsPerNeighbour = 15;
 
 }  // namespace
 
-void Subspace::build(const RankedColumns& columns, int first, int last) {
+void Subspace::build(const RankedColumns& columns, int first, int last, Control& control) {
   first_ = first;
   dimensions_ = last - first;
   rows_ = columns.front()->rows();
-  if (dimensions_ > 1) tree_.build(columns.begin() + first, columns.begin() + last);
+  if (dimensions_ > 1) tree_.build(columns.begin() + first, columns.begin() + last, control);
   if (dimensions_ != 1) return;
 
   const RankedColumn& column = *columns[first];
@@ -90,11 +90,10 @@ double NeighbourInformation::estimate(const RankedColumns& columns) {
   for (int i = static_cast<int>(digamma_.size()) - 1; i < rows; ++i) {
     digamma_.push_back(digamma_.back() + 1.0 / i);
   }
-  joint_.build(columns.begin(), columns.end());
-  control_.check();
-  x_and_given_.build(columns, 0, dimensions - 1);
-  y_and_given_.build(columns, 1, dimensions);
-  given_.build(columns, 1, dimensions - 1);
+  joint_.build(columns.begin(), columns.end(), control_);
+  x_and_given_.build(columns, 0, dimensions - 1, control_);
+  y_and_given_.build(columns, 1, dimensions, control_);
+  given_.build(columns, 1, dimensions - 1, control_);
 
   // Tasks of a fixed size make the sum the same on any number of threads.
   const int tasks = (joint_.leaves() + kLeavesPerTask - 1) / kLeavesPerTask;

@@ -1,12 +1,16 @@
 #include "core/information/rank_tree.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "core/information/scratch.h"
 #include "core/support/simd.h"
 
 namespace condep {
 namespace {
+
+// Work on fewer points than this is over too soon to check for an interrupt.
+constexpr int kPointsPerCheck = 10000;
 
 // One whole number for each point of a leaf, at any address.
 typedef int Lanes
@@ -76,7 +80,8 @@ CONDEP_INLINE void lanes_in_use(int size, Lanes& flags) {
 
 }  // namespace
 
-void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_iterator last) {
+void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_iterator last,
+                     Control& control) {
   points_ = &combination_.of(first, last);
   const RankedColumn& points = *points_;
   const int count = points.groups();
@@ -89,6 +94,7 @@ void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_i
   room_for(spare_, stride_);
   is_category_.clear();
   for (int d = 0; d < dimensions_; ++d) {
+    if (count > kPointsPerCheck) control.check();
     const RankedColumn& column = *first[d];
     is_category_.push_back(static_cast<char>(column.category));
     int* values = values_along(d);
@@ -104,10 +110,11 @@ void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_i
   }
   nodes_.clear();
   leaves_.clear();
-  add_node(0, count, kNone);
+  add_node(0, count, kNone, control);
 }
 
-void RankTree::add_node(int begin, int end, int parent) {
+void RankTree::add_node(int begin, int end, int parent, Control& control) {
+  if (end - begin > kPointsPerCheck) control.check();
   const int index = static_cast<int>(nodes_.size());
   nodes_.push_back({begin, end, parent, kNone, kNone, 0});
   int* box = room_for(boxes_, std::size_t{2} * dimensions_ * nodes_.capacity()) +
@@ -132,9 +139,9 @@ void RankTree::add_node(int begin, int end, int parent) {
     }
   } else {
     const int middle = split(begin, end, widest);
-    add_node(begin, middle, index);
+    add_node(begin, middle, index, control);
     const int second = nodes_[index].second_child = static_cast<int>(nodes_.size());
-    add_node(middle, end, index);
+    add_node(middle, end, index, control);
     weight = nodes_[index + 1].weight + nodes_[second].weight;
   }
   nodes_[index].weight = weight;
@@ -181,6 +188,24 @@ RankTree::Leaf RankTree::points_of(const Node& node) const {
           stride_};
 }
 
+// Calls visit(leaf, point) for the points below `top`, but skips each node for which
+// enter(node, box) is false.
+template <class Enter, class Visit>
+CONDEP_INLINE void RankTree::walk(int top, const Enter& enter, const Visit& visit) const {
+  const Node* nodes = nodes_.data();
+  for (int index = top; index < nodes[top].after;) {
+    const Node& node = nodes[index];
+    if (!enter(node, boxes_.data() + std::size_t{2} * dimensions_ * index)) {
+      index = node.after;
+      continue;
+    }
+    ++index;
+    if (node.second_child != kNone) continue;
+    const Leaf points = points_of(node);
+    for (int point = 0; point < points.size; ++point) visit(points, point);
+  }
+}
+
 // Searches the leaf itself, then the other child of each ancestor, so that near points come first.
 template <int kDimensions, int kCount>
 void RankTree::search(int leaf, int count, int* distances) const {
@@ -189,40 +214,31 @@ void RankTree::search(int leaf, int count, int* distances) const {
     Lanes in_registers[std::max(kCount, 1)];
     Lanes* nearest = kCount > 0 ? in_registers : &lanes_at(distances);
     const Node* nodes = nodes_.data();
-    const int* boxes = boxes_.data();
     const Ruler<kDimensions> ruler{this->leaf(leaf), dimensions_, is_category_.data()};
     Lanes distance;
     lanes_in_use(ruler.from.size, distance);
 #pragma GCC unroll 4
     for (int j = 0; j < slots; ++j) nearest[j] = distance & kApart;
 
-    const auto visit = [&](int top) CONDEP_KERNEL {
-      for (int index = top; index < nodes[top].after;) {
-        const Node& node = nodes[index];
-        ruler.to_near_side(boxes + std::size_t{2} * ruler.dimensions * index, distance);
-        if (!any(distance < nearest[slots - 1])) {
-          index = node.after;
-          continue;
-        }
-        ++index;
-        if (node.second_child != kNone) continue;
-        const Leaf points = points_of(node);
-        for (int point = 0; point < points.size; ++point) {
-          ruler.to_point(points, point, distance);
-          int repeats = std::min(points.weights[point], slots);
-          do {
+    const auto may_hold_nearer = [&](const Node&, const int* box) CONDEP_KERNEL {
+      ruler.to_near_side(box, distance);
+      return any(distance < nearest[slots - 1]);
+    };
+    // Inserts a distance into the sorted list of every lane, without a branch.
+    const auto offer = [&](const Leaf& points, int point) CONDEP_KERNEL {
+      ruler.to_point(points, point, distance);
+      int repeats = std::min(points.weights[point], slots);
+      do {
 #pragma GCC unroll 4
-            for (int j = slots - 1; j > 0; --j) {
-              lower_to(nearest[j], distance);
-              raise_to(nearest[j], nearest[j - 1]);
-            }
-            lower_to(nearest[0], distance);
-          } while (--repeats > 0);
+        for (int j = slots - 1; j > 0; --j) {
+          lower_to(nearest[j], distance);
+          raise_to(nearest[j], nearest[j - 1]);
         }
-      }
+        lower_to(nearest[0], distance);
+      } while (--repeats > 0);
     };
     for (int below = leaves_[leaf], next = below;; below = nodes[below].parent) {
-      visit(next);
+      walk(next, may_hold_nearer, offer);
       const int parent = nodes[below].parent;
       if (parent == kNone) break;
       next = below == parent + 1 ? nodes[parent].second_child : parent + 1;
@@ -250,25 +266,19 @@ void RankTree::count_within(const Leaf& queries, const int* radii, int* counts) 
     Lanes total = {};
     Lanes nearest;
     Lanes farthest;
-    for (std::size_t index = 0; index < nodes_.size();) {
-      const Node& node = nodes_[index];
-      const int* box = boxes_.data() + 2 * index * dimensions_;
+    // A node that is wholly in or wholly out for every lane is counted at once.
+    const auto straddles = [&](const Node& node, const int* box) CONDEP_KERNEL {
       ruler.to_near_side(box, nearest);
       ruler.to_far_side(box, farthest);
       const Lanes inside = farthest < radius;
-      if (!any((nearest < radius) & ~inside)) {
-        total += inside & node.weight;
-        index = node.after;
-        continue;
-      }
-      ++index;
-      if (node.second_child != kNone) continue;
-      const Leaf points = points_of(node);
-      for (int point = 0; point < points.size; ++point) {
-        ruler.to_point(points, point, nearest);
-        total += (nearest < radius) & points.weights[point];
-      }
-    }
+      if (any((nearest < radius) & ~inside)) return true;
+      total += inside & node.weight;
+      return false;
+    };
+    walk(0, straddles, [&](const Leaf& points, int point) CONDEP_KERNEL {
+      ruler.to_point(points, point, nearest);
+      total += (nearest < radius) & points.weights[point];
+    });
     lanes_at(counts) = total;
   });
 }

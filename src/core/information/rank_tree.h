@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "core/information/ranked_column.h"
+#include "core/support/control.h"
+#include "core/support/simd.h"
 
 namespace condep {
 
@@ -29,7 +30,8 @@ class RankTree {
     Leaf from_dimension(int dimension) const { return {size, weights, along(dimension), stride}; }
   };
 
-  void build(RankedColumns::const_iterator first, RankedColumns::const_iterator last);
+  void build(RankedColumns::const_iterator first, RankedColumns::const_iterator last,
+             Control& control);
 
   int leaves() const { return static_cast<int>(leaves_.size()); }
   Leaf leaf(int index) const { return points_of(nodes_[leaves_[index]]); }
@@ -58,9 +60,11 @@ class RankTree {
   Leaf points_of(const Node& node) const;
   int* sorted_along(int dimension) { return sorted_.data() + dimension * stride_; }
   int* values_along(int dimension) { return values_.data() + dimension * stride_; }
-  void add_node(int begin, int end, int parent);
+  void add_node(int begin, int end, int parent, Control& control);
   int split(int begin, int end, int dimension);
 
+  template <class Enter, class Visit>
+  CONDEP_INLINE void walk(int top, const Enter& enter, const Visit& visit) const;
   template <int kDimensions, int kCount>
   void search(int leaf, int count, int* distances) const;
 
