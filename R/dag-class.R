@@ -65,11 +65,13 @@ dag_value <- function(value, call = caller_env()) {
   limit <- switch(value$kind,
     too_many_nodes = limits$dag_nodes,
     too_many_edges = limits$dag_edges,
-    too_deep = limits$dag_depth
+    too_deep = limits$dag_depth,
+    list_too_large = limits$listed_nodes
   )
   if (!is.null(limit)) {
     abort_input(
       c("More than {format_count(limit$most)} {limit$unit} are too many for {limit$scope}.",
+        i = if (value$kind == "list_too_large") "Ask for fewer of them.",
         i = "See {.code ?`condep-limits`}."),
       class = "limit", call = call
     )

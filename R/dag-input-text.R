@@ -42,7 +42,8 @@ warn_of_slips <- function(parsed) {
 
 # What to do with text in which the dagitty parser found no edge. NULL accepts what it found.
 other_text_fields <- function(text, parsed, arg, call) {
-  code <- gsub("\"[^\"]*\"|[#!][^\r\n]*|^\ufeff", "", text, perl = TRUE)
+  text <- sub("^\ufeff", "", text)
+  code <- gsub("\"[^\"]*\"|[#!][^\r\n]*", "", text, perl = TRUE)
   if (identical(parsed$fields$nodes, character()) && !grepl("{", code, fixed = TRUE)) {
     abort_input("{.arg {arg}} is empty.", class = "syntax", call = call)
   } else if (is_file_name(text)) {
@@ -55,7 +56,7 @@ other_text_fields <- function(text, parsed, arg, call) {
   } else if (grepl("^\\s*\\[", code)) {
     model_string_fields(text, call)
   } else if (grepl("~", code, fixed = TRUE) && !grepl("->|<-|\\{", code)) {
-    lavaan_fields(sub("^\ufeff", "", text), call)
+    lavaan_fields(text, call)
   } else {
     abort_syntax(parsed$problem, text, parsed$line, parsed$column, call)
   }
@@ -70,7 +71,7 @@ text_lines <- function(text) {
 }
 
 abort_syntax <- function(problem, text, line, column, call) {
-  shown <- sub("^\ufeff", "", c(text_lines(text), "")[line])
+  shown <- c(text_lines(text), "")[line]
   tidy <- function(part) gsub("[[:cntrl:]]", " ", part)
   before <- tidy(substr(shown, column - 30, column - 1))
   after <- tidy(substr(shown, column, column + 30))
@@ -88,7 +89,7 @@ abort_syntax <- function(problem, text, line, column, call) {
 # "[a][b|a][c|a:b]" has a pair of brackets for each node, with its parents after the bar.
 model_string_fields <- function(text, call) {
   name <- "\\s*+[^\\[\\]|:]++"
-  node <- paste0("[\\s\ufeff]*+\\[", name, "(?:\\|", name, "(?::", name, ")*+)?\\]")
+  node <- paste0("\\s*+\\[", name, "(?:\\|", name, "(?::", name, ")*+)?\\]")
   found <- gregexpr(paste0("\\G", node), text, perl = TRUE, useBytes = TRUE)[[1]]
   bytes <- charToRaw(text)
   read <- sum(pmax(attr(found, "match.length"), 0))

@@ -18,6 +18,7 @@ limits <- list(
   dag_edges = limit(5e6, "edges", "a DAG or its moral graph"),
   dag_depth = limit(100, "nested groups", "the text of a DAG"),
   implied_nodes = limit(5000, "nodes", "listing the independences of a DAG"),
+  listed_nodes = limit(3e7, "nodes", "the paths, sets or DAGs of one list together"),
   listed = limit(1e5, "paths, sets or DAGs", "one list"),
   information_rows = limit(1e7, "rows", "mutual information"),
   neighbours = limit(1000, "neighbours", "mutual information"),

@@ -16,6 +16,7 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    a DAG or its moral graph \tab 5,000,000 edges \cr
    the text of a DAG \tab 100 nested groups \cr
    listing the independences of a DAG \tab 5,000 nodes \cr
+   the paths, sets or DAGs of one list together \tab 30,000,000 nodes \cr
    one list \tab 100,000 paths, sets or DAGs \cr
    mutual information \tab 10,000,000 rows \cr
    mutual information \tab 1,000 neighbours \cr

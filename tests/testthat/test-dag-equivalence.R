@@ -17,6 +17,11 @@ test_that("a few of 30! DAGs are listed", {
   expect_true(attr(dag_alternatives("a -> b -> c", max_dags = 3), "complete"))
 })
 
+test_that("a list that would fill the memory is refused", {
+  pairs <- data.frame(from = 1:10000, to = 10001:20000)
+  expect_error(dag_alternatives(pairs, max_dags = Inf), "fewer", class = "condep_error_limit")
+})
+
 test_that("hidden and selected nodes are refused", {
   expect_error(dag_cpdag("a <-> b"), "a <-> b", class = "condep_error_latent")
   expect_error(dag_equivalent("a -> b", "a -> b; a [latent]"), class = "condep_error_latent")

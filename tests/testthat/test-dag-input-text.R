@@ -56,6 +56,7 @@ test_that("a syntax error gives the line and column", {
   expect_equal(place("a [pos=\"1\"]"), c(1, 8))
   expect_equal(place("a -> b [beta=1]\na -> b [beta=2]"), c(2, 3))
   expect_equal(place("a -> \"\""), c(1, 6))
+  expect_equal(place("\ufeff[a][b|a"), c(1, 4))
   expect_equal(place("[a][b|a]\n [c|]"), c(2, 2))
 })
 

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "core/graph/list_size.h"
+
 namespace condep {
 namespace {
 
@@ -58,6 +60,7 @@ std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>&
                                               std::size_t count, Control& control) {
   std::vector<std::vector<int>> found(1);
   std::set<std::vector<int>> seen;
+  ListSize list_size;
   Progress progress(control, "Listing DAGs", 0);
   for (std::size_t next = 0; next < found.size() && found.size() < count; ++next) {
     const std::vector<int> reversed = found[next];
@@ -69,7 +72,9 @@ std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>&
       if (oriented[edge].from != edges[edge].from || !is_covered(graph, edges[edge])) continue;
       std::vector<int> more = reversed;
       more.insert(std::upper_bound(more.begin(), more.end(), edge), edge);
-      if (seen.insert(more).second) found.push_back(std::move(more));
+      if (!seen.insert(more).second) continue;
+      list_size.add(std::max<std::size_t>(size, edges.size()));
+      found.push_back(std::move(more));
     }
     progress.advance();
   }

@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/graph/list_size.h"
+
 namespace condep {
 namespace {
 
@@ -78,12 +80,14 @@ std::optional<Path> PathLister::next() {
 
 PathList PathLister::take(std::size_t count) {
   PathList list;
+  ListSize size;
   Progress progress(control_, "Listing paths", 0);
   while (std::optional<Path> path = next()) {
     if (list.paths.size() == count) {
       list.complete = false;
       return list;
     }
+    size.add(path->nodes.size());
     list.paths.push_back(std::move(*path));
     progress.advance();
   }

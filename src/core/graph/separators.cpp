@@ -6,6 +6,7 @@
 #include <queue>
 #include <utility>
 
+#include "core/graph/list_size.h"
 #include "core/graph/reach.h"
 #include "core/support/parallel.h"
 
@@ -154,9 +155,11 @@ SetList minimal_separators(const MixedGraph& graph, const Question& question,
   };
   std::priority_queue<Family, std::vector<Family>, decltype(is_later)> unsplit(is_later);
   SetList list;
+  ListSize size;
   Progress progress(control, "Listing sets", 0);
   const auto found = [&](Family family) {
     progress.advance();
+    size.add(family.nearest.size() + family.passed.size());
     list.sets.push_back(family.nearest);
     unsplit.push(std::move(family));
     list.complete = list.sets.size() <= max_sets;

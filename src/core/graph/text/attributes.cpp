@@ -1,6 +1,7 @@
 #include "core/graph/text/attributes.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <string>
@@ -24,6 +25,33 @@ bool spells(const Token& token, std::string_view word) {
                     [](char typed, char lower) {
                       return (typed >= 'A' && typed <= 'Z' ? typed - 'A' + 'a' : typed) == lower;
                     });
+}
+
+/// kRoleCount if `key` is no role.
+Role role_of(const Token& key) {
+  for (const auto& [spelling, role] : kRoleSpellings) {
+    if (spells(key, spelling)) return role;
+  }
+  return kRoleCount;
+}
+
+/// NaN unless all of `text` is a number.
+double to_number(std::string_view text) {
+  while (!text.empty() && (text.front() == ' ' || text.front() == '+')) text.remove_prefix(1);
+  // DOT pins a position with "!".
+  while (!text.empty() && (text.back() == ' ' || text.back() == '!')) text.remove_suffix(1);
+  double number = kNotStated;
+#ifdef __cpp_lib_to_chars
+  const bool is_whole = std::from_chars(text.data(), text.data() + text.size(), number).ptr ==
+                        text.data() + text.size();
+#else
+  // Several times slower, for the standard libraries that lack the above.
+  const std::string terminated(text);
+  char* end = nullptr;
+  number = std::strtod(terminated.c_str(), &end);
+  const bool is_whole = !text.empty() && end == terminated.c_str() + text.size();
+#endif
+  return is_whole ? number : kNotStated;
 }
 
 /// The text that Graphviz draws for a label.
@@ -50,7 +78,8 @@ bool is_keyword(const Token& token, std::string_view keyword) {
 
 void AttributeReader::apply_to_graph(const Attribute& attribute) {
   if (spells(attribute.key, dialect_ == Dialect::kDot ? "frame" : "bb")) {
-    diagram_.box = numbers_of(attribute, 4, "\"0,0,1,1\"");
+    const std::array<double, 4> box = numbers_of<4>(attribute, "\"0,0,1,1\"");
+    diagram_.box.assign(box.begin(), box.end());
   } else if (dialect_ == Dialect::kDagitty) {
     lexer_.fail("only `bb` can be set with `=`; an edge is written a -> b", attribute.key.offset);
   } else if (spells(attribute.key, "dir")) {
@@ -59,13 +88,10 @@ void AttributeReader::apply_to_graph(const Attribute& attribute) {
 }
 
 void AttributeReader::apply_to_node(const Attribute& attribute, DiagramNode& node) {
-  for (const auto& [spelling, role] : kRoleSpellings) {
-    if (!spells(attribute.key, spelling)) continue;
-    node.roles[role] = flag_of(attribute);
-    return;
-  }
   if (spells(attribute.key, "pos")) {
     node.position = point_of(attribute);
+  } else if (const Role role = role_of(attribute.key); role != kRoleCount) {
+    node.roles[role] = flag_of(attribute);
   } else if (!spells(attribute.key, "label")) {
     ignore(attribute, "a node can be exposure, outcome, latent, adjusted or selected");
   } else if (dialect_ == Dialect::kDagitty) {
@@ -79,7 +105,7 @@ void AttributeReader::apply_to_node(const Attribute& attribute, DiagramNode& nod
 
 void AttributeReader::apply_to_edge(const Attribute& attribute, DiagramEdge& edge) {
   if (spells(attribute.key, "beta")) {
-    edge.beta = numbers_of(attribute, 1, "0.5")[0];
+    edge.beta = numbers_of<1>(attribute, "0.5")[0];
   } else if (spells(attribute.key, dialect_ == Dialect::kDot ? "bend" : "pos")) {
     edge.bend = point_of(attribute);
   } else if (spells(attribute.key, "dir")) {
@@ -103,28 +129,25 @@ bool AttributeReader::flag_of(const Attribute& attribute) const {
   lexer_.fail(attribute.key.shown() + " must be true or false", value.offset);
 }
 
-std::vector<double> AttributeReader::numbers_of(const Attribute& attribute, std::size_t count,
-                                                const char* example) const {
+template <std::size_t Count>
+std::array<double, Count> AttributeReader::numbers_of(const Attribute& attribute,
+                                                      const char* example) const {
   const Token& value = value_of(attribute);
-  std::vector<double> numbers;
-  const std::string text(value.text);
-  const char* rest = text.c_str();
-  while (numbers.size() < count) {
-    char* end = nullptr;
-    numbers.push_back(std::strtod(rest, &end));
-    const bool is_number = end != rest && std::isfinite(numbers.back());
-    // DOT pins a position with "!".
-    while (*end == ' ' || *end == '!') ++end;
-    if (!is_number || *end != (numbers.size() < count ? ',' : '\0')) {
+  std::array<double, Count> numbers{};
+  std::string_view rest = value.text;
+  for (std::size_t i = 0; i < Count; ++i) {
+    const std::size_t length = i + 1 < Count ? std::min(rest.find(','), rest.size()) : rest.size();
+    numbers[i] = to_number(rest.substr(0, length));
+    if (!std::isfinite(numbers[i])) {
       lexer_.fail(attribute.key.shown() + " needs a value such as " + example, value.offset);
     }
-    rest = end + 1;
+    rest.remove_prefix(std::min(length + 1, rest.size()));
   }
   return numbers;
 }
 
 Point AttributeReader::point_of(const Attribute& attribute) const {
-  const std::vector<double> numbers = numbers_of(attribute, 2, "\"1.5,2\"");
+  const std::array<double, 2> numbers = numbers_of<2>(attribute, "\"1.5,2\"");
   return {numbers[0], dialect_ == Dialect::kDot ? 0 - numbers[1] : numbers[1]};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <optional>
 #include <string_view>
 
@@ -34,8 +36,8 @@ class AttributeReader {
  private:
   const Token& value_of(const Attribute& attribute) const;
   bool flag_of(const Attribute& attribute) const;
-  std::vector<double> numbers_of(const Attribute& attribute, std::size_t count,
-                                 const char* example) const;
+  template <std::size_t Count>
+  std::array<double, Count> numbers_of(const Attribute& attribute, const char* example) const;
   Point point_of(const Attribute& attribute) const;
   void direct(const Attribute& attribute, Edge& edge) const;
   void ignore(const Attribute& attribute, const char* known);

@@ -12,11 +12,11 @@ struct Spelling {
 };
 
 constexpr Spelling kSpellings[] = {{"->", Symbol::kForward},
-                                   {"<->", Symbol::kBidirected},
-                                   {"<-", Symbol::kBackward},
                                    {"[", Symbol::kOpenBracket},
                                    {"]", Symbol::kCloseBracket},
                                    {"=", Symbol::kEquals},
+                                   {"<->", Symbol::kBidirected},
+                                   {"<-", Symbol::kBackward},
                                    {"{", Symbol::kOpenBrace},
                                    {"}", Symbol::kCloseBrace},
                                    {",", Symbol::kComma},
@@ -114,7 +114,7 @@ inline std::size_t Lexer::name_bytes_at(std::size_t offset) const {
   return byte < 0x80 ? kIsAsciiInName[byte] : wide_name_bytes(text_, offset);
 }
 
-// Nearly every token is a plain name or an arrow after plain space, so those come first.
+// Nearly every token is a plain name or a symbol after plain space, so those come first.
 void Lexer::read(Token& token) {
   std::size_t start = offset_;
   bool starts_line = false;
@@ -126,11 +126,7 @@ void Lexer::read(Token& token) {
   token.quoted = false;
   if (start < text_.size() && is_ascii_in_name(text_[start])) {
     read_bare(token);
-  } else if (looking_at("->")) {
-    token.symbol = Symbol::kForward;
-    token.text = "->";
-    offset_ += 2;
-  } else {
+  } else if (!read_symbol(token)) {
     read_other(token);
   }
   after_equals_ = token.symbol == Symbol::kEquals;
@@ -173,9 +169,10 @@ bool Lexer::skip_space() {
   return passed_line_end;
 }
 
-bool Lexer::read_symbol(Token& token) {
+inline bool Lexer::read_symbol(Token& token) {
+  if (offset_ == text_.size()) return false;
   for (const Spelling& spelling : kSpellings) {
-    if (!looking_at(spelling.text)) continue;
+    if (spelling.text[0] != text_[offset_] || !looking_at(spelling.text)) continue;
     token.symbol = spelling.symbol;
     token.text = spelling.text;
     offset_ += spelling.text.size();

@@ -263,8 +263,9 @@ class Parser {
     attributes_.clear();
     while (accept(Symbol::kOpenBracket)) {
       while (!accept(Symbol::kCloseBracket)) {
-        attributes_.push_back({expect_name("an attribute or `]`"), std::nullopt});
-        if (accept(Symbol::kEquals)) attributes_.back().value = expect_name("a value");
+        Attribute& attribute = attributes_.emplace_back();
+        attribute.key = expect_name("an attribute or `]`");
+        if (accept(Symbol::kEquals)) attribute.value = expect_name("a value");
         if (!accept(Symbol::kComma)) accept(Symbol::kSemicolon);
       }
     }
