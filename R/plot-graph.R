@@ -85,7 +85,7 @@ as_positions <- function(layout, names, call) {
 
 # The more edges there are, the thinner all are drawn, in the legend too.
 thinning <- function(edges) {
-  max(min((60 / edges)^0.3, 1), 0.25)
+  max(min((30 / edges)^0.35, 1), 0.25)
 }
 
 # Returns where the nodes were drawn. Nodes hold their names if there is room, else their numbers,

@@ -53,7 +53,8 @@ format_column <- function(values, name, digits, everything = FALSE) {
     return(format_p_value(values, digits))
   }
   whole <- all(!is.finite(values) | (values == round(values) & abs(values) < 1e15))
-  if (whole) sprintf("%.0f", values + 0) else format_number(values, digits)
+  is_count <- whole && !grepl("^conf[_.]", name)
+  if (is_count) sprintf("%.0f", values + 0) else format_number(values, digits)
 }
 
 format_members <- function(members, digits, everything) {
