@@ -23,11 +23,14 @@ as_square_matrix <- function(x, n, call) {
 
 find_square <- function(x, call) {
   shape <- dim(x)
-  if (shape[1L] == shape[2L]) {
+  if (shape[1L] == shape[2L] && is.null(first_column_text(x))) {
     return(square_values(x, call))
   }
-  check_not_part_of_matrix(x, call)
-  if (shape[1L] == shape[2L] - 1L && is.data.frame(x)) labelled_square_values(x, call)
+  square <- if (shape[1L] == shape[2L] - 1L && is.data.frame(x)) labelled_square_values(x, call)
+  if (is.null(square)) {
+    check_not_part_of_matrix(x, call)
+  }
+  square
 }
 
 # Spreadsheets often save some empty rows below a table.
@@ -40,14 +43,20 @@ without_empty_end <- function(x) {
   x[seq_len(min(max(filled, 2L), nrow(x))), , drop = FALSE]
 }
 
+first_column_text <- function(x) {
+  if (is.data.frame(x) && (is.character(x[[1L]]) || is.factor(x[[1L]]))) as.character(x[[1L]])
+}
+
 # Rows named after the variables are not observations.
 check_not_part_of_matrix <- function(x, call) {
-  shared <- intersect(given_row_names(x), colnames(x))
-  if (length(shared) == min(dim(x)) && !all(grepl("^[0-9]+$", shared, useBytes = TRUE))) {
+  labels <- first_column_text(x)
+  columns <- ncol(x) - !is.null(labels)
+  shared <- intersect(c(labels, given_row_names(x)), colnames(x))
+  if (length(shared) > max(columns / 2, 1) && !all(grepl("^[0-9]+$", shared, useBytes = TRUE))) {
     abort_input(
       c("{.arg x} has rows named after its columns, as a correlation matrix does, but it has
-         {nrow(x)} rows and {ncol(x)} columns.",
-        i = "Keep the same variables in both, and leave out any means or counts."
+         {nrow(x)} rows and {columns} columns of values.",
+        i = "Keep the same variables in both, and leave out means, totals and empty columns."
       ),
       class = "asymmetric_matrix", call = call
     )
@@ -80,7 +89,7 @@ given_row_names <- function(x) {
 labelled_square_values <- function(x, call) {
   first <- x[[1L]]
   labels <- if (is.atomic(first)) as.character(first)
-  if (is.character(first) || is.factor(first) || identical(labels, names(x)[-1L])) {
+  if (!is.null(first_column_text(x)) || identical(labels, names(x)[-1L])) {
     square_values(as.data.frame(x)[-1L], call, labels)
   } else if (identical(labels, as.character(seq_len(nrow(x))))) {
     square_values(as.data.frame(x)[-1L], call, NULL)

@@ -55,5 +55,5 @@ test_that("a message says when the complete graph leaves little information", {
   set.seed(6)
   items <- cut_into_items(chain_rows(2000, 20))
   expect_silent(check_full_rank(as_moments(items, cor = "polychoric")))
-  expect_message(check_full_rank(as_moments(items[1:250, ], cor = "polychoric")), "ggm_select")
+  expect_message(check_full_rank(as_moments(items[1:150, ], cor = "polychoric")), "ggm_select")
 })

@@ -182,3 +182,18 @@ test_that("arguments and sizes are checked", {
   expect_refused(as_moments(matrix(0, 2, 20000)), "limit")
   expect_refused(as_moments(matrix(0, 2, 2000), cor = "polychoric"), "limit")
 })
+
+test_that("ggm_select() finds a chain in wide data that are incomplete or ordinal", {
+  set.seed(10)
+  x <- chain_rows(100, 120, r = 0.75)
+  inputs <- list(
+    normal_scores = with_holes(exp(x), 0.15), spearman = with_holes(x, 0.15),
+    polychoric = with_holes(cut_into_items(x, 1:4 / 5), 0.05)
+  )
+  for (cor in names(inputs)) {
+    edges <- ggm_select(inputs[[cor]], cor = cor)$edges
+    in_chain <- abs(edges[, 1] - edges[, 2]) == 1
+    expect_gt(sum(in_chain), 105)
+    expect_lt(sum(!in_chain), 15)
+  }
+})

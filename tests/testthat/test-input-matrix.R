@@ -34,6 +34,8 @@ test_that("a matrix is never taken for observations, nor square observations for
     expect_refused(as_moments(x), "missing_n")
   }
   expect_refused(as_moments(video_cor[, 1:3]), "asymmetric_matrix", "5 rows and 3 columns")
+  with_means <- utils::read.csv(text = saved(rbind(video_cor, mean = 1:5)))
+  expect_refused(as_moments(with_means), "asymmetric_matrix", "6 rows and 5 columns")
   set.seed(1)
   expect_identical(as_moments(chain_rows(6, 6))$n, 6)
   expect_identical(quiet_moments(matrix(stats::rpois(900, 0.5), 30))$method, "pearson")
