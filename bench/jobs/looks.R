@@ -40,6 +40,15 @@ print_job <- function(rows) {
 
 c(
   lapply(c(5L, 30L, 200L, 1000L), plot_job),
+  list(job(
+    "plot of a fit, p = 3000",
+    setup = {
+      ends <- graph_edges(3000, "random", 3)
+      graph <- data.frame(from = paste0("V", ends[, 1]), to = paste0("V", ends[, 2]))
+      fit <- ggm_fit(matrix(stats::rnorm(200 * 3000), 200), graph)
+    },
+    ours = plot(fit)
+  )),
   lapply(c(10L, 1000L, 1000000L), print_job),
   list(job(
     "knit a table, 20 rows",

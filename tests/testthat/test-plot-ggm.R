@@ -3,7 +3,8 @@ video <- function() ggm_prune(video_cor, n = 63)
 test_that("a small graph shows its names, its values and a legend", {
   text <- expect_legible(plot(video()))
   values <- c("0.25", "0.50", "0.74", "0.75", "-0.40", "-0.28")
-  expect_identical(setdiff(c(colnames(video_cor), values, "positive", "negative"), text), character())
+  expected <- c(colnames(video_cor), values, "positive", "negative")
+  expect_identical(setdiff(expected, text), character())
   expect_false(any(values %in% expect_legible(plot(video(), edge_labels = FALSE))))
   expect_tidy_plot(plot(video()))
 })
@@ -17,6 +18,7 @@ test_that("sign shows in colour and dashes, and strength in width", {
 test_that("a larger graph has no values on its edges", {
   text <- expect_legible(plot(ggm_fit(cor(mtcars), n = 32)))
   expect_true(all(names(mtcars) %in% text))
+  # Edge labels would be drawn after the last node.
   expect_identical(text[length(text)], "carb")
 })
 
