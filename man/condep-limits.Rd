@@ -18,7 +18,7 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    listing the independences of a DAG \tab 5,000 nodes \cr
    the paths, sets or DAGs of one list together \tab 30,000,000 nodes \cr
    one list \tab 100,000 paths, sets or DAGs \cr
-   mutual information \tab 10,000,000 rows \cr
+   mutual information \tab 5,000,000 rows \cr
    mutual information \tab 1,000 neighbours \cr
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr
    a scan \tab 50,000,000 pairs \cr

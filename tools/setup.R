@@ -11,6 +11,9 @@ if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
   Sys.setenv(MAKEFLAGS = paste0("-j", min(parallel::detectCores(), 4, na.rm = TRUE)))
 }
 
+# testthat needs fs, which needs libuv's headers unless CMake can build the copy that it carries.
+if (nzchar(Sys.which("cmake"))) Sys.setenv(USE_BUNDLED_LIBUV = "1")
+
 # The least version of each package in the given fields of DESCRIPTION.
 required_versions <- function(fields) {
   entries <- trimws(unlist(strsplit(read.dcf("DESCRIPTION", fields), ",")))
