@@ -1,0 +1,117 @@
+# Tries each limit of ?condep-limits in a process of its own, under a cap on memory and time, and
+# then interrupts the same call twice. Linux only. Prints a markdown table.
+#
+#   Rscript bench/limits.R [PATTERN]
+
+memory_cap_gb <- 12
+time_cap_seconds <- 1200
+
+chain <- function(nodes) data.frame(from = paste0("v", 2:nodes - 1), to = paste0("v", 2:nodes))
+
+# Each node has the `parents` nodes before it as parents.
+band <- function(nodes, parents) {
+  to <- rep(seq_len(nodes), each = parents)
+  from <- to - seq_len(parents)
+  data.frame(from = paste0("v", from), to = paste0("v", to))[from > 0, ]
+}
+
+# Columns that each follow the one before.
+walk <- function(rows, columns) {
+  x <- matrix(stats::rnorm(rows * columns), rows, dimnames = list(NULL, paste0("v", 1:columns)))
+  for (j in 2:columns) x[, j] <- x[, j] + 0.5 * x[, j - 1]
+  x
+}
+
+trial <- function(setup, call) list(setup = substitute(setup), call = substitute(call))
+
+trials <- list(
+  "partial_cor, 10,000 variables" = trial(x <- toeplitz(0.5^(0:9999) + 0.1), partial_cor(x)),
+  "ggm_select, 10,000 variables, 200 rows" = trial(x <- walk(200, 10000), ggm_select(x)),
+  "ggm_prune, 300 variables" = trial(x <- walk(3000, 300), ggm_prune(x)),
+  "polychoric, 1,000 variables, 3,000 rows" = trial(
+    x <- pmin(pmax(round(walk(3000, 1000)), -2), 2), partial_cor(x, cor = "polychoric")
+  ),
+  "bootstrap, a million resamples" = trial(
+    fit <- ggm_fit(walk(50, 4)), ggm_bootstrap(fit, 1e6)
+  ),
+  "bootstrap, 50 million edges" = trial(fit <- ggm_fit(walk(200, 100)), ggm_bootstrap(fit, 1e4)),
+  "simulate, 500 million values" = trial(fit <- ggm_fit(walk(100, 10)), simulate(fit, 5e7)),
+  "plot, 20,000 nodes" = trial(dag <- as_dag(band(20000, 2)), plot(dag)),
+  "as_dag of text, 2 million nodes" = trial(
+    text <- paste0("v", 1:2e6, collapse = " -> "), d_separated(as_dag(text), "v1", "v9")
+  ),
+  "as_dag of a table, 5 million edges" = trial(edges <- band(1e6, 5), as_dag(edges)),
+  "as_dag, 100 nested groups" = trial(
+    text <- paste0("a -> ", strrep("{", 100), "b", strrep("}", 100)), as_dag(text)
+  ),
+  "dag_implied, 5,000 nodes" = trial(dag <- as_dag(band(5000, 2)), dag_implied(dag)),
+  "dag_explain, 100,000 paths of 150 nodes" = trial(
+    dag <- as_dag(band(300, 2)), dag_explain(dag, "v1", "v300", max_paths = 1e5)
+  ),
+  "mutual_info, 5 million rows" = trial(x <- walk(5e6, 2), mutual_info("v1", "v2", data = x)),
+  "mutual_info, 1,000 neighbours, 100,000 rows" = trial(
+    x <- walk(1e5, 2), mutual_info("v1", "v2", data = x, k = 1000)
+  ),
+  "kde of four variables, 30,000 rows" = trial(
+    x <- walk(30000, 4), mutual_info("v1", "v2", c("v3", "v4"), x, "kde")
+  ),
+  "mic, 4,000 cells and 30,000 cuts" = trial(x <- walk(1e6, 2), mic("v1", "v2", x)),
+  "dep_scan, 50 million pairs, 30 rows" = trial(
+    x <- walk(30, 10000), dep_scan(x, measures = "spearman")
+  ),
+  "dep_test given one, 2 million rows" = trial(x <- walk(2e6, 3), dep_test("v1", "v3", "v2", x)),
+  "dep_test, 500 levels" = trial(
+    x <- data.frame(walk(20000, 2), group = factor(sprintf("g%03d", sample(500, 20000, TRUE)))),
+    dep_test("v1", "group", "v2", x)
+  ),
+  "linear dag_test, 2,000 nodes, 3,000 rows" = trial(
+    x <- list(dag = as_dag(chain(2000)), data = walk(3000, 2000)), dag_test(x$dag, x$data, "linear")
+  )
+)
+
+# Runs in the trial's process. A shell sends the interrupt `after` seconds into the call.
+measure <- function(trial) {
+  library(condep)
+  grDevices::pdf(NULL)
+  set.seed(1)
+  eval(trial$setup)
+  run <- eval(call("function", NULL, trial$call))
+  shown <- FALSE
+  on_message <- function(condition) shown <<- shown || inherits(condition, "cliMessage")
+  time <- system.time(withCallingHandlers(run(), message = on_message))
+  peak <- as.numeric(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
+  seconds_to_stop <- function(after) {
+    gc()
+    start <- Sys.time()
+    tryCatch(
+      {
+        system(sprintf("(sleep %.2f; kill -INT %d)", after, Sys.getpid()), wait = FALSE)
+        run()
+        Sys.sleep(after + 10)
+      },
+      interrupt = function(condition) NULL
+    )
+    as.numeric(Sys.time() - start, units = "secs") - after
+  }
+  moments <- pmin(c(0.2, 0.6) * time[["elapsed"]], c(4, 12))
+  sprintf(
+    "%.1f | %.1f | %s | %s", time[["user.self"]] + time[["sys.self"]], peak / 2^20,
+    if (shown) "yes" else "no",
+    if (time[["elapsed"]] > 1) sprintf("%.1f", max(vapply(moments, seconds_to_stop, 0))) else ""
+  )
+}
+
+arguments <- commandArgs(TRUE)
+if (identical(arguments[1], "--trial")) {
+  cat(measure(trials[[as.integer(arguments[2])]]))
+} else {
+  cat("| call at its limit | CPU seconds | peak GB | progress bar | seconds to stop |\n")
+  cat("| --- | ---: | ---: | --- | ---: |\n")
+  for (k in grep(c(arguments, "")[1], names(trials))) {
+    result <- suppressWarnings(system(intern = TRUE, sprintf(
+      "ulimit -v %d -t %d; Rscript bench/limits.R --trial %d",
+      memory_cap_gb * 2^20, time_cap_seconds, k
+    )))
+    cat("|", names(trials)[k], "|", if (is.null(attr(result, "status"))) result else "failed", "|\n")
+  }
+}
