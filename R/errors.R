@@ -16,9 +16,13 @@ warn_data <- function(message, class, ..., .envir = parent.frame()) {
 }
 
 inform_data <- function(message, class, ..., .envir = parent.frame()) {
-  cli::cli_inform(
-    message, ...,
-    class = c(paste0("condep_message_", class), "condep_message"), .envir = .envir
+  # cli_inform() lays bullets out ten times slower, which would outlast most calls.
+  lines <- vapply(gsub("\n *", " ", message), cli::format_inline, "", .envir = .envir)
+  width <- getOption("cli.condition_width", getOption("width"))
+  wrapped <- strwrap(lines, width - 2, simplify = FALSE)
+  rlang::inform(
+    stats::setNames(vapply(wrapped, paste, "", collapse = "\n  "), names(message)), ...,
+    class = c(paste0("condep_message_", class), "condep_message"), use_cli_format = FALSE
   )
 }
 

@@ -72,22 +72,25 @@ clique_graph <- function(formula, arg, call) {
   }
   members <- vapply(members, as.character, "")
   nodes <- unique(members)
-  positions <- split(match(members, nodes), rep(seq_along(cliques), lengths(cliques)))
-  list(nodes = nodes, pairs = do.call(rbind, c(list(no_pairs), lapply(positions, clique_pairs))))
-}
-
-clique_pairs <- function(members) {
-  members <- unique(members)
-  earlier <- seq_along(members) - 1L
-  cbind(members[sequence(earlier)], rep(members, earlier))
+  # Each member is paired with those before it in its clique.
+  positions <- match(members, nodes)
+  earlier <- sequence(lengths(cliques)) - 1L
+  from <- positions[sequence(earlier, from = seq_along(earlier) - earlier)]
+  to <- rep.int(positions, earlier)
+  list(nodes = nodes, pairs = cbind(from, to, deparse.level = 0)[from != to, , drop = FALSE])
 }
 
 # a + b + c as list(a, b, c). A loop, because a long sum is a deep tree.
 operands <- function(expression, operators) {
   found <- list()
-  while (rlang::is_call(expression, operators, n = 2) || rlang::is_call(expression, "(")) {
-    if (length(expression) == 3) found[[length(found) + 1]] <- expression[[3]]
+  while (is.call(expression) && is.name(expression[[1]])) {
+    operator <- as.character(expression[[1]])
+    if (length(expression) == 3 && any(operator == operators)) {
+      found[[length(found) + 1]] <- expression[[3]]
+    } else if (operator != "(") {
+      break
+    }
     expression <- expression[[2]]
   }
-  c(list(expression), rev(found))
+  c(list(expression), rev.default(found))
 }
