@@ -1,6 +1,7 @@
 #include "core/gaussian/sweep_fit.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/gaussian/newton.h"
@@ -12,6 +13,9 @@ namespace {
 
 // Correlations decay along long paths, and arithmetic on subnormal numbers is slow.
 constexpr double kNegligible = 1e-60;
+
+// Far above rounding error, and far below any misfit that matters.
+constexpr double kShareOfStart = 1e-7;
 
 // Each pass towards the sample leaves room for the next by sweeping this often.
 constexpr int kCentringSweeps = 3;
@@ -91,6 +95,26 @@ bool SweepFit::join(int node, const std::vector<int>& neighbours) {
   return false;
 }
 
+// A little of W makes a singular sample positive definite, and from there any node with fewer
+// neighbours than the sample's rank can join. Nearly collinear columns need this: their passes from
+// W make no headway. Leaves W as it was if that fails.
+bool SweepFit::match_from_near_sample() {
+  Eigen::MatrixXd before = sample_.cor + kShareOfStart * (estimate_.cor - sample_.cor);
+  estimate_.cor.swap(before);
+  std::vector<int> nodes(estimate_.graph.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  std::stable_sort(nodes.begin(), nodes.end(), [&](int a, int b) {
+    return estimate_.graph.degree(a) < estimate_.graph.degree(b);
+  });
+  try {
+    const auto joins = [&](int node) { return join(node, estimate_.graph.neighbours(node)); };
+    if (std::all_of(nodes.begin(), nodes.end(), joins)) return true;
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the passes have the last word.
+  }
+  estimate_.cor.swap(before);
+  return false;
+}
+
 // Makes W equal to the sample on every edge. A singular sample may allow no such W; then the
 // variances shrink with each pass until join() gives up.
 void SweepFit::match_sample() {
@@ -98,6 +122,7 @@ void SweepFit::match_sample() {
     estimate_.cor = sample_.cor;
     return;
   }
+  if (match_from_near_sample()) return;
   int unmatched = 0;
   for (int pass = 0; pass < kMostPasses && unmatched >= 0; ++pass) {
     for (int k = 0; k < kCentringSweeps; ++k) sweep();

@@ -25,6 +25,7 @@ class SweepFit {
  private:
   bool join(int node, const std::vector<int>& neighbours);
   void match_sample();
+  bool match_from_near_sample();
   bool matches_sample(int node) const;
   double sweep();
   double store(int node, const std::vector<int>& neighbours, const double* on_edges);
