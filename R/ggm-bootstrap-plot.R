@@ -42,7 +42,7 @@ plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_in
   switch(what,
     edges = draw_edge_intervals(notable_pairs(x, conf_level, min_inclusion), conf_level, main),
     stability = draw_stability(x, conf_level, main),
-    draw_node_intervals(node_table(x, conf_level = conf_level), what, conf_level, main)
+    draw_node_intervals(x, what, conf_level, main)
   )
   invisible(x)
 }
@@ -73,13 +73,17 @@ draw_edge_intervals <- function(edges, conf_level, main) {
   )
 }
 
-draw_node_intervals <- function(nodes, statistic, conf_level, main) {
+draw_node_intervals <- function(boot, statistic, conf_level, main) {
+  nodes <- node_table(boot, conf_level = conf_level)
   nodes <- nodes[order(-nodes[[statistic]]), ]
   draw_intervals(
     nodes$node, nodes[[statistic]], nodes[[paste0(statistic, "_low")]],
     nodes[[paste0(statistic, "_high")]],
     xlab = statistic_titles[[statistic]], main = main,
-    note = paste("Points are the fit; lines are", format_percent(conf_level), "intervals.")
+    note = c(
+      paste("Points are the fit; lines are", format_percent(conf_level), "intervals."),
+      describe_excess(boot)
+    )
   )
 }
 
@@ -94,10 +98,10 @@ draw_inclusion <- function(boot, min_inclusion, layout, main, call = caller_env(
   # Styles for a positive edge, a negative one and a pair outside the fit.
   style <- match(sign(edges$pcor), c(1, -1, 0))
   colours <- c(sign_colour(c(1, -1)), condep_colours[["grey"]])
-  dashes <- c(sign_lty(c(1, -1)), "12")
+  dashes <- c(sign_lty(c(1, -1)), "22")
   used <- sort(unique(style))
   shares <- c(0.25, 0.5, 1)
-  width <- function(share) 0.5 + 3.5 * share^2
+  width <- function(share) 1 + 3.5 * share^2
   draw_graph(
     nodes = list(name = variables),
     edges = list(

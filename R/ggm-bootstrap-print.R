@@ -51,8 +51,22 @@ describe_bootstrap <- function(boot) {
       paste0(format_count(sum(nzchar(failure))), " failed: ", describe_failures(failure), ".")
     } else {
       "None failed."
-    }
+    },
+    describe_excess(boot)
   )
+}
+
+# Resamples with so many times the fit's edges shift the intervals of variables visibly.
+notable_excess <- 1.15
+
+describe_excess <- function(boot) {
+  mean_edges <- sum(boot$draws$count) / successes(boot)
+  if (boot$type == "rows" && mean_edges > notable_excess * nrow(boot$fit$edges) + 1) {
+    paste(
+      "Repeated rows add noise, so resamples have more edges than the fit, and the intervals of",
+      "degree and strength lie too high. A parametric bootstrap is free of this."
+    )
+  }
 }
 
 format_percent <- function(share) paste0(format(100 * share, digits = 6L), "%")

@@ -20,6 +20,7 @@
 #'   `inclusion` (the share of resamples with that edge), `conf_low` and `conf_high`.
 #' * `node_table()`: a row for each `node`, with its `degree`, `strength` and `expected_influence`
 #'   in the fit, and the ends of their intervals, such as `strength_low` and `strength_high`.
+#'   Those of the degree are widened to whole numbers.
 #' * `tidy()`: the edge table with the columns `term`, `from`, `to`, `estimate`, `inclusion`,
 #'   `conf.low` and `conf.high`.
 #' * `summary()`: a list with `type`, `times`, `failed`, `conf_level`, the tables `edges` (the pairs
@@ -68,6 +69,7 @@ node_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
     interval <- sparse_intervals(
       drawn[[statistic]], drawn$node, nrow(in_fit), successes(x), conf_level
     )
+    if (statistic == "degree") interval <- list(floor(interval$low), ceiling(interval$high))
     columns[paste0(statistic, c("", "_low", "_high"))] <- c(list(in_fit[[statistic]]), interval)
   }
   new_table(columns)

@@ -17,7 +17,9 @@ test_that("the sparse tables equal quantile() on dense draws, failures left out"
   for (name in names(terms)) {
     sums <- sapply(draws, function(draw) rowSums(terms[[name]](draw)))
     expect_identical(nodes[[name]], node_table(boot$fit)[[name]])
-    expect_equal(cbind(nodes[[paste0(name, "_low")]], nodes[[paste0(name, "_high")]]), interval(sums))
+    ends <- interval(sums)
+    if (name == "degree") ends <- cbind(floor(ends[, 1]), ceiling(ends[, 2]))
+    expect_equal(cbind(nodes[[paste0(name, "_low")]], nodes[[paste0(name, "_high")]]), ends)
   }
 
   summary <- summary(boot, conf_level = 0.8)

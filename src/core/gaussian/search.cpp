@@ -37,8 +37,10 @@ constexpr double kGoodYield = 0.5;
 constexpr int kMostBatchTries = 6;
 constexpr int kMostTries = 30;
 
-// The effort that proof may take, and that of a refit, in visits to each node.
-constexpr std::size_t kProofVisits = 400;
+// The effort that may go into additions that turn out not to work, and that of a refit, in visits
+// to each node. An addition is likely if its statistic is above its price.
+constexpr std::size_t kLikelyPatience = 2000;
+constexpr std::size_t kUnlikelyPatience = 400;
 constexpr std::size_t kRefitVisits = 10;
 
 // Promises within 1e-9 tie, and the order of the columns decides.
@@ -165,23 +167,27 @@ double Search::try_batch(const std::vector<Candidate>& batch) {
   return -1;
 }
 
-// One pass over the candidates. The unlikely ones are left until none of the others works.
+// One pass over the candidates. The unlikely ones wait until none of the likely ones works.
 bool Search::make_exact_moves(bool must_prove, Progress& progress) {
   bool changed = false;
+  bool likely_one_worked = false;
   selection_.proved = true;
-  for (const Candidate& candidate : candidates(0, kMostTries, kAll)) {
-    const bool unlikely = candidate.promise <= 0;
-    if (unlikely && changed) break;
-    if (unlikely && !must_prove && proof_visits_ > kProofVisits * size_) {
+  for (const auto& [move, statistic, promise] : candidates(0, kMostTries, kAll)) {
+    const bool likely = promise > 0;
+    if (!likely && likely_one_worked) break;
+    const std::size_t patience = size_ * (likely ? kLikelyPatience : kUnlikelyPatience);
+    if (move.adds && !must_prove && visits_in_vain_ > patience) {
       selection_.proved = false;
-      break;
+      continue;
     }
     const std::size_t visits_before = visits();
-    if (allowed(candidate.move, kMostTries) && try_exactly(candidate.move)) {
+    if (allowed(move, kMostTries) && try_exactly(move)) {
       changed = true;
+      likely_one_worked = likely_one_worked || likely;
       progress.advance();
+    } else if (move.adds) {
+      visits_in_vain_ += visits() - visits_before;
     }
-    if (unlikely) proof_visits_ += visits() - visits_before;
   }
   return changed;
 }
@@ -205,7 +211,7 @@ std::size_t Search::visits() const { return trial_.visits() + refits_ * kRefitVi
 
 double Search::rough_tolerance() const {
   const double weakest_pcor = std::sqrt(score_.price(size_) / score_.most_rows());
-  return kRoughShare * weakest_pcor * estimate().precision.diagonal().minCoeff();
+  return kRoughShare * weakest_pcor;
 }
 
 // Nothing if the new graph has no estimate. A single move that does that is not tried again.

@@ -21,8 +21,8 @@ class Search {
   Search(const Sample& sample, const Score& score, const SelectOptions& options,
          UndirectedGraph start, Control& control);
 
-  /// Goes on until no single move improves the score. Unless `must_prove`, it stops proving that of
-  /// unlikely additions when this has cost a few times as much as a descent.
+  /// Goes on until no single move improves the score. Unless `must_prove`, it gives up on
+  /// additions, the unlikely ones first, when failed ones have cost a few times the descent.
   Selection run(bool must_prove, Progress& progress) &&;
 
  private:
@@ -55,7 +55,7 @@ class Search {
   Selection selection_;
   std::map<std::pair<int, int>, int> tries_;  // how often each pair has moved
   std::size_t refits_ = 0;                    // for close calls
-  std::size_t proof_visits_ = 0;
+  std::size_t visits_in_vain_ = 0;
 };
 
 }  // namespace condep
