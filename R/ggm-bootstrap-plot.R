@@ -134,7 +134,7 @@ draw_stability <- function(boot, conf_level, main, call = caller_env()) {
   draw_canvas(
     function(region) paint_stability(curves, colours, dashes, region),
     text = NULL, main = main,
-    legend = list(legend_edge(statistic_titles[statistics], colours, 2.5, dashes)),
+    legend = list(legend_edge(tolower(statistic_titles[statistics]), colours, 2.5, dashes)),
     note = paste0(
       "Mean correlation with the fit, and its ", format_percent(conf_level), " interval. The grey ",
       "line is at ", stable_cor, "."

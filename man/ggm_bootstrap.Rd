@@ -43,6 +43,7 @@ much the same graph.
 
 A resample of rows holds the noise of the data and its own. So a pair that is not linked is
 chosen more often than it would be in fresh data, the more so with many columns and few rows.
+The intervals of degree and strength then lie too high, and the printed result says so.
 
 A resample can fail, as when a column is constant in it or its correlations are singular. The
 run goes on without it. Failures are counted by cause, with a warning, and printed with the

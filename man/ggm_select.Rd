@@ -79,10 +79,10 @@ Edges are added and dropped, starting from no edges but \code{keep_edges}. With 
 second search starts from the complete graph, and the better result is kept. Moves that are far
 apart in the graph are made together.
 
-No single edge, added or dropped, improves the score of the result. Above 30 variables, where
-proving that for every addition would take several times as long as the search, the unlikely ones
-are ruled out by their score statistics, and the printed fit says so. As with any stepwise
-search, a graph that differs by several edges may score better.
+No single edge, added or dropped, improves the score of the result. There is one exception.
+Above 30 variables with strong correlations, ruling out every addition can take far longer than
+the search. Then those with the largest score statistics are tried, and the printed fit says so.
+As with any stepwise search, a graph that differs by several edges may score better.
 
 With no more rows than columns the likelihood has no maximum on dense graphs. Then two variables
 that both have \code{n / 3} neighbours are not joined.

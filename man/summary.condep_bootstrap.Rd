@@ -28,6 +28,7 @@
 \code{inclusion} (the share of resamples with that edge), \code{conf_low} and \code{conf_high}.
 \item \code{node_table()}: a row for each \code{node}, with its \code{degree}, \code{strength} and \code{expected_influence}
 in the fit, and the ends of their intervals, such as \code{strength_low} and \code{strength_high}.
+Those of the degree are widened to whole numbers.
 \item \code{tidy()}: the edge table with the columns \code{term}, \code{from}, \code{to}, \code{estimate}, \code{inclusion},
 \code{conf.low} and \code{conf.high}.
 \item \code{summary()}: a list with \code{type}, \code{times}, \code{failed}, \code{conf_level}, the tables \code{edges} (the pairs

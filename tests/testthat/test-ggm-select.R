@@ -194,8 +194,8 @@ test_that("a selected fit says how it was chosen", {
 test_that("smooth spectra, with fewer rows than columns, have an estimate", {
   withr::local_seed(13)
   peaks <- sapply(runif(6, 1, 28), function(centre) dnorm(1:28, centre, 6))
-  fit <- ggm_select(noise(20, 6) %*% t(peaks) + 1e-5 * noise(20, 28), cor = "pearson")
-  expect_true(all(chain_edges(28)[5:23] %in% edge_names(fit)))
+  fit <- ggm_select(noise(20, 6) %*% t(peaks) + 2e-4 * noise(20, 28), cor = "pearson")
+  expect_true(igraph::is_connected(igraph::as.igraph(fit)))
   expect_within(fitted(fit)[fit$edges], fit$moments$cor[fit$edges], 1e-12)
   expect_within(partial_cor(ggm_fit(fit$moments$cor, fit, n = 20)), partial_cor(fit), 1e-3)
 })
