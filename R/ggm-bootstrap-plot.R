@@ -47,6 +47,8 @@ plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_in
   invisible(x)
 }
 
+pair_kinds <- c("positive", "negative", "not in the fit")
+
 notable_pairs <- function(boot, conf_level, min_inclusion) {
   pairs <- pair_intervals(boot, conf_level)
   pairs[pairs$pcor != 0 | pairs$inclusion >= min_inclusion, ]
@@ -63,7 +65,7 @@ draw_edge_intervals <- function(edges, conf_level, main) {
     colour = ifelse(in_fit, sign_colour(edges$pcor), grey), filled = in_fit,
     xlab = "Partial correlation", main = main,
     legend = list(legend_point(
-      c("positive", "negative", "not in the fit")[kinds], c(sign_colour(c(1, -1)), grey)[kinds],
+      pair_kinds[kinds], c(sign_colour(c(1, -1)), grey)[kinds],
       c(TRUE, TRUE, FALSE)[kinds]
     )),
     note = paste0(
@@ -95,7 +97,6 @@ statistic_titles <- c(
 draw_inclusion <- function(boot, min_inclusion, layout, main, call = caller_env()) {
   variables <- boot$fit$moments$variables
   edges <- notable_pairs(boot, 0.95, min_inclusion)
-  # Styles for a positive edge, a negative one and a pair outside the fit.
   style <- match(sign(edges$pcor), c(1, -1, 0))
   colours <- c(sign_colour(c(1, -1)), condep_colours[["grey"]])
   dashes <- c(sign_lty(c(1, -1)), "22")
@@ -111,7 +112,7 @@ draw_inclusion <- function(boot, min_inclusion, layout, main, call = caller_env(
     ),
     legend = if (nrow(edges) > 0L) {
       list(
-        legend_edge(c("positive", "negative", "not in the fit")[used], colours[used], 3, dashes[used]),
+        legend_edge(pair_kinds[used], colours[used], 3, dashes[used]),
         legend_edge(sprintf("%.0f%%", 100 * shares), condep_colours[["ink"]], width(shares))
       )
     },

@@ -56,7 +56,7 @@ ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "cas
     .label = "Resampling"
   )
   draws <- bind_draws(chunks)
-  report_failures(draws$failure)
+  report_failures(draws$failure, type)
   new_result(
     list(fit = fit, type = type, times = times, kept_rows = job$kept_rows, draws = draws),
     "condep_bootstrap"
@@ -139,13 +139,13 @@ describe_failures <- function(failure) {
   )
 }
 
-report_failures <- function(failure, call = caller_env()) {
+report_failures <- function(failure, type, call = caller_env()) {
   failed <- sum(nzchar(failure))
   if (failed == length(failure)) {
     abort_input(
       c("Every resample failed: {describe_failures(failure)}.",
-        i = "A resample has only some of the distinct rows. Use fewer columns, or
-             {.code type = \"parametric\"}."),
+        i = "The rows are too few for so many columns.",
+        i = if (type != "parametric") "{.code type = \"parametric\"} draws as many distinct rows."),
       class = "failed_resamples", call = call
     )
   }

@@ -8,12 +8,12 @@
 #' For \eqn{k} edges among the \eqn{m} pairs of \eqn{p} variables, and fitted correlations \eqn{W},
 #' the search lowers one of these:
 #'
-#' | `score` | formula | default `gamma` |
-#' | --- | --- | --- |
-#' | `"adaptive"` | `(n - 2.5) log det W + k log n + 2 gamma log choose(m, min(k, m %/% 2))` | 0.75, or `1 - log n / (2 log m)` if larger |
-#' | `"bic"` | `n log det W + k log n` | |
-#' | `"ebic"` | `n log det W + k log n + 4 gamma k log p` | 0.5 |
-#' | `"aic"` | `n log det W + 2 k` | |
+#' | `score` | formula |
+#' | --- | --- |
+#' | `"adaptive"` | `(n - 2.5) log det W + k log n + 2 gamma log choose(m, min(k, floor(m / 2)))` |
+#' | `"bic"` | `n log det W + k log n` |
+#' | `"ebic"` | `n log det W + k log n + 4 gamma k log p` |
+#' | `"aic"` | `n log det W + 2 k` |
 #'
 #' Up to a constant, `n log det W` is -2 times the log-likelihood. The adaptive score is close to
 #' BIC on a dense graph and grows stricter as the graph gets sparser, so on pure noise it keeps
@@ -39,7 +39,9 @@
 #'
 #' @inheritParams ggm_prune
 #' @param score What to minimise; see Scores.
-#' @param gamma How much the adaptive score or EBIC adds to BIC's penalty; at least 0.
+#' @param gamma How much the adaptive score or EBIC adds to BIC's penalty; at least 0. The default
+#'   is 0.5 for EBIC. For the adaptive score it is 0.75, or `1 - log(n) / (2 log(m))` if that is
+#'   larger, as it is when pairs far outnumber rows.
 #' @param keep_edges Edges that the graph must have, in any form that `graph` takes in [ggm_fit()].
 #' @param drop_edges Edges that it must not have, in the same forms.
 #' @returns A [condep_ggm]. [ggm_steps()] lists the moves that led to it, and [ggm_bootstrap()]

@@ -26,7 +26,9 @@ column, and may have one triangle blank. See \code{\link[=partial_cor]{partial_c
 
 \item{score}{What to minimise; see Scores.}
 
-\item{gamma}{How much the adaptive score or EBIC adds to BIC's penalty; at least 0.}
+\item{gamma}{How much the adaptive score or EBIC adds to BIC's penalty; at least 0. The default
+is 0.5 for EBIC. For the adaptive score it is 0.75, or \verb{1 - log(n) / (2 log(m))} if that is
+larger, as it is when pairs far outnumber rows.}
 
 \item{keep_edges}{Edges that the graph must have, in any form that \code{graph} takes in \code{\link[=ggm_fit]{ggm_fit()}}.}
 
@@ -54,12 +56,12 @@ missing values and more columns than rows.
 \section{Scores}{
 
 For \eqn{k} edges among the \eqn{m} pairs of \eqn{p} variables, and fitted correlations \eqn{W},
-the search lowers one of these:\tabular{lll}{
-   \code{score} \tab formula \tab default \code{gamma} \cr
-   \code{"adaptive"} \tab \verb{(n - 2.5) log det W + k log n + 2 gamma log choose(m, min(k, m \%/\% 2))} \tab 0.75, or \verb{1 - log n / (2 log m)} if larger \cr
-   \code{"bic"} \tab \verb{n log det W + k log n} \tab  \cr
-   \code{"ebic"} \tab \verb{n log det W + k log n + 4 gamma k log p} \tab 0.5 \cr
-   \code{"aic"} \tab \verb{n log det W + 2 k} \tab  \cr
+the search lowers one of these:\tabular{ll}{
+   \code{score} \tab formula \cr
+   \code{"adaptive"} \tab \verb{(n - 2.5) log det W + k log n + 2 gamma log choose(m, min(k, floor(m / 2)))} \cr
+   \code{"bic"} \tab \verb{n log det W + k log n} \cr
+   \code{"ebic"} \tab \verb{n log det W + k log n + 4 gamma k log p} \cr
+   \code{"aic"} \tab \verb{n log det W + 2 k} \cr
 }
 
 

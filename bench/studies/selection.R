@@ -90,11 +90,11 @@ print_table(
   sprintf("By variables, in all %d data sets:", nrow(cases)),
   tally(sprintf("p = %3d", cases$p), everything)
 )
-cat(sprintf(
-  "\nggm_select() makes %.2f of the errors of EBICglasso(), and %.2f of those of ggmModSelect().\n",
-  sum(errors[, "ggm_select", ]) / sum(errors[, "EBICglasso", ]),
-  sum(errors[, "ggm_select", small]) / sum(errors[, "ggmModSelect", small])
-))
+share_of <- function(peer, used) sum(errors[, "ggm_select", used]) / sum(errors[, peer, used])
+print_table("The errors of ggm_select() as a share of the peer's:", round(rbind(
+  `up to 30 variables` = vapply(c("EBICglasso", "ggmModSelect"), share_of, 0, small),
+  all = c(share_of("EBICglasso", everything), NA)
+), 3))
 
 # The default gamma rises above 0.75 where pairs far outnumber rows. This shows why.
 set.seed(1)

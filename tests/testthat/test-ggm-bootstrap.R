@@ -52,7 +52,10 @@ test_that("the whole procedure is repeated, as a loop in R would", {
 })
 
 test_that("constraints hold in every resample, and a given or edited graph stays fixed", {
-  fit <- ggm_select(video_cor, n = 63, keep_edges = ~ duration:views, drop_edges = ~ duration:comments)
+  fit <- ggm_select(
+    video_cor,
+    n = 63, keep_edges = ~ duration:views, drop_edges = ~ duration:comments
+  )
   expect_identical(edge_table(seeded_bootstrap(fit, 50))$inclusion[1:2], c(1, 0))
   for (fixed in list(ggm_fit(video_cor, fit, n = 63), ggm_add(fit, "duration", "comments"))) {
     edges <- edge_table(seeded_bootstrap(fixed, 50))

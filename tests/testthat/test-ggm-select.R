@@ -38,13 +38,10 @@ test_that("the estimate is the exact fit of the selected graph", {
 })
 
 test_that("the start from the complete graph finds edges that only work together", {
-  # The third variable is the small difference of the others, and barely correlates with either.
-  loadings <- rbind(c(1, 0, 0), c(1, 0.1, 0), c(0, 1, 0.1))
-  loadings[1:2, 2] <- c(-0.05, 0.05)
-  sample <- cov2cor(tcrossprod(loadings[c(1, 2, 3), ]))
-  four <- diag(4)
-  four[1:3, 1:3] <- sample
-  expect_setequal(edge_names(ggm_select(four, n = 100)), c("V1-V2", "V1-V3", "V2-V3"))
+  # Every correlation is too weak for an edge, but the twelve variables nearly sum to a constant.
+  sample <- diag(1.09, 12) - 0.09
+  expect_identical(nrow(ggm_select(sample[1:2, 1:2], n = 200)$edges), 0L)
+  expect_identical(nrow(ggm_select(sample, n = 200)$edges), 66L)
 })
 
 test_that("a chain is found from fewer rows than columns, and a hub however large", {
@@ -152,7 +149,7 @@ test_that("bad input is refused with its cause", {
   expect_error(ggm_select(wide, score = "bic"), "15 rows", class = "condep_error_too_few_rows")
   expect_error(ggm_select(wide, score = "aic"), class = "condep_error_too_few_rows")
   expect_error(ggm_select(wide, score = "ebic", gamma = 0), class = "condep_error_too_few_rows")
-  expect_error(ggm_select(swiss, score = "bic", gamma = 1), "gamma", class = "condep_error_argument")
+  expect_error(ggm_select(swiss, score = "bic", gamma = 1), class = "condep_error_argument")
   expect_error(ggm_select(swiss, gamma = -1), "gamma", class = "condep_error_argument")
   expect_error(ggm_select(swiss, score = "BIC"), class = "condep_error_argument")
   expect_error(ggm_select(video_cor), class = "condep_error_missing_n")
@@ -166,7 +163,7 @@ test_that("real tables go from file to plot", {
   expect_tidy_plot(plot(ggm_select(airquality)))
   skip_if_not_installed("psych")
   bfi <- ggm_select(psych::bfi[1:25])
-  expect_identical(with(edge_table(bfi), c(from, to)[which.max(pcor) + c(0, length(to))]), c("N1", "N2"))
+  expect_identical(edge_names(bfi)[which.max(edge_table(bfi)$pcor)], "N1-N2")
   expect_tidy_plot(plot(bfi))
 })
 
@@ -175,7 +172,10 @@ test_that("the later video exports go from file to plot", {
   read <- function(name) {
     read.csv(shared_file("data", "videos", name), check.names = FALSE, encoding = "UTF-8")
   }
-  for (data in list(read("AIcia_videos_20210410.csv")[c(2, 6:9)], read("AIcia_videos_20220219.csv")[-1, 4:11])) {
+  exports <- list(
+    read("AIcia_videos_20210410.csv")[c(2, 6:9)], read("AIcia_videos_20220219.csv")[-1, 4:11]
+  )
+  for (data in exports) {
     fit <- ggm_select(data)
     expect_identical(node_table(fit)$node, names(data))
     expect_gt(nrow(fit$edges), 3)
