@@ -172,6 +172,10 @@ table_information <- function(x, given, method, call = caller_env()) {
       class = "not_a_table", call = call
     )
   }
+  # Beyond this, counts no longer add up exactly, and chance has no share in the sum.
+  if (total > 2^53) {
+    return(table_information_cpp(x / max(x), FALSE))
+  }
   if (total == 0) NA_real_ else table_information_cpp(x, counts && method == "auto")
 }
 

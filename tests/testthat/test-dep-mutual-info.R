@@ -144,6 +144,11 @@ test_that("a table gives what its rows give, and probabilities the exact sum", {
   expect_identical(mutual_info(0 * counts), NA_real_)
 })
 
+test_that("counts too large to add up exactly are taken as proportions", {
+  expect_equal(mutual_info(diag(2) * 1e308), log(2))
+  expect_equal(mutual_info(matrix(c(1e17, 2, 1, 1), 2)), 0)
+})
+
 test_that("what is not a table of counts is refused", {
   for (x in list(Titanic, as.matrix(iris), as.matrix(iris[1:2]), -diag(2), NA * diag(2))) {
     expect_error(mutual_info(x), class = "condep_error_not_a_table")
