@@ -21,7 +21,8 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   check_limit(max(dim(x)[-1L], 1L), "variables", call = call)
   square <- as_square_matrix(x, n, call)
   moments <- if (is.null(square)) {
-    table_moments(as_table(x, arg = "x", call = call), n, cor, missing, control, call)
+    table <- unshared(as_table(x, arg = "x", call = call), x)
+    table_moments(table, n, cor, missing, control, call)
   } else {
     matrix_moments(square, n, need_n, control, call)
   }

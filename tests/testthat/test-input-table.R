@@ -31,3 +31,15 @@ test_that("an infinite value is found, and a huge one is not mistaken for it", {
   x[3, "b"] <- Inf
   expect_refused(as_table(x), "infinite_value", "\"b\".*row 3")
 })
+
+test_that("results keep their rows when a data.table is later changed in place", {
+  skip_if_not_installed("data.table")
+  rows <- data.frame(mpg = mtcars$mpg, hp = as.integer(mtcars$hp), qsec = mtcars$qsec)
+  table <- data.table::as.data.table(rows)
+  fit <- suppressMessages(ggm_fit(table))
+  grid <- mic_fit("mpg", "hp", table)
+  data.table::setorderv(table, "qsec")
+  data.table::setnames(table, "mpg", "miles")
+  expect_identical(fit, suppressMessages(ggm_fit(rows)))
+  expect_identical(grid, mic_fit("mpg", "hp", rows))
+})
