@@ -3,9 +3,13 @@
 #' Every result of condep prints as a short report. As the value of a chunk in R Markdown or
 #' Quarto, the same report becomes paragraphs and tables, in HTML, Word or PDF.
 #'
-#' Results are plain R data, so `saveRDS()` keeps them. A table is a data frame: subset it, sort it
-#' or pass it to `write.csv()` like any other. Printing rounds and shortens; the values in the
-#' result are never rounded.
+#' Results are plain R data, so `saveRDS()` keeps them, and later versions of condep open them. One
+#' that a later version stored in a new format is an error. Printing rounds and shortens; the values
+#' in the result are never rounded.
+#'
+#' A table is a data frame: subset it, sort it or pass it to `write.csv()` like any other. A column
+#' that holds sets of names, such as `given`, is a list, and `write.csv()` needs it as text first;
+#' see the examples.
 #'
 #' @param x A result.
 #' @param ... For a table, the arguments of [print.data.frame()], which then does the printing.
@@ -18,6 +22,10 @@
 #' edges
 #' print(edges, max_rows = 2, digits = 5)
 #' edges[edges$pcor < 0, c("from", "to")]
+#'
+#' implied <- dag_implied("a -> {b c} -> d")
+#' implied$given <- sapply(implied$given, toString)
+#' write.csv(implied, row.names = FALSE)
 #' @name condep-printing
 NULL
 
@@ -28,6 +36,22 @@ new_result <- function(fields, class) {
   fields$format <- result_format
   class(fields) <- c(class, "condep_result")
   fields
+}
+
+# Every function reads a result's fields through this, so none can misread a later layout.
+#' @export
+`$.condep_result` <- function(x, name) {
+  format <- .subset2(x, "format")
+  if (!is.null(format) && format > result_format) abort_later_format(format)
+  .subset2(x, name, exact = FALSE)
+}
+
+abort_later_format <- function(format) {
+  abort_input(
+    c("This result was stored by a later version of condep, in format {format}.",
+      i = "This version reads up to format {result_format}. Update condep to open it."),
+    class = "later_format", call = NULL
+  )
 }
 
 # `columns` is a named list of vectors or lists of one length. Nothing is checked or copied.
@@ -95,6 +119,12 @@ report_blocks.condep_table <- function(x, ...) {
 #' @export
 `names<-.condep_table` <- function(x, value) {
   settle_table(NextMethod(), x)
+}
+
+# dplyr copies the class to results that have other columns, such as those of count().
+#' @exportS3Method dplyr::dplyr_reconstruct
+dplyr_reconstruct.condep_table <- function(data, template) {
+  settle_table(NextMethod(), template)
 }
 
 # The methods of a subclass rely on its columns and attributes. So an edited table keeps its

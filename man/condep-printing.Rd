@@ -28,13 +28,21 @@ Every result of condep prints as a short report. As the value of a chunk in R Ma
 Quarto, the same report becomes paragraphs and tables, in HTML, Word or PDF.
 }
 \details{
-Results are plain R data, so \code{saveRDS()} keeps them. A table is a data frame: subset it, sort it
-or pass it to \code{write.csv()} like any other. Printing rounds and shortens; the values in the
-result are never rounded.
+Results are plain R data, so \code{saveRDS()} keeps them, and later versions of condep open them. One
+that a later version stored in a new format is an error. Printing rounds and shortens; the values
+in the result are never rounded.
+
+A table is a data frame: subset it, sort it or pass it to \code{write.csv()} like any other. A column
+that holds sets of names, such as \code{given}, is a list, and \code{write.csv()} needs it as text first;
+see the examples.
 }
 \examples{
 edges <- edge_table(ggm_prune(video_cor, n = 63))
 edges
 print(edges, max_rows = 2, digits = 5)
 edges[edges$pcor < 0, c("from", "to")]
+
+implied <- dag_implied("a -> {b c} -> d")
+implied$given <- sapply(implied$given, toString)
+write.csv(implied, row.names = FALSE)
 }

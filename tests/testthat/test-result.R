@@ -56,3 +56,12 @@ test_that("printing checks its arguments, and hands those of data frames on", {
 test_that("a result without a plot says so", {
   expect_error(plot(new_result(list(), "condep_thing")), class = "condep_error_no_plot")
 })
+
+test_that("dplyr keeps a subclass only with all its columns", {
+  skip_if_not_installed("dplyr")
+  expect_s3_class(dplyr::filter(scores(), score > 0), "condep_scores")
+  counts <- dplyr::count(scores(), node)
+  expect_identical(class(counts), c("condep_table", "data.frame"))
+  expect_null(attr(counts, "method"))
+  expect_identical(counts$n, c(1L, 1L, 1L))
+})
