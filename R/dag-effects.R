@@ -118,6 +118,7 @@ tidy.condep_effects <- function(x, ...) {
 report_blocks.condep_effects <- function(x, ...) {
   about <- attr(x, "about")
   is_adjusted <- x$type == "adjusted"
+  has_path <- about$listed > 0L || !attr(x, "complete")
   rows <- new_table(list(
     effect = ifelse(x$type == "path", short_path(x$path), x$type), estimate = x$estimate,
     std_error = x$std_error, conf_low = x$conf_low, conf_high = x$conf_high
@@ -126,13 +127,15 @@ report_blocks.condep_effects <- function(x, ...) {
     block_title(
       paste0("Effect of ", about$x, " on ", about$y, ", from ", count_of(attr(x, "n"), "row"))
     ),
-    if (any(is_adjusted)) block_text(adjusted_sentence(x[which.max(is_adjusted), ], about)),
+    block_text(c(
+      if (!has_path) no_path_sentence(about),
+      if (any(is_adjusted) && (has_path || !anyNA(x$estimate[is_adjusted]))) {
+        adjusted_sentence(x[which.max(is_adjusted), ], about)
+      }
+    )),
     block_table(rows),
     block_text(c(
       about$contrasts,
-      if (about$listed == 0L && attr(x, "complete")) {
-        "The diagram has no directed path between them, so by its account the effect is 0."
-      },
       unidentified_note(about$unidentified, anyNA(x$estimate[!is_adjusted])),
       if (!attr(x, "complete")) {
         paste(cut_note(about$listed, "path", "max_paths"), "The sums cover every path.")
@@ -142,6 +145,13 @@ report_blocks.condep_effects <- function(x, ...) {
       },
       selected_note(about$selected)
     ))
+  )
+}
+
+no_path_sentence <- function(about) {
+  paste0(
+    "The diagram has no directed path from ", about$x, " to ", about$y,
+    ", so it takes the effect to be 0."
   )
 }
 

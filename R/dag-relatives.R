@@ -13,7 +13,7 @@
 #' dag_relatives(dag, "U", "ancestors")
 #' dag_relatives(dag, "Z", "blanket")
 #' @export
-dag_relatives <- function(dag, x, relation) {
+dag_relatives <- function(dag, x = NULL, relation) {
   dag <- read_dag(dag)
   relations <- c("parents", "children", "ancestors", "descendants", "blanket")
   relation <- check_choice(if (!missing(relation)) relation, relations, "relation")

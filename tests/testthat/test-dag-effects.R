@@ -83,5 +83,6 @@ test_that("effects print", {
     dag_effects("cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg")
     dag_effects("wt -> hp -> mpg; wt -> mpg; wt <-> mpg", mtcars, "wt", "mpg")
     dag_effects("wt <- cyl -> mpg", mtcars, "wt", "mpg")
+    dag_effects("wt -> mpg", mtcars, "mpg", "wt")
   })
 })

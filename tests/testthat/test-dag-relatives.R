@@ -5,6 +5,7 @@ test_that("relatives follow directed edges only, and leave out the nodes asked a
   expect_equal(dag_relatives(dag, "c", "ancestors"), c("a", "b", "e"))
   expect_equal(dag_relatives(dag, "b", "descendants"), c("c", "d"))
   expect_equal(dag_relatives(dag, "f", "descendants"), character())
+  expect_equal(dag_relatives(as_dag(dag, exposure = "b"), relation = "parents"), "a")
   expect_error(dag_relatives(dag, "a"), "blanket", class = "condep_error_argument")
 })
 
