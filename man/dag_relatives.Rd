@@ -4,7 +4,7 @@
 \alias{dag_relatives}
 \title{The relatives of nodes}
 \usage{
-dag_relatives(dag, x, relation)
+dag_relatives(dag, x = NULL, relation)
 }
 \arguments{
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}

@@ -58,7 +58,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     query(parse_diagram(text, {100, 1000, 10000}, control), control);
   } catch (const SyntaxError& error) {
     require(error.line >= 1 && error.column >= 1);
-    require(static_cast<std::size_t>(error.line + error.column) <= size + 2);
+    require(static_cast<std::size_t>(error.line) + error.column <= size + 2);
   } catch (const Failure& failure) {
     require(failure.kind() != "damaged_graph");
   }
