@@ -581,13 +581,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // sum_by_node_cpp
-Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, std::vector<double> pcor, std::vector<int> counts, int size);
+Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor, const std::vector<int>& counts, int size);
 RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
-    Rcpp::traits::input_parameter< std::vector<double> >::type pcor(pcorSEXP);
-    Rcpp::traits::input_parameter< std::vector<int> >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type pcor(pcorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
     rcpp_result_gen = Rcpp::wrap(sum_by_node_cpp(pairs, pcor, counts, size));
     return rcpp_result_gen;

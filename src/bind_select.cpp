@@ -125,8 +125,8 @@ SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, std::vector<double> pcor,
-                           std::vector<int> counts, int size) {
+Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor,
+                           const std::vector<int>& counts, int size) {
   NodeSums sums = sum_by_node(pairs_from(pairs, size), pcor, counts, size);
   for (int& resample : sums.resample) ++resample;
   for (int& node : sums.node) ++node;
