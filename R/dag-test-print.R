@@ -5,6 +5,7 @@ report_blocks.condep_dag_test <- function(x, ...) {
   if (nrow(tests) == 0L) {
     return(list(title, block_text("The graph implies no independence, so data cannot refute it.")))
   }
+  has_holes <- min(tests$n) < x$nobs
   list(
     title,
     block_text(c(
@@ -12,11 +13,11 @@ report_blocks.condep_dag_test <- function(x, ...) {
       if (!is.na(x$p_value)) suspect_edge(tests, x$p_value <= 0.05),
       describe_fisher_c(x$fisher_c),
       untested_note(tests$p_value),
-      if (min(tests$n) < x$nobs) paste("Tests use as few as", count_of(min(tests$n), "row"), "(n)."),
+      if (has_holes) paste("Tests use as few as", count_of(min(tests$n), "row"), "(n)."),
       selected_note(x$selected)
     )),
     block_table(
-      tests[c("x", "y", "given", if (min(tests$n) < x$nobs) "n", "estimate", "p_value", "p_adjusted")],
+      tests[c("x", "y", "given", if (has_holes) "n", "estimate", "p_value", "p_adjusted")],
       max_rows = 10
     )
   )
@@ -80,7 +81,9 @@ plot.condep_dag_test <- function(x, top = 30, main = NULL, ...) {
     xlab = paste0(
       sub("^a", "A", paste(scale, collapse = " or ")), ", with ", 100 * x$conf_level, "% interval"
     ),
-    legend = if (length(kind) > 0L) list(legend_point(kinds[present], colours[present], present > 1L)),
+    legend = if (length(kind) > 0L) {
+      list(legend_point(kinds[present], colours[present], present > 1L))
+    },
     note = if (length(kind) < length(tested)) {
       paste("The", length(kind), "most suspect of", count_of(length(tested), "test"))
     }

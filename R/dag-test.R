@@ -95,7 +95,7 @@ node_columns <- function(dag, data, call = caller_env()) {
 abort_no_column <- function(absent, spare, call) {
   abort_input(
     c("{.arg data} has no column for the node{?s} {.val {absent}}.",
-      i = if (length(spare) > 0L) "The nearest spare column is {.val {nearest_name(absent[1], spare)}}.",
+      i = if (length(spare) > 0L) "The nearest name is {.val {nearest_name(absent[1], spare)}}.",
       i = "If a node was not measured, name it in the {.arg latent} of {.fn as_dag}."),
     class = "no_column", call = call
   )

@@ -69,7 +69,8 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   }
   scan <- new_table(c(pair_names(table$names, position, ranking), columns), "condep_scan")
   attr(scan, "scan") <- list(
-    data = if (isS4(data)) table$values else data, variables = table$names, target = if (position > 0L) table$names[position],
+    data = if (isS4(data)) table$values else data, variables = table$names,
+    target = if (position > 0L) table$names[position],
     pairs = count, p_adjust = p_adjust, format = result_format
   )
   scan

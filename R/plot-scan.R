@@ -7,7 +7,8 @@
 #'
 #' @param x A result of [dep_scan()], or some of its rows.
 #' @param type What to draw.
-#' @param top The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the most columns (40).
+#' @param top The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the
+#'   most columns (40).
 #' @param measure For a heat map, the measure to show; by default the last that no pair lacks.
 #' @param ... Must be empty.
 #' @returns `x`, invisibly.
@@ -94,7 +95,8 @@ draw_pair <- function(pair, caption, colour) {
     graphics::axis(2L, column_scale(pair, 2L)$first_code + seq_along(levels) - 1, levels, las = 1L)
   }
   graphics::box()
-  graphics::title(fit_labels(caption, 0.68 * cell[1L], max_lines = 1L), cex.main = 1, font.main = 1L)
+  caption <- fit_labels(caption, 0.68 * cell[1L], max_lines = 1L)
+  graphics::title(caption, cex.main = 1, font.main = 1L)
   graphics::title(xlab = titles[[1L]], line = tick_lines[1L] + title_lines[1L] - 1)
   graphics::title(ylab = titles[[2L]], line = tick_lines[2L])
 }
@@ -174,7 +176,8 @@ draw_scan_heatmap <- function(scan, top, measure, call = caller_env()) {
   limits <- if (signed) c(-1, 1) else range(0, 0.1, values, na.rm = TRUE)
   colours <- if (signed) signed_shades(32) else shade_colours(64)
   fill <- replace(shade_of(values, limits, colours), is.na(values), condep_colours[["light"]])
-  graphics::rect(col(values) - 1, row(values) - 1, col(values), row(values), col = fill, border = NA)
+  graphics::rect(col(values) - 1, row(values) - 1, col(values), row(values),
+                 col = fill, border = NA)
   graphics::box()
   graphics::mtext(labels[[1L]], 2L, 0.3, at = seq_len(nrow(values)) - 0.5, las = 1L,
                   cex = cex * graphics::par("cex"))

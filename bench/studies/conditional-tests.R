@@ -38,7 +38,8 @@ numeric_nulls <- list(
   straight = confounded(300, function(e, z) z + e),
   `straight, 40 rows` = confounded(40, function(e, z) z + e),
   `units of 1e-9, offset 1e9` = function() {
-    with(confounded(300, function(e, z) z + e)(), data.frame(x = x * 1e-9, y = y + 1e9, z = z * 1e9))
+    data <- confounded(300, function(e, z) z + e)()
+    with(data, data.frame(x = x * 1e-9, y = y + 1e9, z = z * 1e9))
   },
   `t noise, 2 df` = confounded(300, function(e, z) z + rt(300, 2)),
   `Cauchy noise` = confounded(300, function(e, z) z + rcauchy(300)),
@@ -112,9 +113,11 @@ rejections <- function(cases, tests) {
 report <- function(cases, tests, corner, title) {
   print_markdown(as_percent(rejections(cases, tests), 1), corner, title)
 }
-report(numeric_nulls, numeric_tests, "confounding", "False rejections (%) at 5%; 300 rows unless stated.")
+report(numeric_nulls, numeric_tests, "confounding",
+       "False rejections (%) at 5%; 300 rows unless stated.")
 report(numeric_links, numeric_tests, "link", "Power (%) at 5%; 300 rows.")
-report(discrete_nulls, discrete_tests, "x and y", "False rejections (%) at 5%; 150 rows in 30 strata.")
+report(discrete_nulls, discrete_tests, "x and y",
+       "False rejections (%) at 5%; 150 rows in 30 strata.")
 report(discrete_links, discrete_tests, "x and y", "Power (%) at 5%; 150 rows in 30 strata.")
 writeLines(c("", paste0(
   "1,500 data sets each, but ", paste(fewer, "for", names(fewer), collapse = ", "), "."

@@ -13,7 +13,9 @@ follow_edges <- function(edges, n, effect, observe = identity) {
   }
   list2DF(data)
 }
-with_holes <- function(data) list2DF(lapply(data, function(x) replace(x, runif(length(x)) < 0.1, NA)))
+with_holes <- function(data) {
+  list2DF(lapply(data, function(x) replace(x, runif(length(x)) < 0.1, NA)))
+}
 worlds <- list(
   straight = function(edges) follow_edges(edges, 300, identity),
   `straight, 10% missing` = function(edges) with_holes(follow_edges(edges, 300, identity)),

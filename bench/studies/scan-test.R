@@ -43,7 +43,8 @@ power <- t(vapply(names(noise), function(shape) {
   c(dep_test = mean(ours <= 0.05), rowMeans(found > apply(null, 1, quantile, 0.95)))
 }, numeric(5)))
 rownames(power) <- paste0(names(noise), ", ", noise)
-print_markdown(as_percent(rbind(power, mean = colMeans(power))), "shape, noise", "Power (%) at 5%, n = 300.")
+power <- rbind(power, mean = colMeans(power))
+print_markdown(as_percent(power), "shape, noise", "Power (%) at 5%, n = 300.")
 
 shapes <- c("line", "parabola", "circle", "fast sine")
 worst <- vapply(shapes, function(shape) {

@@ -15,7 +15,7 @@ local_cluster <- function(workers = 2, frame = parent.frame()) {
   cluster
 }
 
-# Makes each worker count its calls of an internal function. Returns a function that reads the counts.
+# Makes each worker count its calls of an internal function. Returns a reader of the counts.
 count_worker_calls <- function(cluster, name) {
   parallel::clusterCall(cluster, eval, envir = globalenv(), bquote({
     # future clears the global environment between tasks, but not the search path.

@@ -25,7 +25,7 @@ test_that("Fisher's C adds up the sequential regressions", {
   last_p <- function(formula) tail(coef(summary(lm(formula, data)))[, 4], 1)
   p_values <- c(last_p(c ~ b + a), last_p(d ~ c + a), last_p(d ~ c + a + b))
   result <- dag_test(chain, data, "linear")
-  expect_equal(result$fisher_c[c("statistic", "df")], list(statistic = -2 * sum(log(p_values)), df = 6))
+  expect_equal(result$fisher_c[1:2], list(statistic = -2 * sum(log(p_values)), df = 6))
   expect_equal(result$p_value, min(1, 2 * min(result$fisher_c$p_value, result$tests$p_adjusted)))
 
   expect_null(dag_test(paste(chain, "; a <-> b"), data, "linear")$fisher_c)
@@ -51,14 +51,16 @@ test_that("a missing curved edge is found in mixed data with holes", {
   data[-1] <- lapply(data[-1], function(x) replace(x, sample(400, 30), NA))
   result <- dag_test(chain, data)
   expect_lt(result$p_value, 1e-6)
-  expect_identical(unlist(result$tests[1, c("x", "y", "pattern")]), c(x = "a", y = "d", pattern = "curved"))
+  expect_identical(with(result$tests, paste(x, y, pattern))[1], "a d curved")
   expect_gt(dag_test(paste(chain, "; a -> d"), data)$p_value, 0.05)
 })
 
 test_that("threads, column order and the form of the table change nothing", {
   withr::local_seed(1)
   data <- dag_simulate(chain, 3000)
-  expect_identical(dag_test(chain, as.matrix(data)[, 4:1], threads = 2), dag_test(chain, data, threads = 1))
+  expect_identical(
+    dag_test(chain, as.matrix(data)[, 4:1], threads = 2), dag_test(chain, data, threads = 1)
+  )
 })
 
 test_that("only latent and selected nodes may lack a column", {

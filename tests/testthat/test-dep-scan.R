@@ -18,7 +18,9 @@ by_pair <- function(scan, data, measure) {
 test_that("each measure is that of its own function", {
   data <- mixed_table()[-5]
   scan <- dep_scan(data)
-  expect_named(scan, c("from", "to", "n", "pearson", "spearman", "mi", "mic", "p_value", "p_adjusted"))
+  expect_named(
+    scan, c("from", "to", "n", "pearson", "spearman", "mi", "mic", "p_value", "p_adjusted")
+  )
   expect_setequal(paste(scan$from, scan$to), combn(names(data), 2, paste, collapse = " "))
   expect_identical(scan$n, by_pair(scan, data, function(x, y) length(x)))
   expect_equal(scan$pearson, by_pair(scan, data, cor))
@@ -43,7 +45,8 @@ test_that("xi is the mean of Chatterjee's formula over all ways to break ties", 
   xi <- function(x, y, breaker) {
     y <- y[order(x, breaker)]
     above <- rank(-y, ties.method = "max")
-    1 - length(y) * sum(abs(diff(rank(y, ties.method = "max")))) / (2 * sum(above * (length(y) - above)))
+    steps <- sum(abs(diff(rank(y, ties.method = "max"))))
+    1 - length(y) * steps / (2 * sum(above * (length(y) - above)))
   }
   orders <- as.matrix(expand.grid(rep(list(1:6), 6)))
   orders <- orders[apply(orders, 1, anyDuplicated) == 0, ]

@@ -1,6 +1,7 @@
 test_that("without a plan the work is one chunk, done here", {
   expect_identical(chunk_ranges(10), list(c(1, 10)))
-  expect_identical(map_chunks(1:2, function(i, by) Sys.getpid() + i * by, 2L), as.list(Sys.getpid() + c(2L, 4L)))
+  values <- map_chunks(1:2, function(i, by) Sys.getpid() + i * by, 2L)
+  expect_identical(values, as.list(Sys.getpid() + c(2L, 4L)))
 })
 
 test_that("a cluster does the work and gives the result of one or two threads", {
@@ -36,9 +37,10 @@ test_that("a cluster does the work and gives the result of one or two threads", 
 test_that("a worker that dies gives a clear error", {
   cluster <- local_cluster(1)
   parallel::clusterEvalQ(
-    cluster, trace("scan_pairs_cpp", quote(quit("no")), where = asNamespace("condep"), print = FALSE)
+    cluster,
+    trace("scan_pairs_cpp", quote(quit("no")), where = asNamespace("condep"), print = FALSE)
   )
-  expect_error(dep_scan(mtcars), "worker of the future plan was lost", class = "condep_error_worker")
+  expect_error(dep_scan(mtcars), "future plan was lost", class = "condep_error_worker")
 })
 
 test_that("a worker with another version refuses", {

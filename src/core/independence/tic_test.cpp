@@ -26,7 +26,7 @@ PermutationResult tic_test(const Table& table, int permutations, std::uint64_t s
     return {rows, complete - rows, TestResult::kUnknown, 0};
   }
 
-  // A test needs no fine grids: fewer candidate cuts lose no power (Albanese and others 2018).
+  // A test needs fewer candidate cuts than a measure does, as in Albanese and others (2018).
   MicOptions options;
   options.estimator = MicEstimator::kE;
   options.clumps = 5;
