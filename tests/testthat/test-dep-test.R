@@ -131,7 +131,7 @@ test_that("the nonlinear test holds its level given awkward confounders", {
   })
 })
 
-test_that("the nonlinear test finds a parabola, and a line nearly as often as the linear one", {
+test_that("the nonlinear test finds curves, and a line nearly as often as the linear one", {
   linked <- function(effect) {
     function() {
       z <- rnorm(300)
@@ -143,6 +143,7 @@ test_that("the nonlinear test finds a parabola, and a line nearly as often as th
     withr::with_seed(3, rejection_rate(linked(effect), method, times))
   }
   expect_gte(power(function(x) x^2, "nonlinear", 50), 0.9)
+  expect_gte(power(function(x) sin(2 * x), "nonlinear", 50), 0.9)
   line <- function(x) 0.16 * x
   expect_gte(power(line, "nonlinear", 400), 0.9 * power(line, "linear", 400))
 })

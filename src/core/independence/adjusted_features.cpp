@@ -99,16 +99,16 @@ Series studentizing_weights(Series retained_noise) {
 
 AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel& start,
                                    const Features& in_order)
-    : confounders_(start), of_residuals_(is_continuous(variable)) {
+    : confounders_(start), own_(variable.features()), of_residuals_(is_continuous(variable)) {
   if (of_residuals_) {
     const Series target = additive_scale(variable, start);
     confounders_.grow_with_link(target);
     take_residuals(target, in_order);
   } else if (!variable.is_category()) {
-    confounders_.grow_with_link(variable.features().column(0));
+    confounders_.grow_with_link(own_.column(0));
   }
 
-  const Features& features = of_residuals_ ? of_residual_ranks_ : variable.features();
+  const Features& features = of_residuals_ ? of_residual_ranks_ : own_;
   const std::size_t main_count =
       std::min(features.size(), variable.is_category() ? kMainContrasts : kMainFeatures);
   for (std::size_t index = 0; index < main_count; ++index)
@@ -132,21 +132,36 @@ std::size_t AdjustedFeatures::size() const {
   return of_residuals_ && kept_.size() == kMainFeatures ? of_residual_ranks_.size() : kept_.size();
 }
 
-std::vector<Series> AdjustedFeatures::range(std::size_t first, std::size_t end) const {
-  std::vector<Series> columns;
-  if (end <= kept_.size()) {
-    for (std::size_t index = first; index < end; ++index) columns.push_back(kept_[index]);
-    return columns;
-  }
-  for (std::size_t index = first; index < end; ++index) {
-    columns.push_back(of_residual_ranks_.column(index));
-  }
-  return confounders_.model().residual_basis(std::move(columns)).vectors();
+std::vector<Series> AdjustedFeatures::partner(std::size_t index) const {
+  if (index < kept_.size()) return {kept_[index]};
+  return confounders_.model().residual_basis({of_residual_ranks_.column(index)}).vectors();
 }
 
-Series AdjustedFeatures::rough_correlations(const Series& partner) const {
-  return scaled(of_residual_ranks_.products(partner),
-                std::sqrt(static_cast<double>(partner.size()) / df()));
+// A cause moves the mean of its effect by a curve in its own values, not in its residuals.
+const Features& AdjustedFeatures::source(const Component& part) const {
+  return part.partner == 0 ? own_ : of_residual_ranks_;
+}
+
+std::vector<Series> AdjustedFeatures::range(const Component& part) const {
+  std::vector<Series> columns;
+  if (!of_residuals_ || part.first == 0) {
+    for (std::size_t index = part.first; index < part.end; ++index) columns.push_back(kept_[index]);
+    return columns;
+  }
+  // The trend is another component's, so it is taken out.
+  Basis basis;
+  basis.add(kept_[0]);
+  for (std::size_t index = part.first; index < std::min(part.end, source(part).size()); ++index) {
+    confounders_.model().add_residuals(source(part).column(index), basis);
+  }
+  return {basis.vectors().begin() + 1, basis.vectors().end()};
+}
+
+Series AdjustedFeatures::rough_correlations(const Component& part, const Series& partner) const {
+  Series correlations =
+      scaled(source(part).products(partner), std::sqrt(static_cast<double>(partner.size()) / df()));
+  correlations.resize(size());
+  return correlations;
 }
 
 }  // namespace condep

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/independence/basis.h"
+#include "core/independence/components.h"
 #include "core/independence/confounder_model.h"
 #include "core/independence/features.h"
 #include "core/independence/variable.h"
@@ -22,7 +23,8 @@ class AdjustedFeatures {
   /// So many contrasts of a category are adjusted with full care.
   static constexpr std::size_t kMainContrasts = 11;
 
-  /// `variable` is not constant. `in_order` holds the features of as many untied, increasing rows.
+  /// Views `variable`, which is not constant. `in_order` holds the features of as many untied,
+  /// increasing rows.
   AdjustedFeatures(const Variable& variable, const ConfounderModel& start,
                    const Features& in_order);
 
@@ -35,17 +37,23 @@ class AdjustedFeatures {
   /// Adjusted feature 0 or 1.
   const Series& main(std::size_t index) const { return kept_[index]; }
 
-  /// Orthonormal, and fewer than asked for where the confounders explain some.
-  std::vector<Series> range(std::size_t first, std::size_t end) const;
+  /// The leading feature `index`; none if the confounders explain it.
+  std::vector<Series> partner(std::size_t index) const;
 
-  /// For residuals: nearly the correlation of every adjusted feature with the adjusted `partner`,
-  /// at the cost of one.
-  Series rough_correlations(const Series& partner) const;
+  /// The features that `part` ranges over: orthonormal, and fewer where the confounders explain
+  /// some.
+  std::vector<Series> range(const Component& part) const;
+
+  /// For residuals: nearly the correlation with the adjusted `partner` of every feature that a
+  /// component like `part` could range over, at the cost of one.
+  Series rough_correlations(const Component& part, const Series& partner) const;
 
  private:
   void take_residuals(const Series& target, const Features& in_order);
+  const Features& source(const Component& part) const;
 
   ConfounderModel confounders_;
+  const Features& own_;
   bool of_residuals_;
   Features of_residual_ranks_;
   Basis kept_;  // The first adjusted features of residuals, or all of any other variable.

@@ -69,7 +69,10 @@ TestResult test_categories(const AdjustedFeatures& x, const AdjustedFeatures& y)
   const std::size_t x_size = std::min(x.size(), AdjustedFeatures::kMainContrasts);
   const std::size_t y_size = std::min(y.size(), AdjustedFeatures::kMainContrasts);
   const ProductTest test(x, y);
-  const ProductTest::Outcome outcome = test(x.range(0, x_size), y.range(0, y_size));
+  const auto first = [](std::size_t count) {
+    return Component{false, 0, count, 0, 1, LinkPattern::kGroups};
+  };
+  const ProductTest::Outcome outcome = test(x.range(first(x_size)), y.range(first(y_size)));
   TestResult result;
   result.pattern = LinkPattern::kGroups;
   result.log_p = outcome.log_p;
@@ -114,12 +117,12 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
     const bool is_main = part.first == 0 && part.partner == 0;
     if (!is_main && ranged.is_of_residuals()) {
       Series& correlations = rough[part.mirrored][part.partner];
-      if (correlations.empty()) correlations = ranged.rough_correlations(other.main(part.partner));
+      if (correlations.empty())
+        correlations = ranged.rough_correlations(part, other.main(part.partner));
       if (!could_beat(evidence.to_beat(part.share), part, correlations, test.df())) continue;
     }
 
-    const ProductTest::Outcome outcome =
-        test(ranged.range(part.first, part.end), other.range(part.partner, part.partner + 1));
+    const ProductTest::Outcome outcome = test(ranged.range(part), other.partner(part.partner));
     if (is_main) set_estimate(result, part, outcome, inner(x.main(0), y.main(0)), test.df());
     if (evidence.offer(outcome.log_p, part.share)) {
       result.pattern = part.pattern;

@@ -22,9 +22,7 @@ std::vector<int> bins_by_position(const Series& positions) {
   }
   // A little short of the full width, so that rounding cannot decide the bin of any position.
   constexpr double kWidth = Features::kMaxBins - 1e-9;
-  const auto slot = [&](std::size_t i) {
-    return static_cast<int>((positions[i] - 0.5) * kWidth + kWidth + 0.5);
-  };
+  const auto slot = [&](std::size_t i) { return std::lround((positions[i] - 0.5) * kWidth); };
   for (std::size_t i = 1; i < bins.size(); ++i) {
     bins[i] = bins[i - 1] + static_cast<int>(slot(i) != slot(i - 1));
   }
