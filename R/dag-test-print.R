@@ -6,6 +6,10 @@ report_blocks.condep_dag_test <- function(x, ...) {
     return(list(title, block_text("The graph implies no independence, so data cannot refute it.")))
   }
   has_holes <- min(tests$n) < x$nobs
+  shown <- c(
+    "x", "y", "given", if (has_holes) "n", "estimate", "p_value", "p_adjusted",
+    if (any(is_rejected_curve(tests))) "pattern"
+  )
   list(
     title,
     block_text(c(
@@ -16,11 +20,13 @@ report_blocks.condep_dag_test <- function(x, ...) {
       if (has_holes) paste("Tests use as few as", count_of(min(tests$n), "row"), "(n)."),
       selected_note(x$selected)
     )),
-    block_table(
-      tests[c("x", "y", "given", if (has_holes) "n", "estimate", "p_value", "p_adjusted")],
-      max_rows = 10
-    )
+    block_table(tests[shown], max_rows = 10)
   )
+}
+
+# Such a test is significant although its estimate may be near 0.
+is_rejected_curve <- function(tests) {
+  tests$pattern %in% c("curved", "wavy") & tests$p_adjusted <= 0.05
 }
 
 graph_verdict <- function(result) {
@@ -67,10 +73,9 @@ plot.condep_dag_test <- function(x, top = 30, main = NULL, ...) {
   tested <- which(!is.na(x$tests$p_value))
   tests <- lapply(x$tests, `[`, utils::head(tested, check_count(top)))
   rejected <- tests$p_adjusted <= 0.05
-  bent <- rejected & tests$pattern %in% c("curved", "wavy")
   kinds <- c("not rejected", "rejected", "rejected: a curved link")
   colours <- condep_colours[c("blue", "vermillion", "purple")]
-  kind <- 1L + rejected + bent
+  kind <- 1L + rejected + is_rejected_curve(tests)
   present <- sort(unique(kind))
   of_groups <- tests$pattern == "groups"
   scale <- c(if (!all(of_groups)) "Partial correlation", if (any(of_groups)) "association (0 to 1)")

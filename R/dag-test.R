@@ -27,9 +27,9 @@
 #'   in [dep_test()];
 #' * `fisher_c`, with its `statistic`, `df` and `p_value`, or `NULL`.
 #'
-#' `tidy()` gives the tests, and `glance()` the verdict, under broom's names. `plot()` draws the
-#' estimates with their intervals. A link that bends back is significant with an estimate near 0,
-#' so the plot marks it.
+#' `tidy()` gives the tests, with `given` as text, and `glance()` the verdict, under broom's names.
+#' `plot()` draws the estimates with their intervals. A link that bends back is significant with
+#' an estimate near 0, so the plot marks it.
 #' @references Shipley, B. (2000). A new inferential test for path models based on directed acyclic
 #'   graphs. *Structural Equation Modeling*, 7, 206--218.
 #' @examples
@@ -141,7 +141,8 @@ tidy.condep_dag_test <- function(x, ...) {
   check_dots_empty(...)
   tests <- x$tests
   new_table(list(
-    x = tests$x, y = tests$y, given = tests$given, method = tests$method, nobs = tests$n,
+    x = tests$x, y = tests$y, given = vapply(tests$given, paste, "", collapse = ", "),
+    method = tests$method, nobs = tests$n,
     estimate = tests$estimate, conf.low = tests$conf_low, conf.high = tests$conf_high,
     p.value = tests$p_value, adj.p.value = tests$p_adjusted
   ))

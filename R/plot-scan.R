@@ -60,7 +60,8 @@ draw_scan_pairs <- function(scan, top, call = caller_env()) {
   )
   for (i in seq_along(rows)) {
     significant <- !"p_adjusted" %in% names(scan) || isTRUE(scan$p_adjusted[rows[i]] <= 0.05)
-    draw_pair(pairs[[i]], pair_caption(scan, rows[i]), if (significant) "blue" else "grey")
+    caption <- if (significant) pair_caption(scan, rows[i]) else "not significant"
+    draw_pair(pairs[[i]], caption, if (significant) "blue" else "grey")
   }
 }
 

@@ -55,9 +55,9 @@ in \code{\link[=dep_test]{dep_test()}};
 \item \code{fisher_c}, with its \code{statistic}, \code{df} and \code{p_value}, or \code{NULL}.
 }
 
-\code{tidy()} gives the tests, and \code{glance()} the verdict, under broom's names. \code{plot()} draws the
-estimates with their intervals. A link that bends back is significant with an estimate near 0,
-so the plot marks it.
+\code{tidy()} gives the tests, with \code{given} as text, and \code{glance()} the verdict, under broom's names.
+\code{plot()} draws the estimates with their intervals. A link that bends back is significant with
+an estimate near 0, so the plot marks it.
 }
 \description{
 Tests each independence that the diagram implies (\code{\link[=dag_implied]{dag_implied()}}) by \code{\link[=dep_test]{dep_test()}}, and gives one

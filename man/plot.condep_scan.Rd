@@ -11,7 +11,8 @@
 
 \item{type}{What to draw.}
 
-\item{top}{The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the most columns (40).}
+\item{top}{The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the
+most columns (40).}
 
 \item{measure}{For a heat map, the measure to show; by default the last that no pair lacks.}
 

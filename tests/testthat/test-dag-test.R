@@ -52,6 +52,7 @@ test_that("a missing curved edge is found in mixed data with holes", {
   result <- dag_test(chain, data)
   expect_lt(result$p_value, 1e-6)
   expect_identical(with(result$tests, paste(x, y, pattern))[1], "a d curved")
+  expect_match(printed(result), "^a +d .* curved$", all = FALSE)
   expect_gt(dag_test(paste(chain, "; a -> d"), data)$p_value, 0.05)
 })
 
@@ -93,6 +94,7 @@ test_that("bad data are refused by their cause", {
 
 test_that("tidy() and glance() use broom's names", {
   result <- dag_test("wt -> hp -> mpg", mtcars)
+  expect_identical(tidy(result)$given, "hp")
   expect_identical(tidy(result)$conf.low, result$tests$conf_low)
   expect_equal(
     unlist(glance(result)), c(p.value = result$p_value, n.tests = 1, n.rejected = 1, nobs = 32)
