@@ -39,7 +39,8 @@
 #'   are categories. Rows with a missing value are left out.
 #'
 #'   `x` alone may be a two-way table or matrix of counts or of probabilities. Counts give the same
-#'   result as the rows they count; probabilities give the exact sum.
+#'   result as the rows they count; probabilities give the exact sum. A tall matrix of counts could
+#'   be observations, so it needs `as.table()`.
 #' @param given Variables to condition on: a vector, a data frame or a matrix, or with `data` column
 #'   names.
 #' @param method The estimator; see Methods.
@@ -172,11 +173,24 @@ table_information <- function(x, given, method, call = caller_env()) {
       class = "not_a_table", call = call
     )
   }
+  if (counts && !is.table(x)) check_not_observations(x, call)
   # Beyond this, counts no longer add up exactly, and chance has no share in the sum.
   if (total > 2^53) {
     return(table_information_cpp(x / max(x), FALSE))
   }
   if (total == 0) NA_real_ else table_information_cpp(x, counts && method == "auto")
+}
+
+# Whole numbers in a tall matrix are as likely to be ratings or ages as counts.
+check_not_observations <- function(x, call) {
+  if (nrow(x) > max(10L, 2L * ncol(x))) {
+    abort_input(
+      c("{.arg x} has {nrow(x)} rows and {ncol(x)} column{?s}, so it may hold observations.",
+        i = "For observations, pass two columns as {.arg x} and {.arg y}.",
+        i = "For counts, pass {.code as.table(x)}."),
+      class = "not_a_table", call = call
+    )
+  }
 }
 
 check_two_way_table <- function(x, call) {

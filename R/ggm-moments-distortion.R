@@ -21,6 +21,21 @@ inform_totals <- function(row) {
   )
 }
 
+# write.csv() saves the row names under an empty header, which read.csv() and readr then fill in.
+inform_row_numbers <- function(table) {
+  if (!table$names[1L] %in% c("X", "...1")) {
+    return(invisible())
+  }
+  first <- table_matrix(subset_table(table, columns = 1L))
+  if (isTRUE(all(first == trunc(first))) && !is.unsorted(first, strictly = TRUE)) {
+    inform_data(
+      c("!" = "Column {.val {table$names[1L]}} looks like the row numbers of a saved file.",
+        i = "It counts as a variable. Leave it out with {.code x[, -1]}."),
+      class = "row_numbers"
+    )
+  }
+}
+
 inform_distortion <- function(table, estimate, row_numbers, control) {
   wild <- wild_row(table, estimate, control)
   skewed <- skewed_columns(table, estimate, wild$row, control)

@@ -64,6 +64,7 @@ table_moments <- function(table, n, cor, missing, control, call) {
   definiteness <- if (table$rows > length(variables) || !is.null(estimate$pair_n)) {
     definiteness_cpp(estimate$cor, control)
   }
+  inform_row_numbers(table)
   totals <- totals_row_cpp(table)
   if (totals > 0L) {
     inform_totals(gaps$kept[totals] %||% totals)

@@ -21,7 +21,8 @@ mutual_info(
 are categories. Rows with a missing value are left out.
 
 \code{x} alone may be a two-way table or matrix of counts or of probabilities. Counts give the same
-result as the rows they count; probabilities give the exact sum.}
+result as the rows they count; probabilities give the exact sum. A tall matrix of counts could
+be observations, so it needs \code{as.table()}.}
 
 \item{given}{Variables to condition on: a vector, a data frame or a matrix, or with \code{data} column
 names.}

@@ -56,7 +56,8 @@ pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it 
 matrix is indefinite, its small eigenvalues are raised, and the result says so.
 }
 
-Under any of them, a message points out a first or last row that holds the columns' totals.
+Under any of them, a message points out a first or last row that holds the columns' totals,
+and a first column of row numbers, as \code{write.csv()} leaves one.
 }
 
 \section{Missing values}{

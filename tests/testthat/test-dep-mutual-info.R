@@ -256,3 +256,10 @@ test_that("settings that are wrong, or that the method would ignore, are refused
   given <- cbind(many, many)
   expect_error(mutual_info(many, many, given, method = "kde"), class = "condep_error_limit")
 })
+
+test_that("a matrix of whole observations is not taken for counts", {
+  expect_error(mutual_info(as.matrix(cars)), "observations", class = "condep_error_not_a_table")
+  counts <- cbind(rep(1:0, 6), rep(0:1, 6))
+  expect_equal(mutual_info(as.table(counts), method = "discrete"), log(2))
+  expect_equal(mutual_info(proportions(counts)), log(2))
+})

@@ -38,3 +38,13 @@ test_that("the messages read well", {
     moments <- as_moments(rbind(swiss, colSums(swiss)))
   })
 })
+
+test_that("the row numbers that write.csv() leaves are pointed out", {
+  file <- withr::local_tempfile()
+  write.csv(na.omit(airquality[1:4]), file)
+  saved <- read.csv(file)
+  expect_message(ggm_select(saved), '"X"', class = "condep_message_row_numbers")
+  expect_message(ggm_select(as.matrix(saved)), class = "condep_message_row_numbers")
+  expect_silent(ggm_select(saved[, -1]))
+  expect_silent(ggm_select(transform(saved, X = X %% 7)))
+})
