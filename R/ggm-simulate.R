@@ -1,6 +1,7 @@
 #' Draw rows from a fitted Gaussian graph
 #'
-#' @inheritParams condep_ggm
+#' @param object A [condep_ggm].
+#' @param ... Must be empty.
 #' @param nsim The number of rows; by default as many as were fitted.
 #' @param seed A seed for this call alone. `NULL` draws from R's generator as it stands.
 #' @returns A data frame of multivariate normal rows with the fitted correlations. After a Pearson

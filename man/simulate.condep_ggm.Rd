@@ -7,6 +7,8 @@
 \method{simulate}{condep_ggm}(object, nsim = nobs(object), seed = NULL, ...)
 }
 \arguments{
+\item{object}{A \link{condep_ggm}.}
+
 \item{nsim}{The number of rows; by default as many as were fitted.}
 
 \item{seed}{A seed for this call alone. \code{NULL} draws from R's generator as it stands.}
