@@ -32,7 +32,7 @@ limits <- list(
   resamples = limit(1e6, "resamples", "a bootstrap"),
   resampled_edges = limit(5e7, "edges", "all the resamples of a bootstrap together"),
   simulated_values = limit(5e8, "values", "simulated data"),
-  prune_variables = limit(300, "variables", "pruning")
+  prune_variables = limit(200, "variables", "pruning")
 )
 
 check_limit <- function(size, name, advice = NULL, call = caller_env()) {

@@ -27,7 +27,7 @@ trial <- function(setup, call) list(setup = substitute(setup), call = substitute
 trials <- list(
   "partial_cor, 10,000 variables" = trial(x <- toeplitz(0.5^(0:9999) + 0.1), partial_cor(x)),
   "ggm_select, 10,000 variables, 200 rows" = trial(x <- walk(200, 10000), ggm_select(x)),
-  "ggm_prune, 300 variables" = trial(x <- walk(3000, 300), ggm_prune(x)),
+  "ggm_prune, 200 variables" = trial(x <- walk(2000, 200), ggm_prune(x)),
   "polychoric, 1,000 variables, 3,000 rows" = trial(
     x <- pmin(pmax(round(walk(3000, 1000)), -2), 2), partial_cor(x, cor = "polychoric")
   ),

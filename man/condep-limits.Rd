@@ -30,7 +30,7 @@ Input past a limit is refused at once, with an error of class \code{condep_error
    a bootstrap \tab 1,000,000 resamples \cr
    all the resamples of a bootstrap together \tab 50,000,000 edges \cr
    simulated data \tab 500,000,000 values \cr
-   pruning \tab 300 variables \cr
+   pruning \tab 200 variables \cr
 }
 }
 \examples{

@@ -22,7 +22,7 @@ test_that("a long call shows progress, and an interrupt leaves a working session
   withr::defer(session$close())
   shown <- session$run(function() {
     set.seed(1)
-    data <- matrix(stats::rnorm(3000 * 300), 3000)
+    data <- matrix(stats::rnorm(400 * 200), 400)
     shown <- NULL
     on_progress <- function(condition) {
       if (is.null(shown)) tools::pskill(Sys.getpid(), tools::SIGINT)
