@@ -63,10 +63,10 @@ c(
         dep_scan(data, measures = "mic", test = FALSE),
         alist(`minerva::pstats` = minerva::pstats(data)), target = 10,
         agree = all.equal(sort(ours$mic), sort(peer[, "MIC"]))),
-    job("headline: scan, 300 x 150", data <- unrelated_table(300, 150), dep_scan(data)),
-    job("headline: scan, 300 x 150, 2 threads", data <- unrelated_table(300, 150), dep_scan(data),
+    job("headline: scan, 300 x 100", data <- unrelated_table(300, 100), dep_scan(data)),
+    job("headline: scan, 300 x 100, 2 threads", data <- unrelated_table(300, 100), dep_scan(data),
         threads = 2),
-    job("headline: scan, 300 x 150, no test", data <- unrelated_table(300, 150),
+    job("headline: scan, 300 x 100, no test", data <- unrelated_table(300, 100),
         dep_scan(data, test = FALSE)),
     job("scan, mixed columns with holes, 1,000 x 40", {
       data <- unrelated_table(1000, 40, names(column_kinds))
@@ -75,7 +75,7 @@ c(
     }, dep_scan(data)),
     job("scan, tibble, against a target, 500 x 2,000",
         data <- tibble::as_tibble(unrelated_table(500, 2000)), dep_scan(data, "x1")),
-    job("scan, correlations only, 300 x 1,000", data <- as.matrix(unrelated_table(300, 1000)),
+    job("scan, correlations only, 300 x 100", data <- as.matrix(unrelated_table(300, 100)),
         dep_scan(data, measures = "spearman"),
         alist(`psych::corr.test` = psych::corr.test(data, method = "spearman", ci = FALSE))),
     job("scan, mtcars", NULL, dep_scan(mtcars), alist(`minerva::mine` = minerva::mine(mtcars))),
