@@ -12,7 +12,7 @@ limit <- function(most, unit, scope) list(most = most, unit = unit, scope = scop
 
 limits <- list(
   plot_nodes = limit(20000, "nodes", "a picture of a graph"),
-  variables = limit(10000, "variables", "a correlation matrix or a Gaussian graph"),
+  variables = limit(5000, "variables", "a correlation matrix or a Gaussian graph"),
   polychoric_variables = limit(1000, "variables", "polychoric correlations"),
   dag_nodes = limit(2e6, "nodes", "a DAG"),
   dag_edges = limit(5e6, "edges", "a DAG or its moral graph"),

@@ -4,7 +4,7 @@
 #   Rscript bench/limits.R [PATTERN]
 
 memory_cap_gb <- 12
-time_cap_seconds <- 1200
+time_cap_seconds <- 300
 
 chain <- function(nodes) data.frame(from = paste0("v", 2:nodes - 1), to = paste0("v", 2:nodes))
 
@@ -25,8 +25,8 @@ walk <- function(rows, columns) {
 trial <- function(setup, call) list(setup = substitute(setup), call = substitute(call))
 
 trials <- list(
-  "partial_cor, 10,000 variables" = trial(x <- toeplitz(0.5^(0:9999) + 0.1), partial_cor(x)),
-  "ggm_select, 10,000 variables, 200 rows" = trial(x <- walk(200, 10000), ggm_select(x)),
+  "partial_cor, 5,000 variables" = trial(x <- toeplitz(0.5^(0:4999) + 0.1), partial_cor(x)),
+  "ggm_select, 5,000 variables, 200 rows" = trial(x <- walk(200, 5000), ggm_select(x)),
   "ggm_prune, 200 variables" = trial(x <- walk(2000, 200), ggm_prune(x)),
   "polychoric, 1,000 variables, 3,000 rows" = trial(
     x <- pmin(pmax(round(walk(3000, 1000)), -2), 2), partial_cor(x, cor = "polychoric")
@@ -109,9 +109,10 @@ if (identical(arguments[1], "--trial")) {
   cat("| --- | ---: | ---: | --- | ---: |\n")
   for (k in grep(c(arguments, "")[1], names(trials))) {
     result <- suppressWarnings(system(intern = TRUE, sprintf(
-      "ulimit -v %d -t %d; Rscript bench/limits.R --trial %d",
+      "ulimit -v %d && ulimit -t %d && Rscript bench/limits.R --trial %d",
       memory_cap_gb * 2^20, time_cap_seconds, k
     )))
-    cat("|", names(trials)[k], "|", if (is.null(attr(result, "status"))) result else "failed", "|\n")
+    if (!is.null(attr(result, "status"))) result <- "failed"
+    cat("|", names(trials)[k], "|", result, "|\n")
   }
 }

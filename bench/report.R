@@ -1,4 +1,4 @@
-# Rewrites the tables at the end of bench/README.md from the rows that bench/run.R saved.
+# Rewrites the tables of times in bench/README.md from the rows that bench/run.R saved.
 #
 #   Rscript bench/report.R
 
@@ -13,8 +13,9 @@ headlines <- rows[is_headline, ]
 
 readme <- readLines("bench/README.md")
 writeLines(c(
-  readme[seq_len(match("## Headline jobs", readme))], "",
+  readme[seq_len(match("### Headline jobs", readme))], "",
   markdown_header, markdown_rows(headlines[order(headlines$job), ]), "",
-  "## Every call, worst ratio first", "",
-  markdown_header, markdown_rows(rows[!is_headline, ])
+  "### Every call, worst ratio first", "",
+  markdown_header, markdown_rows(rows[!is_headline, ]), "",
+  readme[match("## More cores: an estimate", readme):length(readme)]
 ), "bench/README.md")

@@ -10,7 +10,7 @@ Input past a limit is refused at once, with an error of class \code{condep_error
 \tabular{ll}{
    for \tab at most \cr
    a picture of a graph \tab 20,000 nodes \cr
-   a correlation matrix or a Gaussian graph \tab 10,000 variables \cr
+   a correlation matrix or a Gaussian graph \tab 5,000 variables \cr
    polychoric correlations \tab 1,000 variables \cr
    a DAG \tab 2,000,000 nodes \cr
    a DAG or its moral graph \tab 5,000,000 edges \cr

@@ -20,6 +20,11 @@ test_that("a long call shows progress, and an interrupt leaves a working session
   skip_if_not_installed("callr")
   session <- callr::r_session$new()
   withr::defer(session$close())
+  heeds_signal <- session$run(function() {
+    signal <- function() c(tools::pskill(Sys.getpid(), tools::SIGINT), Sys.sleep(1))
+    tryCatch(is.null(signal()), interrupt = function(condition) TRUE)
+  })
+  skip_if_not(heeds_signal, "R was started in the background, where it ignores interrupts")
   shown <- session$run(function() {
     set.seed(1)
     data <- matrix(stats::rnorm(400 * 200), 400)
