@@ -5,8 +5,8 @@ find_nodes_cpp <- function(dag, names) {
     .Call(`_condep_find_nodes_cpp`, dag, names)
 }
 
-d_separated_by_name_cpp <- function(dag, x, y, given) {
-    .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given)
+d_separated_by_name_cpp <- function(dag, x, y, given, format) {
+    .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given, format)
 }
 
 d_separated_cpp <- function(dag, question) {

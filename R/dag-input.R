@@ -69,6 +69,7 @@ as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL) {
 # as_dag() for an argument of another function.
 read_dag <- function(x, arg = "dag", call = caller_env()) {
   if (inherits(x, "condep_dag")) {
+    check_format(.subset2(x, "format"))
     return(x)
   }
   if (is.character(x) && !is.matrix(x)) {

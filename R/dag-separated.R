@@ -34,7 +34,7 @@
 #' @export
 d_separated <- function(dag, x = NULL, y = NULL, given = NULL) {
   # A call costs so little that even the generated wrapper of this routine would show.
-  answer <- .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given)
+  answer <- .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given, result_format)
   if (!is.null(answer)) {
     return(answer)
   }

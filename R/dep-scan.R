@@ -146,7 +146,7 @@ pair_names <- function(names, target, pairs) {
 
 #' @export
 report_blocks.condep_scan <- function(x, ...) {
-  scan <- attr(x, "scan")
+  scan <- table_about(x, "scan")
   scope <- if (is.null(scan$target)) {
     paste(count_of(scan$pairs, "pair"), "of", count_of(length(scan$variables), "column"))
   } else {
@@ -182,7 +182,7 @@ as.igraph.condep_scan <- function(x, alpha = 0.05, ...) {
       class = "no_test"
     )
   }
-  variables <- attr(x, "scan")$variables
+  variables <- table_about(x, "scan")$variables
   edges <- lapply(x, `[`, which(x$p_adjusted <= alpha))
   ends <- cbind(match(edges$from, variables), match(edges$to, variables))
   undirected_igraph(variables, ends, edges[setdiff(names(edges), c("from", "to"))])

@@ -65,7 +65,7 @@ report_blocks.condep_ggm_check <- function(x, ...) {
     return(list(title))
   }
   flagged <- which(x$p_adjusted <= 0.05)
-  level <- paste0("at the 5% level (", error_rate_words(attr(x, "check")$p_adjust), ")")
+  level <- paste0("at the 5% level (", error_rate_words(table_about(x, "check")$p_adjust), ")")
   strongest <- flagged[which.min(x$p_value[flagged])]
   verdict <- if (length(flagged) > 0L) {
     paste0(
@@ -86,7 +86,7 @@ report_blocks.condep_ggm_check <- function(x, ...) {
 #' @export
 plot.condep_ggm_check <- function(x, main = NULL, ...) {
   check_dots_empty(...)
-  about <- attr(x, "check")
+  about <- table_about(x, "check")
   flagged <- which(x$p_adjusted <= 0.05)
   kind <- c(rep(1L, nrow(about$edges)), 2L + (x$pattern[flagged] != "monotone"))
   colours <- condep_colours[c("grey", "vermillion", "purple")]

@@ -42,7 +42,7 @@ check_has_pairs <- function(count, call) {
 draw_scan_pairs <- function(scan, top, call = caller_env()) {
   rows <- utils::head(which(scan$n > 0L), top)
   check_has_pairs(length(rows), call)
-  about <- attr(scan, "scan")
+  about <- table_about(scan, "scan")
   pairs <- lapply(rows, function(row) {
     names <- c(scan$from[row], scan$to[row])
     pair <- dependence_columns(names[1L], names[2L], data = about$data)
@@ -149,7 +149,7 @@ scan_matrix <- function(scan, top, measure) {
   values[cells[kept, , drop = FALSE]] <- scan[[measure]][kept]
   values[cells[kept, 2:1, drop = FALSE]] <- scan[[measure]][kept]
 
-  target <- attr(scan, "scan")$target
+  target <- table_about(scan, "scan")$target
   if (!is.null(target)) {
     return(values[names != target, target, drop = FALSE])
   }
@@ -185,7 +185,7 @@ draw_scan_heatmap <- function(scan, top, measure, call = caller_env()) {
   graphics::mtext(labels[[2L]], 1L, 0.3, at = seq_len(ncol(values)) - 0.5, las = 2L,
                   cex = cex * graphics::par("cex"))
   draw_shade_key(limits, colours, paste0(measure, if (anyNA(values)) " (grey: no value)"))
-  total <- length(attr(scan, "scan")$variables)
+  total <- length(table_about(scan, "scan")$variables)
   if (length(names) < total) {
     graphics::mtext(paste(length(names), "of", count_of(total, "column")), 3L, 0.5, cex = 0.9)
   }

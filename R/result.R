@@ -38,20 +38,28 @@ new_result <- function(fields, class) {
   fields
 }
 
-# Every function reads a result's fields through this, so none can misread a later layout.
+# Methods read a result's fields through this, so none can misread a later layout.
 #' @export
 `$.condep_result` <- function(x, name) {
-  format <- .subset2(x, "format")
-  if (!is.null(format) && format > result_format) abort_later_format(format)
+  check_format(.subset2(x, "format"))
   .subset2(x, name, exact = FALSE)
 }
 
-abort_later_format <- function(format) {
-  abort_input(
-    c("This result was stored by a later version of condep, in format {format}.",
-      i = "This version reads up to format {result_format}. Update condep to open it."),
-    class = "later_format", call = NULL
-  )
+check_format <- function(format) {
+  if (!is.null(format) && format > result_format) {
+    abort_input(
+      c("This result was stored by a later version of condep, in format {format}.",
+        i = "This version reads up to format {result_format}. Update condep to open it."),
+      class = "later_format", call = NULL
+    )
+  }
+}
+
+# What a table keeps in its attribute `name`, beside its columns.
+table_about <- function(table, name) {
+  about <- attr(table, name, exact = TRUE)
+  check_format(about$format)
+  about
 }
 
 # `columns` is a named list of vectors or lists of one length. Nothing is checked or copied.

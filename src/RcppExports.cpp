@@ -22,15 +22,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // d_separated_by_name_cpp
-SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given);
-RcppExport SEXP _condep_d_separated_by_name_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP) {
+SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format);
+RcppExport SEXP _condep_d_separated_by_name_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP formatSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
-    rcpp_result_gen = Rcpp::wrap(d_separated_by_name_cpp(dag, x, y, given));
+    Rcpp::traits::input_parameter< int >::type format(formatSEXP);
+    rcpp_result_gen = Rcpp::wrap(d_separated_by_name_cpp(dag, x, y, given, format));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -605,7 +606,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
-    {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 4},
+    {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
     {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 2},
     {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
     {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 3},

@@ -76,9 +76,10 @@ SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names) {
 // Takes the user's arguments as they are, since checking them in R would cost more than the
 // search. Returns NULL if R must convert or refuse any, or has selected nodes to report.
 // [[Rcpp::export(rng = false)]]
-SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given) {
+SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format) {
   try {
     if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
+    if (Rf_asInteger(field_of(dag, "format", INTSXP)) != format) return R_NilValue;
     const DagView view(dag);
     Question q;
     q.given.reserve(Rf_length(given));
