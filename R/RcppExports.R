@@ -173,6 +173,22 @@ path_weights_cpp <- function(edges, ends, fitted, precision, max_paths, control)
     .Call(`_condep_path_weights_cpp`, edges, ends, fitted, precision, max_paths, control)
 }
 
+strongest_first_cpp <- function(strength, control) {
+    .Call(`_condep_strongest_first_cpp`, strength, control)
+}
+
+p_from_log_cpp <- function(log_p) {
+    .Call(`_condep_p_from_log_cpp`, log_p)
+}
+
+adjust_sorted_cpp <- function(p_values) {
+    .Call(`_condep_adjust_sorted_cpp`, p_values)
+}
+
+sort_scan_cpp <- function(columns, by_size, tested, names, target, control) {
+    .Call(`_condep_sort_scan_cpp`, columns, by_size, tested, names, target, control)
+}
+
 select_cpp <- function(named, procedure, settings) {
     .Call(`_condep_select_cpp`, named, procedure, settings)
 }

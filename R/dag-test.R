@@ -66,7 +66,7 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   new_result(
     list(
       p_value = smallest_adjusted(c(smallest_adjusted(tests$p_value), fisher_c$p_value)),
-      tests = new_table(lapply(columns, `[`, strongest_first(-tests$log_p))),
+      tests = new_table(by_evidence(columns, tests$log_p)),
       fisher_c = fisher_c, nobs = table$rows, conf_level = conf_level, p_adjust = p_adjust,
       selected = dag$nodes[dag$selected]
     ),
@@ -130,7 +130,7 @@ fisher_c_test <- function(dag, table, control) {
     return(NULL)
   }
   log_p <- stats::pchisq(found$statistic, found$df, lower.tail = FALSE, log.p = TRUE)
-  c(found, p_value = p_from_log(log_p))
+  c(found, p_value = p_from_log_cpp(log_p))
 }
 
 #' @rdname dag_test

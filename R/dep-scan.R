@@ -58,16 +58,14 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
     position <- match_names(check_string(target), table$names, "target", "column")
   }
 
-  columns <- measure_pairs(table, count, position, c(measures, if (test) "log_p"), control)
-  ranking <- rank_pairs(columns)
-  # One column at a time, so that the result is never held twice.
-  for (name in names(columns)) columns[[name]] <- columns[[name]][ranking]
+  columns <- measure_pairs(table, count, position, c(measures, if (test) "p_value"), control)
+  # By the last column, and in place. Only xi is weaker the more negative it is.
+  by_size <- names(columns)[length(columns)] != "xi"
+  pairs <- sort_scan_cpp(columns, by_size, test, table$names, position, control)
   if (test) {
-    columns$p_value <- p_from_log(columns$log_p)
-    columns$log_p <- NULL
-    columns$p_adjusted <- stats::p.adjust(columns$p_value, p_adjust)
+    columns$p_adjusted <- adjust_sorted(columns$p_value, p_adjust)
   }
-  scan <- new_table(c(pair_names(table$names, position, ranking), columns), "condep_scan")
+  scan <- new_table(c(pairs, columns), "condep_scan")
   attr(scan, "scan") <- list(
     data = if (isS4(data)) table$values else data, variables = table$names,
     target = if (position > 0L) table$names[position],
@@ -105,10 +103,11 @@ check_scan_size <- function(data, target, measures, call = caller_env()) {
   count
 }
 
-# A column for `n` and for each of `outputs`, with the pairs in column order.
+# A column for `n` and for each of `outputs`, with the pairs in column order. The p-values are
+# still logarithms.
 measure_pairs <- function(table, count, target, outputs, control) {
   chunks <- map_chunks(
-    chunk_ranges(count), scan_chunk, table, target, match(outputs, c(scan_measures, "log_p")),
+    chunk_ranges(count), scan_chunk, table, target, match(outputs, c(scan_measures, "p_value")),
     control$threads,
     .label = "Scanning pairs", .call = control$frame
   )
@@ -126,22 +125,9 @@ scan_chunk <- function(range, table, target, outputs, threads) {
   scan_pairs_cpp(table, range[1L], range[2L], target, outputs, run_control(threads))
 }
 
-# By the last column: the test if there is one. Only xi is weaker the more negative it is.
-rank_pairs <- function(columns) {
-  last <- names(columns)[length(columns)]
-  strongest_first(if (last == "xi") columns[[last]] else abs(columns[[last]]))
-}
-
-# `from` and `to` of the pairs with these numbers, counted as in src/core/independence/scan.h.
-pair_names <- function(names, target, pairs) {
-  if (target > 0L) {
-    return(list(from = rep(names[target], length(pairs)), to = names[-target][pairs]))
-  }
-  later <- rev(seq_len(length(names) - 1L))
-  list(
-    from = names[rep.int(seq_along(later), later)[pairs]],
-    to = names[sequence(later, from = seq_along(later) + 1L)[pairs]]
-  )
+# p.adjust() would sort again, and copy the column several times.
+adjust_sorted <- function(p_values, method) {
+  if (method %in% c("BH", "fdr")) adjust_sorted_cpp(p_values) else stats::p.adjust(p_values, method)
 }
 
 #' @export

@@ -16,18 +16,12 @@ read_tests <- function(tests) {
   }
   tests$method <- test_methods[tests$method + 1L]
   tests$pattern <- test_patterns[tests$pattern + 1L]
-  tests$p_value <- p_from_log(tests$log_p)
+  tests$p_value <- p_from_log_cpp(tests$log_p)
   tests
 }
 
-# No finite sample rules chance out, so a p-value too small for a double is not rounded to 0.
-p_from_log <- function(log_p) {
-  exp(pmax.int(log_p, log(.Machine$double.xmin)))
-}
-
-# Strengths that agree to nine decimals keep their order, and missing ones go last.
-strongest_first <- function(strength) {
-  order(floor(strength * 1e9 + 0.5), decreasing = TRUE, method = "radix")
+by_evidence <- function(columns, log_p) {
+  lapply(columns, `[`, strongest_first_cpp(-log_p, run_control()))
 }
 
 # A correlation is near normal on Fisher's scale, and an association between groups when squared.

@@ -51,7 +51,7 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
     tests[c("n", "pattern", "statistic", "p_value")],
     list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust))
   )
-  result <- new_table(lapply(columns, `[`, strongest_first(-tests$log_p)), "condep_ggm_check")
+  result <- new_table(by_evidence(columns, tests$log_p), "condep_ggm_check")
   attr(result, "check") <- list(
     variables = table$names, edges = fit$edges, p_adjust = p_adjust, format = result_format
   )

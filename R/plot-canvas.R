@@ -2,6 +2,7 @@
 
 canvas_margin <- 0.08
 note_cex <- 0.75
+no_room <- "no room"
 
 # Calls `draw(region)` with the room that is left: a list of `left`, `right`, `bottom` and `top`.
 # `text` is all the text that `draw` will write.
@@ -12,11 +13,19 @@ draw_canvas <- function(draw, text, main = NULL, legend = NULL, note = NULL) {
   withr::defer(grDevices::dev.flush())
   # Recorded as one step, which is run again when a window is resized or the plot is copied to
   # another device. Otherwise the text would no longer fit the shapes made for it.
-  grDevices::recordGraphics(
+  drawn <- grDevices::recordGraphics(
     paint_canvas(draw, text, main, legend, note),
     list(draw = draw, text = text, main = main, legend = legend, note = note),
     topenv()
   )
+  # An error inside the recorded step would leave the device locked.
+  if (identical(drawn, no_room)) {
+    abort_input(
+      c("The figure is too small for this plot.", i = "Enlarge the plot window or the device."),
+      class = "small_figure", call = NULL
+    )
+  }
+  drawn
 }
 
 paint_canvas <- function(draw, text, main, legend, note) {
@@ -32,10 +41,7 @@ paint_canvas <- function(draw, text, main, legend, note) {
   region <- draw_note(note, region)
   region <- draw_legend(keys, region)
   if (min(region_size(region)) < 2 * line_height(smallest_cex())) {
-    abort_input(
-      c("The figure is too small for this plot.", i = "Enlarge the plot window or the device."),
-      class = "small_figure", call = NULL
-    )
+    return(no_room)
   }
   draw(region)
 }

@@ -542,6 +542,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// strongest_first_cpp
+SEXP strongest_first_cpp(Rcpp::NumericVector strength, SEXP control);
+RcppExport SEXP _condep_strongest_first_cpp(SEXP strengthSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type strength(strengthSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(strongest_first_cpp(strength, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// p_from_log_cpp
+SEXP p_from_log_cpp(Rcpp::NumericVector log_p);
+RcppExport SEXP _condep_p_from_log_cpp(SEXP log_pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type log_p(log_pSEXP);
+    rcpp_result_gen = Rcpp::wrap(p_from_log_cpp(log_p));
+    return rcpp_result_gen;
+END_RCPP
+}
+// adjust_sorted_cpp
+SEXP adjust_sorted_cpp(Rcpp::NumericVector p_values);
+RcppExport SEXP _condep_adjust_sorted_cpp(SEXP p_valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type p_values(p_valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(adjust_sorted_cpp(p_values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sort_scan_cpp
+SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, int target, SEXP control);
+RcppExport SEXP _condep_sort_scan_cpp(SEXP columnsSEXP, SEXP by_sizeSEXP, SEXP testedSEXP, SEXP namesSEXP, SEXP targetSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_size(by_sizeSEXP);
+    Rcpp::traits::input_parameter< bool >::type tested(testedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< int >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(sort_scan_cpp(columns, by_size, tested, names, target, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // select_cpp
 SEXP select_cpp(Rcpp::List named, Rcpp::List procedure, SEXP settings);
 RcppExport SEXP _condep_select_cpp(SEXP namedSEXP, SEXP procedureSEXP, SEXP settingsSEXP) {
@@ -648,6 +694,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 6},
+    {"_condep_strongest_first_cpp", (DL_FUNC) &_condep_strongest_first_cpp, 2},
+    {"_condep_p_from_log_cpp", (DL_FUNC) &_condep_p_from_log_cpp, 1},
+    {"_condep_adjust_sorted_cpp", (DL_FUNC) &_condep_adjust_sorted_cpp, 1},
+    {"_condep_sort_scan_cpp", (DL_FUNC) &_condep_sort_scan_cpp, 6},
     {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
     {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},

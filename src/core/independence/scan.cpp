@@ -14,35 +14,6 @@
 namespace condep {
 namespace {
 
-// Walks through the pairs in the order of PairRange.
-class PairCursor {
- public:
-  PairCursor(std::size_t index, std::size_t columns, int target)
-      : columns_(columns), has_target_(target != PairRange::kNoTarget) {
-    if (has_target_) {
-      from_ = target;
-      to_ = index + (index >= from_ ? 1 : 0);
-      return;
-    }
-    while (index >= columns - 1 - from_) index -= columns - 1 - from_++;
-    to_ = from_ + 1 + index;
-  }
-
-  std::size_t from() const { return from_; }
-  std::size_t to() const { return to_; }
-
-  void advance() {
-    if (++to_ == from_) ++to_;
-    if (to_ == columns_ && !has_target_) to_ = ++from_ + 1;
-  }
-
- private:
-  std::size_t columns_;
-  bool has_target_;
-  std::size_t from_ = 0;
-  std::size_t to_ = 0;
-};
-
 // One thread's estimators.
 class Measurer {
  public:
@@ -115,6 +86,19 @@ double nanoseconds_per_pair(const std::vector<Measure>& measures, std::size_t ro
 }
 
 }  // namespace
+
+PairCursor::PairCursor(std::size_t index, std::size_t columns, int target)
+    : columns_(columns), has_target_(target != PairRange::kNoTarget) {
+  if (has_target_) {
+    from_ = target;
+    to_ = index + (index >= from_ ? 1 : 0);
+    return;
+  }
+  // Column f starts at pair f (2 columns - 1 - f) / 2. The root is exact where it is whole.
+  const auto b = static_cast<double>(2 * columns - 1);
+  from_ = static_cast<std::size_t>((b - std::sqrt(b * b - 8 * static_cast<double>(index))) / 2);
+  to_ = from_ + 1 + index - from_ * (2 * columns - 1 - from_) / 2;
+}
 
 std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
                        const ScanOutput& output, Control& control) {

@@ -30,6 +30,26 @@ struct PairRange {
   int target = kNoTarget;
 };
 
+/// Walks through the pairs in the order of PairRange, from the one at `index`.
+class PairCursor {
+ public:
+  PairCursor(std::size_t index, std::size_t columns, int target);
+
+  std::size_t from() const { return from_; }
+  std::size_t to() const { return to_; }
+
+  void advance() {
+    if (++to_ == from_) ++to_;
+    if (to_ == columns_ && !has_target_) to_ = ++from_ + 1;
+  }
+
+ private:
+  std::size_t columns_;
+  bool has_target_;
+  std::size_t from_ = 0;
+  std::size_t to_ = 0;
+};
+
 /// Memory that the caller owns, with an element for each pair of the range.
 struct ScanOutput {
   int* rows;
