@@ -20,7 +20,7 @@ seconds_now <- function() as.numeric(bench::hires_time())
 
 # The median seconds for one call, from batches that fill about `budget` seconds. A call slower
 # than that runs once; the first run of a quicker one only warms up.
-time_call <- function(call, inputs, budget = 0.25) {
+time_call <- function(call, inputs, budget = 0.15) {
   run <- eval(call("function", NULL, call), inputs)
   time_batch <- function(size) {
     start <- seconds_now()

@@ -17,12 +17,18 @@ seed <- as.integer(Sys.getenv("BENCH_SEED", "1"))
 
 grDevices::pdf(NULL)
 writeLines(markdown_header)
+failed <- character()
 for (area in areas) {
   jobs <- source(file.path("bench/jobs", paste0(area, ".R")), local = new.env())$value
   dir.create(file.path("bench/results", area), showWarnings = FALSE, recursive = TRUE)
   for (job in Filter(function(job) grepl(pattern, job$name), jobs)) {
-    utils::capture.output(row <- suppressMessages(run_job(job, seed)), file = nullfile())
+    utils::capture.output(row <- try(suppressMessages(run_job(job, seed))), file = nullfile())
+    if (inherits(row, "try-error")) {
+      failed <- c(failed, job$name)
+      next
+    }
     saveRDS(row, file.path("bench/results", area, paste0(rlang::hash(job$name), ".rds")))
     writeLines(markdown_rows(row))
   }
 }
+if (length(failed) > 0) stop("These jobs failed: ", paste(failed, collapse = "; "))

@@ -41,3 +41,24 @@ test_that("a long call shows progress, and an interrupt leaves a working session
   expect_match(shown[1], "Pruning")
   expect_equal(session$run(function() stats::nobs(condep::ggm_fit(diag(2), n = 9))), 9)
 })
+
+test_that("every kernel gives the same bits with and without AVX2", {
+  skip_if_not_installed("callr")
+  skip_if_not(avx2_enabled_cpp(), "this processor has no AVX2")
+  answers <- function() {
+    set.seed(1)
+    data <- matrix(stats::rnorm(301 * 23), 301) + stats::rnorm(301)
+    holes <- replace(data, sample(length(data), 500), NA)
+    list(
+      avx2 = asNamespace("condep")$avx2_enabled_cpp(),
+      condep::ggm_prune(data), condep::ggm_select(holes),
+      condep::partial_cor(round(data[, 1:5]), cor = "polychoric"),
+      condep::dep_scan(holes[, 1:6], measures = c("pearson", "mi", "mic", "dcor")),
+      condep::mutual_info("V1", "V2", "V3", data, method = "kde"),
+      condep::dep_test("V1", "V2", c("V3", "V4"), data)
+    )
+  }
+  without <- callr::r(answers, env = c(callr::rcmd_safe_env(), CONDEP_NO_AVX2 = "1"))
+  expect_false(without$avx2)
+  expect_identical(without[-1], withr::with_preserve_seed(answers())[-1])
+})
