@@ -29,6 +29,14 @@ inform_data <- function(message, class, ..., .envir = parent.frame()) {
 # The core knows no names: it returns the kind of trouble and the indices involved.
 is_failure <- function(x) inherits(x, "condep_failure")
 
+abort_damaged_result <- function(control) {
+  abort_input(
+    c("This result is damaged: its parts no longer fit together.",
+      i = "Make it again. To change the edges of a fit, use {.fn ggm_add} or {.fn ggm_drop}."),
+    class = "damaged_result", call = control$frame
+  )
+}
+
 abort_memory <- function(control) {
   abort_input(
     c("There is not enough memory for this job.",

@@ -55,6 +55,7 @@ ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "cas
     chunk_ranges(times), bootstrap_chunk, job, control$threads,
     .label = "Resampling"
   )
+  if (is_failure(chunks[[1L]])) abort_damaged_result(control)
   draws <- bind_draws(chunks)
   report_failures(draws$failure, type)
   new_result(

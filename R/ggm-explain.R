@@ -30,9 +30,7 @@ ggm_explain <- function(fit, x, y, max_paths = 100) {
   found <- path_weights_cpp(
     edges, ends, fit$fitted, fit$precision, check_list_length(max_paths), run_control()
   )
-  if (is_failure(found) && found$kind != "list_too_large") {
-    abort_input("{.arg fit} is damaged; fit it again.", class = "argument")
-  }
+  if (is_failure(found) && found$kind != "list_too_large") abort_damaged_result(run_control())
   found <- dag_value(found)
 
   # Among paths of one length, the heaviest comes first. Weights within rounding keep their order.

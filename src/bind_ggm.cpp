@@ -12,19 +12,11 @@
 namespace condep {
 namespace {
 
-Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& matrix, SEXP dimnames) {
-  const int size = static_cast<int>(matrix.rows());
-  Rcpp::NumericMatrix result(size, size, matrix.data());
-  result.attr("dimnames") = dimnames;
-  return result;
-}
-
-double or_missing(double value) { return std::isfinite(value) ? value : NA_REAL; }
-
 Rcpp::List wrap_steps(const std::vector<PruneStep>& steps) {
   const auto column = [&](double PruneStep::*field) {
     return Rcpp::NumericVector::import_transform(
-        steps.begin(), steps.end(), [=](const PruneStep& step) { return or_missing(step.*field); });
+        steps.begin(), steps.end(),
+        [=](const PruneStep& step) { return finite_or_na(step.*field); });
   };
   std::vector<Pair> edges;
   std::vector<int> verdicts;
@@ -43,8 +35,15 @@ Rcpp::List wrap_steps(const std::vector<PruneStep>& steps) {
 }  // namespace
 
 Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size) {
-  if (matrix.nrow() != size || matrix.ncol() != size) Rcpp::stop("The stored fit is damaged.");
+  if (matrix.nrow() != size || matrix.ncol() != size) fail_damaged_result();
   return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
+}
+
+Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames) {
+  if (matrix.size() == 0) return R_NilValue;
+  Rcpp::NumericMatrix result(matrix.rows(), matrix.cols(), matrix.data());
+  result.attr("dimnames") = dimnames;
+  return static_cast<SEXP>(result);
 }
 
 Moments moments_from(const Rcpp::List& moments) {
@@ -59,13 +58,13 @@ Moments moments_from(const Rcpp::List& moments) {
 }
 
 std::vector<Pair> pairs_from(const Rcpp::IntegerMatrix& pairs, int size) {
-  if (pairs.ncol() != 2) Rcpp::stop("The stored edges are damaged.");
+  if (pairs.ncol() != 2) fail_damaged_result();
   std::vector<Pair> result(pairs.nrow());
   for (int k = 0; k < pairs.nrow(); ++k) {
     const int from = pairs(k, 0);
     const int to = pairs(k, 1);
     if (std::min(from, to) < 1 || std::max(from, to) > size || from == to) {
-      Rcpp::stop("The stored edges are damaged.");
+      fail_damaged_result();
     }
     result[k] = {from - 1, to - 1};
   }
@@ -106,12 +105,12 @@ Rcpp::List wrap_estimate(const Estimate& estimate, const Moments& moments, const
   const SEXP dimnames = Rf_getAttrib(named["cor"], R_DimNamesSymbol);
   return Rcpp::List::create(
       Rcpp::Named("edges") = wrap_pairs(estimate.graph.edges()),
-      Rcpp::Named("fitted") = wrap_square(estimate.cor, dimnames),
-      Rcpp::Named("precision") = wrap_square(estimate.precision, dimnames),
+      Rcpp::Named("fitted") = wrap_matrix(estimate.cor, dimnames),
+      Rcpp::Named("precision") = wrap_matrix(estimate.precision, dimnames),
       Rcpp::Named("log_det") = estimate.log_det,
-      Rcpp::Named("sample_log_det") = or_missing(sample.log_det),
+      Rcpp::Named("sample_log_det") = finite_or_na(sample.log_det),
       Rcpp::Named("test_n") = GapsSize(moments, estimate.graph).n(),
-      Rcpp::Named("bartlett") = or_missing(bartlett_factor(estimate.graph, moments.n)));
+      Rcpp::Named("bartlett") = finite_or_na(bartlett_factor(estimate.graph, moments.n)));
 }
 
 }  // namespace condep

@@ -2,6 +2,7 @@
 
 // Conversions that every binding of Gaussian graphs shares.
 
+#include <cmath>
 #include <vector>
 
 #include "core/gaussian/estimate.h"
@@ -11,8 +12,13 @@
 
 namespace condep {
 
+/// For what a singular sample leaves undefined.
+inline double finite_or_na(double value) { return std::isfinite(value) ? value : NA_REAL; }
+
 /// A copy of a `size` by `size` matrix.
 Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size);
+/// NULL for an empty matrix.
+Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames);
 
 /// From a value of as_moments() in R.
 Moments moments_from(const Rcpp::List& moments);

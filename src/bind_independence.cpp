@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "core/independence/fisher_c.h"
@@ -12,15 +11,13 @@
 
 namespace {
 
+using condep::nan_to_na;
 using condep::TestResult;
-
-// R has one missing value for users to test for, and it is not NaN.
-double or_missing(double value) { return std::isnan(value) ? NA_REAL : value; }
 
 Rcpp::List test_columns(const std::vector<TestResult>& results) {
   const auto numbers = [&](double TestResult::*field) {
     return Rcpp::NumericVector(results.begin(), results.end(),
-                               [&](const TestResult& test) { return or_missing(test.*field); });
+                               [&](const TestResult& test) { return nan_to_na(test.*field); });
   };
   const auto integers = [&](auto TestResult::*field) {
     return Rcpp::IntegerVector(results.begin(), results.end(), [&](const TestResult& test) {
@@ -66,8 +63,12 @@ SEXP test_statements_cpp(SEXP table, Rcpp::List statements, int method, SEXP con
 // [[Rcpp::export(rng = false)]]
 SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, Rcpp::List neighbours, SEXP control) {
   return condep::run(control, [&](condep::Control& c) {
-    return test_columns(condep::test_missing_edges(condep::table_view(table), from_zero(from),
-                                                   from_zero(to), each_from_zero(neighbours), c));
+    const condep::Table view = condep::table_view(table);
+    if (view.columns.size() != static_cast<std::size_t>(neighbours.size())) {
+      condep::fail_damaged_result();
+    }
+    return test_columns(condep::test_missing_edges(view, from_zero(from), from_zero(to),
+                                                   each_from_zero(neighbours), c));
   });
 }
 
@@ -77,7 +78,7 @@ SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control) {
     const condep::PermutationResult result = condep::tic_test(
         condep::table_view(table), permutations, static_cast<std::uint64_t>(seed), c);
     return Rcpp::List::create(Rcpp::Named("n") = result.rows, Rcpp::Named("copies") = result.copies,
-                              Rcpp::Named("statistic") = or_missing(result.statistic),
+                              Rcpp::Named("statistic") = nan_to_na(result.statistic),
                               Rcpp::Named("as_large") = result.as_large);
   });
 }
@@ -103,7 +104,7 @@ SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP meas
     }
     const std::size_t copies =
         condep::scan_pairs(condep::table_view(table), range, chosen, output, c);
-    for (double* values : output.values) std::transform(values, values + pairs, values, or_missing);
+    for (double* values : output.values) std::transform(values, values + pairs, values, nan_to_na);
     return Rcpp::List::create(Rcpp::Named("columns") = columns,
                               Rcpp::Named("copies") = static_cast<double>(copies));
   });

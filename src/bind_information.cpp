@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -20,8 +19,6 @@ InformationMethod information_method(const std::string& method) {
   if (method == "kde") return InformationMethod::kKernel;
   return method == "knn" ? InformationMethod::kNeighbours : InformationMethod::kAuto;
 }
-
-double nan_to_na(double value) { return std::isnan(value) ? NA_REAL : value; }
 
 // Each line lies halfway between the values on its two sides.
 Rcpp::NumericVector line_values(const std::vector<int>& lines, const RankedColumn& column,

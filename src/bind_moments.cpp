@@ -2,26 +2,20 @@
 #include <string>
 #include <vector>
 
+#include "bind_ggm.h"
 #include "core/gaussian/dense.h"
 #include "core/gaussian/moments.h"
 #include "core/gaussian/spectrum.h"
 #include "core/support/failure.h"
-#include "host.h"
 
 namespace {
 
 using condep::ColumnSummary;
+using condep::wrap_matrix;
 using Rcpp::Named;
 
 Eigen::Map<const Eigen::MatrixXd> view(const Rcpp::NumericMatrix& matrix) {
   return {matrix.begin(), matrix.nrow(), matrix.ncol()};
-}
-
-Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames) {
-  if (matrix.size() == 0) return R_NilValue;
-  Rcpp::NumericMatrix result(matrix.rows(), matrix.cols(), matrix.data());
-  result.attr("dimnames") = dimnames;
-  return static_cast<SEXP>(result);
 }
 
 Rcpp::NumericVector wrap_vector(const Eigen::VectorXd& vector) {

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <string>
 #include <utility>
 
@@ -20,6 +21,19 @@ SelectOptions select_options_from(const Rcpp::List& options, int size) {
   return result;
 }
 
+/// Moves that can be made one after another, starting from `graph`.
+std::vector<Move> moves_from(const Rcpp::IntegerMatrix& pairs, const Rcpp::LogicalVector& adds,
+                             UndirectedGraph graph) {
+  std::vector<Move> moves;
+  for (const Pair& edge : pairs_from(pairs, graph.size())) {
+    const Move move{edge, adds.at(moves.size()) == TRUE};
+    if (move.adds == graph.has_edge(edge.from, edge.to)) fail_damaged_result();
+    graph = moved(std::move(graph), {move});
+    moves.push_back(move);
+  }
+  return moves;
+}
+
 Procedure procedure_from(const Rcpp::List& job, int size) {
   const Rcpp::List options = job["procedure"];
   const auto name = Rcpp::as<std::string>(options["name"]);
@@ -33,9 +47,7 @@ Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
     return gaussian_resampler(square_from(job["model"], size), Rcpp::as<double>(job["n"]), control);
   }
   const Table table = table_view(job["table"]);
-  if (table.columns.size() != static_cast<std::size_t>(size)) {
-    Rcpp::stop("The stored fit is damaged.");
-  }
+  if (table.columns.size() != static_cast<std::size_t>(size)) fail_damaged_result();
   const CorMethod method = cor_method(Rcpp::as<std::string>(job["method"]));
   const auto type = Rcpp::as<std::string>(job["type"]);
   if (type == "rows") return row_resampler(table, method, control);
@@ -98,15 +110,13 @@ SEXP replay_moves_cpp(Rcpp::List named, Rcpp::IntegerMatrix start, Rcpp::Integer
     const Moments moments = moments_from(named);
     const int size = static_cast<int>(moments.cor.rows());
     const Sample sample(moments.cor, Rcpp::as<double>(named["log_det"]));
-    std::vector<Move> moves;
-    for (const Pair& edge : pairs_from(pairs, size))
-      moves.push_back({edge, adds.at(moves.size()) == TRUE});
+    const UndirectedGraph graph(size, pairs_from(start, size));
     const std::vector<MoveEffect> effects =
-        replay(moments, sample, UndirectedGraph(size, pairs_from(start, size)), moves, control);
+        replay(moments, sample, graph, moves_from(pairs, adds, graph), control);
     Rcpp::NumericMatrix result(static_cast<int>(effects.size()), 3);
     for (std::size_t k = 0; k < effects.size(); ++k) {
       result(k, 0) = effects[k].pcor;
-      result(k, 1) = std::isfinite(effects[k].deviance) ? effects[k].deviance : NA_REAL;
+      result(k, 1) = finite_or_na(effects[k].deviance);
       result(k, 2) = effects[k].step_deviance;
     }
     return result;
@@ -125,12 +135,17 @@ SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor,
-                           const std::vector<int>& counts, int size) {
-  NodeSums sums = sum_by_node(pairs_from(pairs, size), pcor, counts, size);
-  for (int& resample : sums.resample) ++resample;
-  for (int& node : sums.node) ++node;
-  return Rcpp::List::create(Named("resample") = sums.resample, Named("node") = sums.node,
-                            Named("degree") = sums.degree, Named("strength") = sums.strength,
-                            Named("expected_influence") = sums.expected_influence);
+SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor,
+                     const std::vector<int>& counts, int size) {
+  return run(R_NilValue, [&](Control&) {
+    const std::vector<Pair> edges = pairs_from(pairs, size);
+    const auto listed = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+    if (listed != edges.size() || listed != pcor.size()) fail_damaged_result();
+    NodeSums sums = sum_by_node(edges, pcor, counts, size);
+    for (int& resample : sums.resample) ++resample;
+    for (int& node : sums.node) ++node;
+    return Rcpp::List::create(Named("resample") = sums.resample, Named("node") = sums.node,
+                              Named("degree") = sums.degree, Named("strength") = sums.strength,
+                              Named("expected_influence") = sums.expected_influence);
+  });
 }

@@ -52,9 +52,7 @@ ColumnKind column_kind(const std::string& kind) {
 }
 
 const double* doubles_of(SEXP values, R_xlen_t length) {
-  if (TYPEOF(values) != REALSXP || Rf_xlength(values) != length) {
-    Rcpp::stop("The stored data are damaged.");
-  }
+  if (TYPEOF(values) != REALSXP || Rf_xlength(values) != length) fail_damaged_result();
   return REAL_RO(values);
 }
 
@@ -69,8 +67,17 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
     return wrap_failure(failure);
   } catch (const std::bad_alloc&) {
     return package_function("abort_memory")(control);
+  } catch (const Rcpp::not_compatible&) {
+    // R has checked every argument, so only an edited result can lack a part or have a wrong one.
+    return package_function("abort_damaged_result")(control);
+  } catch (const Rcpp::not_a_matrix&) {
+    return package_function("abort_damaged_result")(control);
+  } catch (const Rcpp::index_out_of_bounds&) {
+    return package_function("abort_damaged_result")(control);
   }
 }
+
+void fail_damaged_result() { throw Rcpp::not_compatible("The stored result is damaged."); }
 
 Table table_view(SEXP table) {
   const Rcpp::List fields(table);

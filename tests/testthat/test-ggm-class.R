@@ -36,3 +36,25 @@ test_that("fitting leaves the random seed alone", {
   summary(ggm_prune(video_cor, n = 63))
   expect_identical(.Random.seed, before)
 })
+
+test_that("a fit whose parts were edited gives a classed error, never a crash", {
+  rows <- withr::with_seed(1, dag_simulate("a -> b -> c -> d", 200))
+  fit <- ggm_select(rows)
+  expect_damaged <- function(code) expect_error(code, class = "condep_error_damaged_result")
+  with_part <- function(path, value, result = fit) `[[<-`(result, path, value = value)
+
+  expect_damaged(ggm_add(with_part("edges", fit$edges + 9L), "a", "d"))
+  expect_damaged(ggm_bootstrap(with_part(c("procedure", "kept"), NULL), 2))
+  expect_damaged(ggm_bootstrap(with_part(c("moments", "table", "rows"), 300L), 2))
+  expect_damaged(ggm_check(with_part(c("moments", "table", "names"), letters[1:9])))
+  expect_damaged(ggm_add(with_part("fitted", diag(2)), "a", "d"))
+
+  singular <- with_part("fitted", matrix(1, 4, 4))
+  expect_damaged(simulate(singular))
+  expect_damaged(ggm_bootstrap(singular, 2, "parametric"))
+  expect_damaged(ggm_explain(singular, "a", "d"))
+
+  each_step_twice <- with_part("steps", lapply(fit$steps, rep, each = 2))
+  expect_damaged(ggm_steps(each_step_twice))
+  expect_damaged(node_table(with_part(c("draws", "count"), c(50L, 50L), ggm_bootstrap(fit, 2))))
+})
