@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "core/support/distributions.h"
+
 namespace condep {
 namespace {
-
-constexpr double kPi = 3.14159265358979323846;
 
 // Five-point Gauss-Legendre rule on [-1, 1].
 constexpr std::array<double, 5> kNodes = {-0.9061798459386640, -0.5384693101056831, 0.0,

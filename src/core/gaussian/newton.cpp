@@ -4,9 +4,9 @@
 #include <limits>
 #include <vector>
 
+#include "core/gaussian/dense.h"
 #include "core/support/cholesky.h"
 #include "core/support/failure.h"
-#include "core/support/kernels.h"
 
 namespace condep {
 namespace {
@@ -62,19 +62,7 @@ MatrixXd solve_on_pairs(const MatrixXd& m, const std::vector<Pair>& pairs, const
 
 /// M X M, for symmetric matrices.
 MatrixXd sandwich(const MatrixXd& m, const MatrixXd& x, Control& control) {
-  const std::size_t size = m.rows();
-  const auto cross = [&](const MatrixXd& a, const MatrixXd& b) {
-    constexpr std::size_t kBlock = 48;
-    MatrixXd product = MatrixXd::Zero(m.rows(), m.cols());
-    for (std::size_t j = 0; j < size; j += kBlock) {
-      cross_products({a.data(), size, size},
-                     {b.data() + j * size, std::min(kBlock, size - j), size}, size,
-                     product.data() + j * size, size);
-      control.check();
-    }
-    return product;
-  };
-  return cross(cross(x, m), m);
+  return cross_product(cross_product(x, m, control), m, control);
 }
 
 /// The change D in W, zero off the gaps, for which K D K equals `residual` on the gaps.

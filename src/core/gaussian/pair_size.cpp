@@ -8,6 +8,7 @@
 
 #include "core/gaussian/dense.h"
 #include "core/support/cholesky.h"
+#include "core/support/distributions.h"
 #include "core/support/kernels.h"
 #include "core/support/parallel.h"
 
@@ -21,7 +22,6 @@ using Eigen::VectorXd;
 constexpr Index kMostNeighbours = 8;
 // A neighbour that leaves less variance than this, in the residual or of its own, is a copy.
 constexpr double kSmallestVariance = 1e-6;
-constexpr double kPi = 3.14159265358979323846;
 
 /// A variable less its regression on its neighbours, as weights that give it unit variance.
 struct Residual {

@@ -11,8 +11,6 @@
 namespace condep {
 namespace {
 
-constexpr double kPi = 3.14159265358979323846;
-
 // Bins are equally wide, but never split a group; the empty ones are left out.
 std::vector<int> bins_by_position(const Series& positions) {
   std::vector<int> bins(positions.size());

@@ -25,8 +25,6 @@ constexpr double kTinyTail = 1e-290;
 
 }  // namespace
 
-double normal_cdf(double z) { return std::erfc(-z / kRootTwo) / 2; }
-
 double normal_quantile(double probability) {
   return -kRootTwo * math::erfc_inv(2 * probability, kPolicy);
 }
@@ -41,12 +39,6 @@ double chi_square_tail_quantile(double probability, double df) {
   return 2 * math::gamma_q_inv(df / 2, probability, kPolicy);
 }
 
-double student_two_sided(double t, double df) {
-  return math::ibeta(df / 2, 0.5, df / (df + t * t), kPolicy);
-}
-
-double beta_tail(double x, double a, double b) { return math::ibetac(a, b, x, kPolicy); }
-
 double log_chi_square_tail(double x, double df) {
   const double tail = chi_square_tail(x, df);
   if (!(tail < kTinyTail)) return std::log(tail);
@@ -54,7 +46,7 @@ double log_chi_square_tail(double x, double df) {
 }
 
 double log_beta_tail(double x, double a, double b) {
-  const double tail = beta_tail(x, a, b);
+  const double tail = math::ibetac(a, b, x, kPolicy);
   if (!(tail < kTinyTail)) return std::log(tail);
   const double log_beta = log_gamma(a) + log_gamma(b) - log_gamma(a + b);
   return a * std::log(x) + b * std::log1p(-x) - log_beta - std::log(b * x - (a - 1) * (1 - x));

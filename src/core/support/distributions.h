@@ -4,7 +4,8 @@
 
 namespace condep {
 
-double normal_cdf(double z);
+constexpr double kPi = 3.14159265358979323846;
+
 double normal_quantile(double probability);
 
 /// P(X > x) for a chi-square variable; 1 when `x` is not positive.
@@ -12,12 +13,7 @@ double chi_square_tail(double x, double df);
 /// The x with P(X > x) = `probability`.
 double chi_square_tail_quantile(double probability, double df);
 
-/// P(|T| > |t|) for Student's t.
-double student_two_sided(double t, double df);
-/// P(X > x) for a beta variable.
-double beta_tail(double x, double a, double b);
-
-/// Logarithms of the tails above that stay finite where those underflow.
+/// log P(X > x) for a chi-square and a beta variable; finite even where P underflows.
 double log_chi_square_tail(double x, double df);
 double log_beta_tail(double x, double a, double b);
 

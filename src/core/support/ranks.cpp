@@ -1,9 +1,7 @@
 #include "core/support/ranks.h"
 
-#include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
-#include <limits>
 
 #include "core/support/distributions.h"
 
@@ -36,17 +34,6 @@ std::vector<int> order(const double* values, std::size_t count) {
   return positions;
 }
 
-std::vector<double> mid_ranks(const double* values, std::size_t count) {
-  const std::vector<Entry> entries = sorted_entries(values, count);
-  std::vector<double> ranks(count, std::numeric_limits<double>::quiet_NaN());
-  for (std::size_t first = 0, end = 0; first < entries.size(); first = end) {
-    while (end < entries.size() && entries[end].value == entries[first].value) ++end;
-    const double rank = static_cast<double>(first + end + 1) / 2;
-    for (std::size_t i = first; i < end; ++i) ranks[entries[i].position] = rank;
-  }
-  return ranks;
-}
-
 NormalScores::NormalScores(std::size_t count) : by_half_rank_(2 * count + 2) {
   const std::size_t end = by_half_rank_.size();
   for (std::size_t half_rank = 2; half_rank <= count; ++half_rank) {
@@ -54,16 +41,6 @@ NormalScores::NormalScores(std::size_t count) : by_half_rank_(2 * count + 2) {
     by_half_rank_[half_rank] = score;
     by_half_rank_[end - half_rank] = -score;
   }
-}
-
-std::vector<double> normal_scores(const double* values, std::size_t count) {
-  std::vector<double> scores = mid_ranks(values, count);
-  const NormalScores score_of(
-      std::count_if(scores.begin(), scores.end(), [](double rank) { return !std::isnan(rank); }));
-  for (double& score : scores) {
-    if (!std::isnan(score)) score = score_of(score);
-  }
-  return scores;
 }
 
 }  // namespace condep

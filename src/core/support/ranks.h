@@ -9,9 +9,6 @@ namespace condep {
 /// Equal values come in no promised order.
 std::vector<int> order(const double* values, std::size_t count);
 
-/// Ranks from 1 among the values that are not NaN; ties share their mean rank, and NaN stays.
-std::vector<double> mid_ranks(const double* values, std::size_t count);
-
 /// Van der Waerden's scores, qnorm(rank / (n + 1)), tabulated once for all columns of n values.
 class NormalScores {
  public:
@@ -23,8 +20,5 @@ class NormalScores {
  private:
   std::vector<double> by_half_rank_;
 };
-
-/// The normal score of each value's mid-rank; NaN stays.
-std::vector<double> normal_scores(const double* values, std::size_t count);
 
 }  // namespace condep
