@@ -4,6 +4,8 @@ match_names <- function(x, known, arg = caller_arg(x), noun = "variable", call =
     abort_argument(x, paste(noun, "names"), arg, call)
   }
   positions <- match(x, known)
+  # In the C locale, match() tells a name that is marked as UTF-8 from the same bytes unmarked.
+  if (anyNA(positions)) positions <- match(as_utf8(as.character(x)), as_utf8(known))
   if (anyNA(positions)) {
     abort_unknown_name(as.character(x[is.na(positions)][1]), known, arg, noun, call)
   }
@@ -21,7 +23,7 @@ abort_unknown_name <- function(name, known, arg, noun = "variable", call = calle
 
 nearest_name <- function(name, known) {
   # Edit distance is quadratic in the length, and a name's start is enough to tell it.
-  start <- function(text) substr(iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte"), 1, 60)
+  start <- function(text) substr(as_valid_utf8(text), 1, 60)
   distances <- utils::adist(start(name), start(known), ignore.case = TRUE)
   nearest <- utils::head(known[distances == min(distances)], 100)
   # Two swapped letters count as two edits, so the letters in common break a tie.

@@ -88,14 +88,6 @@ read_dag <- function(x, arg = "dag", call = caller_env()) {
   new_dag(fields, call)
 }
 
-# Unmarked text that is valid UTF-8 is taken as such, which enc2utf8() would spoil in the C locale.
-as_utf8 <- function(text) {
-  foreign <- Encoding(text) == "latin1" | !validUTF8(text)
-  if (any(foreign)) text[foreign] <- enc2utf8(text[foreign])
-  if (length(text) > 0L) Encoding(text) <- "UTF-8"
-  text
-}
-
 # The fields for edges whose ends are names.
 named_edge_fields <- function(nodes, from, to, bidirected = FALSE, beta = NA_real_, call) {
   nodes <- unique(nodes)

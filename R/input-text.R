@@ -62,7 +62,7 @@ text_column <- function(x, name, categories, call) {
 # In the order of their bytes, so that codes depend on neither the row order nor the locale.
 sorted_values <- function(text) {
   values <- unique(as.vector(text))
-  values[order(enc2utf8(values), method = "radix")]
+  values[order(as_utf8(values), method = "radix")]
 }
 
 duration_seconds <- function(text) {
@@ -77,7 +77,7 @@ is_deliberate_factor <- function(x, levels) {
 
 # A value as a message can show it: on one line, and short.
 shown_text <- function(text) {
-  cli::ansi_strtrim(gsub("\\s", " ", iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte")), 40L)
+  cli::ansi_strtrim(gsub("\\s", " ", as_valid_utf8(text)), 40L)
 }
 
 check_not_stored_as_text <- function(levels, codes, name, call) {
