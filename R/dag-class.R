@@ -76,6 +76,10 @@ dag_value <- function(value, call = caller_env()) {
       class = "limit", call = call
     )
   }
+  abort_damaged_dag(call)
+}
+
+abort_damaged_dag <- function(call) {
   abort_input(
     c("This DAG is damaged: its parts no longer fit together.",
       i = "To change a DAG, edit its {.fn dag_format} or {.fn edge_table} and call {.fn as_dag}."),

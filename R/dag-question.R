@@ -17,8 +17,16 @@ find_nodes <- function(dag, names, arg = caller_arg(names), call = caller_env())
   if (!is_name_vector(names)) abort_argument(names, "node names", arg, call)
   text <- as_node_names(names)
   positions <- match_nodes(dag, text, call)
-  if (anyNA(positions)) abort_unknown_name(text[is.na(positions)][1], dag$nodes, arg, "node", call)
+  if (anyNA(positions)) {
+    check_not_renamed(dag, text[is.na(positions)], call)
+    abort_unknown_name(text[is.na(positions)][1], dag$nodes, arg, "node", call)
+  }
   if (length(positions) > 1L) unique(positions) else positions
+}
+
+# The index of names knows nothing of a change made to `dag$nodes` by hand.
+check_not_renamed <- function(dag, unmatched, call) {
+  if (any(unmatched %in% dag$nodes)) abort_damaged_dag(call)
 }
 
 # The positions `x`, `y` and `given`, which includes the selected nodes. `args` names the three.

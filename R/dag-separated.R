@@ -80,7 +80,7 @@ question_ends <- function(dag, names, role, arg, call = caller_env()) {
 
 as_set_list <- function(given, questions, call = caller_env()) {
   if (is.list(given) && !is.data.frame(given)) {
-    return(if (length(given) == 0L && questions > 0L) list(NULL) else given)
+    return(if (length(given) == 0L && questions > 0L) list(NULL) else as.list(given))
   }
   if (is.list(given) || !is_name_vector(given)) {
     abort_argument(given, "a list of sets of names", "given", call)

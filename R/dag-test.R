@@ -83,6 +83,7 @@ node_columns <- function(dag, data, call = caller_env()) {
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))
   absent <- dag$nodes[setdiff(needed, node_of_column)]
   if (length(absent) > 0L) {
+    check_not_renamed(dag, names[is.na(node_of_column)], call)
     abort_no_column(absent, names[is.na(node_of_column)], call)
   }
   used <- which(node_of_column %in% c(needed, dag$selected))

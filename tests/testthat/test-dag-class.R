@@ -36,6 +36,13 @@ test_that("a damaged DAG gives an answer or an error, never a crash", {
   }
 })
 
+test_that("a node renamed by hand is reported as damage, not as an unknown name", {
+  dag <- as_dag("speed -> b")
+  dag$nodes[2] <- "dist"
+  expect_error(d_separated(dag, "speed", "dist"), class = "condep_error_damaged_dag")
+  expect_error(dag_test(dag, cars), class = "condep_error_damaged_dag")
+})
+
 test_that("a DAG prints its roles and edges", {
   expect_snapshot(
     as_dag("x [e]; y [o]; u [l]; s [s]; u -> {x y}; x -> y [beta=0.5]; x <-> s; lone")
