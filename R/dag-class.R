@@ -129,9 +129,7 @@ as.igraph.condep_dag <- function(x, ...) {
 # An igraph with the nodes of `dag` and what it states of them. `ends` has both ends of each edge.
 igraph_on_nodes <- function(dag, ends, edge_attributes, directed) {
   attributes <- c(list(name = dag$nodes), node_attributes(dag, used_roles(dag)))
-  graph <- igraph::make_empty_graph(0, directed)
-  graph <- igraph::add_vertices(graph, length(dag$nodes), attr = attributes)
-  igraph::add_edges(graph, as.vector(ends), attr = edge_attributes)
+  new_igraph(attributes, ends, edge_attributes, directed)
 }
 
 #' @export
@@ -160,16 +158,5 @@ report_blocks.condep_dag <- function(x, ...) {
 }
 
 max_printed_edges <- 20L
-
-count_of <- function(count, noun) paste0(format_count(count), " ", noun, if (count != 1) "s")
-
-# "a, b and c", cut short where a reader would give up.
-list_names <- function(names, most = 12L) {
-  if (length(names) > most) {
-    names <- c(names[seq_len(most - 1L)], paste(format_count(length(names) - most + 1), "others"))
-  }
-  last <- length(names)
-  if (last < 2L) toString(names) else paste(toString(names[-last]), "and", names[last])
-}
 
 list_nodes <- function(nodes, dag) list_names(dag$nodes[nodes])

@@ -22,9 +22,9 @@ complete_rows <- function(table, call) {
   if (!anyNA(table$values, recursive = TRUE)) {
     return(table)
   }
-  missing <- is.na(table_matrix(table))
-  rows <- which(rowSums(missing) == 0)
-  worst <- table$names[which.max(colSums(missing))] # nolint: object_usage_linter.
+  missing <- count_missing_cpp(table)
+  rows <- which(missing$rows == 0)
+  worst <- table$names[which.max(missing$columns)] # nolint: object_usage_linter.
   if (length(rows) < 3L) {
     abort_input(
       "Only {length(rows)} row{?s} of {.arg data} {?is/are} complete; {.val {worst}} misses most.",
@@ -62,7 +62,7 @@ unit_note <- function(values, name, call) {
 # has one value goes. `sources` says which column each new one came from.
 with_indicators <- function(table, may_be_constant, call) {
   values <- table$values
-  if (is.matrix(values)) values <- lapply(seq_len(ncol(values)), function(j) values[, j])
+  if (is.matrix(values)) values <- matrix_vectors(values)
   is_category <- table$kinds == "category"
   levels <- lapply(values[is_category], function(codes) sort(unique(codes)))
   check_limit(sum(lengths(levels)), "variables", "A category has too many levels.", call)

@@ -161,9 +161,9 @@ adjusted_sentence <- function(row, about) {
   }
   set <- attr(row, "adjusted_for")
   sprintf(
-    "%s, one unit more of %s changes %s by %s (%g%% interval %s to %s).",
+    "%s, one unit more of %s changes %s by %s (%s interval %s to %s).",
     if (length(set) > 0L) paste("Adjusted for", list_names(set)) else "With no need to adjust",
-    about$x, about$y, format_number(row$estimate), 100 * about$conf_level,
+    about$x, about$y, format_number(row$estimate), format_percent(about$conf_level),
     format_number(row$conf_low), format_number(row$conf_high)
   )
 }

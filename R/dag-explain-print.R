@@ -11,7 +11,7 @@ report_blocks.condep_explanation <- function(x, ...) {
   c(
     list(
       block_title(
-        paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_text(x), "?")
+        paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_words(x$given), "?")
       ),
       block_text(c(
         short_verdict(x), selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)
@@ -24,8 +24,6 @@ report_blocks.condep_explanation <- function(x, ...) {
 }
 
 set_text <- function(names) if (length(names) == 1L) names else paste0("{", list_names(names), "}")
-
-given_text <- function(x) if (length(x$given) > 0L) paste(" given", list_names(x$given))
 
 unused_adjusted_note <- function(x) {
   unused <- setdiff(x$dag$nodes[x$dag$adjusted], c(x$x, x$y, x$given))
@@ -104,12 +102,12 @@ verdict <- function(x) {
   pair <- paste0(set_text(x$x), " and ", set_text(x$y))
   if (x$separated) {
     paste0(
-      "Every path is blocked, so ", pair, " are d-separated", given_text(x),
+      "Every path is blocked, so ", pair, " are d-separated", given_words(x$given),
       ": the diagram implies that they are independent."
     )
   } else {
     paste0(
-      "One open path is enough, so ", pair, " are d-connected", given_text(x),
+      "One open path is enough, so ", pair, " are d-connected", given_words(x$given),
       ": expect them to be dependent."
     )
   }

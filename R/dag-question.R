@@ -102,8 +102,6 @@ selected_note <- function(selected) {
   }
 }
 
-is_or_are <- function(names) if (length(names) == 1L) "is" else "are"
-
 # For results that have no room for a note. Once is enough, since such calls stand in loops.
 inform_selected <- function(dag) {
   note <- selected_note(dag$nodes[dag$selected])

@@ -84,7 +84,8 @@ plot.condep_dag_test <- function(x, top = 30, main = NULL, ...) {
     tests$estimate, tests$conf_low, tests$conf_high,
     colour = colours[kind], filled = rejected, main = main,
     xlab = paste0(
-      sub("^a", "A", paste(scale, collapse = " or ")), ", with ", 100 * x$conf_level, "% interval"
+      sub("^a", "A", paste(scale, collapse = " or ")), ", with ",
+      format_percent(x$conf_level), " interval"
     ),
     legend = if (length(kind) > 0L) {
       list(legend_point(kinds[present], colours[present], present > 1L))

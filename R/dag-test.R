@@ -78,7 +78,7 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
 node_columns <- function(dag, data, call = caller_env()) {
   table_shape(data, "data", call)
   check_not_correlations(data, call)
-  names <- colnames(data) %||% paste0("V", seq_len(ncol(data)))
+  names <- colnames(data) %||% default_names(ncol(data))
   node_of_column <- match_nodes(dag, names, call)
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))
   absent <- dag$nodes[setdiff(needed, node_of_column)]

@@ -56,10 +56,7 @@ convert_vectors <- function(vectors, named, categories, call) {
 
 # The same columns with only the rows that all of them have.
 complete_columns <- function(columns) {
-  if (anyNA(columns$values, recursive = TRUE)) {
-    rows <- which(do.call(stats::complete.cases, columns$values))
-    columns[c("rows", "values")] <- subset_table(columns, rows)[c("rows", "values")]
-  }
+  columns[c("rows", "values")] <- complete_table(columns)[c("rows", "values")]
   columns
 }
 
@@ -129,8 +126,7 @@ data_vectors <- function(x, y, given, data, call) {
   if (!is.data.frame(data) && !is.matrix(data)) {
     table_shape(data, "data", call)
   }
-  known <- (if (is.matrix(data)) colnames(data) else names(data)) %||%
-    paste0("V", seq_len(ncol(data)))
+  known <- (if (is.matrix(data)) colnames(data) else names(data)) %||% default_names(ncol(data))
   chosen <- withCallingHandlers(
     list(x = x, y = y, given = given),
     error = function(error) abort_unquoted(call, error)
@@ -143,10 +139,6 @@ data_vectors <- function(x, y, given, data, call) {
   vectors <- if (is.matrix(data)) matrix_vectors(data, positions) else .subset(data, positions)
   names(vectors) <- known[positions]
   vectors
-}
-
-matrix_vectors <- function(matrix, positions = seq_len(ncol(matrix))) {
-  lapply(positions, function(j) matrix[, j])
 }
 
 one_position <- function(name, known, arg, call) {

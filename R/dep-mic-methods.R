@@ -50,7 +50,7 @@ nobs.condep_mic <- function(object, ...) {
 report_blocks.condep_mic <- function(x, ...) {
   title <- block_title(paste(mic_name(x), "of", x$variables[1L], "and", x$variables[2L]))
   rows <- paste0(
-    format_count(x$n), if (x$n == 1L) " row" else " rows",
+    count_of(x$n, "row"),
     if (x$n_missing > 0L) {
       paste(", after leaving out", format_count(x$n_missing), "with a missing value")
     },

@@ -170,6 +170,6 @@ as.igraph.condep_scan <- function(x, alpha = 0.05, ...) {
   }
   variables <- table_about(x, "scan")$variables
   edges <- lapply(x, `[`, which(x$p_adjusted <= alpha))
-  ends <- cbind(match(edges$from, variables), match(edges$to, variables))
-  undirected_igraph(variables, ends, edges[setdiff(names(edges), c("from", "to"))])
+  ends <- rbind(match(edges$from, variables), match(edges$to, variables))
+  new_igraph(list(name = variables), ends, edges[setdiff(names(edges), c("from", "to"))])
 }

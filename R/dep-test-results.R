@@ -59,12 +59,6 @@ error_rate_words <- function(p_adjust) {
   }
 }
 
-p_words <- function(p) sub("= <", "< ", paste("p =", format_p_value(p)), fixed = TRUE)
-
-given_words <- function(given) {
-  if (length(given) > 0L) paste(" given", list_names(given)) else ""
-}
-
 untested_note <- function(p_values) {
   count <- sum(is.na(p_values))
   if (count > 0L) {
@@ -73,10 +67,6 @@ untested_note <- function(p_values) {
       "too few complete rows, or no variation left."
     )
   }
-}
-
-table_column <- function(table, j) {
-  if (is.matrix(table$values)) table$values[, j] else table$values[[j]]
 }
 
 check_test_columns <- function(table, statements, method, call) {

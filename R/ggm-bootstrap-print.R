@@ -69,8 +69,6 @@ describe_excess <- function(boot) {
   }
 }
 
-format_percent <- function(share) paste0(format(100 * share, digits = 6L), "%")
-
 # A pair outside the fit is worth a look if this share of the resamples chose it.
 notable_inclusion <- 0.25
 

@@ -110,14 +110,8 @@ tidy.condep_ggm <- function(x, ...) {
 as.igraph.condep_ggm <- function(x, ...) {
   check_dots_empty(...)
   pcor <- pair_partial_cor(x)
-  undirected_igraph(
-    x$moments$variables, x$edges,
+  new_igraph(
+    list(name = x$moments$variables), t(x$edges),
     list(pcor = pcor, strength = abs(pcor), distance = 1 / abs(pcor))
   )
-}
-
-undirected_igraph <- function(nodes, pairs, edge_attributes) {
-  graph <- igraph::make_empty_graph(length(nodes), directed = FALSE)
-  graph <- igraph::add_edges(graph, t(pairs), attr = edge_attributes)
-  igraph::set_vertex_attr(graph, "name", value = nodes)
 }

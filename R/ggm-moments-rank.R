@@ -55,11 +55,7 @@ copied_columns <- function(cor) {
 
 # The columns of which a linear combination is constant, if there are any.
 dependent_values <- function(table) {
-  if (anyNA(table$values, recursive = TRUE)) {
-    complete <- subset_table(table, which(count_missing_cpp(table)$rows == 0))
-  } else {
-    complete <- table
-  }
+  complete <- complete_table(table)
   if (complete$rows < length(table$names) + spare_rows) {
     return(NULL)
   }

@@ -29,14 +29,12 @@ strongest_edges <- function(edges) {
   }
 }
 
-counted <- function(count, noun) paste0(format_count(count), " ", noun, if (count != 1) "s")
-
 # A title, then sentences on the data and on where the graph came from.
 describe_fit <- function(fit) {
   c(
     paste0(
-      "Gaussian graph: ", counted(length(fit$moments$variables), "variable"), ", ",
-      counted(nrow(fit$edges), "edge")
+      "Gaussian graph: ", count_of(length(fit$moments$variables), "variable"), ", ",
+      count_of(nrow(fit$edges), "edge")
     ),
     describe_moments(fit$moments),
     switch(fit$procedure$name,
@@ -58,7 +56,7 @@ describe_moments <- function(moments) {
 describe_pruning <- function(fit) {
   paste0(
     "Pruned at alpha = ", format(fit$procedure$alpha), ": dropped ",
-    format_count(sum(fit$steps$accepted)), " of ", counted(length(fit$steps$from), "edge"),
+    format_count(sum(fit$steps$accepted)), " of ", count_of(length(fit$steps$from), "edge"),
     " tried."
   )
 }

@@ -54,7 +54,7 @@ check_node_names <- function(nodes, arg, call) {
 
 igraph_edges <- function(x, arg, call) {
   node_data <- igraph::vertex_attr(x)
-  nodes <- node_data[["name"]] %||% sprintf("V%d", seq_len(igraph::vcount(x)))
+  nodes <- node_data[["name"]] %||% default_names(igraph::vcount(x))
   ends <- igraph::as_edgelist(x, names = FALSE)
   new_edges(
     check_node_names(as_node_names(nodes), arg, call), ends[, 1], ends[, 2],
@@ -180,9 +180,7 @@ adjacency_edges <- function(x, arg, call) {
       class = "adjacency", call = call
     )
   }
-  nodes <- check_node_names(
-    rownames(x) %||% colnames(x) %||% sprintf("V%d", seq_len(nrow(x))), arg, call
-  )
+  nodes <- check_node_names(rownames(x) %||% colnames(x) %||% default_names(nrow(x)), arg, call)
   cells <- if (is.matrix(x)) which(x != 0, arr.ind = TRUE) else Matrix::which(x != 0, TRUE)
   from <- cells[, 1]
   to <- column_nodes(colnames(x) %||% nodes, nodes, arg, call)[cells[, 2]]

@@ -9,14 +9,14 @@ as_table <- function(data, categories = FALSE, arg = "data", call = caller_env()
   shape <- table_shape(data, arg, call)
   is_matrix <- !is.data.frame(data)
   names <- if (is_matrix) dimnames(data)[[2L]] else attr(data, "names")
-  names <- variable_names(names %||% paste0("V", seq_len(shape[2L])), arg, call)
+  names <- variable_names(names %||% default_names(shape[2L]), arg, call)
   kinds <- rep.int("number", shape[2L])
 
   if (is_matrix && is.numeric(data) && !inherits(data, "integer64")) {
     values <- data
     if (!is.double(values)) storage.mode(values) <- "double"
   } else {
-    values <- if (is_matrix) lapply(seq_along(names), function(j) data[, j]) else data
+    values <- if (is_matrix) matrix_vectors(data) else data
     attributes(values) <- NULL
     check_fields_were_split(values, arg, call)
     for (j in seq_along(values)) {
@@ -55,6 +55,24 @@ table_matrix <- function(table) {
   attributes(values) <- list(dim = c(table$rows, length(table$names)))
   values
 }
+
+table_column <- function(table, j) {
+  if (is.matrix(table$values)) table$values[, j] else table$values[[j]]
+}
+
+matrix_vectors <- function(matrix, positions = seq_len(ncol(matrix))) {
+  lapply(positions, function(j) matrix[, j])
+}
+
+# The rows of an as_table() that have every value.
+complete_table <- function(table) {
+  if (!anyNA(table$values, recursive = TRUE)) {
+    return(table)
+  }
+  subset_table(table, which(count_missing_cpp(table)$rows == 0))
+}
+
+default_names <- function(count) sprintf("V%d", seq_len(count))
 
 table_shape <- function(data, arg, call) {
   shape <- dim(data)

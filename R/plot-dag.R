@@ -75,7 +75,7 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
     layout = layout %||% "layered",
     main = main %||% paste0(
       set_text(x$x), " and ", set_text(x$y), " are d-",
-      if (x$separated) "separated" else "connected", given_text(x)
+      if (x$separated) "separated" else "connected", given_words(x$given)
     ),
     note = explanation_note(x, length(rows), length(shown))
   )

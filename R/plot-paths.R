@@ -19,7 +19,7 @@ plot.condep_effects <- function(x, ..., main = NULL) {
   about <- attr(x, "about")
   draw_intervals(
     ifelse(x$type == "path", short_path(x$path), x$type), x$estimate, x$conf_low, x$conf_high,
-    xlab = sprintf("Effect of one unit, with %g%% interval", 100 * about$conf_level),
+    xlab = paste("Effect of one unit, with", format_percent(about$conf_level), "interval"),
     main = main %||% paste("Effect of", about$x, "on", about$y),
     note = c(
       if (anyNA(x$estimate)) "An empty row has no estimate; print the result to see why.",

@@ -21,3 +21,5 @@ format_p_value <- function(p, digits = 3L) {
   text[which(p < 1e-300)] <- "<1e-300"
   text
 }
+
+format_percent <- function(share) paste0(format(100 * share, digits = 6L), "%")
