@@ -628,7 +628,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // sum_by_node_cpp
-Rcpp::List sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor, const std::vector<int>& counts, int size);
+SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor, const std::vector<int>& counts, int size);
 RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
