@@ -12,8 +12,9 @@
 #' one thread. No result depends on the number of threads.
 #'
 #' @section Errors:
-#' Every error has the class `condep_error` and a subclass that names the cause, such as
-#' `condep_error_constant_column`. Sizes past the limits in [condep-limits] are refused.
+#' Bad input gives an error with the class `condep_error` and a subclass that names the cause, such
+#' as `condep_error_constant_column`. R itself reports an argument that is missing or unknown. Sizes
+#' past the limits in [condep-limits] are refused.
 #'
 #' @keywords internal
 #' @useDynLib condep, .registration = TRUE

@@ -23,8 +23,9 @@ one thread. No result depends on the number of threads.
 
 \section{Errors}{
 
-Every error has the class \code{condep_error} and a subclass that names the cause, such as
-\code{condep_error_constant_column}. Sizes past the limits in \link{condep-limits} are refused.
+Bad input gives an error with the class \code{condep_error} and a subclass that names the cause, such
+as \code{condep_error_constant_column}. R itself reports an argument that is missing or unknown. Sizes
+past the limits in \link{condep-limits} are refused.
 }
 
 \author{
