@@ -12,7 +12,10 @@ trap 'rm -rf "$scratch"' EXIT
 export R_LIBS="$(echo "$source"/.library/R-*):${R_LIBS:-}"
 export CONDEP_SHARED="${CONDEP_SHARED:-$source/../shared}"
 # R frees little at exit, so leaks are not reported.
-export ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
+export ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1
+# dagitty, an oracle of the tests, runs on V8, whose locks the thread sanitizer cannot see.
+printf 'race:v8::\nrace:libv8\nrace:libnode\n' > "$scratch/suppressions"
+export TSAN_OPTIONS="halt_on_error=1 suppressions=$scratch/suppressions"
 
 test_under() {
   local sanitizers="$1" runtime="$2" copy="$scratch/$2"
