@@ -70,14 +70,14 @@ void BlockInverse::invert() {
       if (det > kFlushAbove) log_det += std::log(std::exchange(det, 1));
       const double scale = 1 / a[k + k * stride];
       for (std::size_t i = 0; i < stride; i += kLanes) {
-        pack_at(pivot_column + i) = pack_at(a + i + k * stride) * scale;
-        pack_at(a + i + k * stride) = Pack{};
+        *pack_at(pivot_column + i) = *pack_at(a + i + k * stride) * scale;
+        *pack_at(a + i + k * stride) = Pack{};
       }
       for (std::size_t j = 0; j < size; ++j) {
         double* column = a + j * stride;
         const double factor = j == k ? 1 : column[k];
         for (std::size_t i = 0; i < stride; i += kLanes) {
-          pack_at(column + i) -= factor * pack_at(pivot_column + i);
+          *pack_at(column + i) -= factor * *pack_at(pivot_column + i);
         }
         column[k] = factor * scale;
       }

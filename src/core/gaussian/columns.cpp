@@ -45,7 +45,7 @@ Extent column_extent(const double* values, std::size_t rows) {
     Pack low = zero + kInfinity;
     Pack high = zero - kInfinity;
     for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
-      const Pack x = pack_at(at);
+      const Pack x = *pack_at(at);
       const auto observed = x < kInfinity;
       count += observed ? zero + 1 : zero;
       sum += observed ? x * share : zero;
@@ -67,7 +67,7 @@ std::array<double, 3> power_sums(const double* values, std::size_t rows, double 
     Pack second = zero;
     Pack third = zero;
     for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
-      const Pack x = pack_at(at);
+      const Pack x = *pack_at(at);
       const Pack deviation = x < kInfinity ? (x - centre) * scale : zero;
       first += deviation;
       second += deviation * deviation;

@@ -34,11 +34,11 @@ CONDEP_INLINE void update_columns(double* matrix, const double* y, const double*
   for (; i < size && reinterpret_cast<std::uintptr_t>(columns + i) % sizeof(Pack) != 0; ++i)
     update_row(i);
   for (; i + kLanes <= size; i += kLanes) {
-    const Pack y_rows = pack_at(y + i);
-    const Pack x_rows = pack_at(x + i);
+    const Pack y_rows = *pack_at(y + i);
+    const Pack x_rows = *pack_at(x + i);
 #pragma GCC unroll 4
     for (int c = 0; c < kColumns; ++c) {
-      pack_at(columns + c * size + i) += y_first[c] * y_rows - x_first[c] * x_rows;
+      *pack_at(columns + c * size + i) += y_first[c] * y_rows - x_first[c] * x_rows;
     }
   }
   for (; i < size; ++i) update_row(i);

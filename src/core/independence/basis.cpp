@@ -37,7 +37,7 @@ Series times(const Series& a, const Series& b) {
   vectorized([out = product.data(), x = a.data(), y = b.data(), rows = a.size()]() CONDEP_KERNEL {
     std::size_t row = 0;
     for (; row + kLanes <= rows; row += kLanes)
-      pack_at(out + row) = pack_at(x + row) * pack_at(y + row);
+      *pack_at(out + row) = *pack_at(x + row) * *pack_at(y + row);
     for (; row < rows; ++row) out[row] = x[row] * y[row];
   });
   return product;

@@ -40,11 +40,11 @@ double concordant_sum(const Variable& x, const Variable& y) {
       const double b = ys[row];
       const int group = y_group[row];
       Pack below{};
-      for (int node = group; node > 0; node &= node - 1) below += pack_at(tree[node].data());
+      for (int node = group; node > 0; node &= node - 1) below += *pack_at(tree[node].data());
       total += below * Pack{a * b, -b, -a, 1};
       const Pack point{1, a, b, a * b};
       for (int node = group + 1; node <= groups; node += node & -node) {
-        pack_at(tree[node].data()) += point;
+        *pack_at(tree[node].data()) += point;
       }
     }
     return sum_lanes(total);

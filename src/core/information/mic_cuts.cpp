@@ -24,7 +24,8 @@ constexpr int kUnitsPerCheck = 512;
 // with branches. So the sweep works on whole packs under AVX2, and elsewhere on their halves.
 struct WholePack {
   static constexpr int kWidth = kLanes;
-  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double)), aligned(8), may_alias));
+  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double))));
+  typedef Lanes Unaligned __attribute__((aligned(sizeof(double)), may_alias));
   static CONDEP_INLINE void look_up(const double* const* tables, std::ptrdiff_t at, Lanes& found) {
     found = Lanes{tables[0][at], tables[1][at], tables[2][at], tables[3][at]};
   }
@@ -32,20 +33,21 @@ struct WholePack {
 
 struct HalfPack {
   static constexpr int kWidth = kLanes / 2;
-  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double)), aligned(8), may_alias));
+  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double))));
+  typedef Lanes Unaligned __attribute__((aligned(sizeof(double)), may_alias));
   static CONDEP_INLINE void look_up(const double* const* tables, std::ptrdiff_t at, Lanes& found) {
     found = Lanes{tables[0][at], tables[1][at]};
   }
 };
 
 template <class Part>
-CONDEP_INLINE const typename Part::Lanes& lanes_at(const double* values) {
-  return *reinterpret_cast<const typename Part::Lanes*>(values);
+CONDEP_INLINE const typename Part::Unaligned* lanes_at(const double* values) {
+  return reinterpret_cast<const typename Part::Unaligned*>(values);
 }
 
 template <class Part>
-CONDEP_INLINE typename Part::Lanes& lanes_at(double* values) {
-  return *reinterpret_cast<typename Part::Lanes*>(values);
+CONDEP_INLINE typename Part::Unaligned* lanes_at(double* values) {
+  return reinterpret_cast<typename Part::Unaligned*>(values);
 }
 
 template <class Part>
@@ -77,7 +79,7 @@ CONDEP_INLINE void fill_tile(const Units& units, const double* f, int first, int
   add_row(rows, true);
   for (int row = 0; row < rows; ++row) add_row(row, false);
 #pragma GCC unroll 4
-  for (int i = 0; i < kLanes; ++i) lanes_at<Part>(worths + kLanes * (first + i)) = sums[i];
+  for (int i = 0; i < kLanes; ++i) *lanes_at<Part>(worths + kLanes * (first + i)) = sums[i];
 }
 
 // Fills the pack of each s from `start` to t + 3 with w(s, t) to w(s, t + 3).
@@ -88,9 +90,9 @@ CONDEP_INLINE void fill_worths(const Units& units, const double* f, int start, i
     for (int s = start; s < t; s += kLanes) fill_tile<Part>(units, f, s, t + lane, worths + lane);
   }
   // A column cannot end before it starts.
-  pack_at(worths + kLanes * (t + 1)) += Pack{kImpossible, 0, 0, 0};
-  pack_at(worths + kLanes * (t + 2)) += Pack{kImpossible, kImpossible, 0, 0};
-  pack_at(worths + kLanes * (t + 3)) = Pack{kImpossible, kImpossible, kImpossible, 0};
+  *pack_at(worths + kLanes * (t + 1)) += Pack{kImpossible, 0, 0, 0};
+  *pack_at(worths + kLanes * (t + 2)) += Pack{kImpossible, kImpossible, 0, 0};
+  *pack_at(worths + kLanes * (t + 3)) = Pack{kImpossible, kImpossible, kImpossible, 0};
 }
 
 // The most that totals[s] + worths[kLanes * s] reaches for s from `first` to t + 3, lane by lane.
@@ -104,7 +106,7 @@ CONDEP_INLINE void best_extension(const double* totals, const double* worths, st
   const auto try_four = [&](std::ptrdiff_t s) CONDEP_KERNEL {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) {
-      raise_to<Part>(most[i], totals[s + i] + lanes_at<Part>(worths + kLanes * (s + i)));
+      raise_to<Part>(most[i], totals[s + i] + *lanes_at<Part>(worths + kLanes * (s + i)));
     }
   };
   for (std::ptrdiff_t s = first; s < t; s += 4) try_four(s);
@@ -159,8 +161,8 @@ void CutSearch::reset(const Units& units, const EntropyTable& entropy) {
       left = -left;
       right = -right;
       for (int row = 0; row < rows; ++row) add_row(row);
-      pack_at(first + t) = left;
-      pack_at(last + t) = right;
+      *pack_at(first + t) = left;
+      *pack_at(last + t) = right;
     }
   });
 }
@@ -190,8 +192,8 @@ CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, doub
         typename Part::Lanes best;
         best_extension<Part>(fewer, worths + lane, oldest[level], t, best);
         arriving[level] = best[Part::kWidth - 1];
-        raise_to<Part>(best, crossing[level] + lanes_at<Part>(worths + kLanes * start + lane));
-        lanes_at<Part>(fewer + stride + t + lane) = best;
+        raise_to<Part>(best, crossing[level] + *lanes_at<Part>(worths + kLanes * start + lane));
+        *lanes_at<Part>(fewer + stride + t + lane) = best;
       }
 
       // Once a cut at s does no better here than having no cut to spare, a cut here beats it for
@@ -244,7 +246,7 @@ double CutSearch::information(int columns) const {
   const double* last = last_column_.data();
   HalfPack::Lanes best = {last[0], last[0]};
   for (int s = 0; s < units_->count(); s += HalfPack::kWidth) {
-    raise_to<HalfPack>(best, lanes_at<HalfPack>(fewer + s) + lanes_at<HalfPack>(last + s));
+    raise_to<HalfPack>(best, *lanes_at<HalfPack>(fewer + s) + *lanes_at<HalfPack>(last + s));
   }
   return (std::max<double>(best[0], best[1]) - last[0]) / units_->points();
 }

@@ -144,8 +144,8 @@ void Units::count_points() {
   for (int row = 0; row < rows; row += kCountsAtOnce) {
     Counts sums = {};
     for (int i = row; i < size; i += stride) {
-      Counts& counts = *reinterpret_cast<Counts*>(before + i);
-      counts = sums += counts;
+      Counts* counts = reinterpret_cast<Counts*>(before + i);
+      *counts = sums += *counts;
     }
   }
   const int* points_before = pair.u_->starts.data();

@@ -12,15 +12,17 @@ namespace {
 // Work on fewer points than this is over too soon to check for an interrupt.
 constexpr int kPointsPerCheck = 10000;
 
-// One whole number for each point of a leaf, at any address.
-typedef int Lanes
-    __attribute__((vector_size(RankTree::kLeafSize * sizeof(int)), aligned(4), may_alias));
+// One whole number for each point of a leaf. See UnalignedPack for the second type.
+typedef int Lanes __attribute__((vector_size(RankTree::kLeafSize * sizeof(int))));
+typedef Lanes UnalignedLanes __attribute__((aligned(sizeof(int)), may_alias));
 typedef std::int64_t LanePairs __attribute__((vector_size(sizeof(Lanes))));
 
-CONDEP_INLINE const Lanes& lanes_at(const int* values) {
-  return *reinterpret_cast<const Lanes*>(values);
+CONDEP_INLINE const UnalignedLanes* lanes_at(const int* values) {
+  return reinterpret_cast<const UnalignedLanes*>(values);
 }
-CONDEP_INLINE Lanes& lanes_at(int* values) { return *reinterpret_cast<Lanes*>(values); }
+CONDEP_INLINE UnalignedLanes* lanes_at(int* values) {
+  return reinterpret_cast<UnalignedLanes*>(values);
+}
 
 CONDEP_INLINE void raise_to(Lanes& most, const Lanes& value) { most = most > value ? most : value; }
 CONDEP_INLINE void lower_to(Lanes& least, const Lanes& value) {
@@ -46,7 +48,8 @@ struct Ruler {
     distance = Lanes{};
     for (int d = 0; d < (kDimensions > 0 ? kDimensions : dimensions); ++d) {
       Lanes gap;
-      difference(d, lanes_at(from.along(d)), gap);
+      const Lanes query = *lanes_at(from.along(d));
+      difference(d, query, gap);
       if (kDimensions == 0 && is_category[d] != 0) gap = (gap > 0) & RankTree::kApart;
       raise_to(distance, gap);
     }
@@ -212,7 +215,8 @@ void RankTree::search(int leaf, int count, int* distances) const {
   vectorized([this, leaf, count, distances]() CONDEP_KERNEL {
     const int slots = kCount > 0 ? kCount : count;
     Lanes in_registers[std::max(kCount, 1)];
-    Lanes* nearest = kCount > 0 ? in_registers : &lanes_at(distances);
+    UnalignedLanes* nearest = lanes_at(distances);
+    if (kCount > 0) nearest = in_registers;
     const Node* nodes = nodes_.data();
     const Ruler<kDimensions> ruler{this->leaf(leaf), dimensions_, is_category_.data()};
     Lanes distance;
@@ -231,10 +235,15 @@ void RankTree::search(int leaf, int count, int* distances) const {
       do {
 #pragma GCC unroll 4
         for (int j = slots - 1; j > 0; --j) {
-          lower_to(nearest[j], distance);
-          raise_to(nearest[j], nearest[j - 1]);
+          Lanes slot = nearest[j];
+          const Lanes before = nearest[j - 1];
+          lower_to(slot, distance);
+          raise_to(slot, before);
+          nearest[j] = slot;
         }
-        lower_to(nearest[0], distance);
+        Lanes first = nearest[0];
+        lower_to(first, distance);
+        nearest[0] = first;
       } while (--repeats > 0);
     };
     for (int below = leaves_[leaf], next = below;; below = nodes[below].parent) {
@@ -244,7 +253,7 @@ void RankTree::search(int leaf, int count, int* distances) const {
       next = below == parent + 1 ? nodes[parent].second_child : parent + 1;
     }
 #pragma GCC unroll 4
-    for (int j = 0; j < kCount; ++j) lanes_at(distances + kLeafSize * j) = nearest[j];
+    for (int j = 0; j < kCount; ++j) *lanes_at(distances + kLeafSize * j) = nearest[j];
   });
 }
 
@@ -262,7 +271,7 @@ void RankTree::count_within(const Leaf& queries, const int* radii, int* counts) 
     const Ruler<0> ruler{queries, dimensions_, is_category_.data()};
     Lanes radius;
     lanes_in_use(queries.size, radius);
-    radius &= lanes_at(radii);
+    radius &= *lanes_at(radii);
     Lanes total = {};
     Lanes nearest;
     Lanes farthest;
@@ -279,7 +288,7 @@ void RankTree::count_within(const Leaf& queries, const int* radii, int* counts) 
       ruler.to_point(points, point, nearest);
       total += (nearest < radius) & points.weights[point];
     });
-    lanes_at(counts) = total;
+    *lanes_at(counts) = total;
   });
 }
 

@@ -25,8 +25,8 @@ CONDEP_INLINE void subtract_product(Pack (&tile)[kSide], const double* a, const 
   for (const double* end = a + tiles * kTile; a < end; a += 2 * kSide, b += 2 * kSide) {
 #pragma GCC unroll 4
     for (int c = 0; c < kSide; ++c) {
-      tile[c] -= pack_at(a) * b[c];
-      other[c] -= pack_at(a + kSide) * b[kSide + c];
+      tile[c] -= *pack_at(a) * b[c];
+      other[c] -= *pack_at(a + kSide) * b[kSide + c];
     }
   }
 #pragma GCC unroll 4
@@ -41,14 +41,14 @@ CONDEP_INLINE void solve_tile(double* row, const double* pivots, int done,
   const double* diagonal = pivots + done * kTile;
   Pack tile[kSide];
 #pragma GCC unroll 4
-  for (int c = 0; c < kSide; ++c) tile[c] = pack_at(target + c * kSide);
+  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at(target + c * kSide);
   subtract_product(tile, row, pivots, done);
 #pragma GCC unroll 4
   for (int c = 0; c < kSide; ++c) {
 #pragma GCC unroll 4
     for (int k = 0; k < c; ++k) tile[c] -= tile[k] * diagonal[k * kSide + c];
     tile[c] *= inverse_diagonal[c];
-    pack_at(target + c * kSide) = tile[c];
+    *pack_at(target + c * kSide) = tile[c];
   }
 }
 
@@ -58,7 +58,7 @@ CONDEP_INLINE int factor_tile(double* row, int done, double* inverse_diagonal, d
   double* target = row + done * kTile;
   Pack tile[kSide];
 #pragma GCC unroll 4
-  for (int c = 0; c < kSide; ++c) tile[c] = pack_at(target + c * kSide);
+  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at(target + c * kSide);
   subtract_product(tile, row, row, done);
 #pragma GCC unroll 4
   for (int c = 0; c < kSide; ++c) {
@@ -67,7 +67,7 @@ CONDEP_INLINE int factor_tile(double* row, int done, double* inverse_diagonal, d
     if (!(tile[c][c] > least_pivot)) return c;
     inverse_diagonal[c] = 1 / std::sqrt(tile[c][c]);
     tile[c] *= inverse_diagonal[c];
-    pack_at(target + c * kSide) = tile[c];
+    *pack_at(target + c * kSide) = tile[c];
   }
   return kSide;
 }
@@ -180,16 +180,16 @@ void Cholesky::solve(double* b) {
   vectorized([&]() CONDEP_KERNEL {
     for (int s = 0; s < strips_; ++s) {  // L y = b
       const double* tile = strip(s);
-      Pack sums[kSide] = {pack_at(x + s * kSide)};
+      Pack sums[kSide] = {*pack_at(x + s * kSide)};
       for (const double* y = x; y < x + s * kSide; y += kSide, tile += kTile) {
 #pragma GCC unroll 4
-        for (int c = 0; c < kSide; ++c) sums[c] -= pack_at(tile + c * kSide) * y[c];
+        for (int c = 0; c < kSide; ++c) sums[c] -= *pack_at(tile + c * kSide) * y[c];
       }
       Pack rest = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 #pragma GCC unroll 4
       for (int c = 0; c < kSide; ++c) {
         const double y = rest[c] * inverse_diagonal[s * kSide + c];
-        rest -= pack_at(tile + c * kSide) * y;
+        rest -= *pack_at(tile + c * kSide) * y;
         x[s * kSide + c] = y;
       }
     }
@@ -199,7 +199,7 @@ void Cholesky::solve(double* b) {
         const double* tile = strip(i) + s * kTile;
 #pragma GCC unroll 4
         for (int c = 0; c < kSide; ++c)
-          sums[c] += pack_at(tile + c * kSide) * pack_at(x + i * kSide);
+          sums[c] += *pack_at(tile + c * kSide) * *pack_at(x + i * kSide);
       }
       const double* diagonal = strip(s) + s * kTile;
       double* own = x + s * kSide;
@@ -246,7 +246,7 @@ void Cholesky::invert(double* inverse, Control& control) const {
           subtract_product(tile, upper_strip(i), upper_strip(j) + (i - j) * kTile, strips_ - i);
           double values[kTile];
 #pragma GCC unroll 4
-          for (int c = 0; c < kSide; ++c) pack_at(values + c * kSide) = tile[c];
+          for (int c = 0; c < kSide; ++c) *pack_at(values + c * kSide) = tile[c];
           for (int c = 0; c < std::min(kSide, size_ - j * kSide); ++c) {
             for (int r = 0; r < std::min(kSide, size_ - i * kSide); ++r) {
               const std::size_t row = i * kSide + r;

@@ -16,10 +16,10 @@ CONDEP_INLINE void add_some(double* y, const double* scales, const double* const
   std::copy_n(xs, kCount, x);
   std::size_t i = 0;
   for (; i + kLanes <= length; i += kLanes) {
-    Pack sum = pack_at(y + i);
+    Pack sum = *pack_at(y + i);
 #pragma GCC unroll 4
-    for (int k = 0; k < kCount; ++k) sum += scale[k] * pack_at(x[k] + i);
-    pack_at(y + i) = sum;
+    for (int k = 0; k < kCount; ++k) sum += scale[k] * *pack_at(x[k] + i);
+    *pack_at(y + i) = sum;
   }
   for (; i < length; ++i) {
     for (int k = 0; k < kCount; ++k) y[i] += scale[k] * x[k][i];
@@ -44,7 +44,7 @@ CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* 
     for (std::size_t j = 0; j < kTile; ++j) {
 #pragma GCC unroll 3
       for (std::size_t i = 0; i < kTile; ++i) {
-        sums[j][i] += pack_at(left[i] + row) * pack_at(right[j] + row);
+        sums[j][i] += *pack_at(left[i] + row) * *pack_at(right[j] + row);
       }
     }
   }
@@ -67,8 +67,8 @@ double dot(const double* x, const double* y, std::size_t length) {
     Pack odd = {};
     std::size_t i = 0;
     for (; i + 2 * kLanes <= length; i += 2 * kLanes) {
-      even += pack_at(x + i) * pack_at(y + i);
-      odd += pack_at(x + i + kLanes) * pack_at(y + i + kLanes);
+      even += *pack_at(x + i) * *pack_at(y + i);
+      odd += *pack_at(x + i + kLanes) * *pack_at(y + i + kLanes);
     }
     even += odd;
     double sum = sum_lanes(even);

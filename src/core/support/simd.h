@@ -4,12 +4,12 @@
 
 // A kernel is written once and compiled twice, for the baseline and for AVX2:
 //
-//   vectorized([&]() CONDEP_KERNEL { pack_at(y) += scale * pack_at(x); });
+//   vectorized([&]() CONDEP_KERNEL { *pack_at(y) += scale * *pack_at(x); });
 //
 // Both builds give the same bits, because the lanes fix the order of summation and neither uses
-// fused multiply-add. Functions that a kernel calls must be CONDEP_INLINE, and take and return
-// packs by reference: by value, the two builds disagree on the calling convention. A store to a
-// pack may alias anything, so copy captured pointers and sizes into locals before a hot loop.
+// fused multiply-add. Functions that a kernel calls must be CONDEP_INLINE, and take packs by
+// reference and return none: by value, the two builds disagree on the calling convention. A store
+// to a pack may alias anything, so copy captured pointers and sizes into locals before a hot loop.
 
 #define CONDEP_KERNEL __attribute__((always_inline))
 #define CONDEP_INLINE inline __attribute__((always_inline))
@@ -18,13 +18,18 @@ namespace condep {
 
 constexpr int kLanes = 4;
 
-/// Four doubles at any address. `auto` and templates drop that freedom, so spell the type out.
-typedef double Pack __attribute__((vector_size(kLanes * sizeof(double)), aligned(8), may_alias));
+typedef double Pack __attribute__((vector_size(kLanes * sizeof(double))));
 
-CONDEP_INLINE const Pack& pack_at(const double* values) {
-  return *reinterpret_cast<const Pack*>(values);
+/// A Pack at any address. Read or write `*pack_at(x)` directly, and never bind it to a reference
+/// or `auto`: compilers then assume a Pack's alignment, and crash.
+typedef Pack UnalignedPack __attribute__((aligned(sizeof(double)), may_alias));
+
+CONDEP_INLINE const UnalignedPack* pack_at(const double* values) {
+  return reinterpret_cast<const UnalignedPack*>(values);
 }
-CONDEP_INLINE Pack& pack_at(double* values) { return *reinterpret_cast<Pack*>(values); }
+CONDEP_INLINE UnalignedPack* pack_at(double* values) {
+  return reinterpret_cast<UnalignedPack*>(values);
+}
 
 CONDEP_INLINE double sum_lanes(const Pack& pack) {
   return (pack[0] + pack[1]) + (pack[2] + pack[3]);
