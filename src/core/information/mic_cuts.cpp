@@ -106,7 +106,8 @@ CONDEP_INLINE void best_extension(const double* totals, const double* worths, st
   const auto try_four = [&](std::ptrdiff_t s) CONDEP_KERNEL {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) {
-      raise_to<Part>(most[i], totals[s + i] + *lanes_at<Part>(worths + kLanes * (s + i)));
+      const typename Part::Lanes total = totals[s + i] + *lanes_at<Part>(worths + kLanes * (s + i));
+      raise_to<Part>(most[i], total);
     }
   };
   for (std::ptrdiff_t s = first; s < t; s += 4) try_four(s);
@@ -192,7 +193,9 @@ CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, doub
         typename Part::Lanes best;
         best_extension<Part>(fewer, worths + lane, oldest[level], t, best);
         arriving[level] = best[Part::kWidth - 1];
-        raise_to<Part>(best, crossing[level] + *lanes_at<Part>(worths + kLanes * start + lane));
+        const typename Part::Lanes total =
+            crossing[level] + *lanes_at<Part>(worths + kLanes * start + lane);
+        raise_to<Part>(best, total);
         *lanes_at<Part>(fewer + stride + t + lane) = best;
       }
 
@@ -246,7 +249,8 @@ double CutSearch::information(int columns) const {
   const double* last = last_column_.data();
   HalfPack::Lanes best = {last[0], last[0]};
   for (int s = 0; s < units_->count(); s += HalfPack::kWidth) {
-    raise_to<HalfPack>(best, *lanes_at<HalfPack>(fewer + s) + *lanes_at<HalfPack>(last + s));
+    const HalfPack::Lanes total = *lanes_at<HalfPack>(fewer + s) + *lanes_at<HalfPack>(last + s);
+    raise_to<HalfPack>(best, total);
   }
   return (std::max<double>(best[0], best[1]) - last[0]) / units_->points();
 }
