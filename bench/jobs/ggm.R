@@ -144,7 +144,7 @@ c(
     prune_job(5, 2, label = ""),
     prune_job(20, 2, label = ""),
     job(
-      "ggm_prune by deviance, p = 20", data <- gaussian_model(20, 200)$data,
+      "ggm_prune by deviance, p = 8", data <- gaussian_model(8, 80)$data,
       ggm_prune(data, rank = "deviance"),
       alist("gRim::stepwise" = gRbase::stepwise(gRim::cmod(~ .^., data), type = "unrestricted"))
     )
