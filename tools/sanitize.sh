@@ -13,8 +13,8 @@ export R_LIBS="$(echo "$source"/.library/R-*):${R_LIBS:-}"
 export CONDEP_SHARED="${CONDEP_SHARED:-$source/../shared}"
 # R frees little at exit, so leaks are not reported.
 export ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1
-# dagitty, an oracle of the tests, runs on V8, whose locks the thread sanitizer cannot see.
-printf 'race:v8::\nrace:libv8\nrace:libnode\n' > "$scratch/suppressions"
+# V8 (under dagitty) and the font libraries start threads whose locks the sanitizer cannot see.
+printf 'race:%s\n' v8:: libv8 libnode libfontconfig libpango libglib libgobject > "$scratch/suppressions"
 export TSAN_OPTIONS="halt_on_error=1 suppressions=$scratch/suppressions"
 
 test_under() {
