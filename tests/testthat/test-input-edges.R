@@ -4,6 +4,8 @@ arcs_of <- function(x) {
 }
 
 test_that("a table, a matrix and an igraph of one graph give the same edges", {
+  skip_if_not_installed("tibble")
+  skip_if_not_installed("Matrix")
   nodes <- c("Q 1", "2nd", "{x}")
   table <- data.frame(from = nodes[c(1, 1)], to = nodes[2:3])
   adjacency <- matrix(c(0, 0, 0, 1, 0, 0, 1, 0, 0), 3, dimnames = list(nodes, nodes))

@@ -15,6 +15,7 @@ render_table <- function(table, format) {
 
 # The cells of a document's first column, as pandoc reads them back.
 first_column <- function(file, from) {
+  force(file) # Rendering it skips the test without rmarkdown.
   text <- withr::local_tempfile()
   rmarkdown::pandoc_convert(file, "html", from, text, options = "--wrap=none")
   lines <- readLines(text, encoding = "UTF-8")
