@@ -26,44 +26,40 @@ base_partial_cor_test <- function(data) {
   )
 }
 
-# Jobs run in an environment of their own, so the functions above go into their calls as values.
-functions <- mget(ls())
-moments_job <- function(...) eval(do.call(substitute, list(substitute(job(...)), functions)))
-
 sized_jobs <- function(p, n) {
   shape <- sprintf("%s x %d", format(n, big.mark = ",", scientific = FALSE), p)
   eval(bquote(list(
-    moments_job(
+    job(
       paste("partial_cor, data frame,", .(shape)),
       setup = x <- gaussian_model(.(p), .(n))$data,
       ours = partial_cor(x), peers = alist(base = base_partial_cor(cor(x))),
       agree = same_matrix(ours, peer, 1e-9)
     ),
-    moments_job(
+    job(
       paste("partial_cor, matrix,", .(shape)),
       setup = x <- as.matrix(gaussian_model(.(p), .(n))$data),
       ours = partial_cor(x), peers = alist(base = base_partial_cor(cor(x)))
     ),
-    moments_job(
+    job(
       paste("partial_cor, correlation matrix, p =", .(p)),
       setup = x <- cor(gaussian_model(.(p), .(n))$data),
       ours = partial_cor(x), peers = alist(base = base_partial_cor(x))
     ),
-    moments_job(
+    job(
       paste("partial_cor, normal scores, tibble,", .(shape)),
       setup = x <- tibble::as_tibble(exp(gaussian_model(.(p), .(n))$data)),
       ours = partial_cor(x, cor = "normal_scores"),
       peers = alist(base = base_partial_cor(cor(qnorm(sapply(x, rank) / (nrow(x) + 1))))),
       agree = same_matrix(ours, peer, 1e-9)
     ),
-    moments_job(
+    job(
       paste("partial_cor, Spearman,", .(shape)),
       setup = x <- gaussian_model(.(p), .(n))$data,
       ours = partial_cor(x, cor = "spearman"),
       peers = alist(base = base_partial_cor(cor(x, method = "spearman"))),
       agree = same_matrix(ours, peer, 1e-9)
     ),
-    moments_job(
+    job(
       paste("partial_cor_test,", .(shape)),
       setup = x <- gaussian_model(.(p), .(n))$data,
       ours = partial_cor_test(x), peers = alist(base = base_partial_cor_test(x)),
@@ -74,13 +70,13 @@ sized_jobs <- function(p, n) {
 
 c(
   list(
-    moments_job(
+    job(
       "headline: partial_cor, 50,000 x 100",
       setup = x <- as.matrix(gaussian_model(100, 50000)$data),
       ours = partial_cor(x), peers = alist(`solve(cor(x))` = solve(cor(x))), target = 4,
       agree = same_matrix(ours, 2 * diag(100) - cov2cor(peer), 1e-10)
     ),
-    moments_job(
+    job(
       "headline: polychoric matrix, bfi",
       setup = x <- psych::bfi[1:25],
       ours = partial_cor(x, cor = "polychoric"),
@@ -90,7 +86,7 @@ c(
       ),
       target = 10, agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
     ),
-    moments_job(
+    job(
       "headline: EM, bfi",
       setup = x <- psych::bfi[1:25],
       ours = partial_cor(x),
@@ -100,27 +96,27 @@ c(
       ),
       target = 10, agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
     ),
-    moments_job(
+    job(
       "partial_cor, 50,000 x 100, two threads",
       setup = x <- as.matrix(gaussian_model(100, 50000)$data),
       ours = partial_cor(x), threads = 2
     ),
-    moments_job(
+    job(
       "partial_cor, 50,000 x 100, skewed, with its message",
       setup = x <- exp(as.matrix(gaussian_model(100, 50000)$data)),
       ours = partial_cor(x), peers = alist(`solve(cor(x))` = solve(cor(x)))
     ),
-    moments_job(
+    job(
       "partial_cor, EM, 35% missing, 1,000 x 20",
       setup = x <- with_holes(gaussian_model(20, 1000)$data, 0.35),
       ours = partial_cor(x), peers = alist(`lavaan::lavCor` = lavaan::lavCor(x, missing = "fiml")),
       agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
     ),
-    moments_job(
+    job(
       "partial_cor, EM, 10% missing, 5,000 x 200",
       setup = x <- with_holes(gaussian_model(200, 5000)$data, 0.1), ours = partial_cor(x)
     ),
-    moments_job(
+    job(
       "partial_cor, polychoric and polyserial, 1,000 x 20",
       setup = {
         x <- gaussian_model(20, 1000)$data
@@ -130,7 +126,7 @@ c(
       peers = alist(`lavaan::lavCor` = lavaan::lavCor(x, ordered = names(x)[1:10])),
       agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
     ),
-    moments_job(
+    job(
       "partial_cor, polychoric, 5,000 x 200",
       setup = x <- as_items(gaussian_model(200, 5000)$data),
       ours = partial_cor(x, cor = "polychoric")

@@ -16,16 +16,6 @@ factor_data <- function(p, n, factors = 3) {
   noise(n, factors) %*% noise(factors, p) + 2 * noise(n, p)
 }
 
-# Jobs run in an environment of their own, so the functions above go into their calls as values.
-functions <- mget(ls())
-with_functions <- function(job) {
-  job$setup <- bquote({
-    list2env(.(functions), environment())
-    .(job$setup)
-  })
-  job
-}
-
 sizes <- list(tiny = c(p = 5, n = 60), usual = c(p = 30, n = 500), large = c(p = 300, n = 1000))
 
 inputs <- alist(
@@ -76,7 +66,7 @@ jobs_of_size <- function(p, n) {
   c(selections, list(steps), resamplings, readings)
 }
 
-lapply(FUN = with_functions, c(
+c(
   list(
     job("headline: ggm_select, p = 30, n = 500",
       data <- gaussian_model(30, 500)$data,
@@ -139,4 +129,4 @@ lapply(FUN = with_functions, c(
     )
   ),
   unlist(lapply(unname(sizes), function(size) jobs_of_size(size[["p"]], size[["n"]])), FALSE)
-))
+)
