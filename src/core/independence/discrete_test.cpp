@@ -9,6 +9,7 @@
 #include "core/independence/evidence.h"
 #include "core/independence/g_moments.h"
 #include "core/independence/strata.h"
+#include "core/information/discrete.h"
 #include "core/support/distributions.h"
 
 namespace condep {
@@ -16,9 +17,7 @@ namespace {
 
 double sum_of_count_log_count(const RankedColumn& cells) {
   double sum = 0;
-  for (const int count : group_sizes(cells)) {
-    if (count > 1) sum += count * std::log(count);
-  }
+  for (const int count : group_sizes(cells)) sum += times_log(count);
   return sum;
 }
 

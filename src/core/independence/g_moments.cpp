@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/information/discrete.h"
+
 namespace condep {
 namespace {
 
@@ -129,9 +131,9 @@ class TableEnumeration {
   TableEnumeration(const std::vector<int>& row_totals, const std::vector<int>& column_totals)
       : rows_(row_totals), columns_(column_totals) {
     const int n = std::accumulate(rows_.begin(), rows_.end(), 0);
-    double margin_part = count_log_count(n);
-    for (const int total : rows_) margin_part -= count_log_count(total);
-    for (const int total : columns_) margin_part -= count_log_count(total);
+    double margin_part = times_log(n);
+    for (const int total : rows_) margin_part -= times_log(total);
+    for (const int total : columns_) margin_part -= times_log(total);
     fill(0, 0, 1, 2 * margin_part);
   }
 
@@ -142,8 +144,6 @@ class TableEnumeration {
   }
 
  private:
-  static double count_log_count(int count) { return count > 1 ? count * std::log(count) : 0; }
-
   // A table's probability is proportional to `weight`, one over the factorials of its counts.
   void fill(std::size_t row, std::size_t column, double weight, double g) {
     if (row == rows_.size()) {
@@ -154,7 +154,7 @@ class TableEnumeration {
       for (int count = 0; count <= std::min(rows_[row], columns_[column]); weight /= ++count) {
         rows_[row] -= count;
         columns_[column] -= count;
-        fill(row, column + 1, weight, g + 2 * count_log_count(count));
+        fill(row, column + 1, weight, g + 2 * times_log(count));
         rows_[row] += count;
         columns_[column] += count;
       }

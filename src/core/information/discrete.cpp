@@ -14,8 +14,6 @@ constexpr double kNegligibleChance = 1e-13;
 // divided by the number of points.
 constexpr double kLargeCount = 1000;
 
-double times_log(double count) { return count > 0 ? count * std::log(count) : 0; }
-
 // How many cells in use a count stands for. There are about as many that chance left empty as there
 // are with a single point (Good 1953).
 double cells_in_use(double count) { return count == 0 ? 0 : count == 1 ? 2 : 1; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -7,6 +8,9 @@
 #include "core/information/ranked_column.h"
 
 namespace condep {
+
+/// count log count, which is 0 for an empty cell.
+inline double times_log(double count) { return count > 0 ? count * std::log(count) : 0; }
 
 /// The plug-in estimate of mutual information, summed over one contingency table for each stratum.
 class ContingencySum {
