@@ -1,20 +1,53 @@
-# How a job is described, timed and reported. bench/run.R runs the jobs in bench/jobs/.
+# How a job is described, timed and reported. bench/run.R runs the jobs in bench/jobs/, each file of
+# which ends in a list of job()s and for_each()s.
 
 # One row of the table.
+#   name     `{code}` in it is replaced by its value
 #   setup    code that makes the inputs; runs once, after set.seed(), and is not timed
 #   ours     the condep call
 #   peers    alist(name = call); the fastest that is installed counts. Name a peer after its
 #            package ("minerva::mine_stat"); any other name is a baseline that always runs
+#   growth   a grows(), in place of peers that would take too long
 #   target   how many times faster than the peer `ours` should be; NA for no target
 #   agree    a check that both gave the same answer, using `ours` and `peer` (the fastest's result)
 #   threads  for `ours`
-job <- function(name, setup, ours, peers = list(), target = 2, agree = NULL, threads = 1) {
-  list(
-    name = name, setup = substitute(setup), ours = substitute(ours), peers = peers,
-    target = target, agree = substitute(agree), threads = threads,
-    env = parent.frame()
-  )
+job <- function(name, setup = NULL, ours, peers = list(), growth = NULL,
+                target = if (is.null(growth)) 2 else 0.5, agree = NULL, threads = 1) {
+  env <- parent.frame()
+  show <- function(code, envir) format_count(eval(str2lang(code), envir))
+  structure(class = "job", list(
+    name = as.character(glue::glue(name, .envir = env, .transformer = show)),
+    setup = substitute(setup), ours = substitute(ours), peers = peers, growth = growth,
+    target = target, agree = substitute(agree), threads = threads, env = env
+  ))
 }
+
+# The jobs in `...` once for each row of the data frame `cases`, whose columns they can use as
+# variables. `setup` runs before the setup of each job. Calls may nest.
+#
+#   for_each(data.frame(n = c(100, 1e4)), setup = x <- rnorm(n),
+#     job("mean, n = {n}", ours = mean(x), peers = alist(`sum()` = sum(x) / n))
+#   )
+for_each <- function(cases, ..., setup = NULL) {
+  code <- substitute(list(...))
+  setup <- substitute(setup)
+  env <- parent.frame()
+  lapply(seq_len(nrow(cases)), function(row) {
+    jobs <- flatten_jobs(eval(code, cases[row, , drop = FALSE], env))
+    lapply(jobs, function(job) replace(job, "setup", list(call("{", setup, job$setup))))
+  })
+}
+
+# A baseline for growth: `by` times what the same job takes with the variables of its case changed
+# as in `...`, as in grows(n = n / 10, by = 10). `by` is how much more work the larger job has to
+# do. The target of 0.5 leaves room for a slower level of the memory cache.
+grows <- function(..., by) list(smaller = list(...), by = by)
+
+flatten_jobs <- function(jobs) {
+  if (inherits(jobs, "job")) list(jobs) else do.call(c, lapply(unname(jobs), flatten_jobs))
+}
+
+format_count <- function(x) format(x, big.mark = ",", scientific = FALSE)
 
 seconds_now <- function() as.numeric(bench::hires_time())
 
@@ -38,7 +71,8 @@ time_call <- function(call, inputs, budget = 0.15) {
   list(seconds = seconds, value = value)
 }
 
-# How far one call raises the process's peak resident memory, in MB. Linux only.
+# How far one call raises the process's peak resident memory, in MB. It needs Linux and glibc,
+# whose malloc_trim() hands back the freed memory that the call would otherwise reuse unseen.
 peak_memory <- function(call, inputs) {
   status <- function(field) {
     line <- grep(field, readLines("/proc/self/status"), value = TRUE)
@@ -47,28 +81,48 @@ peak_memory <- function(call, inputs) {
   if (!file.exists("/proc/self/clear_refs")) {
     return(NA)
   }
-  gc(full = FALSE)
+  gc()
+  trim_heap()
   cat("5", file = "/proc/self/clear_refs")
   before <- status("VmRSS")
   eval(call, inputs)
   max(status("VmHWM") - before, 0)
 }
 
+delayedAssign("trim_heap", Rcpp::cppFunction(
+  "int trim_heap() { return malloc_trim(0); }",
+  includes = "#include <malloc.h>", cacheDir = "bench/results/.compiled"
+))
+
 is_available <- function(peer) {
   !grepl("::", peer) || requireNamespace(sub("::.*", "", peer), quietly = TRUE)
 }
 
-run_job <- function(job, seed) {
-  inputs <- new.env(parent = job$env)
+make_inputs <- function(job, seed, changes = list()) {
+  inputs <- list2env(changes, parent = job$env)
   set.seed(seed)
   eval(job$setup, inputs)
+  inputs
+}
+
+time_growth <- function(job, seed) {
+  smaller <- job$growth$smaller
+  seconds <- time_call(job$ours, make_inputs(job, seed, smaller))$seconds
+  case <- paste(names(smaller), "=", vapply(smaller, format_count, ""), collapse = ", ")
+  name <- paste(format_count(signif(job$growth$by, 3)), "times ours at", case)
+  stats::setNames(list(list(seconds = job$growth$by * seconds)), name)
+}
+
+run_job <- function(job, seed) {
   withr::local_options(condep.threads = job$threads)
+  inputs <- make_inputs(job, seed)
   memory <- peak_memory(job$ours, inputs)
   ours <- time_call(job$ours, inputs)
   peers <- lapply(job$peers[vapply(names(job$peers), is_available, NA)], time_call, inputs)
+  if (!is.null(job$growth)) peers <- time_growth(job, seed)
   fastest <- peers[which.min(vapply(peers, `[[`, 0, "seconds"))]
   peer <- if (length(peers) > 0) fastest[[1]] else list(seconds = NA)
-  if (length(peers) > 0 && !is.null(job$agree)) {
+  if (length(peers) > 0 && is.null(job$growth) && !is.null(job$agree)) {
     same <- eval(job$agree, list(ours = ours$value, peer = peer$value), inputs)
     if (!isTRUE(same)) stop("The answers differ in '", job$name, "': ", format(same))
   }

@@ -21,7 +21,7 @@ failed <- character()
 for (area in areas) {
   jobs <- source(file.path("bench/jobs", paste0(area, ".R")), local = new.env())$value
   dir.create(file.path("bench/results", area), showWarnings = FALSE, recursive = TRUE)
-  for (job in Filter(function(job) grepl(pattern, job$name), jobs)) {
+  for (job in Filter(function(job) grepl(pattern, job$name), flatten_jobs(jobs))) {
     utils::capture.output(row <- try(suppressMessages(run_job(job, seed))), file = nullfile())
     if (inherits(row, "try-error")) {
       failed <- c(failed, job$name)

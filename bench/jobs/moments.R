@@ -1,3 +1,5 @@
+# Correlations of every kind, and partial correlations.
+
 base_partial_cor <- function(cor) 2 * diag(nrow(cor)) - stats::cov2cor(solve(cor))
 
 same_matrix <- function(a, b, tolerance) max(abs(unclass(a) - unclass(b))) < tolerance
@@ -26,111 +28,104 @@ base_partial_cor_test <- function(data) {
   )
 }
 
-sized_jobs <- function(p, n) {
-  shape <- sprintf("%s x %d", format(n, big.mark = ",", scientific = FALSE), p)
-  eval(bquote(list(
-    job(
-      paste("partial_cor, data frame,", .(shape)),
-      setup = x <- gaussian_model(.(p), .(n))$data,
-      ours = partial_cor(x), peers = alist(base = base_partial_cor(cor(x))),
-      agree = same_matrix(ours, peer, 1e-9)
-    ),
-    job(
-      paste("partial_cor, matrix,", .(shape)),
-      setup = x <- as.matrix(gaussian_model(.(p), .(n))$data),
-      ours = partial_cor(x), peers = alist(base = base_partial_cor(cor(x)))
-    ),
-    job(
-      paste("partial_cor, correlation matrix, p =", .(p)),
-      setup = x <- cor(gaussian_model(.(p), .(n))$data),
-      ours = partial_cor(x), peers = alist(base = base_partial_cor(x))
-    ),
-    job(
-      paste("partial_cor, normal scores, tibble,", .(shape)),
-      setup = x <- tibble::as_tibble(exp(gaussian_model(.(p), .(n))$data)),
-      ours = partial_cor(x, cor = "normal_scores"),
-      peers = alist(base = base_partial_cor(cor(qnorm(sapply(x, rank) / (nrow(x) + 1))))),
-      agree = same_matrix(ours, peer, 1e-9)
-    ),
-    job(
-      paste("partial_cor, Spearman,", .(shape)),
-      setup = x <- gaussian_model(.(p), .(n))$data,
-      ours = partial_cor(x, cor = "spearman"),
-      peers = alist(base = base_partial_cor(cor(x, method = "spearman"))),
-      agree = same_matrix(ours, peer, 1e-9)
-    ),
-    job(
-      paste("partial_cor_test,", .(shape)),
-      setup = x <- gaussian_model(.(p), .(n))$data,
-      ours = partial_cor_test(x), peers = alist(base = base_partial_cor_test(x)),
-      agree = all.equal(ours$p_adjusted, peer$p_adjusted)
-    )
-  )))
-}
+base_pearson <- alist(`solve(cor(x))` = base_partial_cor(cor(x)))
+base_spearman <- alist(`solve(cor(x))` = base_partial_cor(cor(x, method = "spearman")))
 
-c(
-  list(
+list(
+  for_each(
+    data.frame(p = 100, n = 50000),
+    setup = x <- as.matrix(gaussian_model(p, n)$data),
     job(
-      "headline: partial_cor, 50,000 x 100",
-      setup = x <- as.matrix(gaussian_model(100, 50000)$data),
-      ours = partial_cor(x), peers = alist(`solve(cor(x))` = solve(cor(x))), target = 4,
-      agree = same_matrix(ours, 2 * diag(100) - cov2cor(peer), 1e-10)
+      "headline: partial_cor, {n} x {p}",
+      ours = partial_cor(x), peers = base_pearson, target = 4,
+      agree = same_matrix(ours, peer, 1e-10)
     ),
     job(
-      "headline: polychoric matrix, bfi",
-      setup = x <- psych::bfi[1:25],
-      ours = partial_cor(x, cor = "polychoric"),
-      peers = alist(
-        `lavaan::lavCor` = lavaan::lavCor(x, ordered = names(x), missing = "pairwise"),
-        `psych::polychoric` = psych::polychoric(x, correct = 0, progress = FALSE)$rho
-      ),
-      target = 10, agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
+      "partial_cor, {n} x {p}, two threads",
+      ours = partial_cor(x), peers = base_pearson, threads = 2
     ),
     job(
-      "headline: EM, bfi",
-      setup = x <- psych::bfi[1:25],
-      ours = partial_cor(x),
-      peers = alist(
-        `lavaan::lavCor` = lavaan::lavCor(x, missing = "fiml"),
-        `psych::corFiml` = psych::corFiml(x)
-      ),
-      target = 10, agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
-    ),
-    job(
-      "partial_cor, 50,000 x 100, two threads",
-      setup = x <- as.matrix(gaussian_model(100, 50000)$data),
-      ours = partial_cor(x), threads = 2
-    ),
-    job(
-      "partial_cor, 50,000 x 100, skewed, with its message",
-      setup = x <- exp(as.matrix(gaussian_model(100, 50000)$data)),
-      ours = partial_cor(x), peers = alist(`solve(cor(x))` = solve(cor(x)))
-    ),
-    job(
-      "partial_cor, EM, 35% missing, 1,000 x 20",
-      setup = x <- with_holes(gaussian_model(20, 1000)$data, 0.35),
-      ours = partial_cor(x), peers = alist(`lavaan::lavCor` = lavaan::lavCor(x, missing = "fiml")),
-      agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
-    ),
-    job(
-      "partial_cor, EM, 10% missing, 5,000 x 200",
-      setup = x <- with_holes(gaussian_model(200, 5000)$data, 0.1), ours = partial_cor(x)
-    ),
-    job(
-      "partial_cor, polychoric and polyserial, 1,000 x 20",
-      setup = {
-        x <- gaussian_model(20, 1000)$data
-        x[1:10] <- as_items(x[1:10])
-      },
-      ours = partial_cor(x, cor = "polychoric"),
-      peers = alist(`lavaan::lavCor` = lavaan::lavCor(x, ordered = names(x)[1:10])),
-      agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
-    ),
-    job(
-      "partial_cor, polychoric, 5,000 x 200",
-      setup = x <- as_items(gaussian_model(200, 5000)$data),
-      ours = partial_cor(x, cor = "polychoric")
+      "partial_cor, {n} x {p}, skewed, with its message", x <- exp(x), partial_cor(x), base_pearson
     )
   ),
-  sized_jobs(5, 60), sized_jobs(30, 1000), sized_jobs(300, 3000)
+  job(
+    "headline: polychoric matrix, bfi", x <- psych::bfi[1:25], partial_cor(x, cor = "polychoric"),
+    alist(
+      `lavaan::lavCor` = lavaan::lavCor(x, ordered = names(x), missing = "pairwise"),
+      `psych::polychoric` = psych::polychoric(x, correct = 0, progress = FALSE)$rho
+    ),
+    target = 10, agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
+  ),
+  job(
+    "headline: EM, bfi", x <- psych::bfi[1:25], partial_cor(x),
+    alist(
+      `lavaan::lavCor` = lavaan::lavCor(x, missing = "fiml"), `psych::corFiml` = psych::corFiml(x)
+    ),
+    target = 10, agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
+  ),
+  for_each(
+    data.frame(p = c(5, 20), n = c(60, 1000), missing = c(10, 35)),
+    setup = x <- gaussian_model(p, n)$data,
+    job(
+      "partial_cor, EM, {missing}% missing, {n} x {p}", x <- with_holes(x, missing / 100),
+      partial_cor(x), alist(`lavaan::lavCor` = lavaan::lavCor(x, missing = "fiml")),
+      agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
+    ),
+    job(
+      "partial_cor, polychoric and polyserial, {n} x {p}",
+      setup = {
+        items <- names(x)[seq_len(p / 2)]
+        x[items] <- as_items(x[items])
+      },
+      partial_cor(x, cor = "polychoric"),
+      alist(`lavaan::lavCor` = lavaan::lavCor(x, ordered = items)),
+      agree = same_matrix(ours, base_partial_cor(peer), 1e-3)
+    )
+  ),
+  for_each(
+    data.frame(p = 200, n = 5000),
+    setup = x <- gaussian_model(p, n)$data,
+    job(
+      "partial_cor, EM, 10% missing, {n} x {p}", x <- with_holes(x, 0.1), partial_cor(x),
+      growth = grows(p = p / 10, by = 100)
+    ),
+    job(
+      "partial_cor, polychoric, {n} x {p}", x <- as_items(x), partial_cor(x, cor = "polychoric"),
+      growth = grows(p = p / 10, by = 100)
+    )
+  ),
+  for_each(
+    data.frame(p = c(5, 30, 300), n = c(60, 1000, 3000)),
+    setup = x <- gaussian_model(p, n)$data,
+    job(
+      "partial_cor, data frame, {n} x {p}",
+      ours = partial_cor(x), peers = base_pearson, agree = same_matrix(ours, peer, 1e-9)
+    ),
+    job("partial_cor, matrix, {n} x {p}", x <- as.matrix(x), partial_cor(x), base_pearson),
+    job(
+      "partial_cor, correlation matrix, p = {p}", x <- cor(x), partial_cor(x),
+      alist(`solve(x)` = base_partial_cor(x))
+    ),
+    job(
+      "partial_cor, normal scores, tibble, {n} x {p}", x <- tibble::as_tibble(exp(x)),
+      partial_cor(x, cor = "normal_scores"),
+      alist(`solve(cor(x))` = base_partial_cor(cor(qnorm(sapply(x, rank) / (nrow(x) + 1))))),
+      agree = same_matrix(ours, peer, 1e-9)
+    ),
+    job(
+      "partial_cor, Spearman, {n} x {p}",
+      ours = partial_cor(x, cor = "spearman"), peers = base_spearman,
+      agree = same_matrix(ours, peer, 1e-9)
+    ),
+    job(
+      "partial_cor, Spearman, tied and sorted, {n} x {p}", x <- as_items(x)[order(x[[1]]), ],
+      partial_cor(x, cor = "spearman"), base_spearman,
+      agree = same_matrix(ours, peer, 1e-9)
+    ),
+    job(
+      "partial_cor_test, {n} x {p}",
+      ours = partial_cor_test(x), peers = alist(`base R` = base_partial_cor_test(x)),
+      agree = all.equal(ours$p_adjusted, peer$p_adjusted)
+    )
+  )
 )
