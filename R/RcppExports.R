@@ -161,6 +161,10 @@ partial_cor_cpp <- function(cor, control) {
     .Call(`_condep_partial_cor_cpp`, cor, control)
 }
 
+dependence_columns_cpp <- function(x, y, given, data, known, call) {
+    .Call(`_condep_dependence_columns_cpp`, x, y, given, data, known, call)
+}
+
 plan_effect_cpp <- function(dag, ends, control) {
     .Call(`_condep_plan_effect_cpp`, dag, ends, control)
 }

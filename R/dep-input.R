@@ -2,61 +2,33 @@
 #
 # Returns an as_table() of x, y and then the given columns, with two more lists: the `levels` of
 # each column (see as_column()) and its `vectors` as they came. `named` tells whether the names are
-# those of `data`. Rows with missing values are still there.
+# those of `data`. Rows with missing values are still there. Doubles without a class are not copied,
+# and keep any names. src/bind_pair.cpp puts the table together, and calls the functions below for
+# whatever is not a plain number or a known name.
 dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRUE,
-                               call = caller_env()) {
+                               call = parent.frame()) {
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
-  named <- !is.null(data)
-  vectors <- if (named) data_vectors(x, y, given, data, call) else list(x = x, y = y)
-  # Two plain vectors need no conversion, which would take longer than a small MIC.
-  columns <- if (is.null(given) && is_plain_pair(vectors[[1L]], vectors[[2L]])) {
-    list(
-      names = names(vectors), rows = length(vectors[[1L]]), kinds = c("number", "number"),
-      values = list(vectors[[1L]], vectors[[2L]]), levels = list(NULL, NULL), vectors = vectors,
-      named = named
-    )
-  } else if (named) {
-    convert_vectors(vectors, named, categories, call)
-  } else {
-    pair <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
-    convert_vectors(c(pair, given_vectors(given, call)), named, categories, call)
+  known <- NULL
+  if (!is.null(data)) {
+    known <- if (inherits(data, "data.frame")) attr(data, "names") else matrix_names(data, x, call)
+    if (is.null(known)) known <- default_names(ncol(data))
+    withCallingHandlers(list(x, y, given), error = function(error) abort_unquoted(call, error))
+  }
+  columns <- dependence_columns_cpp(x, y, given, data, known, call)
+  if (!categories && any(columns$kinds == "category")) {
+    abort_unordered(columns$names[columns$kinds == "category"][1L], call)
   }
   check_finite(columns, call)
   columns
 }
 
-is_plain_pair <- function(x, y) {
-  is.double(x) && is.double(y) && is.null(attributes(x)) && is.null(attributes(y)) &&
-    length(x) == length(y)
-}
-
-convert_vectors <- function(vectors, named, categories, call) {
-  kinds <- names <- names(vectors)
-  rows <- lengths(vectors, use.names = FALSE)
-  if (any(rows != rows[1L])) {
-    check_lengths(vectors, call)
-  }
-  values <- levels <- vector("list", length(names))
-  for (j in seq_along(names)) {
-    column <- convert_column(vectors[[j]], names[j], TRUE, call)
-    values[[j]] <- column$values
-    kinds[j] <- column$kind
-    levels[j] <- list(column$levels)
-  }
-  if (!categories && any(kinds == "category")) {
-    abort_unordered(names[kinds == "category"][1L], call)
-  }
-  list(
-    names = names, rows = length(values[[1L]]), kinds = kinds, values = values,
-    levels = levels, vectors = vectors, named = named
-  )
-}
-
 # The same columns with only the rows that all of them have.
 complete_columns <- function(columns) {
-  columns[c("rows", "values")] <- complete_table(columns)[c("rows", "values")]
+  complete <- complete_table(columns)
+  columns$rows <- complete$rows
+  columns$values <- complete$values
   columns
 }
 
@@ -65,16 +37,20 @@ complete_columns <- function(columns) {
 column_labels <- function(columns, x, y, given = NULL) {
   labels <- columns$names
   if (!columns$named) {
-    code <- list(x, y, if (identical(labels[-(1:2)], "given")) given)
-    for (j in which(vapply(code, is.language, NA))) {
-      labels[j] <- code_label(code[[j]])
+    if (is.language(x)) labels[1L] <- code_label(x)
+    if (is.language(y)) labels[2L] <- code_label(y)
+    if (is.language(given) && length(labels) == 3L && labels[3L] == "given") {
+      labels[3L] <- code_label(given)
     }
   }
   labels
 }
 
 code_label <- function(code) {
-  lines <- deparse(code, width.cutoff = 60L, nlines = 2L)
+  if (is.symbol(code)) {
+    return(as.character(code))
+  }
+  lines <- deparse(code, width.cutoff = 60L, backtick = TRUE, nlines = 2L)
   if (length(lines) > 1L) paste0(lines[1L], "...") else lines
 }
 
@@ -119,33 +95,21 @@ given_vectors <- function(given, call) {
   vectors
 }
 
-data_vectors <- function(x, y, given, data, call) {
+matrix_names <- function(data, x, call) {
   if (is.character(data) && is.data.frame(x)) {
     one_vector(x, "x", call)
   }
-  if (!is.data.frame(data) && !is.matrix(data)) {
+  if (!is.matrix(data)) {
     table_shape(data, "data", call)
   }
-  known <- (if (is.matrix(data)) colnames(data) else names(data)) %||% default_names(ncol(data))
-  chosen <- withCallingHandlers(
-    list(x = x, y = y, given = given),
-    error = function(error) abort_unquoted(call, error)
-  )
-  positions <- c(
-    one_position(chosen$x, known, "x", call), one_position(chosen$y, known, "y", call),
-    if (length(given) > 0L) unique(match_names(given, known, "given", "column", call))
-  )
-  check_chosen_columns(positions, known, call)
-  vectors <- if (is.matrix(data)) matrix_vectors(data, positions) else .subset(data, positions)
-  names(vectors) <- known[positions]
-  vectors
+  dimnames(data)[[2L]]
 }
 
-one_position <- function(name, known, arg, call) {
-  if (length(name) != 1L || !(is.character(name) || is.factor(name))) {
-    abort_argument(name, "one column name when `data` is given", arg, call)
+column_positions <- function(names, known, arg, call) {
+  if (arg != "given" && (length(names) != 1L || !(is.character(names) || is.factor(names)))) {
+    abort_argument(names, "one column name when `data` is given", arg, call)
   }
-  match_names(name, known, arg, "column", call)
+  match_names(names, known, arg, "column", call)
 }
 
 check_chosen_columns <- function(positions, known, call) {

@@ -83,7 +83,7 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
       matrix = found$matrix,
       grid = list(x = found$x_lines, y = found$y_lines),
       shape = c(x_bins = found$shape[1L], y_bins = found$shape[2L]),
-      points = unshared(list(x = pair$values[[1L]], y = pair$values[[2L]]), data),
+      points = unshared(list(x = as.double(pair$values[[1L]]), y = as.double(pair$values[[2L]])), data),
       variables = column_labels(pair, substitute(x), substitute(y)),
       scales = list(x = column_scale(pair, 1L), y = column_scale(pair, 2L)),
       n = pair$rows, n_missing = all_rows$rows - pair$rows,

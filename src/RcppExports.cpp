@@ -500,6 +500,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// dependence_columns_cpp
+SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call);
+RcppExport SEXP _condep_dependence_columns_cpp(SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP dataSEXP, SEXP knownSEXP, SEXP callSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
+    rcpp_result_gen = Rcpp::wrap(dependence_columns_cpp(x, y, given, data, known, call));
+    return rcpp_result_gen;
+END_RCPP
+}
 // plan_effect_cpp
 SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control);
 RcppExport SEXP _condep_plan_effect_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP controlSEXP) {
@@ -691,6 +706,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
+    {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 6},

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "core/support/parallel.h"
-#include "core/support/ranks.h"
 
 namespace condep {
 namespace {
@@ -19,7 +18,7 @@ constexpr double kSameGapRatio = 0.99;
 // A value votes once for each repeat, but a heap of zeros must not outvote the rest.
 constexpr int kMostVotes = 4;
 
-constexpr double kNanosecondsPerValue = 50;
+constexpr double kNanosecondsPerValue = 12;
 
 // Fills `group` and `starts` from `order`; `differs` compares two neighbouring rows.
 template <class Differs>
@@ -65,10 +64,7 @@ bool has_isolated_ties(const RankedColumn& column, const double* values) {
 }  // namespace
 
 RankedColumn rank_column(const double* values, std::size_t rows, ColumnKind kind) {
-  RankedColumn column;
-  column.group.assign(rows, RankedColumn::kMissing);
-  column.order = order(values, rows);
-  find_groups(column, [&](int a, int b) { return values[a] != values[b]; });
+  RankedColumn column{rank_values(values, rows)};
   column.category = kind == ColumnKind::kCategory;
   column.isolated_ties = !column.category && column.has_ties() && has_isolated_ties(column, values);
   return column;

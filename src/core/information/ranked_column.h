@@ -4,29 +4,16 @@
 #include <vector>
 
 #include "core/support/control.h"
+#include "core/support/ranks.h"
 #include "core/support/table.h"
 
 namespace condep {
 
 /// A column reduced to order and ties, all that MIC and mutual information read. Made once, it
-/// serves every pair. A group is the rows that hold one value; groups ascend from 0.
-struct RankedColumn {
-  static constexpr int kMissing = -1;
-
-  std::vector<int> group;      ///< Of each row, or kMissing.
-  std::vector<int> order;      ///< The observed rows, group after group.
-  std::vector<int> starts{0};  ///< Where each group starts in `order`, and then the end.
+/// serves every pair.
+struct RankedColumn : Ranking {
   bool category = false;       ///< The order of the groups means nothing.
   bool isolated_ties = false;  ///< Tied values lie too far from the next ones to tie by chance.
-
-  int rows() const { return static_cast<int>(group.size()); }
-  int observed() const { return static_cast<int>(order.size()); }
-  int groups() const { return static_cast<int>(starts.size()) - 1; }
-  int group_size(int index) const { return starts[index + 1] - starts[index]; }
-  int first_row(int index) const { return order[starts[index]]; }
-  bool has_ties() const { return groups() < observed(); }
-  /// Twice the mid-rank of a group, counted from 1: a whole number.
-  int double_rank(int index) const { return starts[index] + starts[index + 1] + 1; }
 };
 
 using RankedColumns = std::vector<const RankedColumn*>;
