@@ -141,6 +141,10 @@ count_missing_cpp <- function(table) {
     .Call(`_condep_count_missing_cpp`, table)
 }
 
+used_levels_cpp <- function(codes, levels) {
+    .Call(`_condep_used_levels_cpp`, codes, levels)
+}
+
 estimate_moments_cpp <- function(table, method, dimnames, control) {
     .Call(`_condep_estimate_moments_cpp`, table, method, dimnames, control)
 }

@@ -5,27 +5,27 @@
 # text are coded 1 to k over the levels that occur. Categories are an error unless `categories`.
 as_column <- function(x, name, categories = FALSE, call = caller_env()) {
   column <- convert_column(x, name, categories, call)
-  values <- column$values
+  values <- column$values <- as.double(column$values)
   check_finite(
     list(names = name, rows = length(values), kinds = column$kind, values = list(values)), call
   )
   column
 }
 
-new_column <- function(values, kind = "number", levels = NULL) {
-  list(values = as.double(values), kind = kind, levels = levels)
-}
+number_column <- function(values) list(values = as.double(values), kind = "number", levels = NULL)
 
+# The same, unchecked for infinite values, and with codes and logicals left as they are stored.
 convert_column <- function(x, name, categories, call) {
-  if (is.object(x) || is.array(x)) {
+  is_factor <- inherits(x, "factor")
+  if (is.array(x) || (is.object(x) && !is_factor)) {
     x <- unwrap_column(x, name, call)
   }
-  if (is.factor(x) || is.character(x)) {
-    text_column(x, name, categories, call)
+  if (is_factor || is.character(x)) {
+    text_column(x, is_factor, name, categories, call)
   } else if (is.logical(x)) {
-    new_column(x, "ordered")
+    list(values = `attributes<-`(x, NULL), kind = "ordered", levels = NULL)
   } else if (is.double(x) || is.integer(x)) {
-    new_column(x)
+    number_column(x)
   } else {
     abort_input(
       c(

@@ -22,7 +22,7 @@ as_table <- function(data, categories = FALSE, arg = "data", call = caller_env()
     for (j in seq_along(values)) {
       if (is.double(values[[j]]) && is.null(attributes(values[[j]]))) next
       column <- convert_column(values[[j]], names[j], categories, call)
-      values[[j]] <- column$values
+      values[[j]] <- as.double(column$values)
       kinds[j] <- column$kind
     }
   }

@@ -1,6 +1,7 @@
 # Text and factor columns: durations, categories, and the signs of a file that was misread.
 # Patterns are matched on bytes, so that neither the locale nor a broken encoding matters.
 
+# is_blank() in src/bind_levels.cpp knows the same spaces.
 space_pattern <- "(?:\\s|\\xC2\\xA0|\\xE2\\x80\\xAF|\\xE3\\x80\\x80)"
 duration_pattern <- "\\d+:[0-5]\\d:[0-5]\\d(?:\\.\\d+)?"
 
@@ -32,31 +33,42 @@ matches_whole <- function(text, pattern) {
   grepl(whole, text, perl = TRUE, useBytes = TRUE)
 }
 
-text_column <- function(x, name, categories, call) {
-  levels <- if (is.factor(x)) levels(x) else sorted_values(x)
-  codes <- if (is.factor(x)) as.integer(x) else match(x, levels)
-  counts <- tabulate(codes, length(levels))
-  used <- counts > 0L & !is.na(levels) & !matches_whole(levels, "")
-  codes <- match(codes, which(used))
-  levels <- levels[used]
-
+# `x` is text, or a factor if `is_factor`.
+text_column <- function(x, is_factor, name, categories, call) {
+  # Called as a function, `attributes<-` shares a long vector's values instead of copying them.
+  used <- if (is_factor) {
+    used_levels_cpp(`attributes<-`(x, NULL), as.character(attr(x, "levels")))
+  } else {
+    levels <- sorted_values(x)
+    used_levels_cpp(match(x, levels), levels)
+  }
+  levels <- used$levels
   if (length(levels) == 0L) {
-    return(new_column(codes))
+    return(number_column(used$codes))
   }
-  if (all(matches_whole(levels, duration_pattern))) {
-    return(new_column(duration_seconds(levels)[codes]))
+  if (used$colons && all(matches_whole(levels, duration_pattern))) {
+    return(number_column(duration_seconds(levels)[used$codes]))
   }
-  if (is.ordered(x) || (is.factor(x) && length(levels) <= 2L)) {
-    return(new_column(codes, "ordered", levels))
+  if (is_factor && (length(levels) <= 2L || inherits(x, "ordered"))) {
+    return(list(values = used$codes, kind = "ordered", levels = levels))
   }
-  if (!is_deliberate_factor(x, levels)) {
-    check_not_stored_as_text(levels, codes, name, call)
-  }
-  check_not_labels(levels, counts[used], name, call)
+  check_categories(used, is_factor, name, call)
   if (!categories) {
     abort_category(levels, name, call)
   }
-  new_column(codes, "category", levels)
+  list(values = used$codes, kind = "category", levels = levels)
+}
+
+check_categories <- function(used, is_factor, name, call) {
+  levels <- used$levels
+  # factor(cylinders) and factor(school_id) are meant; a factor of many prices was misread.
+  is_meant <- is_factor && (length(levels) <= 10L || all(matches_whole(levels, "-?\\d+")))
+  if (used$digits && !is_meant) {
+    check_not_stored_as_text(levels, used$codes, name, call)
+  }
+  if (2L * sum(used$counts == 1L) > sum(used$counts)) {
+    abort_labels(levels, name, call)
+  }
 }
 
 # In the order of their bytes, so that codes depend on neither the row order nor the locale.
@@ -68,11 +80,6 @@ sorted_values <- function(text) {
 duration_seconds <- function(text) {
   fields <- strsplit(gsub("[^0-9:.]", "", text, useBytes = TRUE), ":", fixed = TRUE)
   colSums(matrix(as.double(unlist(fields)), 3L) * c(3600, 60, 1))
-}
-
-# factor(cylinders) and factor(school_id) are meant; a factor of many prices was misread.
-is_deliberate_factor <- function(x, levels) {
-  is.factor(x) && (length(levels) <= 10L || all(matches_whole(levels, "-?\\d+")))
 }
 
 # A value as a message can show it: on one line, and short.
@@ -143,17 +150,15 @@ abort_stored_as_text <- function(value, form, name, call) {
   )
 }
 
-check_not_labels <- function(levels, counts, name, call) {
-  if (2L * sum(counts == 1L) > sum(counts)) {
-    abort_input(
-      c(
-        "Column {.val {name}} holds labels, such as {.val {shown_text(levels[1])}}: most of its
-         values occur once.",
-        i = "Leave it out, or convert it with {.fn readr::parse_number} if it stands for numbers."
-      ),
-      class = "label_column", call = call
-    )
-  }
+abort_labels <- function(levels, name, call) {
+  abort_input(
+    c(
+      "Column {.val {name}} holds labels, such as {.val {shown_text(levels[1])}}: most of its
+       values occur once.",
+      i = "Leave it out, or convert it with {.fn readr::parse_number} if it stands for numbers."
+    ),
+    class = "label_column", call = call
+  )
 }
 
 abort_category <- function(levels, name, call) {

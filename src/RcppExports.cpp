@@ -415,7 +415,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // first_infinite_cpp
-Rcpp::IntegerVector first_infinite_cpp(SEXP table);
+SEXP first_infinite_cpp(SEXP table);
 RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -441,6 +441,17 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     rcpp_result_gen = Rcpp::wrap(count_missing_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// used_levels_cpp
+SEXP used_levels_cpp(SEXP codes, SEXP levels);
+RcppExport SEXP _condep_used_levels_cpp(SEXP codesSEXP, SEXP levelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(used_levels_cpp(codes, levels));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -701,6 +712,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
+    {"_condep_used_levels_cpp", (DL_FUNC) &_condep_used_levels_cpp, 2},
     {"_condep_estimate_moments_cpp", (DL_FUNC) &_condep_estimate_moments_cpp, 4},
     {"_condep_summarize_columns_cpp", (DL_FUNC) &_condep_summarize_columns_cpp, 2},
     {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},

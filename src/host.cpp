@@ -1,8 +1,12 @@
 #include "host.h"
 
+#include <algorithm>
 #include <chrono>
+#include <cstring>
+#include <memory>
 #include <new>
-#include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/support/failure.h"
 
@@ -46,7 +50,7 @@ SEXP wrap_failure(const Failure& failure) {
   return result;
 }
 
-ColumnKind column_kind(const std::string& kind) {
+ColumnKind column_kind(std::string_view kind) {
   if (kind == "category") return ColumnKind::kCategory;
   return kind == "ordered" ? ColumnKind::kOrdered : ColumnKind::kNumber;
 }
@@ -79,20 +83,61 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
 
 void fail_damaged_result() { throw Rcpp::not_compatible("The stored result is damaged."); }
 
-Table table_view(SEXP table) {
-  const Rcpp::List fields(table);
-  const Rcpp::CharacterVector kinds = fields["kinds"];
-  const SEXP values = fields["values"];
-  const auto rows = static_cast<R_xlen_t>(Rcpp::as<double>(fields["rows"]));
-  const R_xlen_t count = kinds.size();
+SEXP field(SEXP list, const char* name) {
+  const SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  const R_xlen_t count = TYPEOF(list) == VECSXP ? Rf_xlength(names) : 0;
+  for (R_xlen_t i = 0; i < count; ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  }
+  fail_damaged_result();
+}
+
+SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {
+  const auto count = static_cast<R_xlen_t>(fields.size());
+  const Rcpp::Shield<SEXP> list(Rf_allocVector(VECSXP, count));
+  const Rcpp::Shield<SEXP> names(Rf_allocVector(STRSXP, count));
+  R_xlen_t i = 0;
+  for (const auto& [name, value] : fields) {
+    SET_STRING_ELT(names, i, Rf_mkChar(name));
+    SET_VECTOR_ELT(list, i++, value);
+  }
+  Rf_setAttrib(list, R_NamesSymbol, names);
+  return list;
+}
+
+Table coded_table_view(SEXP table) {
+  const SEXP kinds = field(table, "kinds");
+  const SEXP values = field(table, "values");
+  const double stated_rows = Rf_asReal(field(table, "rows"));
+  if (TYPEOF(kinds) != STRSXP || !(stated_rows >= 0)) fail_damaged_result();
+  const auto rows = static_cast<R_xlen_t>(stated_rows);
+  const R_xlen_t count = Rf_xlength(kinds);
   const bool is_list = TYPEOF(values) == VECSXP && Rf_xlength(values) == count;
 
-  Table view;
-  view.rows = rows;
+  Table view{static_cast<std::size_t>(rows), std::vector<const double*>(count),
+             std::vector<ColumnKind>(count), std::vector<const int*>(count)};
   for (R_xlen_t j = 0; j < count; ++j) {
-    view.kinds.push_back(column_kind(Rcpp::as<std::string>(kinds[j])));
-    view.columns.push_back(is_list ? doubles_of(VECTOR_ELT(values, j), rows)
-                                   : doubles_of(values, rows * count) + j * rows);
+    view.kinds[j] = column_kind(CHAR(STRING_ELT(kinds, j)));
+    const SEXP column = is_list ? VECTOR_ELT(values, j) : R_NilValue;
+    if ((TYPEOF(column) == INTSXP || TYPEOF(column) == LGLSXP) && Rf_xlength(column) == rows) {
+      view.codes[j] = TYPEOF(column) == INTSXP ? INTEGER_RO(column) : LOGICAL_RO(column);
+    } else {
+      view.columns[j] =
+          is_list ? doubles_of(column, rows) : doubles_of(values, rows * count) + j * rows;
+    }
+  }
+  return view;
+}
+
+Table table_view(SEXP table) {
+  Table view = coded_table_view(table);
+  for (std::size_t j = 0; j < view.columns.size(); ++j) {
+    if (view.codes[j] == nullptr) continue;
+    const auto values = std::make_shared<std::vector<double>>(view.rows);
+    std::transform(view.codes[j], view.codes[j] + view.rows, values->begin(),
+                   [](int code) { return code == NA_INTEGER ? NA_REAL : code; });
+    view.columns[j] = values->data();
+    view.widened.push_back(values);
   }
   return view;
 }

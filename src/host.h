@@ -5,6 +5,8 @@
 #include <Rcpp/Lightest>
 #include <cmath>
 #include <functional>
+#include <initializer_list>
+#include <utility>
 
 #include "core/support/control.h"
 #include "core/support/table.h"
@@ -23,5 +25,14 @@ inline double nan_to_na(double value) { return std::isnan(value) ? NA_REAL : val
 
 /// Views a value of as_table() in R, which must outlive the view.
 Table table_view(SEXP table);
+
+/// The same, without making doubles of the columns that are stored as integer codes.
+Table coded_table_view(SEXP table);
+
+/// The element `name` of a list. One that lacks it is damaged.
+SEXP field(SEXP list, const char* name);
+
+/// A named list, in a fraction of the time of Rcpp::List::create().
+SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
 
 }  // namespace condep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace condep {
@@ -13,6 +14,11 @@ struct Table {
   std::size_t rows = 0;
   std::vector<const double*> columns;
   std::vector<ColumnKind> kinds;
+  /// Empty, or for each column null or the whole numbers that it is stored as, negative where
+  /// missing. Only in a coded view is such a column's entry in `columns` null.
+  std::vector<const int*> codes{};
+  /// The doubles that were made from `codes`.
+  std::vector<std::shared_ptr<const std::vector<double>>> widened{};
 };
 
 }  // namespace condep
