@@ -60,30 +60,32 @@ void BlockInverse::load(const Eigen::MatrixXd& matrix) {
 
 // Gauss-Jordan in place: for blocks this small, a library call costs more than the arithmetic.
 void BlockInverse::invert() {
-  log_det_ = vectorized([a = values_.data(), size = size(), stride = stride_]() CONDEP_KERNEL {
-    constexpr double kFlushAbove = 1e200;
-    double* pivot_column = a + size * stride;
-    double log_det = 0;
-    double det = 1;
-    for (std::size_t k = 0; k < size; ++k) {
-      det *= a[k + k * stride];
-      if (det > kFlushAbove) log_det += std::log(std::exchange(det, 1));
-      const double scale = 1 / a[k + k * stride];
-      for (std::size_t i = 0; i < stride; i += kLanes) {
-        *pack_at(pivot_column + i) = *pack_at(a + i + k * stride) * scale;
-        *pack_at(a + i + k * stride) = Pack{};
-      }
-      for (std::size_t j = 0; j < size; ++j) {
-        double* column = a + j * stride;
-        const double factor = j == k ? 1 : column[k];
-        for (std::size_t i = 0; i < stride; i += kLanes) {
-          *pack_at(column + i) -= factor * *pack_at(pivot_column + i);
+  log_det_ =
+      vectorized([a = values_.data(), size = size(), stride = stride_](auto build) CONDEP_KERNEL {
+        using Pack = typename decltype(build)::Pack;
+        constexpr double kFlushAbove = 1e200;
+        double* pivot_column = a + size * stride;
+        double log_det = 0;
+        double det = 1;
+        for (std::size_t k = 0; k < size; ++k) {
+          det *= a[k + k * stride];
+          if (det > kFlushAbove) log_det += std::log(std::exchange(det, 1));
+          const double scale = 1 / a[k + k * stride];
+          for (std::size_t i = 0; i < stride; i += kLanes) {
+            *pack_at<Pack>(pivot_column + i) = *pack_at<Pack>(a + i + k * stride) * scale;
+            *pack_at<Pack>(a + i + k * stride) = Pack{};
+          }
+          for (std::size_t j = 0; j < size; ++j) {
+            double* column = a + j * stride;
+            const double factor = j == k ? 1 : column[k];
+            for (std::size_t i = 0; i < stride; i += kLanes) {
+              *pack_at<Pack>(column + i) -= factor * *pack_at<Pack>(pivot_column + i);
+            }
+            column[k] = factor * scale;
+          }
         }
-        column[k] = factor * scale;
-      }
-    }
-    return log_det + std::log(det);
-  });
+        return log_det + std::log(det);
+      });
 }
 
 }  // namespace condep

@@ -37,20 +37,24 @@ struct Extent {
 };
 
 Extent column_extent(const double* values, std::size_t rows) {
-  return vectorized([=]() CONDEP_KERNEL {
+  return vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     const Pack zero = {};
     const double share = 1 / static_cast<double>(rows);  // A plain sum could overflow.
     Pack count = zero;
     Pack sum = zero;
-    Pack low = zero + kInfinity;
-    Pack high = zero - kInfinity;
+    const Pack infinity = zero + kInfinity;
+    Pack low = infinity;
+    Pack high = -infinity;
     for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
-      const Pack x = *pack_at(at);
-      const auto observed = x < kInfinity;
-      count += observed ? zero + 1 : zero;
-      sum += observed ? x * share : zero;
-      low = x < low ? x : low;
-      high = x > high ? x : high;
+      const Pack x = *pack_at<Pack>(at);
+      Pack term;
+      choose(term, x, infinity, zero + 1, zero);
+      count += term;
+      choose(term, x, infinity, x * share, zero);
+      sum += term;
+      choose(low, x, low, x, low);
+      choose(high, high, x, x, high);
     });
     return Extent{sum_lanes(count), sum_lanes(sum) / (share * sum_lanes(count)),
                   std::min({low[0], low[1], low[2], low[3]}),
@@ -61,14 +65,16 @@ Extent column_extent(const double* values, std::size_t rows) {
 /// The sums of the first three powers of (value - centre) * scale.
 std::array<double, 3> power_sums(const double* values, std::size_t rows, double centre,
                                  double scale) {
-  return vectorized([=]() CONDEP_KERNEL {
+  return vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     const Pack zero = {};
     Pack first = zero;
     Pack second = zero;
     Pack third = zero;
     for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
-      const Pack x = *pack_at(at);
-      const Pack deviation = x < kInfinity ? (x - centre) * scale : zero;
+      const Pack x = *pack_at<Pack>(at);
+      Pack deviation;
+      choose(deviation, x, zero + kInfinity, (x - centre) * scale, zero);
       first += deviation;
       second += deviation * deviation;
       third += deviation * deviation * deviation;

@@ -18,7 +18,7 @@ constexpr int kSweepsPerInversion = 10;
 // A round refits the nodes whose squared residual is at least this share of the worst.
 constexpr double kRoundShare = 0.25;
 
-template <int kColumns>
+template <class Pack, int kColumns>
 CONDEP_INLINE void update_columns(double* matrix, const double* y, const double* x, int size,
                                   int first) {
   double y_first[kColumns];
@@ -34,11 +34,11 @@ CONDEP_INLINE void update_columns(double* matrix, const double* y, const double*
   for (; i < size && reinterpret_cast<std::uintptr_t>(columns + i) % sizeof(Pack) != 0; ++i)
     update_row(i);
   for (; i + kLanes <= size; i += kLanes) {
-    const Pack y_rows = *pack_at(y + i);
-    const Pack x_rows = *pack_at(x + i);
+    const Pack y_rows = *pack_at<Pack>(y + i);
+    const Pack x_rows = *pack_at<Pack>(x + i);
 #pragma GCC unroll 4
     for (int c = 0; c < kColumns; ++c) {
-      *pack_at(columns + c * size + i) += y_first[c] * y_rows - x_first[c] * x_rows;
+      *pack_at<Pack>(columns + c * size + i) += y_first[c] * y_rows - x_first[c] * x_rows;
     }
   }
   for (; i < size; ++i) update_row(i);
@@ -48,12 +48,13 @@ CONDEP_INLINE void update_columns(double* matrix, const double* y, const double*
 /// that are still in cache.
 void rank_two_update(double* matrix, const double* y, const double* x, int size, bool backwards) {
   constexpr int kGroup = 4;
-  vectorized([=]() CONDEP_KERNEL {
+  vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     const int groups = size / kGroup;
     for (int k = 0; k < groups; ++k) {
-      update_columns<kGroup>(matrix, y, x, size, (backwards ? groups - 1 - k : k) * kGroup);
+      update_columns<Pack, kGroup>(matrix, y, x, size, (backwards ? groups - 1 - k : k) * kGroup);
     }
-    for (int j = groups * kGroup; j < size; ++j) update_columns<1>(matrix, y, x, size, j);
+    for (int j = groups * kGroup; j < size; ++j) update_columns<Pack, 1>(matrix, y, x, size, j);
   });
 }
 

@@ -34,12 +34,14 @@ Series scaled(const Series& values, double factor) {
 
 Series times(const Series& a, const Series& b) {
   Series product(a.size());
-  vectorized([out = product.data(), x = a.data(), y = b.data(), rows = a.size()]() CONDEP_KERNEL {
-    std::size_t row = 0;
-    for (; row + kLanes <= rows; row += kLanes)
-      *pack_at(out + row) = *pack_at(x + row) * *pack_at(y + row);
-    for (; row < rows; ++row) out[row] = x[row] * y[row];
-  });
+  vectorized([out = product.data(), x = a.data(), y = b.data(), rows = a.size()](auto build)
+                 CONDEP_KERNEL {
+                   using Pack = typename decltype(build)::Pack;
+                   std::size_t row = 0;
+                   for (; row + kLanes <= rows; row += kLanes)
+                     *pack_at<Pack>(out + row) = *pack_at<Pack>(x + row) * *pack_at<Pack>(y + row);
+                   for (; row < rows; ++row) out[row] = x[row] * y[row];
+                 });
   return product;
 }
 

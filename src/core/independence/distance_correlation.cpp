@@ -29,7 +29,8 @@ Series distance_sums(const Variable& variable) {
 double concordant_sum(const Variable& x, const Variable& y) {
   const int groups = y.ranked().groups();
   std::vector<std::array<double, kLanes>> nodes(groups + 1);
-  return vectorized([&]() CONDEP_KERNEL {
+  return vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     auto* tree = nodes.data();
     const double* xs = x.standard_values().data();
     const double* ys = y.standard_values().data();
@@ -40,11 +41,11 @@ double concordant_sum(const Variable& x, const Variable& y) {
       const double b = ys[row];
       const int group = y_group[row];
       Pack below{};
-      for (int node = group; node > 0; node &= node - 1) below += *pack_at(tree[node].data());
+      for (int node = group; node > 0; node &= node - 1) below += *pack_at<Pack>(tree[node].data());
       total += below * Pack{a * b, -b, -a, 1};
       const Pack point{1, a, b, a * b};
       for (int node = group + 1; node <= groups; node += node & -node) {
-        *pack_at(tree[node].data()) += point;
+        *pack_at<Pack>(tree[node].data()) += point;
       }
     }
     return sum_lanes(total);

@@ -198,7 +198,8 @@ Series Features::products(const Series& values) const {
 }
 
 void Features::correlate(const Features& other, Leading* correlations) const {
-  vectorized([&]() CONDEP_KERNEL {
+  vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     const std::size_t count = rows();
     const std::size_t bins = bin_counts_.size();
     const std::uint8_t* own_bin = bin_of_row_.data();
@@ -213,17 +214,18 @@ void Features::correlate(const Features& other, Leading* correlations) const {
     Pack with_score{};
     for (std::size_t row = 0; row < count; ++row) {
       const Pack partner =
-          *pack_at(other_leading[other_bin[row]].data()) + first_lane * other_score[row];
-      *pack_at(sums[own_bin[row]].data()) += partner;
+          *pack_at<Pack>(other_leading[other_bin[row]].data()) + first_lane * other_score[row];
+      *pack_at<Pack>(sums[own_bin[row]].data()) += partner;
       with_score += partner * own_score[row];
     }
     for (std::size_t index = 0; index < size(); ++index) {
       const double* feature = table_[index].data();
       Pack sum{};
-      for (std::size_t bin = 0; bin < bins; ++bin) sum += *pack_at(sums[bin].data()) * feature[bin];
-      *pack_at(correlations[index].data()) = sum;
+      for (std::size_t bin = 0; bin < bins; ++bin)
+        sum += *pack_at<Pack>(sums[bin].data()) * feature[bin];
+      *pack_at<Pack>(correlations[index].data()) = sum;
     }
-    if (!is_category()) *pack_at(correlations[0].data()) = with_score;
+    if (!is_category()) *pack_at<Pack>(correlations[0].data()) = with_score;
   });
 }
 

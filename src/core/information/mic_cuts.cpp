@@ -20,58 +20,23 @@ constexpr double kSameTotal = 1e-9;
 // A sweep checks for an interrupt after this many units.
 constexpr int kUnitsPerCheck = 512;
 
-// Compilers take the maximum of a vector that is wider than the processor's one number at a time,
-// with branches. So the sweep works on whole packs under AVX2, and elsewhere on their halves.
-struct WholePack {
-  static constexpr int kWidth = kLanes;
-  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double))));
-  typedef Lanes Unaligned __attribute__((aligned(sizeof(double)), may_alias));
-  static CONDEP_INLINE void look_up(const double* const* tables, std::ptrdiff_t at, Lanes& found) {
-    found = Lanes{tables[0][at], tables[1][at], tables[2][at], tables[3][at]};
-  }
-};
-
-struct HalfPack {
-  static constexpr int kWidth = kLanes / 2;
-  typedef double Lanes __attribute__((vector_size(kWidth * sizeof(double))));
-  typedef Lanes Unaligned __attribute__((aligned(sizeof(double)), may_alias));
-  static CONDEP_INLINE void look_up(const double* const* tables, std::ptrdiff_t at, Lanes& found) {
-    found = Lanes{tables[0][at], tables[1][at]};
-  }
-};
-
-template <class Part>
-CONDEP_INLINE const typename Part::Unaligned* lanes_at(const double* values) {
-  return reinterpret_cast<const typename Part::Unaligned*>(values);
-}
-
-template <class Part>
-CONDEP_INLINE typename Part::Unaligned* lanes_at(double* values) {
-  return reinterpret_cast<typename Part::Unaligned*>(values);
-}
-
-template <class Part>
-CONDEP_INLINE void raise_to(typename Part::Lanes& best, const typename Part::Lanes& value) {
-  best = best > value ? best : value;
-}
-
-// Sets worths[kLanes * s + j] to w(s, t + j), for four s from `first` and a part's worth of j.
+// Sets worths[kLanes * s + j] to w(s, t + j), for four s from `first` and four j.
 // Looking f up is most of the work of MIC; in such a tile, a lookup is little more than one load.
-template <class Part>
+template <class Pack>
 CONDEP_INLINE void fill_tile(const Units& units, const double* f, int first, int t,
                              double* worths) {
   const std::ptrdiff_t stride = units.stride();
   const int* starts = units.before(first);
   const int* ends = units.before(t);
-  typename Part::Lanes sums[kLanes];
+  Pack sums[kLanes];
   const auto add_row = [&](int row, bool is_total) CONDEP_KERNEL {
-    const double* tables[Part::kWidth];
+    const double* tables[kLanes];
 #pragma GCC unroll 4
-    for (int j = 0; j < Part::kWidth; ++j) tables[j] = f - ends[row + j * stride];
+    for (int j = 0; j < kLanes; ++j) tables[j] = f - ends[row + j * stride];
 #pragma GCC unroll 4
     for (int i = 0; i < kLanes; ++i) {
-      typename Part::Lanes terms;
-      Part::look_up(tables, starts[row + i * stride], terms);
+      const std::ptrdiff_t at = starts[row + i * stride];
+      const Pack terms{tables[0][at], tables[1][at], tables[2][at], tables[3][at]};
       sums[i] = is_total ? -terms : sums[i] + terms;
     }
   };
@@ -79,42 +44,40 @@ CONDEP_INLINE void fill_tile(const Units& units, const double* f, int first, int
   add_row(rows, true);
   for (int row = 0; row < rows; ++row) add_row(row, false);
 #pragma GCC unroll 4
-  for (int i = 0; i < kLanes; ++i) *lanes_at<Part>(worths + kLanes * (first + i)) = sums[i];
+  for (int i = 0; i < kLanes; ++i) *pack_at<Pack>(worths + kLanes * (first + i)) = sums[i];
 }
 
 // Fills the pack of each s from `start` to t + 3 with w(s, t) to w(s, t + 3).
-template <class Part>
+template <class Pack>
 CONDEP_INLINE void fill_worths(const Units& units, const double* f, int start, int t,
                                double* worths) {
-  for (int lane = 0; lane < kLanes; lane += Part::kWidth) {
-    for (int s = start; s < t; s += kLanes) fill_tile<Part>(units, f, s, t + lane, worths + lane);
-  }
+  for (int s = start; s < t; s += kLanes) fill_tile<Pack>(units, f, s, t, worths);
   // A column cannot end before it starts.
-  *pack_at(worths + kLanes * (t + 1)) += Pack{kImpossible, 0, 0, 0};
-  *pack_at(worths + kLanes * (t + 2)) += Pack{kImpossible, kImpossible, 0, 0};
-  *pack_at(worths + kLanes * (t + 3)) = Pack{kImpossible, kImpossible, kImpossible, 0};
+  *pack_at<Pack>(worths + kLanes * (t + 1)) += Pack{kImpossible, 0, 0, 0};
+  *pack_at<Pack>(worths + kLanes * (t + 2)) += Pack{kImpossible, kImpossible, 0, 0};
+  *pack_at<Pack>(worths + kLanes * (t + 3)) = Pack{kImpossible, kImpossible, kImpossible, 0};
 }
 
 // The most that totals[s] + worths[kLanes * s] reaches for s from `first` to t + 3, lane by lane.
-template <class Part>
+template <class Pack>
 CONDEP_INLINE void best_extension(const double* totals, const double* worths, std::ptrdiff_t first,
-                                  std::ptrdiff_t t, typename Part::Lanes& best) {
+                                  std::ptrdiff_t t, Pack& best) {
   // Four maxima at once hide each other's latency. Seeing a candidate twice does no harm.
-  typename Part::Lanes most[4];
+  Pack most[4];
 #pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) most[i] = typename Part::Lanes{} + kImpossible;
+  for (int i = 0; i < 4; ++i) most[i] = Pack{} + kImpossible;
   const auto try_four = [&](std::ptrdiff_t s) CONDEP_KERNEL {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) {
-      const typename Part::Lanes total = totals[s + i] + *lanes_at<Part>(worths + kLanes * (s + i));
-      raise_to<Part>(most[i], total);
+      const Pack total = totals[s + i] + *pack_at<Pack>(worths + kLanes * (s + i));
+      raise_to(most[i], total);
     }
   };
   for (std::ptrdiff_t s = first; s < t; s += 4) try_four(s);
   try_four(t);
-  raise_to<Part>(most[0], most[1]);
-  raise_to<Part>(most[2], most[3]);
-  raise_to<Part>(most[0], most[2]);
+  raise_to(most[0], most[1]);
+  raise_to(most[2], most[3]);
+  raise_to(most[0], most[2]);
   best = most[0];
 }
 
@@ -146,7 +109,8 @@ void CutSearch::reset(const Units& units, const EntropyTable& entropy) {
   const int count = units.count();
   const std::ptrdiff_t stride = units.stride();
   const int* before = units.before(0);
-  vectorized([=]() CONDEP_KERNEL {
+  vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     for (int t = 0; t <= count; t += kLanes) {
       Pack left = {};
       Pack right = {};
@@ -162,8 +126,8 @@ void CutSearch::reset(const Units& units, const EntropyTable& entropy) {
       left = -left;
       right = -right;
       for (int row = 0; row < rows; ++row) add_row(row);
-      *pack_at(first + t) = left;
-      *pack_at(last + t) = right;
+      *pack_at<Pack>(first + t) = left;
+      *pack_at<Pack>(last + t) = right;
     }
   });
 }
@@ -177,7 +141,7 @@ void CutSearch::bound(int columns) {
   sweep(columns, kLanes * std::max(2, static_cast<int>(std::sqrt(units_->count()) / 3)));
 }
 
-template <class Part>
+template <class Pack>
 CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, double* arriving) {
   const std::size_t stride = stride_;
   const double* crossing = crossing_.data();
@@ -186,18 +150,15 @@ CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, doub
   std::fill_n(oldest, levels, start + 1);
   for (int t = start + 1; t <= end; t += kLanes) {
     if (t % kUnitsPerCheck == kUnitsPerCheck - 3) control_.check();
-    fill_worths<Part>(*units_, entropy_, start, t, worths);
+    fill_worths<Pack>(*units_, entropy_, start, t, worths);
     double* fewer = totals_.data();
     for (int level = 1; level < levels; ++level, fewer += stride) {
-      for (int lane = 0; lane < kLanes; lane += Part::kWidth) {
-        typename Part::Lanes best;
-        best_extension<Part>(fewer, worths + lane, oldest[level], t, best);
-        arriving[level] = best[Part::kWidth - 1];
-        const typename Part::Lanes total =
-            crossing[level] + *lanes_at<Part>(worths + kLanes * start + lane);
-        raise_to<Part>(best, total);
-        *lanes_at<Part>(fewer + stride + t + lane) = best;
-      }
+      Pack best;
+      best_extension<Pack>(fewer, worths, oldest[level], t, best);
+      arriving[level] = best[kLanes - 1];
+      const Pack total = crossing[level] + *pack_at<Pack>(worths + kLanes * start);
+      raise_to(best, total);
+      *pack_at<Pack>(fewer + stride + t) = best;
 
       // Once a cut at s does no better here than having no cut to spare, a cut here beats it for
       // every later column.
@@ -219,16 +180,13 @@ void CutSearch::sweep(int columns, int stretch) {
   room_for(crossing_, levels);
   double* arriving = room_for(arriving_, static_cast<std::size_t>(count / stretch + 2) * levels);
   for (int level = 1; level < levels; ++level) totals_[level * stride_] = arriving[level] = 0;
-  static const bool avx2 = avx2_enabled();
   for (int start = 0; start < count; start += stretch) {
     cross_to(start, stretch, levels);
     arriving += levels;
     const int end = std::min(start + stretch, count);
-    if (avx2) {
-      vectorized([=]() CONDEP_KERNEL { sweep_stretch<WholePack>(start, end, levels, arriving); });
-    } else {
-      sweep_stretch<HalfPack>(start, end, levels, arriving);
-    }
+    vectorized([=](auto build) CONDEP_KERNEL {
+      sweep_stretch<typename decltype(build)::Pack>(start, end, levels, arriving);
+    });
   }
 }
 
@@ -247,10 +205,11 @@ void CutSearch::cross_to(int boundary, int stretch, int levels) {
 double CutSearch::information(int columns) const {
   const double* fewer = totals(columns - 1);
   const double* last = last_column_.data();
-  HalfPack::Lanes best = {last[0], last[0]};
-  for (int s = 0; s < units_->count(); s += HalfPack::kWidth) {
-    const HalfPack::Lanes total = *lanes_at<HalfPack>(fewer + s) + *lanes_at<HalfPack>(last + s);
-    raise_to<HalfPack>(best, total);
+  using Half = SplitPack::Half;
+  Half best = {last[0], last[0]};
+  for (int s = 0; s < units_->count(); s += 2) {
+    const Half total = Half{fewer[s], fewer[s + 1]} + Half{last[s], last[s + 1]};
+    best = best > total ? best : total;
   }
   return (std::max<double>(best[0], best[1]) - last[0]) / units_->points();
 }

@@ -51,7 +51,7 @@ class CutSearch {
   const double* totals(int columns) const { return totals_.data() + (columns - 1) * stride_; }
   void sweep(int columns, int stretch);
   void cross_to(int boundary, int stretch, int levels);
-  template <class Part>
+  template <class Pack>
   CONDEP_INLINE void sweep_stretch(int start, int end, int levels, double* arriving);
 
   Control& control_;

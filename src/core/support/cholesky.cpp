@@ -19,14 +19,15 @@ constexpr double kNanosecondsPerTileProduct = 3;
 std::size_t tiles_before(int strip) { return static_cast<std::size_t>(strip) * (strip + 1) / 2; }
 
 /// tile -= a b', for two strips of `tiles` tiles each.
+template <class Pack>
 CONDEP_INLINE void subtract_product(Pack (&tile)[kSide], const double* a, const double* b,
                                     int tiles) {
   Pack other[kSide] = {};  // A second set of sums hides the latency of addition.
   for (const double* end = a + tiles * kTile; a < end; a += 2 * kSide, b += 2 * kSide) {
 #pragma GCC unroll 4
     for (int c = 0; c < kSide; ++c) {
-      tile[c] -= *pack_at(a) * b[c];
-      other[c] -= *pack_at(a + kSide) * b[kSide + c];
+      tile[c] -= *pack_at<Pack>(a) * b[c];
+      other[c] -= *pack_at<Pack>(a + kSide) * b[kSide + c];
     }
   }
 #pragma GCC unroll 4
@@ -35,31 +36,33 @@ CONDEP_INLINE void subtract_product(Pack (&tile)[kSide], const double* a, const 
 
 /// One step of solving X L' = B. `row` points at the strip of X, which is solved for `done` tiles
 /// and holds B in the next; `pivots` points at L's strip, from the same column.
+template <class Pack>
 CONDEP_INLINE void solve_tile(double* row, const double* pivots, int done,
                               const double* inverse_diagonal) {
   double* target = row + done * kTile;
   const double* diagonal = pivots + done * kTile;
   Pack tile[kSide];
 #pragma GCC unroll 4
-  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at(target + c * kSide);
-  subtract_product(tile, row, pivots, done);
+  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at<Pack>(target + c * kSide);
+  subtract_product<Pack>(tile, row, pivots, done);
 #pragma GCC unroll 4
   for (int c = 0; c < kSide; ++c) {
 #pragma GCC unroll 4
     for (int k = 0; k < c; ++k) tile[c] -= tile[k] * diagonal[k * kSide + c];
     tile[c] *= inverse_diagonal[c];
-    *pack_at(target + c * kSide) = tile[c];
+    *pack_at<Pack>(target + c * kSide) = tile[c];
   }
 }
 
 /// Factors the diagonal tile of a strip whose `done` earlier tiles are solved. Returns the number
 /// of its pivots that were above `least_pivot` before one was not.
+template <class Pack>
 CONDEP_INLINE int factor_tile(double* row, int done, double* inverse_diagonal, double least_pivot) {
   double* target = row + done * kTile;
   Pack tile[kSide];
 #pragma GCC unroll 4
-  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at(target + c * kSide);
-  subtract_product(tile, row, row, done);
+  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at<Pack>(target + c * kSide);
+  subtract_product<Pack>(tile, row, row, done);
 #pragma GCC unroll 4
   for (int c = 0; c < kSide; ++c) {
 #pragma GCC unroll 4
@@ -67,7 +70,7 @@ CONDEP_INLINE int factor_tile(double* row, int done, double* inverse_diagonal, d
     if (!(tile[c][c] > least_pivot)) return c;
     inverse_diagonal[c] = 1 / std::sqrt(tile[c][c]);
     tile[c] *= inverse_diagonal[c];
-    *pack_at(target + c * kSide) = tile[c];
+    *pack_at<Pack>(target + c * kSide) = tile[c];
   }
   return kSide;
 }
@@ -123,15 +126,17 @@ void Cholesky::load(const double* matrix, std::size_t stride, int size, const Po
 }
 
 bool Cholesky::factor_diagonal_block(int first_strip, int end_strip, double least_pivot) {
-  return vectorized([&]() CONDEP_KERNEL {
+  return vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     for (int j = first_strip; j < end_strip; ++j) {
       double* inverse_diagonal = inverse_diagonal_.data() + j * kSide;
-      const int good = factor_tile(strip(j), j, inverse_diagonal, least_pivot);
+      const int good = factor_tile<Pack>(strip(j), j, inverse_diagonal, least_pivot);
       if (good < kSide) {
         failed_at_ = j * kSide + good;
         return false;
       }
-      for (int i = j + 1; i < end_strip; ++i) solve_tile(strip(i), strip(j), j, inverse_diagonal);
+      for (int i = j + 1; i < end_strip; ++i)
+        solve_tile<Pack>(strip(i), strip(j), j, inverse_diagonal);
     }
     return true;
   });
@@ -151,10 +156,11 @@ bool Cholesky::factor(const double* matrix, int size, Control& control, double l
     if (!factor_diagonal_block(first, end, least_pivot)) return false;
     const double products = static_cast<double>(strips_ - end) * kPanelStrips * end;
     for_each_panel(end, strips_, products, control, [&](int start, int stop) {
-      vectorized([&]() CONDEP_KERNEL {
+      vectorized([&](auto build) CONDEP_KERNEL {
+        using Pack = typename decltype(build)::Pack;
         for (int i = start; i < stop; ++i) {
           for (int j = first; j < end; ++j) {
-            solve_tile(strip(i), strip(j), j, inverse_diagonal_.data() + j * kSide);
+            solve_tile<Pack>(strip(i), strip(j), j, inverse_diagonal_.data() + j * kSide);
           }
         }
       });
@@ -177,19 +183,21 @@ void Cholesky::solve(double* b) {
   double* x = padded_.data();
   const double* inverse_diagonal = inverse_diagonal_.data();
   std::fill(std::copy_n(b, size_, x), x + strips_ * kSide, 0.0);
-  vectorized([&]() CONDEP_KERNEL {
+  vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     for (int s = 0; s < strips_; ++s) {  // L y = b
       const double* tile = strip(s);
-      Pack sums[kSide] = {*pack_at(x + s * kSide)};
+      Pack sums[kSide] = {};
+      sums[0] = *pack_at<Pack>(x + s * kSide);
       for (const double* y = x; y < x + s * kSide; y += kSide, tile += kTile) {
 #pragma GCC unroll 4
-        for (int c = 0; c < kSide; ++c) sums[c] -= *pack_at(tile + c * kSide) * y[c];
+        for (int c = 0; c < kSide; ++c) sums[c] -= *pack_at<Pack>(tile + c * kSide) * y[c];
       }
       Pack rest = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 #pragma GCC unroll 4
       for (int c = 0; c < kSide; ++c) {
         const double y = rest[c] * inverse_diagonal[s * kSide + c];
-        rest -= *pack_at(tile + c * kSide) * y;
+        rest -= *pack_at<Pack>(tile + c * kSide) * y;
         x[s * kSide + c] = y;
       }
     }
@@ -199,7 +207,7 @@ void Cholesky::solve(double* b) {
         const double* tile = strip(i) + s * kTile;
 #pragma GCC unroll 4
         for (int c = 0; c < kSide; ++c)
-          sums[c] += *pack_at(tile + c * kSide) * *pack_at(x + i * kSide);
+          sums[c] += *pack_at<Pack>(tile + c * kSide) * *pack_at<Pack>(x + i * kSide);
       }
       const double* diagonal = strip(s) + s * kTile;
       double* own = x + s * kSide;
@@ -227,11 +235,12 @@ void Cholesky::invert(double* inverse, Control& control) const {
     for (int i = start; i < stop; ++i) {
       for (int c = 0; c < kSide; ++c) upper_strip(i)[c * kSide + c] = 1;
     }
-    vectorized([&]() CONDEP_KERNEL {
+    vectorized([&](auto build) CONDEP_KERNEL {
+      using Pack = typename decltype(build)::Pack;
       for (int j = start; j < strips_; ++j) {
         for (int i = start; i < std::min(stop, j + 1); ++i) {
-          solve_tile(upper_strip(i), strip(j) + i * kTile, j - i,
-                     inverse_diagonal_.data() + j * kSide);
+          solve_tile<Pack>(upper_strip(i), strip(j) + i * kTile, j - i,
+                           inverse_diagonal_.data() + j * kSide);
         }
       }
     });
@@ -239,14 +248,16 @@ void Cholesky::invert(double* inverse, Control& control) const {
 
   const std::size_t size = size_;
   for_each_panel(0, strips_, products, control, [&](int start, int stop) {
-    vectorized([&]() CONDEP_KERNEL {
+    vectorized([&](auto build) CONDEP_KERNEL {
+      using Pack = typename decltype(build)::Pack;
       for (int i = start; i < strips_; ++i) {
         for (int j = start; j < std::min(stop, i + 1); ++j) {
           Pack tile[kSide] = {};
-          subtract_product(tile, upper_strip(i), upper_strip(j) + (i - j) * kTile, strips_ - i);
+          subtract_product<Pack>(tile, upper_strip(i), upper_strip(j) + (i - j) * kTile,
+                                 strips_ - i);
           double values[kTile];
 #pragma GCC unroll 4
-          for (int c = 0; c < kSide; ++c) *pack_at(values + c * kSide) = tile[c];
+          for (int c = 0; c < kSide; ++c) *pack_at<Pack>(values + c * kSide) = tile[c];
           for (int c = 0; c < std::min(kSide, size_ - j * kSide); ++c) {
             for (int r = 0; r < std::min(kSide, size_ - i * kSide); ++r) {
               const std::size_t row = i * kSide + r;

@@ -7,7 +7,7 @@
 namespace condep {
 namespace {
 
-template <int kCount>
+template <class Pack, int kCount>
 CONDEP_INLINE void add_some(double* y, const double* scales, const double* const* xs,
                             std::size_t length) {
   double scale[kCount];
@@ -16,10 +16,10 @@ CONDEP_INLINE void add_some(double* y, const double* scales, const double* const
   std::copy_n(xs, kCount, x);
   std::size_t i = 0;
   for (; i + kLanes <= length; i += kLanes) {
-    Pack sum = *pack_at(y + i);
+    Pack sum = *pack_at<Pack>(y + i);
 #pragma GCC unroll 4
-    for (int k = 0; k < kCount; ++k) sum += scale[k] * *pack_at(x[k] + i);
-    *pack_at(y + i) = sum;
+    for (int k = 0; k < kCount; ++k) sum += scale[k] * *pack_at<Pack>(x[k] + i);
+    *pack_at<Pack>(y + i) = sum;
   }
   for (; i < length; ++i) {
     for (int k = 0; k < kCount; ++k) y[i] += scale[k] * x[k][i];
@@ -29,6 +29,7 @@ CONDEP_INLINE void add_some(double* y, const double* scales, const double* const
 // Three by three: nine sums, three loaded vectors and two temporaries fit AVX2's 16 registers.
 constexpr std::size_t kTile = 3;
 
+template <class Pack>
 CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* out,
                               std::size_t out_stride) {
   const double* left[kTile];
@@ -44,7 +45,7 @@ CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* 
     for (std::size_t j = 0; j < kTile; ++j) {
 #pragma GCC unroll 3
       for (std::size_t i = 0; i < kTile; ++i) {
-        sums[j][i] += *pack_at(left[i] + row) * *pack_at(right[j] + row);
+        sums[j][i] += *pack_at<Pack>(left[i] + row) * *pack_at<Pack>(right[j] + row);
       }
     }
   }
@@ -62,13 +63,14 @@ CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* 
 }  // namespace
 
 double dot(const double* x, const double* y, std::size_t length) {
-  return vectorized([=]() CONDEP_KERNEL {
+  return vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     Pack even = {};
     Pack odd = {};
     std::size_t i = 0;
     for (; i + 2 * kLanes <= length; i += 2 * kLanes) {
-      even += *pack_at(x + i) * *pack_at(y + i);
-      odd += *pack_at(x + i + kLanes) * *pack_at(y + i + kLanes);
+      even += *pack_at<Pack>(x + i) * *pack_at<Pack>(y + i);
+      odd += *pack_at<Pack>(x + i + kLanes) * *pack_at<Pack>(y + i + kLanes);
     }
     even += odd;
     double sum = sum_lanes(even);
@@ -83,24 +85,26 @@ void add_scaled(double* y, double scale, const double* x, std::size_t length) {
 
 void add_combination(double* y, const double* scales, const double* const* xs, std::size_t count,
                      std::size_t length) {
-  vectorized([=]() CONDEP_KERNEL {
+  vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     std::size_t k = 0;
-    for (; k + 4 <= count; k += 4) add_some<4>(y, scales + k, xs + k, length);
-    if (count - k == 3) add_some<3>(y, scales + k, xs + k, length);
-    if (count - k == 2) add_some<2>(y, scales + k, xs + k, length);
-    if (count - k == 1) add_some<1>(y, scales + k, xs + k, length);
+    for (; k + 4 <= count; k += 4) add_some<Pack, 4>(y, scales + k, xs + k, length);
+    if (count - k == 3) add_some<Pack, 3>(y, scales + k, xs + k, length);
+    if (count - k == 2) add_some<Pack, 2>(y, scales + k, xs + k, length);
+    if (count - k == 1) add_some<Pack, 1>(y, scales + k, xs + k, length);
   });
 }
 
 void cross_products(Columns a, Columns b, std::size_t length, double* out, std::size_t out_stride,
                     bool upper_only) {
-  vectorized([=]() CONDEP_KERNEL {
+  vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
     for (std::size_t j = 0; j < b.count; j += kTile) {
       const std::size_t end = upper_only ? std::min(a.count, j + kTile) : a.count;
       for (std::size_t i = 0; i < end; i += kTile) {
-        cross_tile({a.data + i * a.stride, a.count - i, a.stride},
-                   {b.data + j * b.stride, b.count - j, b.stride}, length, out + i + j * out_stride,
-                   out_stride);
+        cross_tile<Pack>({a.data + i * a.stride, a.count - i, a.stride},
+                         {b.data + j * b.stride, b.count - j, b.stride}, length,
+                         out + i + j * out_stride, out_stride);
       }
     }
   });
