@@ -60,9 +60,22 @@ test_that("mic() skips no grid that would have won", {
   for (trial in 1:300) {
     pair <- awkward_pair(sample(c(20, 50, 100, 200, 500), 1))
     settings <- list(clumps = sample(c(3, 15, 40), 1), estimator = sample(c("approx", "e"), 1))
-    expect_identical(
-      do.call(mic, c(pair, settings)), max(do.call(mic_fit, c(pair, settings))$matrix, na.rm = TRUE)
-    )
+    best <- max(do.call(mic_fit, c(pair, settings))$matrix, na.rm = TRUE)
+    expect_lt(abs(do.call(mic, c(pair, settings)) - best), 1e-13)
+  }
+})
+
+test_that("on few values, mic() skips no winning grid of any shape", {
+  withr::local_seed(13)
+  for (trial in 1:100) {
+    n <- sample(c(300, 1000, 3000), 1)
+    x <- stats::runif(n, -1, 1)
+    waves <- sin(sample(c(1, 3, 9), 1) * x) * sample(c(1, sample(c(-1, 1), 1)), n, TRUE)
+    y <- waves + stats::rnorm(n, sd = sample(c(0, 0.1, 1), 1))
+    pair <- list(round(x * sample(12, 1)), round(y * sample(6, 1)))
+    settings <- list(clumps = sample(c(1, 15), 1), estimator = sample(c("approx", "e"), 1))
+    best <- max(do.call(mic_fit, c(pair, settings))$matrix, na.rm = TRUE)
+    expect_lt(abs(do.call(mic, c(pair, settings)) - best), 1e-13)
   }
 })
 

@@ -4,20 +4,19 @@ namespace condep {
 
 /// Gathers `blocks` ordered blocks into at most `parts` parts of about equal size (Reshef and
 /// others 2011): a block joins a part only if it brings the part nearer to its share of the points
-/// that are left. `start(b)` is the number of points before block b, for b up to `blocks`.
+/// that are left. `starts[b]` is the number of points before block b, for b up to `blocks`.
 /// Writes the first block of each part and then `blocks`, and returns the number of parts.
-template <class Start>
-int equipartition(int blocks, int parts, const Start& start, int* firsts) {
-  const int points = start(blocks);
+inline int equipartition(const int* starts, int blocks, int parts, int* firsts) {
+  const int points = starts[blocks];
   int closed = 0;
   for (int first = 0; first < blocks;) {
     firsts[closed] = first;
     const int open = parts - closed++;
     // A block opens the next part when its middle lies at or past the end of this part's share.
-    const int before = start(first);
+    const int before = starts[first];
     const int double_end = 2 * before + (2 * (points - before) + open - 1) / open;
     const auto opens_part = [&](int block) {
-      return block == blocks || start(block) + start(block + 1) >= double_end;
+      return block == blocks || starts[block] + starts[block + 1] >= double_end;
     };
     // Blocks are mostly alike, so the search starts where equal ones would end.
     int next = first + (blocks - first + open - 1) / open;

@@ -16,8 +16,17 @@ constexpr double kNoAnswer = std::numeric_limits<double>::quiet_NaN();
 // must miss the best score by as much to rule a grid out.
 constexpr double kRounding = 1e-12;
 
+// Scores that are equal but were summed in another order lie this close.
+constexpr double kSameScore = 1e-14;
+
 // With fewer units than this, a bound costs about as much as the answer.
 constexpr int kFewestUnitsToBound = 24;
+
+// A bound seldom rules out two rows whose even columns have this share of the best score.
+constexpr double kPromising = 0.4;
+
+// A ceiling is found for up to this many columns; more seldom win on tied data.
+constexpr int kCeilingColumns = 4;
 
 // Less work than this, in nanoseconds, needs no threads, progress or checks.
 constexpr double kBriefWork = 1e6;
@@ -48,8 +57,8 @@ bool MicWorkspace::prepare(const RankedColumn& x, const RankedColumn& y) {
   const int points = axes_[kX]->rows();
   if (points < kFewestPoints) return false;
   if (points != points_) list_families(points);
-  orientations_[kX].assign(*axes_[kY], *axes_[kX]);
-  orientations_[kY].assign(*axes_[kX], *axes_[kY]);
+  orientations_[kX].assign(*axes_[kY], *axes_[kX], entropy_.at_zero());
+  orientations_[kY].assign(*axes_[kX], *axes_[kY], entropy_.at_zero());
   return true;
 }
 
@@ -58,8 +67,10 @@ void MicWorkspace::list_families(int points) {
   points_ = points;
   budget_ = grid_budget(points, options_.exponent);
   entropy_.cover(points);
+  logs_.reserve(budget_ / 2 + 1);
   while (2 * static_cast<int>(logs_.size()) <= budget_) logs_.push_back(std::log(logs_.size()));
   families_.clear();
+  families_.reserve(budget_);
   for (int rows = 2; 2 * rows <= budget_; ++rows) {
     const int room = budget_ / rows;
     const auto units = static_cast<int>(std::clamp<double>(options_.clumps * room, 1, points));
@@ -100,6 +111,41 @@ double MicWorkspace::score(const Searcher& searcher, double information, int col
   return score > 1 - kRounding ? 1 : score;
 }
 
+// With every value of one axis a row and no clumps merged, a grid tells at least as much as any
+// other with as many columns. Where the values are few, that is cheap and rules most families out.
+void MicWorkspace::find_ceiling(Axis split, std::atomic<double>& best) {
+  Searcher& searcher = searchers_.front();
+  start(searcher, {split, points_, kCeilingColumns, points_});
+  searcher.cuts.solve(kCeilingColumns);
+  Ceiling& ceiling = ceilings_[split];
+  for (int columns = 2; columns <= kCeilingColumns; ++columns) {
+    ceiling.push_back(searcher.cuts.information(columns));
+  }
+  ceiling.push_back(searcher.cuts.finest_information());
+
+  // The family with the most rows and no merged clumps tends to reach it.
+  const int clumps = searcher.units.count();
+  const auto nearest = std::find_if(families_.rbegin(), families_.rend(), [&](const Family& other) {
+    return other.split == split && other.most_units >= clumps;
+  });
+  if (nearest != families_.rend()) improve(searcher, *nearest, best);
+}
+
+// The most columns with which a family may still win under the ceiling; below 2 if none. Many
+// families equal the ceiling but for rounding. They yield only to a score that was settled before
+// the threads started, or the last digit would depend on which thread came first.
+int MicWorkspace::hopeful_columns(const Searcher& searcher, const Family& family,
+                                  double best) const {
+  const Ceiling& ceiling = ceilings_[family.split];
+  int columns = family.columns;
+  for (; !ceiling.empty() && columns >= 2; --columns) {
+    const double most =
+        score(searcher, ceiling[std::min(columns - 2, kCeilingColumns - 1)], columns);
+    if (most > settled_ + kSameScore && most + kRounding >= best) break;
+  }
+  return columns;
+}
+
 // Raises `best` to the best score of a family. Other threads raise it meanwhile, so it is shared
 // as early and read as late as can be.
 void MicWorkspace::improve(Searcher& searcher, const Family& family,
@@ -113,18 +159,26 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
     raise_to(best, score(searcher, cuts.information(columns), columns));
   };
 
-  int columns = family.columns;
   units.split_rows(orientations_[family.split], family.rows);
-  if (columns == 2 && cannot_win(units.two_column_bound(entropy_.at_zero()), 2)) return;
+  int columns = hopeful_columns(searcher, family, best);
+  if (columns < 2 || (columns == 2 && cannot_win(units.two_column_bound(), 2))) return;
   units.find_units(family.most_units);
   cuts.reset(units, entropy_);
   offer(2);
-  if (&family == &families_.front()) {
-    // Gives the other threads something to beat while this one solves the largest family.
-    raise_to(best, score(searcher, cuts.even_information(columns), columns) - kRounding);
-  } else if (units.count() >= kFewestUnitsToBound) {
-    cuts.bound(columns);
-    while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;
+  if (columns > 2 && has_few_values(*axes_[family.split == kX ? kY : kX])) {
+    const double finest = cuts.finest_information();
+    while (columns > 2 && cannot_win(finest, columns)) --columns;
+  }
+  if (columns > 2 && units.count() >= kFewestUnitsToBound) {
+    // Even columns give the other threads something to beat while this one solves a large family.
+    const double even =
+        family.rows == 2 ? score(searcher, cuts.even_information(columns), columns) : 0;
+    if (even > kPromising * best) {
+      raise_to(best, even - kRounding);
+    } else {
+      cuts.bound(columns);
+      while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;
+    }
   }
   cuts.solve(columns);
   for (; columns > 2; --columns) offer(columns);
@@ -133,6 +187,16 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
 double MicWorkspace::mic(const RankedColumn& x, const RankedColumn& y) {
   if (!prepare(x, y)) return kNoAnswer;
   std::atomic<double> best{0};
+  settled_ = 0;
+  // The ceilings must take less work than two passes over the points for each family.
+  const double x_values = axes_[kX]->groups();
+  const double y_values = axes_[kY]->groups();
+  const bool few_values = x_values * y_values * (x_values + y_values) <= 4.0 * points_ * budget_;
+  for (const Axis split : {kY, kX}) {
+    ceilings_[split].clear();
+    if (few_values) find_ceiling(split, best);
+  }
+  settled_ = best;
   for_each_family([&](Searcher& searcher, const Family& family) {
     if (best < 1) improve(searcher, family, best);
   });

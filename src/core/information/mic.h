@@ -65,12 +65,18 @@ class MicWorkspace {
     CutSearch cuts;
   };
 
+  /// The most information that any rows can share with 2, 3, ... columns. The last entry holds for
+  /// any more. Empty if unknown.
+  using Ceiling = std::vector<double>;
+
   bool prepare(const RankedColumn& x, const RankedColumn& y);
   void list_families(int points);
   template <class Visit>
   void for_each_family(const Visit& visit);
   void start(Searcher& searcher, const Family& family) const;
   double score(const Searcher& searcher, double information, int columns) const;
+  void find_ceiling(Axis split, std::atomic<double>& best);
+  int hopeful_columns(const Searcher& searcher, const Family& family, double best) const;
   void improve(Searcher& searcher, const Family& family, std::atomic<double>& best) const;
 
   MicOptions options_;
@@ -84,6 +90,8 @@ class MicWorkspace {
   std::vector<double> logs_;
   EntropyTable entropy_;
   std::vector<Searcher> searchers_;
+  Ceiling ceilings_[2];               // By the axis that is split.
+  double settled_ = 0;                // The best score before any thread starts.
   CharacteristicMatrix matrices_[2];  // By the axis that is split.
 };
 

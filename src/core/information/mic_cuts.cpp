@@ -17,7 +17,14 @@ constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 // Totals this close are equal but for rounding, and the grid with fewer cuts is shown.
 constexpr double kSameTotal = 1e-9;
 
-// A sweep checks for an interrupt after this many units.
+// Ruling cuts out pays only with this many units to come, and never works for the first cut.
+constexpr int kFewestUnitsLeftToPrune = 16;
+
+// Up to this many points, the logarithms would be a good part of a call, and are taken only once.
+constexpr int kSharedEntropies = 2048;
+
+// A sweep checks for an interrupt after this many units, or with more rows than that after every
+// few.
 constexpr int kUnitsPerCheck = 512;
 
 // Sets worths[kLanes * s + j] to w(s, t + j), for four s from `first` and four j.
@@ -81,13 +88,21 @@ CONDEP_INLINE void best_extension(const double* totals, const double* worths, st
   best = most[0];
 }
 
+std::vector<double> entropy_values(int most) {
+  std::vector<double> values(2 * static_cast<std::size_t>(most) + 1);
+  for (int i = 2; i <= most; ++i) values[most + i] = values[most - i] = i * std::log(i);
+  return values;
+}
+
 }  // namespace
 
 void EntropyTable::cover(int most) {
-  if (most <= most_) return;
-  most_ = most;
-  values_.assign(2 * static_cast<std::size_t>(most) + 1, 0);
-  for (int i = 2; i <= most; ++i) values_[most + i] = values_[most - i] = i * std::log(i);
+  static const std::vector<double> shared = entropy_values(kSharedEntropies);
+  const auto reach = [](const std::vector<double>& values) { return values.size() / 2; };
+  const auto needed = static_cast<std::size_t>(most);
+  if (needed > std::max(reach(shared), reach(own_values_))) own_values_ = entropy_values(most);
+  const std::vector<double>& values = own_values_.empty() ? shared : own_values_;
+  at_zero_ = values.data() + reach(values);
 }
 
 double CutSearch::worth(int from, int to) const {
@@ -149,7 +164,9 @@ CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, doub
   int* oldest = oldest_.data();
   std::fill_n(oldest, levels, start + 1);
   for (int t = start + 1; t <= end; t += kLanes) {
-    if (t % kUnitsPerCheck == kUnitsPerCheck - 3) control_.check();
+    if (t % kUnitsPerCheck == kUnitsPerCheck - 3 || units_->rows() > kUnitsPerCheck) {
+      control_.check();
+    }
     fill_worths<Pack>(*units_, entropy_, start, t, worths);
     double* fewer = totals_.data();
     for (int level = 1; level < levels; ++level, fewer += stride) {
@@ -159,6 +176,7 @@ CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, doub
       const Pack total = crossing[level] + *pack_at<Pack>(worths + kLanes * start);
       raise_to(best, total);
       *pack_at<Pack>(fewer + stride + t) = best;
+      if (level == 1 || end - t < kFewestUnitsLeftToPrune) continue;
 
       // Once a cut at s does no better here than having no cut to spare, a cut here beats it for
       // every later column.
@@ -171,9 +189,9 @@ CONDEP_INLINE void CutSearch::sweep_stretch(int start, int end, int levels, doub
 
 void CutSearch::sweep(int columns, int stretch) {
   // information() adds the last column, and reset() has done the first.
-  const int levels = columns - 1;
-  if (levels < 2) return;
   const int count = units_->count();
+  const int levels = std::min(columns - 1, count);
+  if (levels < 2) return;
   room_for(totals_, levels * stride_);
   room_for(worths_, kLanes * stride_);
   room_for(oldest_, levels);
@@ -219,6 +237,12 @@ double CutSearch::even_information(int columns) const {
   const int width = (count + columns - 1) / columns;
   double total = 0;
   for (int s = 0; s < count; s += width) total += worth(s, std::min(s + width, count));
+  return (total - last_column_[0]) / units_->points();
+}
+
+double CutSearch::finest_information() const {
+  double total = 0;
+  for (int s = 0; s < units_->count(); ++s) total += worth(s, s + 1);
   return (total - last_column_[0]) / units_->points();
 }
 

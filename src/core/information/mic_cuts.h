@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -14,11 +15,11 @@ class EntropyTable {
  public:
   /// Makes the table reach from -`most` to `most`.
   void cover(int most);
-  const double* at_zero() const { return values_.data() + most_; }
+  const double* at_zero() const { return at_zero_; }
 
  private:
-  std::vector<double> values_{0};
-  int most_ = 0;
+  std::vector<double> own_values_;  // Empty while the table that all small samples share will do.
+  const double* at_zero_ = nullptr;
 };
 
 /// Cuts units into the columns that say most about the rows, by dynamic programming.
@@ -43,12 +44,17 @@ class CutSearch {
   double information(int columns) const;
   /// The same for columns of equally many units: a quick lower bound.
   double even_information(int columns) const;
+  /// The same with a column for each unit: a quick upper bound.
+  double finest_information() const;
   /// After solve(), the inner boundaries of the best columns, ascending.
   std::vector<int> best_cuts(int columns) const;
 
  private:
   double worth(int from, int to) const;
-  const double* totals(int columns) const { return totals_.data() + (columns - 1) * stride_; }
+  // Columns beyond the number of units add nothing.
+  const double* totals(int columns) const {
+    return totals_.data() + (std::min(columns, units_->count()) - 1) * stride_;
+  }
   void sweep(int columns, int stretch);
   void cross_to(int boundary, int stretch, int levels);
   template <class Pack>

@@ -6,22 +6,45 @@
 
 namespace condep {
 
+/// Whether a value has two points or more on average.
+inline bool has_few_values(const RankedColumn& column) {
+  return 2 * column.groups() <= column.rows();
+}
+
 /// A pair of complete columns as one half of MIC's search sees it: `v` is split into rows of equal
-/// size, and `u` is cut wherever that is best. Points with the same two values form one cell.
+/// size, and `u` is cut wherever that is best. Each point is a cell, but where u has few
+/// values, points with the same two values form one.
 class Orientation {
  public:
-  /// The columns must outlive every use.
-  void assign(const RankedColumn& u, const RankedColumn& v);
+  /// f[i] is i log i. The arguments must outlive every use.
+  void assign(const RankedColumn& u, const RankedColumn& v, const double* f);
 
  private:
   friend class Units;
 
+  void merge_cells();
+  void describe_groups();
+
   const RankedColumn* u_ = nullptr;
   const RankedColumn* v_ = nullptr;
-  const RankedColumn* cells_ = nullptr;  // In the order of u, then v.
-  RankedColumn tied_cells_;
-  std::vector<int> v_group_;     // Of each cell.
-  std::vector<int> first_cell_;  // Of each group of u, and then the end; set only if u has ties.
+  const double* f_ = nullptr;
+
+  // Cells come in the order of u.
+  bool merged_ = false;
+  int cells_ = 0;
+  std::vector<int> v_group_;
+  std::vector<int> sizes_;
+  std::vector<double> cut_costs_;  // f(points so far) + f(the rest); infinite inside a group of u.
+
+  // By group of u.
+  struct Span {
+    int lowest;  // Group of v.
+    int highest;
+  };
+  std::vector<Span> spans_;      // Set only if u has ties.
+  std::vector<int> first_cell_;  // And then the end. Set only if points were merged.
+
+  std::vector<int> tally_;  // By group of v; all 0 between calls.
 };
 
 /// The stretches of u that a cut never splits (clumps, or superclumps where those are too many),
@@ -36,8 +59,8 @@ class Units {
   void find_units(int most_units);
 
   /// Before find_units(), a bound on the mutual information of the rows and any two columns. It
-  /// tries a cut after every cell, which takes less time than finding the units. f[i] is i log i.
-  double two_column_bound(const double* f);
+  /// tries a cut after every group of u, which takes less time than finding the units.
+  double two_column_bound();
 
   int rows() const { return rows_; }
   int count() const { return count_; }
@@ -66,10 +89,9 @@ class Units {
   int rows_ = 0;
   int count_ = 0;
   std::vector<int> row_starts_;
-  std::vector<int> unit_starts_;
+  std::vector<int> unit_starts_;  // In points.
   std::vector<int> before_;
   std::vector<int> row_of_group_;
-  std::vector<int> row_of_cell_;
   std::vector<int> first_clumps_;
   std::vector<Sides> sides_;
   std::vector<int> step_at_cell_;  // stride_ where a unit starts; all 0 between calls.
