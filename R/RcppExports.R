@@ -85,8 +85,8 @@ goodness_of_fit_cpp <- function(sample, precision, settings) {
     .Call(`_condep_goodness_of_fit_cpp`, sample, precision, settings)
 }
 
-draw_gaussian_cpp <- function(cor, rows, seed, settings) {
-    .Call(`_condep_draw_gaussian_cpp`, cor, rows, seed, settings)
+draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, settings) {
+    .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, settings)
 }
 
 test_statements_cpp <- function(table, statements, method, control) {
@@ -129,10 +129,6 @@ table_information_cpp <- function(counts, less_chance) {
     .Call(`_condep_table_information_cpp`, counts, less_chance)
 }
 
-first_infinite_cpp <- function(table) {
-    .Call(`_condep_first_infinite_cpp`, table)
-}
-
 integer64_values_cpp <- function(bits) {
     .Call(`_condep_integer64_values_cpp`, bits)
 }
@@ -145,16 +141,16 @@ used_levels_cpp <- function(codes, levels) {
     .Call(`_condep_used_levels_cpp`, codes, levels)
 }
 
-estimate_moments_cpp <- function(table, method, dimnames, control) {
-    .Call(`_condep_estimate_moments_cpp`, table, method, dimnames, control)
+table_moments_cpp <- function(table, method, missing, control) {
+    .Call(`_condep_table_moments_cpp`, table, method, missing, control)
 }
 
-summarize_columns_cpp <- function(table, control) {
-    .Call(`_condep_summarize_columns_cpp`, table, control)
+matrix_moments_cpp <- function(square, n, missing, control) {
+    .Call(`_condep_matrix_moments_cpp`, square, n, missing, control)
 }
 
-totals_row_cpp <- function(table) {
-    .Call(`_condep_totals_row_cpp`, table)
+skewed_columns_cpp <- function(table, among, control) {
+    .Call(`_condep_skewed_columns_cpp`, table, among, control)
 }
 
 definiteness_cpp <- function(cor, control) {
@@ -215,5 +211,17 @@ sum_by_node_cpp <- function(pairs, pcor, counts, size) {
 
 avx2_enabled_cpp <- function() {
     .Call(`_condep_avx2_enabled_cpp`)
+}
+
+first_infinite_cpp <- function(table) {
+    .Call(`_condep_first_infinite_cpp`, table)
+}
+
+as_table_cpp <- function(data, categories, arg, call) {
+    .Call(`_condep_as_table_cpp`, data, categories, arg, call)
+}
+
+is_named_square_cpp <- function(x) {
+    .Call(`_condep_is_named_square_cpp`, x)
 }
 

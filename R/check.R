@@ -68,8 +68,10 @@ check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
 
 # An argument left at its default, the whole of `choices`, is the first choice.
 check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
-  if (identical(x, choices) || is.character(x) && length(x) == 1 && x %in% choices) {
-    return(x[[1]])
+  if (is.character(x) && !anyNA(x)) {
+    if (if (length(x) == 1L) any(x == choices) else identical(x, choices)) {
+      return(x[[1L]])
+    }
   }
   abort_argument(x, paste("one of", toString(encodeString(choices, quote = "\""))), arg, call)
 }

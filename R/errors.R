@@ -27,7 +27,7 @@ inform_data <- function(message, class, ..., .envir = parent.frame()) {
 }
 
 # The core knows no names: it returns the kind of trouble and the indices involved.
-is_failure <- function(x) inherits(x, "condep_failure")
+is_failure <- function(x) is.object(x) && inherits(x, "condep_failure")
 
 abort_damaged_result <- function(control) {
   abort_input(

@@ -1,7 +1,7 @@
 # Sentences, for a printed result, on what was missing and what was done about it. Those
 # that report a departure from the textbook estimate have names.
 moments_notes <- function(estimate, gaps, cor, missing) {
-  size <- nrow(estimate$cor)
+  size <- length(estimate$moments$variables)
   ordinal <- estimate$ordinal_columns
   c(
     character(),

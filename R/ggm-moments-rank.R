@@ -10,7 +10,7 @@ check_full_rank <- function(moments, call = caller_env()) {
   size <- length(moments$variables)
   # A positive definite matrix is accepted with any n.
   is_data <- !is.null(moments$table)
-  if ((moments$n %||% Inf) <= size && (is_data || !is.finite(moments$log_det))) {
+  if ((is_data || !is.finite(moments$log_det)) && !is.null(moments$n) && moments$n <= size) {
     abort_input(
       c("There are {moments$n} rows for {size} variables, and this needs more rows than variables.",
         i = "{.fn ggm_select} finds a sparse graph from so few rows."
@@ -28,9 +28,8 @@ check_full_rank <- function(moments, call = caller_env()) {
 
 # Refuses exact linear dependence, except that which comes of having no more rows than columns.
 check_collinear <- function(moments, call = caller_env()) {
-  size <- length(moments$variables)
   if (!is.finite(moments$log_det)) {
-    involved <- if ((moments$n %||% Inf) <= size) {
+    involved <- if ((moments$n %||% Inf) <= length(moments$variables)) {
       copied_columns(moments$cor)
     } else {
       weighted_columns(moments$null_vector)
@@ -59,9 +58,8 @@ dependent_values <- function(table) {
   if (complete$rows < length(table$names) + spare_rows) {
     return(NULL)
   }
-  control <- run_control(1L)
-  estimate <- estimate_moments_cpp(complete, "pearson", NULL, control)
-  weights <- if (!is_failure(estimate)) definiteness_cpp(estimate$cor, control)$null_vector
+  estimate <- table_moments_cpp(complete, "pearson", "em", run_control(1L))$moments
+  weights <- estimate$null_vector
   if (length(weights) == 0L) {
     return(NULL)
   }

@@ -18,22 +18,16 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   if (!is.null(n)) {
     n <- check_number(n, min = 2, call = call)
   }
-  check_limit(max(dim(x)[-1L], 1L), "variables", call = call)
-  square <- as_square_matrix(x, n, call)
-  moments <- if (is.null(square)) {
+  shape <- dim(x)
+  check_limit(max(shape[-1L], 1L), "variables", call = call)
+  square <- as_square_matrix(x, shape, n, call)
+  if (is.null(square)) {
     table <- unshared(as_table(x, arg = "x", call = call), x)
-    table_moments(table, n, cor, missing, control, call)
-  } else {
-    matrix_moments(square, n, need_n, control, call)
+    return(table_moments(table, n, cor, missing, control, call))
   }
-  c(moments, list(missing = missing))
-}
-
-matrix_moments <- function(square, n, need_n, control, call) {
-  standardized <- standardize_matrix(square, call)
-  definiteness <- definiteness_cpp(standardized$cor, control)
-  if (definiteness$indefinite) {
-    abort_indefinite(standardized$cor, call)
+  moments <- matrix_moments_cpp(square, n, missing, control)
+  if (is_failure(moments)) {
+    abort_matrix(moments, square, call)
   }
   if (need_n && is.null(n)) {
     abort_input(
@@ -43,11 +37,7 @@ matrix_moments <- function(square, n, need_n, control, call) {
       class = "missing_n", call = call
     )
   }
-  list(
-    variables = colnames(square), cor = standardized$cor, log_det = definiteness$log_det,
-    null_vector = definiteness$null_vector, mean = NULL, sd = standardized$sd, n = n,
-    pair_n = NULL, sparse_pair_n = NULL, method = "matrix", notes = character(), table = NULL
-  )
+  moments
 }
 
 table_moments <- function(table, n, cor, missing, control, call) {
@@ -56,29 +46,21 @@ table_moments <- function(table, n, cor, missing, control, call) {
   if (!is.null(gaps) && gaps$left_out > 0L) {
     table <- subset_table(table, gaps$kept)
   }
-  variables <- table$names
-  estimate <- estimate_moments_cpp(table, cor, list(variables, variables), control)
+  estimate <- table_moments_cpp(table, cor, missing, control)
   if (is_failure(estimate)) {
-    abort_constant(variables[estimate$indices], gaps, missing, call)
+    abort_constant(table$names[estimate$indices], gaps, missing, call)
   }
-  definiteness <- if (table$rows > length(variables) || !is.null(estimate$pair_n)) {
-    definiteness_cpp(estimate$cor, control)
+  if (any(table$names[1L] == row_number_names)) {
+    inform_row_numbers(table)
   }
-  inform_row_numbers(table)
-  totals <- totals_row_cpp(table)
-  if (totals > 0L) {
-    inform_totals(gaps$kept[totals] %||% totals)
-  } else if (cor == "pearson") {
-    inform_distortion(table, estimate, gaps$kept, control)
+  moments <- estimate$moments
+  if (!is.null(estimate$suspects)) {
+    inform_distortion(table, moments$cor, estimate$suspects, gaps$kept, control)
   }
-  names(estimate$mean) <- names(estimate$sd) <- variables
-  list(
-    variables = variables, cor = estimate$cor, log_det = definiteness$log_det %||% -Inf,
-    null_vector = definiteness$null_vector, mean = estimate$mean,
-    sd = estimate$sd, n = as.double(table$rows),
-    pair_n = estimate$pair_n, sparse_pair_n = estimate$sparse_pair_n, method = cor,
-    notes = moments_notes(estimate, gaps, cor, missing), table = table
-  )
+  if (!is.null(gaps) || cor == "polychoric") {
+    moments$notes <- moments_notes(estimate, gaps, cor, missing)
+  }
+  moments
 }
 
 check_observations <- function(table, n, cor, call) {
@@ -140,20 +122,5 @@ abort_constant <- function(constant, gaps, missing, call) {
       i = "Leave {cli::qty(length(constant))}{?it/them} out."
     ),
     class = "constant_column", call = call, columns = constant
-  )
-}
-
-abort_indefinite <- function(cor, call) {
-  worst <- which.max(abs(cor) - diag(nrow(cor)))
-  pair <- colnames(cor)[sort(arrayInd(worst, dim(cor)))]
-  abort_input(
-    c("The matrix is indefinite: no data have these correlations.",
-      x = if (abs(cor[worst]) > 1) {
-        "It gives {.val {pair}} a correlation of {signif(cor[worst], 4)}."
-      },
-      i = "Pairwise deletion, polychoric estimates, rounding and typing errors can do this. Pass
-           the observations if you have them, or repair it with {.fn Matrix::nearPD}."
-    ),
-    class = "indefinite_matrix", call = call, columns = if (abs(cor[worst]) > 1) pair
   )
 }

@@ -18,8 +18,9 @@ simulate.condep_ggm <- function(object, nsim = nobs(object), seed = NULL, ...) {
   rows <- check_count(if (missing(nsim)) round(nsim) else nsim, arg = "nsim")
   check_limit(as.double(rows) * length(moments$variables), "simulated_values")
   if (!is.null(seed)) withr::local_seed(check_count(seed, min = -.Machine$integer.max))
-  draws <- draw_gaussian_cpp(object$fitted, rows, draw_seed(), run_control())
-  if (is_failure(draws)) abort_damaged_result(run_control())
-  columns <- Map(function(z, mean, sd) mean + sd * z, draws, moments$mean %||% 0, moments$sd)
-  list2DF(stats::setNames(columns, moments$variables))
+  mean <- moments$mean %||% numeric(length(moments$sd))
+  columns <- draw_gaussian_cpp(object$fitted, mean, moments$sd, rows, draw_seed(), run_control())
+  if (is_failure(columns)) abort_damaged_result(run_control())
+  names(columns) <- moments$variables
+  `class<-`(new_table(columns), "data.frame")
 }

@@ -1,15 +1,16 @@
 # Correlation and covariance matrices: telling one from a table of observations, and checking it.
 
-# The largest difference between mirrored correlations that rounding, as in solve(), explains.
-symmetry_tolerance <- 1e-6
 # A table further from square than this is taken as observations without a closer look.
 most_extra_rows <- 20L
 
-# `x` as a named square matrix if it is meant as a correlation or covariance matrix, else NULL.
-as_square_matrix <- function(x, n, call) {
-  shape <- dim(x)
+# `x`, whose dim() is `shape`, as a named square matrix that has every value, if it is meant as a
+# correlation or covariance matrix; else NULL.
+as_square_matrix <- function(x, shape, n, call) {
   if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
     return(NULL)
+  }
+  if (is_named_square_cpp(x)) {
+    return(x)
   }
   square <- find_square(if (is.data.frame(x)) without_empty_end(x) else x, call)
   if (is.null(square)) {
@@ -17,7 +18,8 @@ as_square_matrix <- function(x, n, call) {
   }
   has_other_n <- !is.null(n) && n != nrow(square$values)
   if (square$names_agree || has_other_n || looks_like_moments(square$values)) {
-    `dimnames<-`(square$values, list(square$variables, square$variables))
+    values <- `dimnames<-`(square$values, list(square$variables, square$variables))
+    if (anyNA(values)) fill_triangle(values, call) else values
   }
 }
 
@@ -125,36 +127,6 @@ looks_like_moments <- function(values) {
   isTRUE(all(diag(values) > 0) && mean(agree[lower != 0 | upper != 0], na.rm = TRUE) > 0.6)
 }
 
-# The correlations and standard deviations in a matrix from as_square_matrix().
-standardize_matrix <- function(values, call) {
-  if (anyNA(values)) {
-    values <- fill_triangle(values, call)
-  }
-  variances <- values[seq.int(1L, length(values), nrow(values) + 1L)]
-  if (any(variances <= 0)) {
-    worst <- which.min(variances)
-    abort_input(
-      c(
-        "The matrix gives {.val {colnames(values)[worst]}} a variance of {variances[[worst]]}.",
-        i = "The diagonal of a correlation or covariance matrix is positive."
-      ),
-      class = if (variances[[worst]] == 0) "constant_column" else "indefinite_matrix", call = call
-    )
-  }
-  sd <- sqrt(variances)
-  names(sd) <- dimnames(values)[[1L]]
-  cor <- if (all(sd == 1)) values else values / tcrossprod(sd)
-  mirrored <- t.default(cor)
-  if (!identical(cor, mirrored)) {
-    check_symmetric(values, abs(cor - mirrored), call)
-    cor <- (cor + mirrored) / 2
-  }
-  if (any(sd != 1)) {
-    diag(cor) <- 1
-  }
-  list(cor = cor, sd = sd)
-}
-
 # Papers print one triangle and leave the other blank, and often the unit diagonal too.
 fill_triangle <- function(values, call) {
   if (all(is.na(diag(values))) && all(abs(values) <= 1, na.rm = TRUE)) {
@@ -176,17 +148,48 @@ fill_triangle <- function(values, call) {
   values
 }
 
-check_symmetric <- function(values, gaps, call) {
-  if (max(gaps) > symmetry_tolerance) {
-    cell <- sort(arrayInd(which.max(gaps), dim(gaps)))
-    abort_input(
-      c(
-        "The matrix is not symmetric: for {.val {colnames(values)[cell]}} it has
-         {signif(values[cell[1], cell[2]], 7)} above the diagonal and
-         {signif(values[cell[2], cell[1]], 7)} below it.",
-        i = "Correct one of them, or set a whole triangle to {.val {NA}} to use the other."
-      ),
-      class = "asymmetric_matrix", call = call, columns = colnames(values)[cell]
-    )
-  }
+# Words a failure of matrix_moments_cpp().
+abort_matrix <- function(failure, values, call) {
+  switch(failure$kind,
+    variance = abort_variance(values, failure$indices, call),
+    asymmetric = abort_asymmetric(values, failure$indices, call),
+    abort_indefinite(values / tcrossprod(sqrt(diag(values))), call)
+  )
+}
+
+abort_variance <- function(values, j, call) {
+  abort_input(
+    c(
+      "The matrix gives {.val {colnames(values)[j]}} a variance of {values[[j, j]]}.",
+      i = "The diagonal of a correlation or covariance matrix is positive."
+    ),
+    class = if (values[[j, j]] == 0) "constant_column" else "indefinite_matrix", call = call
+  )
+}
+
+abort_asymmetric <- function(values, cell, call) {
+  abort_input(
+    c(
+      "The matrix is not symmetric: for {.val {colnames(values)[cell]}} it has
+       {signif(values[cell[1], cell[2]], 7)} above the diagonal and
+       {signif(values[cell[2], cell[1]], 7)} below it.",
+      i = "Correct one of them, or set a whole triangle to {.val {NA}} to use the other."
+    ),
+    class = "asymmetric_matrix", call = call, columns = colnames(values)[cell]
+  )
+}
+
+abort_indefinite <- function(cor, call) {
+  worst <- which.max(abs(cor) - diag(nrow(cor)))
+  pair <- colnames(cor)[sort(arrayInd(worst, dim(cor)))]
+  abort_input(
+    c("The matrix is indefinite: no data have these correlations.",
+      x = if (abs(cor[worst]) > 1) {
+        "It gives {.val {pair}} a correlation of {signif(cor[worst], 4)}."
+      },
+      i = "Pairwise deletion, polychoric estimates, rounding and typing errors can do this. Pass
+           the observations if you have them, or repair it with {.fn Matrix::nearPD}."
+    ),
+    class = "indefinite_matrix", call = call, columns = if (abs(cor[worst]) > 1) pair
+  )
 }

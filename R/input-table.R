@@ -6,36 +6,16 @@ as_table <- function(data, categories = FALSE, arg = "data", call = caller_env()
   if (isS4(data) && inherits(data, "Matrix")) {
     data <- as.matrix(data)
   }
-  shape <- table_shape(data, arg, call)
-  is_matrix <- !is.data.frame(data)
-  names <- if (is_matrix) dimnames(data)[[2L]] else attr(data, "names")
-  names <- variable_names(names %||% default_names(shape[2L]), arg, call)
-  kinds <- rep.int("number", shape[2L])
-
-  if (is_matrix && is.numeric(data) && !inherits(data, "integer64")) {
-    values <- data
-    if (!is.double(values)) storage.mode(values) <- "double"
-  } else {
-    values <- if (is_matrix) matrix_vectors(data) else data
-    attributes(values) <- NULL
-    check_fields_were_split(values, arg, call)
-    for (j in seq_along(values)) {
-      if (is.double(values[[j]]) && is.null(attributes(values[[j]]))) next
-      column <- convert_column(values[[j]], names[j], categories, call)
-      values[[j]] <- as.double(column$values)
-      kinds[j] <- column$kind
-    }
-  }
-
-  table <- list(names = names, rows = shape[1L], kinds = kinds, values = values)
-  check_finite(table, call)
-  table
+  as_table_cpp(data, categories, arg, call)
 }
+
+# Whether a matrix with a class stores the numbers that it stands for.
+stores_its_numbers <- function(matrix) is.numeric(matrix) && !inherits(matrix, "integer64")
 
 # `value`, which was read from `data`, in a form that a result can keep. data.table changes columns
 # in place, so that setorder() would otherwise shuffle some columns of a stored table.
 unshared <- function(value, data) {
-  if (inherits(data, "data.table")) rlang::duplicate(value) else value
+  if (is.list(data) && inherits(data, "data.table")) rlang::duplicate(value) else value
 }
 
 # Some rows and columns, by position, of an as_table().

@@ -272,15 +272,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // draw_gaussian_cpp
-SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, int rows, double seed, SEXP settings);
-RcppExport SEXP _condep_draw_gaussian_cpp(SEXP corSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::NumericVector sd, int rows, double seed, SEXP settings);
+RcppExport SEXP _condep_draw_gaussian_cpp(SEXP corSEXP, SEXP meanSEXP, SEXP sdSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type sd(sdSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(draw_gaussian_cpp(cor, rows, seed, settings));
+    rcpp_result_gen = Rcpp::wrap(draw_gaussian_cpp(cor, mean, sd, rows, seed, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -414,16 +416,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// first_infinite_cpp
-SEXP first_infinite_cpp(SEXP table);
-RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(first_infinite_cpp(table));
-    return rcpp_result_gen;
-END_RCPP
-}
 // integer64_values_cpp
 Rcpp::NumericVector integer64_values_cpp(Rcpp::NumericVector bits);
 RcppExport SEXP _condep_integer64_values_cpp(SEXP bitsSEXP) {
@@ -455,57 +447,61 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// estimate_moments_cpp
-SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, SEXP control);
-RcppExport SEXP _condep_estimate_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP dimnamesSEXP, SEXP controlSEXP) {
+// table_moments_cpp
+SEXP table_moments_cpp(SEXP table, SEXP method, SEXP missing, SEXP control);
+RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP missingSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type missing(missingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(estimate_moments_cpp(table, method, dimnames, control));
+    rcpp_result_gen = Rcpp::wrap(table_moments_cpp(table, method, missing, control));
     return rcpp_result_gen;
 END_RCPP
 }
-// summarize_columns_cpp
-SEXP summarize_columns_cpp(SEXP table, SEXP control);
-RcppExport SEXP _condep_summarize_columns_cpp(SEXP tableSEXP, SEXP controlSEXP) {
+// matrix_moments_cpp
+SEXP matrix_moments_cpp(SEXP square, SEXP n, SEXP missing, SEXP control);
+RcppExport SEXP _condep_matrix_moments_cpp(SEXP squareSEXP, SEXP nSEXP, SEXP missingSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type square(squareSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type n(nSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type missing(missingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(summarize_columns_cpp(table, control));
+    rcpp_result_gen = Rcpp::wrap(matrix_moments_cpp(square, n, missing, control));
     return rcpp_result_gen;
 END_RCPP
 }
-// totals_row_cpp
-int totals_row_cpp(SEXP table);
-RcppExport SEXP _condep_totals_row_cpp(SEXP tableSEXP) {
+// skewed_columns_cpp
+SEXP skewed_columns_cpp(SEXP table, int among, SEXP control);
+RcppExport SEXP _condep_skewed_columns_cpp(SEXP tableSEXP, SEXP amongSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(totals_row_cpp(table));
+    Rcpp::traits::input_parameter< int >::type among(amongSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(skewed_columns_cpp(table, among, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // definiteness_cpp
-SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control);
+SEXP definiteness_cpp(SEXP cor, SEXP control);
 RcppExport SEXP _condep_definiteness_cpp(SEXP corSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(definiteness_cpp(cor, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // partial_cor_cpp
-SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control);
+SEXP partial_cor_cpp(SEXP cor, SEXP control);
 RcppExport SEXP _condep_partial_cor_cpp(SEXP corSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(partial_cor_cpp(cor, control));
     return rcpp_result_gen;
@@ -675,6 +671,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// first_infinite_cpp
+SEXP first_infinite_cpp(SEXP table);
+RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(first_infinite_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// as_table_cpp
+SEXP as_table_cpp(SEXP data, SEXP categories, SEXP arg, SEXP call);
+RcppExport SEXP _condep_as_table_cpp(SEXP dataSEXP, SEXP categoriesSEXP, SEXP argSEXP, SEXP callSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type categories(categoriesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type arg(argSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
+    rcpp_result_gen = Rcpp::wrap(as_table_cpp(data, categories, arg, call));
+    return rcpp_result_gen;
+END_RCPP
+}
+// is_named_square_cpp
+bool is_named_square_cpp(SEXP x);
+RcppExport SEXP _condep_is_named_square_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_named_square_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
@@ -698,7 +727,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
-    {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 4},
+    {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
     {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
@@ -709,13 +738,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},
     {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 4},
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
-    {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_used_levels_cpp", (DL_FUNC) &_condep_used_levels_cpp, 2},
-    {"_condep_estimate_moments_cpp", (DL_FUNC) &_condep_estimate_moments_cpp, 4},
-    {"_condep_summarize_columns_cpp", (DL_FUNC) &_condep_summarize_columns_cpp, 2},
-    {"_condep_totals_row_cpp", (DL_FUNC) &_condep_totals_row_cpp, 1},
+    {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 4},
+    {"_condep_matrix_moments_cpp", (DL_FUNC) &_condep_matrix_moments_cpp, 4},
+    {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
@@ -731,6 +759,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 4},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
+    {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
+    {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
+    {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},
     {NULL, NULL, 0}
 };
 

@@ -39,11 +39,13 @@ Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size
   return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
 }
 
-Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames) {
+SEXP wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames) {
   if (matrix.size() == 0) return R_NilValue;
-  Rcpp::NumericMatrix result(matrix.rows(), matrix.cols(), matrix.data());
-  result.attr("dimnames") = dimnames;
-  return static_cast<SEXP>(result);
+  const Shield result(
+      Rf_allocMatrix(REALSXP, static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols())));
+  std::copy_n(matrix.data(), matrix.size(), REAL(result));
+  Rf_setAttrib(result, R_DimNamesSymbol, dimnames);
+  return result;
 }
 
 Moments moments_from(const Rcpp::List& moments) {
@@ -103,14 +105,14 @@ PruneOptions prune_options_from(const Rcpp::List& options, int size) {
 Rcpp::List wrap_estimate(const Estimate& estimate, const Moments& moments, const Sample& sample,
                          const Rcpp::List& named) {
   const SEXP dimnames = Rf_getAttrib(named["cor"], R_DimNamesSymbol);
-  return Rcpp::List::create(
-      Rcpp::Named("edges") = wrap_pairs(estimate.graph.edges()),
-      Rcpp::Named("fitted") = wrap_matrix(estimate.cor, dimnames),
-      Rcpp::Named("precision") = wrap_matrix(estimate.precision, dimnames),
-      Rcpp::Named("log_det") = estimate.log_det,
-      Rcpp::Named("sample_log_det") = finite_or_na(sample.log_det),
-      Rcpp::Named("test_n") = GapsSize(moments, estimate.graph).n(),
-      Rcpp::Named("bartlett") = finite_or_na(bartlett_factor(estimate.graph, moments.n)));
+  return named_list(
+      {{"edges", SEXP{wrap_pairs(estimate.graph.edges())}},
+       {"fitted", wrap_matrix(estimate.cor, dimnames)},
+       {"precision", wrap_matrix(estimate.precision, dimnames)},
+       {"log_det", Rf_ScalarReal(estimate.log_det)},
+       {"sample_log_det", Rf_ScalarReal(finite_or_na(sample.log_det))},
+       {"test_n", Rf_ScalarReal(GapsSize(moments, estimate.graph).n())},
+       {"bartlett", Rf_ScalarReal(finite_or_na(bartlett_factor(estimate.graph, moments.n)))}});
 }
 
 }  // namespace condep
@@ -156,8 +158,10 @@ SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precisi
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, int rows, double seed, SEXP settings) {
+SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::NumericVector sd,
+                       int rows, double seed, SEXP settings) {
   return run(settings, [&](Control& control) {
+    if (mean.size() != cor.ncol() || sd.size() != cor.ncol()) fail_damaged_result();
     Rcpp::List result(cor.ncol());
     std::vector<double*> columns;
     for (int j = 0; j < cor.ncol(); ++j) {
@@ -166,6 +170,11 @@ SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, int rows, double seed, SEXP sett
     }
     RandomStream random(static_cast<std::uint64_t>(seed), 0);
     GaussianSampler(square_from(cor, cor.ncol()), control).draw(columns, rows, random, control);
+    for (int j = 0; j < cor.ncol(); ++j) {
+      Eigen::Map<Eigen::ArrayXd> column(columns[j], rows);
+      column = mean[j] + sd[j] * column;
+      control.check();
+    }
     return result;
   });
 }

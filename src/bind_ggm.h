@@ -18,7 +18,7 @@ inline double finite_or_na(double value) { return std::isfinite(value) ? value :
 /// A copy of a `size` by `size` matrix.
 Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size);
 /// NULL for an empty matrix.
-Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames);
+SEXP wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames);
 
 /// From a value of as_moments() in R.
 Moments moments_from(const Rcpp::List& moments);

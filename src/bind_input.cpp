@@ -4,24 +4,7 @@
 #include <cstring>
 #include <limits>
 
-#include "core/support/kernels.h"
 #include "host.h"
-
-// The row and column of the first infinite value, or NULL.
-// [[Rcpp::export(rng = false)]]
-SEXP first_infinite_cpp(SEXP table) {
-  const condep::Table view = condep::coded_table_view(table);
-  for (std::size_t j = 0; j < view.columns.size(); ++j) {
-    const double* first = view.columns[j];
-    if (first == nullptr) continue;
-    const double* last = first + view.rows;
-    if (std::isfinite(condep::dot(first, first, view.rows))) continue;
-    const double* found = std::find_if(first, last, [](double x) { return std::isinf(x); });
-    if (found == last) continue;
-    return Rcpp::IntegerVector{static_cast<int>(found - first) + 1, static_cast<int>(j) + 1};
-  }
-  return R_NilValue;
-}
 
 // bit64 keeps each integer in the bits of a double. Its methods may not be loaded, or installed.
 // [[Rcpp::export(rng = false)]]

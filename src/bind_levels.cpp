@@ -65,15 +65,15 @@ SEXP used_levels_cpp(SEXP codes, SEXP levels) {
     colons = colons && text.find(':') != std::string_view::npos;
   }
 
-  const Rcpp::Shield<SEXP> used_levels(Rf_allocVector(STRSXP, used));
-  const Rcpp::Shield<SEXP> used_counts(Rf_allocVector(INTSXP, used));
+  const condep::Shield used_levels(Rf_allocVector(STRSXP, used));
+  const condep::Shield used_counts(Rf_allocVector(INTSXP, used));
   for (unsigned code = 1; code <= size; ++code) {
     if (recoded[code] == NA_INTEGER) continue;
     SET_STRING_ELT(used_levels, recoded[code] - 1, STRING_ELT(levels, code - 1));
     INTEGER(used_counts)[recoded[code] - 1] = counts[code];
   }
   const bool is_whole = static_cast<unsigned>(used) == size && counts[0] == 0;
-  const Rcpp::Shield<SEXP> new_codes(is_whole ? codes : Rf_allocVector(INTSXP, rows));
+  const condep::Shield new_codes(is_whole ? codes : Rf_allocVector(INTSXP, rows));
   if (!is_whole) {
     std::transform(old_codes, old_codes + rows, INTEGER(new_codes),
                    [&](unsigned code) { return recoded[code <= size ? code : 0]; });

@@ -1,91 +1,144 @@
+#include <algorithm>
+#include <limits>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "bind_ggm.h"
 #include "core/gaussian/dense.h"
+#include "core/gaussian/given_matrix.h"
 #include "core/gaussian/moments.h"
 #include "core/gaussian/spectrum.h"
+#include "core/gaussian/suspects.h"
 #include "core/support/failure.h"
+
+using namespace condep;
 
 namespace {
 
-using condep::ColumnSummary;
-using condep::wrap_matrix;
-using Rcpp::Named;
-
-Eigen::Map<const Eigen::MatrixXd> view(const Rcpp::NumericMatrix& matrix) {
-  return {matrix.begin(), matrix.nrow(), matrix.ncol()};
+Eigen::Map<const Eigen::MatrixXd> view(SEXP square) {
+  const int size = Rf_nrows(square);
+  if (TYPEOF(square) != REALSXP || Rf_ncols(square) != size) fail_damaged_result();
+  return {REAL_RO(square), size, size};
 }
 
-Rcpp::NumericVector wrap_vector(const Eigen::VectorXd& vector) {
-  return {vector.data(), vector.data() + vector.size()};
+SEXP wrap_vector(const Eigen::VectorXd& vector, SEXP names = R_NilValue) {
+  const Shield result(Rf_allocVector(REALSXP, vector.size()));
+  std::copy_n(vector.data(), vector.size(), REAL(result));
+  if (!Rf_isNull(names)) Rf_setAttrib(result, R_NamesSymbol, names);
+  return result;
 }
 
-Rcpp::List wrap_columns(const std::vector<ColumnSummary>& columns) {
-  const auto field = [&](auto ColumnSummary::*member) {
-    Rcpp::NumericVector values(columns.size());
-    for (R_xlen_t j = 0; j < values.size(); ++j) values[j] = columns[j].*member;
-    return values;
-  };
-  return Rcpp::List::create(
-      Named("count") = field(&ColumnSummary::count), Named("mean") = field(&ColumnSummary::mean),
-      Named("sd") = field(&ColumnSummary::sd), Named("skewness") = field(&ColumnSummary::skewness),
-      Named("farthest") = field(&ColumnSummary::farthest),
-      Named("two_valued") = field(&ColumnSummary::two_valued));
+/// What as_moments() returns. From a matrix, `table` is NULL and `sample` has only `sd`.
+SEXP wrap_moments(SEXP cor, const std::optional<Definiteness>& rank, const SampleMoments& sample,
+                  SEXP n, SEXP method, SEXP table, SEXP missing) {
+  const SEXP dimnames = Rf_getAttrib(cor, R_DimNamesSymbol);
+  const SEXP variables = VECTOR_ELT(dimnames, 1);
+  static const SEXP no_notes = constant({});
+  return named_list(
+      {{"variables", variables},
+       {"cor", cor},
+       {"log_det", Rf_ScalarReal(rank ? rank->log_det : -std::numeric_limits<double>::infinity())},
+       {"null_vector", rank ? wrap_vector(rank->null_vector) : R_NilValue},
+       {"mean", Rf_isNull(table) ? R_NilValue : wrap_vector(sample.mean, variables)},
+       {"sd", wrap_vector(sample.sd, variables)},
+       {"n", n},
+       {"pair_n", wrap_matrix(sample.pair_n, dimnames)},
+       {"sparse_pair_n", wrap_matrix(sample.sparse_pair_n, dimnames)},
+       {"method", method},
+       {"notes", no_notes},
+       {"table", table},
+       {"missing", missing}});
+}
+
+/// NULL if nothing is suspect.
+SEXP wrap_suspects(const Suspects& suspects, const std::vector<ColumnSummary>& columns) {
+  if (!suspects.totals_row && suspects.wild.empty() && suspects.skewed.empty()) return R_NilValue;
+  Rcpp::NumericVector farthest(columns.size());
+  std::transform(columns.begin(), columns.end(), farthest.begin(),
+                 [](const ColumnSummary& column) { return column.farthest; });
+  const SEXP no_row = R_NilValue;
+  return named_list(
+      {{"totals_row",
+        suspects.totals_row ? wrap_positions({static_cast<int>(*suspects.totals_row)}) : no_row},
+       {"wild", wrap_positions(suspects.wild)},
+       {"skewed", wrap_positions(suspects.skewed)},
+       {"farthest", SEXP{farthest}}});
 }
 
 }  // namespace
 
+// The `moments` of an as_table(), its `suspects`, and how the estimate came about.
 // [[Rcpp::export(rng = false)]]
-SEXP estimate_moments_cpp(SEXP table, const std::string& method, SEXP dimnames, SEXP control) {
-  return condep::run(control, [&](condep::Control& core) -> SEXP {
-    const condep::SampleMoments moments =
-        condep::estimate_moments(condep::table_view(table), condep::cor_method(method), core);
-    return Rcpp::List::create(
-        Named("cor") = wrap_matrix(moments.cor, dimnames),
-        Named("pair_n") = wrap_matrix(moments.pair_n, dimnames),
-        Named("sparse_pair_n") = wrap_matrix(moments.sparse_pair_n, dimnames),
-        Named("mean") = wrap_vector(moments.mean), Named("sd") = wrap_vector(moments.sd),
-        Named("columns") = wrap_columns(moments.columns),
-        Named("ordinal_columns") = moments.ordinal_columns, Named("shrinkage") = moments.shrinkage,
-        Named("repaired_eigenvalue") = moments.repaired_eigenvalue);
+SEXP table_moments_cpp(SEXP table, SEXP method, SEXP missing, SEXP control) {
+  return run(control, [&](Control& core) {
+    const Table values = table_view(table);
+    const CorMethod chosen = cor_method(CHAR(Rf_asChar(method)));
+    const SampleMoments sample = estimate_moments(values, chosen, core);
+    std::optional<Definiteness> rank;
+    if (values.rows > values.columns.size() || sample.pair_n.size() > 0) {
+      rank = definiteness(sample.cor, core);
+    }
+    const std::vector<ColumnSummary> none;
+    const Suspects suspects =
+        find_suspects(values, chosen == CorMethod::kPearson ? sample.columns : none);
+
+    const Shield dimnames(Rf_allocVector(VECSXP, 2));
+    for (const int side : {0, 1}) SET_VECTOR_ELT(dimnames, side, field(table, "names"));
+    const Shield cor(wrap_matrix(sample.cor, dimnames));
+    const Shield n(Rf_ScalarReal(sample.n));
+    return named_list({{"moments", wrap_moments(cor, rank, sample, n, method, table, missing)},
+                       {"suspects", wrap_suspects(suspects, sample.columns)},
+                       {"ordinal_columns", Rf_ScalarInteger(sample.ordinal_columns)},
+                       {"shrinkage", Rf_ScalarReal(sample.shrinkage)},
+                       {"repaired_eigenvalue", Rf_ScalarReal(sample.repaired_eigenvalue)}});
+  });
+}
+
+// The moments in a named square matrix that has every value.
+// [[Rcpp::export(rng = false)]]
+SEXP matrix_moments_cpp(SEXP square, SEXP n, SEXP missing, SEXP control) {
+  return run(control, [&](Control& core) {
+    Standardized standardized = standardize_matrix(view(square));
+    const SEXP dimnames = Rf_getAttrib(square, R_DimNamesSymbol);
+    const Shield cor(standardized.cor.size() > 0 ? wrap_matrix(standardized.cor, dimnames)
+                                                 : square);
+    standardized.cor = {};
+    const Definiteness rank = definiteness(view(cor), core);
+    if (rank.indefinite) throw Failure("indefinite");
+    SampleMoments sample;
+    sample.sd = standardized.sd;
+    static const SEXP method = constant({"matrix"});
+    return wrap_moments(cor, rank, sample, n, method, R_NilValue, missing);
+  });
+}
+
+// Which columns of a part of a table are skewed, if the whole has `among` columns.
+// [[Rcpp::export(rng = false)]]
+SEXP skewed_columns_cpp(SEXP table, int among, SEXP control) {
+  return run(control, [&](Control& core) -> SEXP {
+    const std::vector<ColumnSummary> columns = summarize_columns(table_view(table), core);
+    return Rcpp::LogicalVector::import_transform(
+        columns.begin(), columns.end(),
+        [=](const ColumnSummary& column) { return is_skewed(column, among); });
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP summarize_columns_cpp(SEXP table, SEXP control) {
-  return condep::run(control, [&](condep::Control& core) -> SEXP {
-    return wrap_columns(condep::summarize_columns(condep::table_view(table), core));
-  });
-}
-
-// From 1; 0 if there is none.
-// [[Rcpp::export(rng = false)]]
-int totals_row_cpp(SEXP table) {
-  const std::optional<std::size_t> row = condep::totals_row(condep::table_view(table));
-  return row ? static_cast<int>(*row) + 1 : 0;
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control) {
-  return condep::run(control, [&](condep::Control& core) -> SEXP {
-    const condep::Definiteness result = condep::definiteness(view(cor), core);
-    return Rcpp::List::create(Named("indefinite") = result.indefinite,
-                              Named("log_det") = result.log_det,
-                              Named("null_vector") = wrap_vector(result.null_vector));
+SEXP definiteness_cpp(SEXP cor, SEXP control) {
+  return run(control, [&](Control& core) -> SEXP {
+    return named_list({{"log_det", Rf_ScalarReal(definiteness(view(cor), core).log_det)}});
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control) {
-  return condep::run(control, [&](condep::Control& core) -> SEXP {
-    std::optional<condep::Inverse> inverse = condep::invert(view(cor), core);
-    if (!inverse) throw condep::Failure("singular");
+SEXP partial_cor_cpp(SEXP cor, SEXP control) {
+  return run(control, [&](Control& core) -> SEXP {
+    std::optional<Inverse> inverse = invert(view(cor), core);
+    if (!inverse) throw Failure("singular");
     Eigen::MatrixXd& partial = inverse->matrix;
-    condep::scale_to_correlation(partial);
+    scale_to_correlation(partial);
     partial *= -1;
     partial.diagonal().setOnes();
-    return wrap_matrix(partial, cor.attr("dimnames"));
+    return wrap_matrix(partial, Rf_getAttrib(cor, R_DimNamesSymbol));
   });
 }

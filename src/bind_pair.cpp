@@ -6,40 +6,13 @@
 
 #include "host.h"
 
+using namespace condep;
+
 namespace {
-
-using Shield = Rcpp::Shield<SEXP>;
-
-// Calls a function of the package. The arguments are protected already.
-SEXP call_r(const char* function, std::initializer_list<SEXP> arguments) {
-  static const SEXP package = Rcpp::Environment::namespace_env("condep");
-  const Shield call(Rf_lcons(Rf_install(function), R_NilValue));
-  SEXP last = call;
-  for (const SEXP argument : arguments) {
-    const bool is_code = TYPEOF(argument) == LANGSXP || TYPEOF(argument) == SYMSXP;
-    const SEXP value = is_code ? Rf_lang2(Rf_install("quote"), argument) : argument;
-    last = SETCDR(last, Rf_cons(value, R_NilValue));
-  }
-  return Rcpp::Rcpp_fast_eval(call, package);
-}
-
-// A character vector that lasts for the session, and that R copies before changing.
-SEXP constant(std::initializer_list<const char*> words) {
-  const SEXP strings = Rf_allocVector(STRSXP, static_cast<R_xlen_t>(words.size()));
-  R_PreserveObject(strings);
-  MARK_NOT_MUTABLE(strings);
-  R_xlen_t i = 0;
-  for (const char* word : words) SET_STRING_ELT(strings, i++, Rf_mkChar(word));
-  return strings;
-}
 
 SEXP argument_name(R_xlen_t position) {
   static const SEXP names[] = {constant({"x"}), constant({"y"}), constant({"given"})};
   return names[std::min<R_xlen_t>(position, 2)];
-}
-
-bool is_plain_numbers(SEXP x) {
-  return (TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP) && !Rf_isObject(x) && !Rf_isArray(x);
 }
 
 // A named list of x, y and the given variables, which were passed themselves.

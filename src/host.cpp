@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 #include <memory>
 #include <new>
 #include <string_view>
@@ -42,10 +41,8 @@ class RHost : public Host {
 };
 
 SEXP wrap_failure(const Failure& failure) {
-  Rcpp::IntegerVector indices(failure.indices().begin(), failure.indices().end());
-  for (int& index : indices) ++index;
-  Rcpp::List result =
-      Rcpp::List::create(Rcpp::Named("kind") = failure.kind(), Rcpp::Named("indices") = indices);
+  Rcpp::List result = named_list(
+      {{"kind", Rf_mkString(failure.what())}, {"indices", wrap_positions(failure.indices())}});
   result.attr("class") = "condep_failure";
   return result;
 }
@@ -79,30 +76,6 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
   } catch (const Rcpp::index_out_of_bounds&) {
     return package_function("abort_damaged_result")(control);
   }
-}
-
-void fail_damaged_result() { throw Rcpp::not_compatible("The stored result is damaged."); }
-
-SEXP field(SEXP list, const char* name) {
-  const SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  const R_xlen_t count = TYPEOF(list) == VECSXP ? Rf_xlength(names) : 0;
-  for (R_xlen_t i = 0; i < count; ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
-  }
-  fail_damaged_result();
-}
-
-SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {
-  const auto count = static_cast<R_xlen_t>(fields.size());
-  const Rcpp::Shield<SEXP> list(Rf_allocVector(VECSXP, count));
-  const Rcpp::Shield<SEXP> names(Rf_allocVector(STRSXP, count));
-  R_xlen_t i = 0;
-  for (const auto& [name, value] : fields) {
-    SET_STRING_ELT(names, i, Rf_mkChar(name));
-    SET_VECTOR_ELT(list, i++, value);
-  }
-  Rf_setAttrib(list, R_NamesSymbol, names);
-  return list;
 }
 
 Table coded_table_view(SEXP table) {

@@ -112,32 +112,7 @@ void refuse_columns(const std::vector<ColumnSummary>& columns, const char* kind,
   if (!refused.empty()) throw Failure(kind, refused);
 }
 
-bool is_total(const double* values, std::size_t rows, std::size_t candidate) {
-  // Exported totals are rounded, and may count a few rows that are not listed.
-  constexpr double kSlack = 0.02;
-  const double total = std::abs(values[candidate]);
-  double sum = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (row == candidate || std::isnan(values[row])) continue;
-    sum += std::abs(values[row]);
-    if (!(std::abs(values[row]) < total) || sum > total * (1 + kSlack)) return false;
-  }
-  return sum > total * (1 - kSlack);
-}
-
 }  // namespace
-
-std::optional<std::size_t> totals_row(const Table& table) {
-  constexpr std::size_t kFewestRows = 8;  // Among fewer, a row can be the sum by chance.
-  if (table.rows < kFewestRows) return {};
-  for (const std::size_t row : {std::size_t{0}, table.rows - 1}) {
-    const std::size_t totals =
-        std::count_if(table.columns.begin(), table.columns.end(),
-                      [&](const double* values) { return is_total(values, table.rows, row); });
-    if (totals >= 2 && 2 * totals >= table.columns.size()) return row;
-  }
-  return {};
-}
 
 std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control) {
   std::vector<ColumnSummary> columns(table.columns.size());

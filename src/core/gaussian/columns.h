@@ -2,7 +2,6 @@
 
 #include <Eigen/Core>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "core/support/control.h"
@@ -22,9 +21,6 @@ struct ColumnSummary {
 
 /// Throws the Failure "empty_column" or "constant_column", with every such column.
 std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control);
-
-/// The first or last row, if in most columns it is the sum of the other rows.
-std::optional<std::size_t> totals_row(const Table& table);
 
 /// Fills `scores` with the z-scores of the rows from `first` on. NaN stays.
 void standardize(const Table& table, const std::vector<ColumnSummary>& columns, std::size_t first,
