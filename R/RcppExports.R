@@ -45,24 +45,32 @@ implied_cpp <- function(dag, control) {
     .Call(`_condep_implied_cpp`, dag, control)
 }
 
-is_ascii_string_cpp <- function(text) {
-    .Call(`_condep_is_ascii_string_cpp`, text)
+is_ascii_cpp <- function(text) {
+    .Call(`_condep_is_ascii_cpp`, text)
 }
 
 parse_dag_cpp <- function(text, blank, limits, control) {
     .Call(`_condep_parse_dag_cpp`, text, blank, limits, control)
 }
 
-index_dag_cpp <- function(fields) {
-    .Call(`_condep_index_dag_cpp`, fields)
+build_dag_cpp <- function(fields, blank, control) {
+    .Call(`_condep_build_dag_cpp`, fields, blank, control)
+}
+
+has_values_cpp <- function(columns) {
+    .Call(`_condep_has_values_cpp`, columns)
 }
 
 moral_edges_cpp <- function(dag, max_edges, control) {
     .Call(`_condep_moral_edges_cpp`, dag, max_edges, control)
 }
 
-reversible_edges_cpp <- function(dag, control) {
-    .Call(`_condep_reversible_edges_cpp`, dag, control)
+cpdag_cpp <- function(dag, control) {
+    .Call(`_condep_cpdag_cpp`, dag, control)
+}
+
+are_equivalent_cpp <- function(dag, other, control) {
+    .Call(`_condep_are_equivalent_cpp`, dag, other, control)
 }
 
 equivalent_dags_cpp <- function(dag, count, control) {
@@ -71,6 +79,34 @@ equivalent_dags_cpp <- function(dag, count, control) {
 
 simulate_dag_cpp <- function(dag, coefficients, rows, seed, control) {
     .Call(`_condep_simulate_dag_cpp`, dag, coefficients, rows, seed, control)
+}
+
+first_blank_cpp <- function(names) {
+    .Call(`_condep_first_blank_cpp`, names)
+}
+
+number_ends_cpp <- function(from, to, control) {
+    .Call(`_condep_number_ends_cpp`, from, to, control)
+}
+
+nonzero_cells_cpp <- function(x, control) {
+    .Call(`_condep_nonzero_cells_cpp`, x, control)
+}
+
+order_arcs_cpp <- function(from, to, size) {
+    .Call(`_condep_order_arcs_cpp`, from, to, size)
+}
+
+network_fields_cpp <- function(nodes, control) {
+    .Call(`_condep_network_fields_cpp`, nodes, control)
+}
+
+is_formula_list_cpp <- function(x) {
+    .Call(`_condep_is_formula_list_cpp`, x)
+}
+
+formula_fields_cpp <- function(formulas, max_edges, control) {
+    .Call(`_condep_formula_fields_cpp`, formulas, max_edges, control)
 }
 
 fit_graph_cpp <- function(named, edges, dropped, start, settings) {

@@ -20,29 +20,26 @@ delayedAssign("blank_dag", new_result(
   "condep_dag"
 ))
 
-# The fields of a DAG that has nodes and edges and says nothing else.
-dag_fields <- function(nodes, from, to, bidirected = FALSE, beta = NA_real_) {
-  fields <- unclass(blank_dag)
-  count <- length(from)
-  fields[c("nodes", "from", "to", "bidirected", "beta")] <- list(
-    nodes, as.integer(from), as.integer(to), rep_len(bidirected, count), rep_len(beta, count)
-  )
-  fields$bend_x <- fields$bend_y <- rep(NA_real_, count)
-  fields$x <- fields$y <- rep(NA_real_, length(nodes))
-  fields$label <- rep(NA_character_, length(nodes))
-  fields
-}
-
-# `fields` has each edge once.
+# `fields` has `nodes`, `from` and `to`, and any other fields that say something. Edges may repeat.
 new_dag <- function(fields, call) {
+  check_limit(length(fields$from), "dag_edges", call = call)
   check_limit(length(fields$nodes), "dag_nodes", call = call)
-  dag <- index_dag_cpp(fields)
-  if (is_failure(dag)) {
-    nodes <- fields$nodes[dag$indices]
-    if (dag$kind == "cycle") abort_cycle(nodes, call)
-    if (dag$kind == "loop") abort_input("{.val {nodes}} has an edge to itself.", "cycle", call)
+  if (!is_ascii_cpp(fields$nodes)) fields$nodes <- as_utf8(fields$nodes)
+  dag <- build_dag_cpp(fields, blank_dag, run_control(NULL, call))
+  if (!is_failure(dag)) {
+    return(dag)
   }
-  `class<-`(dag_value(dag, call), class(blank_dag))
+  nodes <- fields$nodes[dag$indices]
+  switch(dag$kind,
+    cycle = abort_cycle(nodes, call),
+    loop = abort_input("{.val {nodes}} has an edge to itself.", "cycle", call),
+    two_coefficients = abort_input(
+      "The edge from {.val {nodes[1]}} to {.val {nodes[2]}} is listed with two different
+       coefficients.",
+      class = "edge_table", call = call
+    ),
+    dag_value(dag, call)
+  )
 }
 
 abort_cycle <- function(cycle, call) {
@@ -89,15 +86,14 @@ abort_damaged_dag <- function(call) {
 
 edge_types <- function(dag) c("->", "<->")[dag$bidirected + 1L]
 
-has_role <- function(dag, role) replace(logical(length(dag$nodes)), dag[[role]], TRUE)
+has_role <- function(dag, role) `[<-`(logical(length(dag$nodes)), dag[[role]], TRUE)
 
 used_roles <- function(dag) dag_roles[lengths(.subset(dag, dag_roles)) > 0L]
 
 # Those of `fields` that say anything.
 stated <- function(dag, fields) {
   columns <- .subset(dag, fields)
-  for (field in fields) if (all(is.na(columns[[field]]))) columns[[field]] <- NULL
-  columns
+  columns[has_values_cpp(columns)]
 }
 
 edge_columns <- function(dag) {
@@ -105,24 +101,35 @@ edge_columns <- function(dag) {
 }
 
 node_attributes <- function(dag, roles) {
-  c(lapply(`names<-`(roles, roles), has_role, dag = dag), stated(dag, c("x", "y", "label")))
+  marks <- list()
+  for (role in roles) marks[[role]] <- has_role(dag, role)
+  c(marks, stated(dag, c("x", "y", "label")))
+}
+
+# The fields of a DAG as a plain list, whose `$` is several times quicker.
+dag_fields <- function(dag) {
+  check_format(.subset2(dag, "format"))
+  unclass(dag)
 }
 
 #' @export
 edge_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
+  x <- dag_fields(x)
   new_table(c(list(from = x$nodes[x$from], to = x$nodes[x$to]), edge_columns(x)))
 }
 
 #' @export
 node_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
+  x <- dag_fields(x)
   new_table(c(list(node = x$nodes), node_attributes(x, dag_roles)))
 }
 
 #' @exportS3Method igraph::as.igraph
 as.igraph.condep_dag <- function(x, ...) {
   check_dots_empty(...)
+  x <- dag_fields(x)
   igraph_on_nodes(x, rbind(x$from, x$to), edge_columns(x), directed = TRUE)
 }
 
@@ -134,6 +141,7 @@ igraph_on_nodes <- function(dag, ends, edge_attributes, directed) {
 
 #' @export
 report_blocks.condep_dag <- function(x, ...) {
+  x <- dag_fields(x)
   roles <- c(
     exposure = "Exposure", outcome = "Outcome", latent = "Latent", adjusted = "Adjusted",
     selected = "Selected, so always given"

@@ -32,22 +32,15 @@
 dag_equivalent <- function(dag, other) {
   dag <- read_plain_dag(dag, "dag")
   other <- read_plain_dag(other, "other")
-  same_node <- match_nodes(dag, other$nodes)
-  size <- as.double(length(dag$nodes))
-  if (anyNA(same_node) || length(same_node) != size) {
-    return(FALSE)
-  }
-  arcs <- cpdag_arcs(dag)
-  others <- cpdag_arcs(other)
-  setequal(arcs$from * size + arcs$to, same_node[others$from] * size + same_node[others$to])
+  dag_value(are_equivalent_cpp(dag, other, run_control()))
 }
 
 #' @rdname dag_equivalent
 #' @export
 dag_cpdag <- function(dag) {
   dag <- read_plain_dag(dag, "dag")
-  arcs <- cpdag_arcs(dag)
-  igraph_on_nodes(dag, rbind(arcs$from, arcs$to), arcs["reversible"], directed = TRUE)
+  arcs <- dag_value(cpdag_cpp(dag, run_control()))
+  igraph_on_nodes(dag, arcs$ends, arcs["reversible"], directed = TRUE)
 }
 
 #' @rdname dag_equivalent
@@ -57,7 +50,7 @@ dag_alternatives <- function(dag, max_dags = 100) {
   max_dags <- check_list_length(max_dags)
   reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
   fields <- dag
-  fields$beta[] <- NA
+  fields$beta <- NULL
   call <- environment()
   dags <- lapply(utils::head(reversals, max_dags), function(reversed) {
     other <- fields
@@ -83,14 +76,6 @@ read_plain_dag <- function(dag, arg, call = caller_env()) {
     )
   }
   dag
-}
-
-cpdag_arcs <- function(dag, call = caller_env()) {
-  both <- dag_value(reversible_edges_cpp(dag, run_control(NULL, call)), call)
-  list(
-    from = c(dag$from, dag$to[both]), to = c(dag$to, dag$from[both]),
-    reversible = c(both, both[both])
-  )
 }
 
 #' @export

@@ -31,7 +31,7 @@
 #' unlink(file)
 #' @export
 dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   lines <- switch(check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan")),
     dagitty = dagitty_lines(dag),
     dot = dot_lines(dag),
@@ -104,26 +104,33 @@ exact_number <- function(x) {
   replace(text, inexact, sprintf("%.17g", x[inexact]))
 }
 
-# These two give "" for what is not stated.
+# These two give "" for what is not stated, and NULL if nothing is.
 text_setting <- function(key, text) {
-  stated <- which(!is.na(text))
-  replace(character(length(text)), stated, paste0(key, "=", quoted(text[stated])))
+  stated <- !is.na(text)
+  if (any(stated)) replace(character(length(text)), stated, paste0(key, "=", quoted(text[stated])))
 }
 
 number_setting <- function(key, ..., suffix = "") {
+  if (all(is.na(..1))) {
+    return(NULL)
+  }
   stated <- which(!is.na(Reduce(`+`, list(...))))
   numbers <- lapply(list(...), function(x) exact_number(x[stated]))
   values <- do.call(paste, c(numbers, sep = ","))
   replace(character(length(..1)), stated, paste0(key, "=\"", values, suffix, "\""))
 }
 
+mark_setting <- function(marked, text) if (any(marked)) c("", text)[marked + 1L]
+
 role_settings <- function(dag, suffix = "") {
-  lapply(dag_roles, function(role) {
-    replace(character(length(dag$nodes)), dag[[role]], paste0(role, suffix))
-  })
+  lapply(used_roles(dag), function(role) mark_setting(has_role(dag, role), paste0(role, suffix)))
 }
 
 with_settings <- function(statements, settings) {
+  settings <- settings[lengths(settings) > 0L]
+  if (length(settings) == 0L) {
+    return(statements)
+  }
   listed <- character(length(statements))
   for (setting in settings) {
     set <- which(nzchar(setting))
@@ -140,7 +147,7 @@ box_setting <- function(key, dag) {
 dagitty_lines <- function(dag) {
   names <- dag$nodes
   needs_quotes <- grepl("[^A-Za-z0-9_.]", names, perl = TRUE)
-  names[needs_quotes] <- quoted(names[needs_quotes])
+  if (any(needs_quotes)) names[needs_quotes] <- quoted(names[needs_quotes])
   nodes <- with_settings(names, c(
     role_settings(dag), list(number_setting("pos", dag$x, dag$y), text_setting("label", dag$label))
   ))
@@ -157,11 +164,11 @@ dot_lines <- function(dag) {
   label <- ifelse(is.na(dag$label) & grepl("[\\\\&]", dag$nodes), dag$nodes, dag$label)
   label <- gsub("\\", "&#92;&#92;", gsub("&", "&amp;", label, fixed = TRUE), fixed = TRUE)
   nodes <- with_settings(names, c(role_settings(dag, "=true"), list(
-    ifelse(has_role(dag, "latent"), "style=dashed", ""),
+    mark_setting(has_role(dag, "latent"), "style=dashed"),
     number_setting("pos", dag$x, -dag$y, suffix = "!"), text_setting("label", label)
   )))
   edges <- with_settings(paste(names[dag$from], "->", names[dag$to], recycle0 = TRUE), list(
-    c("", "dir=both,style=dashed,constraint=false")[dag$bidirected + 1L],
+    mark_setting(dag$bidirected, "dir=both,style=dashed,constraint=false"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
   c(

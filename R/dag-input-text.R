@@ -2,18 +2,19 @@ delayedAssign("text_limits", c(limits$dag_depth$most, limits$dag_nodes$most, lim
 
 # Text in dagitty's, bnlearn's or lavaan's language. A character vector is the lines of one text.
 text_dag <- function(text, arg, call) {
-  if (!is_ascii_string_cpp(text)) text <- joined_lines(text, arg, call)
+  if (length(text) != 1L || !is_ascii_cpp(text)) text <- joined_lines(text, arg, call)
   parsed <- parse_dag_cpp(text, blank_dag, text_limits, run_control(NULL, call))
   if (inherits(parsed, "condep_dag")) {
     return(parsed)
   }
   parsed <- dag_value(parsed, call)
-  # No text in the other languages is valid dagitty with an edge.
+  if (isTRUE(parsed$has_padding)) check_padding(parsed$fields$nodes, "x", call)
+  # No lavaan syntax is valid dagitty with an edge.
   fields <- if (length(parsed$fields$from) == 0L) {
     other_text_fields(as_utf8(unclass(text)), parsed, arg, call)
   }
   warn_of_slips(parsed)
-  new_dag(fields %||% parsed$fields, call)
+  new_dag(fields %||% unclass(parsed$fields), call)
 }
 
 joined_lines <- function(lines, arg, call) {
@@ -53,9 +54,7 @@ other_text_fields <- function(text, parsed, arg, call) {
     )
   } else if (is.null(parsed$problem)) {
     NULL
-  } else if (grepl("^\\s*\\[", code)) {
-    model_string_fields(text, call)
-  } else if (grepl("~", code, fixed = TRUE) && !grepl("->|<-|\\{", code)) {
+  } else if (grepl("~", code, fixed = TRUE) && !grepl("^\\s*\\[|->|<-|\\{", code)) {
     lavaan_fields(text, call)
   } else {
     abort_syntax(parsed$problem, text, parsed$line, parsed$column, call)
@@ -84,26 +83,4 @@ abort_syntax <- function(problem, text, line, column, call) {
       }),
     class = "syntax", call = call, line = line, column = column
   )
-}
-
-# "[a][b|a][c|a:b]" has a pair of brackets for each node, with its parents after the bar.
-model_string_fields <- function(text, call) {
-  name <- "\\s*+[^\\[\\]|:]++"
-  node <- paste0("\\s*+\\[", name, "(?:\\|", name, "(?::", name, ")*+)?\\]")
-  found <- gregexpr(paste0("\\G", node), text, perl = TRUE, useBytes = TRUE)[[1]]
-  bytes <- charToRaw(text)
-  read <- sum(pmax(attr(found, "match.length"), 0))
-  rest <- as_utf8(rawToChar(bytes[seq_along(bytes) > read]))
-  if (grepl("\\S", rest)) {
-    lines <- text_lines(paste0(substr(text, 1, nchar(text) - nchar(trimws(rest, "left"))), "."))
-    problem <- "expected [node] or [node|parent:parent]"
-    abort_syntax(problem, text, length(lines), nchar(lines[length(lines)]), call)
-  }
-  entries <- sub("^[^[]*\\[", "", strsplit(trimws(text), "]", fixed = TRUE)[[1]])
-  members <- strsplit(chartr("|", ":", entries), ":", fixed = TRUE)
-  names <- unlist(members)
-  is_child <- sequence(lengths(members)) == 1L
-  children <- rep(names[is_child], lengths(members))
-  check_padding(unique(names), "x", call)
-  named_edge_fields(c(names[is_child], names), names[!is_child], children[!is_child], call = call)
 }

@@ -78,56 +78,15 @@ read_dag <- function(x, arg = "dag", call = caller_env()) {
   fields <- if (is_edge_input(x)) {
     graph_fields(as_edges(x, arg, call), arg, call)
   } else if (inherits(x, c("bn", "bn.fit"))) {
-    network_fields(if (inherits(x, "bn")) x$nodes else unclass(x), call)
-  } else if (inherits(x, "formula") || is_formula_list(x)) {
-    formula_fields(c(x), call)
+    nodes <- if (inherits(x, "bn")) x$nodes else x
+    dag_value(network_fields_cpp(nodes, run_control(NULL, call)), call)
+  } else if (is_formula_list_cpp(formulas <- if (is.call(x)) list(x) else x)) {
+    formula_fields(formulas, call)
   } else {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"
     abort_argument(x, expected, arg, call)
   }
   new_dag(fields, call)
-}
-
-# The fields for edges whose ends are names.
-named_edge_fields <- function(nodes, from, to, bidirected = FALSE, beta = NA_real_, call) {
-  nodes <- unique(nodes)
-  fields <- dag_fields(as_utf8(nodes), match(from, nodes), match(to, nodes), bidirected, beta)
-  without_repeats(fields, call)
-}
-
-without_repeats <- function(fields, call) {
-  check_limit(length(fields$from), "dag_edges", call = call)
-  swap <- fields$bidirected & fields$from > fields$to
-  size <- as.double(length(fields$nodes))
-  keys <- fields$from * size + fields$to + swap * (fields$to - fields$from) * (size - 1)
-  keys <- 2 * keys + fields$bidirected
-  if (!anyDuplicated(keys)) {
-    return(fields)
-  }
-  has_beta <- !is.na(fields$beta)
-  beta <- fields$beta[has_beta][match(keys, keys[has_beta])]
-  clash <- which(beta != fields$beta)[1]
-  if (!is.na(clash)) {
-    abort_input(
-      "The edge from {.val {fields$nodes[fields$from[clash]]}} to
-       {.val {fields$nodes[fields$to[clash]]}} is listed with two different coefficients.",
-      class = "edge_table", call = call
-    )
-  }
-  fields$beta <- beta
-  per_edge <- c("from", "to", "bidirected", "beta", "bend_x", "bend_y")
-  fields[per_edge] <- lapply(fields[per_edge], `[`, !duplicated(keys))
-  fields
-}
-
-# bnlearn's list of nodes, each with its parents and, in a bn, all its neighbours.
-network_fields <- function(nodes, call) {
-  parents <- lapply(nodes, function(node) {
-    node <- unclass(node)
-    # An undirected arc makes each end a parent of the other, which is then shown as a cycle.
-    if (is.null(node$nbr)) node$parents else node$nbr[!node$nbr %in% node$children]
-  })
-  named_edge_fields(names(nodes), unlist(parents), rep(names(nodes), lengths(parents)), call = call)
 }
 
 # `edges` is a value of as_edges().
@@ -139,22 +98,30 @@ graph_fields <- function(edges, arg, call) {
       class = "undirected", call = call
     )
   }
+  fields <- edges[c("nodes", "from", "to")]
   data <- edges$edge_data
-  if (edges$source == "matrix" && any(data$value != 1)) data$beta <- data$value
-  type <- stated_types(data, length(edges$from), arg, call)
-  backward <- type == "<-"
-  fields <- dag_fields(
-    as_utf8(edges$nodes), replace(edges$from, backward, edges$to[backward]),
-    replace(edges$to, backward, edges$from[backward]), type == "<->"
-  )
-  fields <- with_numbers(fields, data, c("beta", "bend_x", "bend_y"), arg, call)
-  fields <- with_numbers(fields, edges$node_data, c("x", "y"), arg, call)
-  for (role in dag_roles[dag_roles %in% names(edges$node_data)]) {
-    fields[[role]] <- which(as.logical(edges$node_data[[role]]))
+  if (edges$source == "matrix") data <- if (any(data$value != 1)) list(beta = data$value)
+  if (length(data) > 0L) fields <- with_edge_data(fields, data, arg, call)
+  if (length(edges$node_data) > 0L) fields <- with_node_data(fields, edges$node_data, arg, call)
+  fields
+}
+
+with_edge_data <- function(fields, data, arg, call) {
+  type <- stated_types(data, arg, call)
+  backward <- which(type == "<-")
+  turned <- fields$from[backward]
+  fields$from[backward] <- fields$to[backward]
+  fields$to[backward] <- turned
+  fields$bidirected <- type == "<->"
+  with_numbers(fields, data, c("beta", "bend_x", "bend_y"), arg, call)
+}
+
+with_node_data <- function(fields, data, arg, call) {
+  for (role in dag_roles[dag_roles %in% names(data)]) {
+    fields[[role]] <- which(as.logical(data[[role]]))
   }
-  label <- edges$node_data[["label"]]
-  if (is.character(label)) fields$label <- as_utf8(label)
-  without_repeats(fields, call)
+  if (is.character(data[["label"]])) fields$label <- as_utf8(data[["label"]])
+  with_numbers(fields, data, c("x", "y"), arg, call)
 }
 
 with_numbers <- function(fields, data, columns, arg, call) {
@@ -174,8 +141,8 @@ with_numbers <- function(fields, data, columns, arg, call) {
 dag_arrows <- c("<-", "<->", "->")
 
 # Packages name the column of arrows variously, and `type` may be about something else, so it is
-# told by its values.
-stated_types <- function(data, count, arg, call) {
+# told by its values. Empty if there is no such column.
+stated_types <- function(data, arg, call) {
   for (column in data) {
     if (!is_text(column)) next
     type <- as.character(column)
@@ -195,5 +162,5 @@ stated_types <- function(data, count, arg, call) {
     }
     return(type)
   }
-  rep("->", count)
+  character()
 }

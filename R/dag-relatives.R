@@ -36,7 +36,7 @@ dag_relatives <- function(dag, x = NULL, relation) {
 #' dag_moral("Z -> W <- X -> Y")
 #' @export
 dag_moral <- function(dag) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   ends <- dag_value(moral_edges_cpp(dag, limits$dag_edges$most, run_control()))
   igraph_on_nodes(dag, ends, list(), directed = FALSE)
 }

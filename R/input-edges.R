@@ -34,12 +34,10 @@ as_node_names <- function(x) {
   replace(sprintf("%.15g", x), is.na(x), NA)
 }
 
-is_blank <- function(names) is.na(names) | !grepl("[^ \t\r\n]", names, useBytes = TRUE)
-
 check_node_names <- function(nodes, arg, call) {
-  if (any(is_blank(nodes))) {
+  if (first_blank_cpp(nodes) > 0L) {
     abort_input(
-      "Node {which(is_blank(nodes))[1]} of {.arg {arg}} has no name.",
+      "Node {first_blank_cpp(nodes)} of {.arg {arg}} has no name.",
       class = "empty_name", call = call
     )
   }
@@ -86,7 +84,7 @@ named_ends <- function(columns) {
 
 is_text <- function(x) is.character(x) || is.factor(x)
 
-is_plain_column <- function(x) is.atomic(x) && is.null(dim(x))
+is_plain_column <- function(x, j) is.atomic(.subset2(x, j)) && is.null(dim(.subset2(x, j)))
 
 # Without such names, the ends are the only two columns, or the only two of text if they come first.
 end_columns <- function(x, arg, call) {
@@ -94,7 +92,7 @@ end_columns <- function(x, arg, call) {
   if (is.null(ends) && (length(x) == 2 || identical(unname(which(vapply(x, is_text, NA))), 1:2))) {
     ends <- if (tolower(names(x)[1]) == "to" || tolower(names(x)[2]) == "from") 2:1 else 1:2
   }
-  if (is.null(ends) || !all(vapply(.subset(x, ends), is_plain_column, NA))) {
+  if (is.null(ends) || !is_plain_column(x, ends[1]) || !is_plain_column(x, ends[2])) {
     abort_input(
       c("{.arg {arg}} must have the columns {.field from} and {.field to}, or be a square
          adjacency matrix.",
@@ -107,25 +105,23 @@ end_columns <- function(x, arg, call) {
 
 table_edges <- function(x, arg, call) {
   ends <- end_columns(x, arg, call)
-  from <- as_node_names(.subset2(x, ends[1]))
-  to <- as_node_names(.subset2(x, ends[2]))
-  nodes <- unique(as.vector(rbind(from, to)))
-  nodes <- nodes[!is_blank(nodes)]
-  check_padding(nodes, arg, call)
-  from <- match(from, nodes)
-  to <- match(to, nodes)
-  is_edge <- !is.na(to)
-  if (anyNA(from[is_edge])) {
+  read <- number_ends_cpp(
+    as_node_names(.subset2(x, ends[1])), as_node_names(.subset2(x, ends[2])),
+    run_control(NULL, call)
+  )
+  check_padding(read$nodes, arg, call)
+  is_edge <- !is.na(read$to)
+  from <- read$from[is_edge]
+  if (anyNA(from)) {
     abort_input(
-      c("Row {which(is_edge & is.na(from))[1]} of {.arg {arg}} has no {.field from}.",
+      c("Row {which(is_edge & is.na(read$from))[1]} of {.arg {arg}} has no {.field from}.",
         i = "For a node without edges, fill {.field from} and leave {.field to} empty."),
       class = "edge_table", call = call
     )
   }
-  new_edges(
-    nodes, from[is_edge], to[is_edge],
-    directed = NA, source = "table", edge_data = lapply(unclass(x)[-ends], `[`, is_edge)
-  )
+  edge_data <- .subset(x, -ends)
+  if (length(edge_data) > 0L) edge_data <- lapply(edge_data, `[`, is_edge)
+  new_edges(read$nodes, from, read$to[is_edge], directed = NA, source = "table", edge_data)
 }
 
 # A file typed as "a, b" would otherwise give the two nodes "b" and " b".
@@ -149,52 +145,62 @@ check_padding <- function(nodes, arg, call) {
 holds_numbers <- function(x) is.numeric(x) || is.logical(x)
 
 # read.csv() leaves the row names of a matrix in its first column, and makes the others syntactic.
-has_name_column <- function(x) {
-  is.data.frame(x) && length(x) == nrow(x) + 1 && !holds_numbers(x[[1]]) &&
+has_name_column <- function(x, shape) {
+  shape[2] == shape[1] + 1 && is.data.frame(x) && !holds_numbers(x[[1]]) &&
     setequal(make.names(x[[1]]), make.names(names(x)[-1]))
 }
 
 is_adjacency <- function(x) {
-  if (!is.data.frame(x) && !is.matrix(x) || has_name_column(x)) {
+  is_table <- inherits(x, "data.frame")
+  shape <- if (is_table) c(.row_names_info(x, 2L), length(x)) else dim(x)
+  if (!is_table && !is.matrix(x) || has_name_column(x, shape)) {
     return(TRUE)
   }
-  shape <- dim(x)
   if (shape[1] != shape[2]) {
     return(FALSE)
   }
   if (shape[2] == 2 && !is.null(named_ends(colnames(x))) && !setequal(rownames(x), colnames(x))) {
     return(FALSE)
   }
-  if (is.matrix(x)) holds_numbers(x) else all(vapply(x, holds_numbers, NA))
+  if (is_table) all(vapply(x, holds_numbers, NA)) else holds_numbers(x)
 }
 
 adjacency_edges <- function(x, arg, call) {
-  if (has_name_column(x)) {
-    x <- `rownames<-`(as.matrix(x[-1]), as.character(x[[1]]))
-  } else if (is.data.frame(x)) {
-    x <- as.matrix(x)
+  if (inherits(x, "data.frame")) {
+    x <- if (has_name_column(x, dim(x))) {
+      `rownames<-`(as.matrix(x[-1]), as.character(x[[1]]))
+    } else {
+      as.matrix(x)
+    }
   }
-  if (nrow(x) != ncol(x) || is.character(x) || anyNA(x)) {
+  size <- dim(x)[1]
+  is_dense <- is.matrix(x)
+  if (size != dim(x)[2] || is_dense && !holds_numbers(x) || anyNA(x)) {
     abort_input(
       "The adjacency matrix {.arg {arg}} must be square and hold numbers, with 0 for no edge.",
       class = "adjacency", call = call
     )
   }
-  nodes <- check_node_names(rownames(x) %||% colnames(x) %||% default_names(nrow(x)), arg, call)
-  cells <- if (is.matrix(x)) which(x != 0, arr.ind = TRUE) else Matrix::which(x != 0, TRUE)
+  names <- dimnames(x)
+  nodes <- check_node_names(names[[1]] %||% names[[2]] %||% default_names(size), arg, call)
+  columns <- column_nodes(names[[2]] %||% nodes, nodes, arg, call)
+  control <- run_control(NULL, call)
+  cells <- if (is_dense) nonzero_cells_cpp(x, control) else Matrix::which(x != 0, TRUE)
   from <- cells[, 1]
-  to <- column_nodes(colnames(x) %||% nodes, nodes, arg, call)[cells[, 2]]
-  size <- as.double(length(nodes))
-  by_row <- order(from, to)
+  to <- columns[cells[, 2]]
+  arcs <- order_arcs_cpp(from, to, size)
   new_edges(
-    nodes, from[by_row], to[by_row],
-    directed = !all((to * size + from) %in% (from * size + to)), source = "matrix",
-    edge_data = list(value = as.double(x[cells])[by_row])
+    nodes, from[arcs$order], to[arcs$order],
+    directed = !arcs$symmetric, source = "matrix",
+    edge_data = list(value = as.double(x[cells])[arcs$order])
   )
 }
 
 # Which node each column stands for: the columns need not be in the order of the rows.
 column_nodes <- function(columns, nodes, arg, call) {
+  if (identical(columns, nodes)) {
+    return(seq_along(nodes))
+  }
   positions <- match(columns, nodes)
   if (anyNA(positions)) positions <- match(columns, make.names(nodes, unique = TRUE))
   if (anyNA(positions) || anyDuplicated(positions)) {

@@ -1,7 +1,11 @@
 # The igraph that a result is converted to. `nodes` and `edges` are lists of attributes, the first
 # with `name`. `ends` has the positions of both ends of each edge in turn.
 new_igraph <- function(nodes, ends, edges, directed = FALSE) {
-  graph <- igraph::make_empty_graph(n = 0, directed = directed)
-  graph <- igraph::add_vertices(graph, length(nodes$name), attr = nodes)
-  igraph::add_edges(graph, as.vector(ends), attr = edges)
+  # Each change of the structure copies and indexes the whole graph, so there is only one.
+  graph <- igraph::make_graph(as.vector(ends), n = length(nodes$name), directed = directed)
+  graph <- igraph::`vertex.attributes<-`(graph, value = nodes)
+  if (length(edges) == 0L || length(ends) == 0L) {
+    return(graph)
+  }
+  igraph::`edge.attributes<-`(graph, value = edges)
 }

@@ -151,13 +151,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// is_ascii_string_cpp
-bool is_ascii_string_cpp(SEXP text);
-RcppExport SEXP _condep_is_ascii_string_cpp(SEXP textSEXP) {
+// is_ascii_cpp
+bool is_ascii_cpp(SEXP text);
+RcppExport SEXP _condep_is_ascii_cpp(SEXP textSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_ascii_string_cpp(text));
+    rcpp_result_gen = Rcpp::wrap(is_ascii_cpp(text));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -174,13 +174,25 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// index_dag_cpp
-SEXP index_dag_cpp(SEXP fields);
-RcppExport SEXP _condep_index_dag_cpp(SEXP fieldsSEXP) {
+// build_dag_cpp
+SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control);
+RcppExport SEXP _condep_build_dag_cpp(SEXP fieldsSEXP, SEXP blankSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type fields(fieldsSEXP);
-    rcpp_result_gen = Rcpp::wrap(index_dag_cpp(fields));
+    Rcpp::traits::input_parameter< SEXP >::type blank(blankSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(build_dag_cpp(fields, blank, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// has_values_cpp
+SEXP has_values_cpp(SEXP columns);
+RcppExport SEXP _condep_has_values_cpp(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(has_values_cpp(columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -196,14 +208,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// reversible_edges_cpp
-SEXP reversible_edges_cpp(SEXP dag, SEXP control);
-RcppExport SEXP _condep_reversible_edges_cpp(SEXP dagSEXP, SEXP controlSEXP) {
+// cpdag_cpp
+SEXP cpdag_cpp(SEXP dag, SEXP control);
+RcppExport SEXP _condep_cpdag_cpp(SEXP dagSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(reversible_edges_cpp(dag, control));
+    rcpp_result_gen = Rcpp::wrap(cpdag_cpp(dag, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// are_equivalent_cpp
+SEXP are_equivalent_cpp(SEXP dag, SEXP other, SEXP control);
+RcppExport SEXP _condep_are_equivalent_cpp(SEXP dagSEXP, SEXP otherSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type other(otherSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_equivalent_cpp(dag, other, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -230,6 +254,84 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(simulate_dag_cpp(dag, coefficients, rows, seed, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// first_blank_cpp
+int first_blank_cpp(Rcpp::CharacterVector names);
+RcppExport SEXP _condep_first_blank_cpp(SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(first_blank_cpp(names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// number_ends_cpp
+SEXP number_ends_cpp(Rcpp::CharacterVector from, Rcpp::CharacterVector to, SEXP control);
+RcppExport SEXP _condep_number_ends_cpp(SEXP fromSEXP, SEXP toSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type to(toSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(number_ends_cpp(from, to, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// nonzero_cells_cpp
+SEXP nonzero_cells_cpp(SEXP x, SEXP control);
+RcppExport SEXP _condep_nonzero_cells_cpp(SEXP xSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(nonzero_cells_cpp(x, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// order_arcs_cpp
+SEXP order_arcs_cpp(Rcpp::IntegerVector from, Rcpp::IntegerVector to, int size);
+RcppExport SEXP _condep_order_arcs_cpp(SEXP fromSEXP, SEXP toSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type to(toSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(order_arcs_cpp(from, to, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// network_fields_cpp
+SEXP network_fields_cpp(SEXP nodes, SEXP control);
+RcppExport SEXP _condep_network_fields_cpp(SEXP nodesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(network_fields_cpp(nodes, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// is_formula_list_cpp
+bool is_formula_list_cpp(SEXP x);
+RcppExport SEXP _condep_is_formula_list_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_formula_list_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// formula_fields_cpp
+SEXP formula_fields_cpp(SEXP formulas, double max_edges, SEXP control);
+RcppExport SEXP _condep_formula_fields_cpp(SEXP formulasSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type formulas(formulasSEXP);
+    Rcpp::traits::input_parameter< double >::type max_edges(max_edgesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(formula_fields_cpp(formulas, max_edges, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -717,13 +819,22 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
     {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},
     {"_condep_implied_cpp", (DL_FUNC) &_condep_implied_cpp, 2},
-    {"_condep_is_ascii_string_cpp", (DL_FUNC) &_condep_is_ascii_string_cpp, 1},
+    {"_condep_is_ascii_cpp", (DL_FUNC) &_condep_is_ascii_cpp, 1},
     {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 4},
-    {"_condep_index_dag_cpp", (DL_FUNC) &_condep_index_dag_cpp, 1},
+    {"_condep_build_dag_cpp", (DL_FUNC) &_condep_build_dag_cpp, 3},
+    {"_condep_has_values_cpp", (DL_FUNC) &_condep_has_values_cpp, 1},
     {"_condep_moral_edges_cpp", (DL_FUNC) &_condep_moral_edges_cpp, 3},
-    {"_condep_reversible_edges_cpp", (DL_FUNC) &_condep_reversible_edges_cpp, 2},
+    {"_condep_cpdag_cpp", (DL_FUNC) &_condep_cpdag_cpp, 2},
+    {"_condep_are_equivalent_cpp", (DL_FUNC) &_condep_are_equivalent_cpp, 3},
     {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
     {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 5},
+    {"_condep_first_blank_cpp", (DL_FUNC) &_condep_first_blank_cpp, 1},
+    {"_condep_number_ends_cpp", (DL_FUNC) &_condep_number_ends_cpp, 3},
+    {"_condep_nonzero_cells_cpp", (DL_FUNC) &_condep_nonzero_cells_cpp, 2},
+    {"_condep_order_arcs_cpp", (DL_FUNC) &_condep_order_arcs_cpp, 3},
+    {"_condep_network_fields_cpp", (DL_FUNC) &_condep_network_fields_cpp, 2},
+    {"_condep_is_formula_list_cpp", (DL_FUNC) &_condep_is_formula_list_cpp, 1},
+    {"_condep_formula_fields_cpp", (DL_FUNC) &_condep_formula_fields_cpp, 3},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},

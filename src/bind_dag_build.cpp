@@ -1,15 +1,14 @@
-// Making DAGs, and the graphs and data that derive from one.
+// Making DAGs, from text or from their parts.
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
-#include "core/graph/equivalence.h"
-#include "core/graph/relatives.h"
-#include "core/graph/simulation.h"
 #include "core/graph/text/lexer.h"
 #include "core/graph/text/parser.h"
 #include "core/support/failure.h"
@@ -20,48 +19,39 @@ using Rcpp::Named;
 
 namespace {
 
-SEXP text_to_r(std::string_view text) {
-  return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
-}
-
 // Most diagrams are so small that Rcpp's vectors would cost more than reading them. These use R's
 // own interface, and the caller protects what they return.
 
-template <class Item, class Value>
-SEXP texts(const std::vector<Item>& items, const Value& text_of) {
-  const Rcpp::Shield<SEXP> column(Rf_allocVector(STRSXP, items.size()));
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const std::string_view text = text_of(items[i]);
+template <class Value>
+SEXP texts(std::size_t count, Control& control, const Value& text_at) {
+  const Rcpp::Shield<SEXP> column(Rf_allocVector(STRSXP, count));
+  for (std::size_t i = 0; i < count; ++i) {
+    if ((i + 1) % kItemsBetweenChecks == 0) control.check();
+    const std::string_view text = text_at(i);
     SET_STRING_ELT(column, i, text.empty() ? NA_STRING : text_to_r(text));
   }
   return column;
 }
 
-template <class Item, class Value>
-SEXP numbers(const std::vector<Item>& items, const Value& number_of) {
-  const SEXP column = Rf_allocVector(REALSXP, items.size());
-  std::transform(items.begin(), items.end(), REAL(column), [&, na = NA_REAL](const Item& item) {
-    return std::isnan(number_of(item)) ? na : number_of(item);
-  });
-  return column;
-}
-
-template <class Item, class Value>
-SEXP integers(const std::vector<Item>& items, const Value& value_of, SEXPTYPE type = INTSXP) {
-  const SEXP column = Rf_allocVector(type, items.size());
-  std::transform(items.begin(), items.end(), type == INTSXP ? INTEGER(column) : LOGICAL(column),
-                 value_of);
-  return column;
-}
-
-constexpr auto kItself = [](auto item) { return item; };
-
-SEXP role_to_r(const Diagram& diagram, Role role) {
-  std::vector<int> positions;
-  for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
-    if (diagram.nodes[node].roles[role]) positions.push_back(static_cast<int>(node) + 1);
+template <class Value>
+SEXP numbers(std::size_t count, const Value& number_at) {
+  const SEXP column = Rf_allocVector(REALSXP, count);
+  double* values = REAL(column);
+  const double missing = NA_REAL;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double number = number_at(i);
+    values[i] = std::isnan(number) ? missing : number;
   }
-  return integers(positions, kItself);
+  return column;
+}
+
+template <class Value>
+SEXP integers(std::size_t count, const Value& value_at) {
+  constexpr bool kIsFlag = std::is_same_v<decltype(value_at(0)), bool>;
+  const SEXP column = Rf_allocVector(kIsFlag ? LGLSXP : INTSXP, count);
+  int* values = kIsFlag ? LOGICAL(column) : INTEGER(column);
+  for (std::size_t i = 0; i < count; ++i) values[i] = value_at(i);
+  return column;
 }
 
 /// The fields of a DAG, in the order of blank_dag in R.
@@ -82,151 +72,201 @@ enum Field {
   kNameIndex
 };
 
-void set_index(SEXP dag, const std::vector<Edge>& edges) {
-  const SEXP names = VECTOR_ELT(dag, kNodes);
-  const int size = Rf_length(names);
+void set_edges(SEXP dag, const std::vector<Edge>& edges) {
+  const auto set = [&](int field, const auto& value_at) {
+    SET_VECTOR_ELT(dag, field, integers(edges.size(), value_at));
+  };
+  set(kFrom, [&](std::size_t i) { return edges[i].from + 1; });
+  set(kTo, [&](std::size_t i) { return edges[i].to + 1; });
+  set(kIsBidirected, [&](std::size_t i) { return edges[i].bidirected; });
+}
+
+/// Those of `fields` that are empty share one vector of `count` NAs.
+void fill_numbers(SEXP dag, std::initializer_list<int> fields, std::size_t count) {
+  SEXP missing = nullptr;
+  for (const int field : fields) {
+    if (Rf_xlength(VECTOR_ELT(dag, field)) > 0) continue;
+    if (missing == nullptr) missing = numbers(count, [](std::size_t) { return kNotStated; });
+    SET_VECTOR_ELT(dag, field, missing);
+  }
+}
+
+/// Keeps the first mention of each edge, with the coefficient that any mention states.
+void drop_repeats(SEXP dag, std::vector<Edge>& edges, Control& control) {
+  const auto column = [&](int field) {
+    if (Rf_xlength(VECTOR_ELT(dag, field)) != static_cast<R_xlen_t>(edges.size())) {
+      fail_damaged_graph();
+    }
+    return REAL_RO(VECTOR_ELT(dag, field));
+  };
+  const double* stated = column(kBeta);
+  EdgeIndex index(edges.size());
+  std::vector<std::size_t> kept;
+  std::vector<double> beta;
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    if (i % kItemsBetweenChecks == 0) control.check();
+    const std::size_t number = index.insert(edges[i]);
+    if (number == kept.size()) {
+      kept.push_back(i);
+      beta.push_back(stated[i]);
+    } else if (std::isnan(beta[number])) {
+      beta[number] = stated[i];
+    } else if (!std::isnan(stated[i]) && stated[i] != beta[number]) {
+      throw Failure("two_coefficients", {edges[i].from, edges[i].to});
+    }
+  }
+  SET_VECTOR_ELT(dag, kBeta, numbers(kept.size(), [&](std::size_t i) { return beta[i]; }));
+  for (const int field : {kBendX, kBendY}) {
+    const double* bend = column(field);
+    SET_VECTOR_ELT(dag, field, numbers(kept.size(), [&](std::size_t i) { return bend[kept[i]]; }));
+  }
+  for (std::size_t i = 0; i < kept.size(); ++i) edges[i] = edges[kept[i]];
+  edges.resize(kept.size());
+  set_edges(dag, edges);
+}
+
+/// Fills in what `dag` leaves unsaid, and indexes it. `hashes` are those of its names.
+void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::uint32_t>& hashes,
+              Control& control) {
+  const int size = static_cast<int>(hashes.size());
   for (const Edge& edge : edges) {
     if (edge.from == edge.to) throw Failure(edge.bidirected ? "loop" : "cycle", {edge.from});
   }
-  SET_VECTOR_ELT(dag, kGraphIndex, integers(MixedGraph::acyclic(size, edges).index(), kItself));
-  HashIndex index(size);
-  const SEXP* strings = STRING_PTR_RO(names);
-  for (int node = 0; node < size; ++node) {
-    index.insert(hash_name(CHAR(strings[node])), [](int) { return false; });
+  fill_numbers(dag, {kBeta, kBendX, kBendY}, edges.size());
+  fill_numbers(dag, {kX, kY}, size);
+  if (Rf_xlength(VECTOR_ELT(dag, kLabel)) == 0) {
+    SET_VECTOR_ELT(dag, kLabel, texts(size, control, [](std::size_t) { return ""; }));
   }
-  SET_VECTOR_ELT(dag, kNameIndex, integers(index.slots(), kItself));
+
+  MixedGraph graph = MixedGraph::acyclic(size, edges);
+  if (graph.has_repeats()) {
+    drop_repeats(dag, edges, control);
+    graph = MixedGraph::acyclic(size, edges);
+  }
+  control.check();
+  const std::vector<int>& index = graph.index();
+  SET_VECTOR_ELT(dag, kGraphIndex, Rf_allocVector(INTSXP, index.size()));
+  std::copy(index.begin(), index.end(), INTEGER(VECTOR_ELT(dag, kGraphIndex)));
+  const std::size_t length = HashIndex::length_for(size);
+  SET_VECTOR_ELT(dag, kNameIndex, Rf_allocVector(INTSXP, length));
+  HashIndex::fill(hashes, INTEGER(VECTOR_ELT(dag, kNameIndex)), length);
 }
 
-void set_fields(SEXP dag, const Diagram& diagram) {
-  const auto set = [&](int field, SEXP value) { SET_VECTOR_ELT(dag, field, value); };
-  const auto& nodes = diagram.nodes;
-  const auto& edges = diagram.edges;
-  set(kNodes, texts(nodes, [](auto& node) { return node.name; }));
-  set(kFrom, integers(edges, [](auto& edge) { return edge.ends.from + 1; }));
-  set(kTo, integers(edges, [](auto& edge) { return edge.ends.to + 1; }));
-  set(kIsBidirected, integers(
-                         edges, [](auto& edge) { return edge.ends.bidirected; }, LGLSXP));
-  set(kBeta, numbers(edges, [](auto& edge) { return edge.beta; }));
-  set(kBendX, numbers(edges, [](auto& edge) { return edge.bend.x; }));
-  set(kBendY, numbers(edges, [](auto& edge) { return edge.bend.y; }));
-  for (int role = 0; role < kRoleCount; ++role)
-    set(kFirstRole + role, role_to_r(diagram, Role(role)));
-  set(kX, numbers(nodes, [](auto& node) { return node.position.x; }));
-  set(kY, numbers(nodes, [](auto& node) { return node.position.y; }));
-  set(kLabel, texts(nodes, [](auto& node) { return node.label; }));
-  set(kBox, numbers(diagram.box, kItself));
+void set_node_notes(SEXP dag, const std::vector<NodeNotes>& notes, Control& control) {
+  for (int role = 0; role < kRoleCount; ++role) {
+    NodeSet marked;
+    for (std::size_t node = 0; node < notes.size(); ++node) {
+      if (notes[node].roles[role]) marked.push_back(static_cast<int>(node));
+    }
+    if (!marked.empty()) SET_VECTOR_ELT(dag, kFirstRole + role, nodes_to_r(marked));
+  }
+  const std::size_t size = notes.size();
+  SET_VECTOR_ELT(dag, kX, numbers(size, [&](std::size_t i) { return notes[i].position.x; }));
+  SET_VECTOR_ELT(dag, kY, numbers(size, [&](std::size_t i) { return notes[i].position.y; }));
+  SET_VECTOR_ELT(dag, kLabel, texts(size, control, [&](std::size_t i) { return notes[i].label; }));
 }
 
-}  // namespace
+void set_edge_notes(SEXP dag, const Diagram& diagram) {
+  std::vector<EdgeNotes> notes(diagram.edges.size());
+  const std::size_t count = notes.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const int number = diagram.noted_edges.find(diagram.edges[i]);
+    if (number != kAbsent) notes[i] = diagram.edge_notes[number];
+  }
+  SET_VECTOR_ELT(dag, kBeta, numbers(count, [&](std::size_t i) { return notes[i].beta; }));
+  SET_VECTOR_ELT(dag, kBendX, numbers(count, [&](std::size_t i) { return notes[i].bend.x; }));
+  SET_VECTOR_ELT(dag, kBendY, numbers(count, [&](std::size_t i) { return notes[i].bend.y; }));
+}
 
-// Whether `text` is one string that needs no check of its encoding. Far quicker than validUTF8().
-// [[Rcpp::export(rng = false)]]
-bool is_ascii_string_cpp(SEXP text) {
-  if (Rf_xlength(text) != 1 || STRING_ELT(text, 0) == NA_STRING) return false;
-  const char* bytes = CHAR(STRING_ELT(text, 0));
-  const std::size_t size = Rf_length(STRING_ELT(text, 0));
+SEXP texts(const std::vector<std::string_view>& items, Control& control) {
+  return texts(items.size(), control, [&](std::size_t i) { return items[i]; });
+}
+
+SEXP diagram_to_r(Diagram diagram, SEXP blank, Control& control) {
+  const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(blank));
+  SET_VECTOR_ELT(dag, kNodes, texts(diagram.nodes.names(), control));
+  set_edges(dag, diagram.edges);
+  if (!diagram.node_notes.empty()) {
+    diagram.node_notes.resize(diagram.nodes.size());
+    set_node_notes(dag, diagram.node_notes, control);
+  }
+  if (!diagram.edge_notes.empty()) set_edge_notes(dag, diagram);
+  const std::vector<double>& box = diagram.box;
+  SET_VECTOR_ELT(dag, kBox, numbers(box.size(), [&](std::size_t i) { return box[i]; }));
+
+  if (!diagram.edges.empty() && diagram.ignored.empty() && diagram.strays.empty() &&
+      !diagram.has_padding) {
+    try {
+      complete(dag, std::move(diagram.edges), diagram.nodes.hashes(), control);
+      return dag;
+    } catch (const Failure&) {
+      // R words the error, when it asks for the index itself.
+    }
+  }
+  const Rcpp::CharacterVector ignored = texts(diagram.ignored, control);
+  return Rcpp::List::create(Named("fields") = dag, Named("ignored") = ignored,
+                            Named("strays") = nodes_to_r(diagram.strays),
+                            Named("has_padding") = diagram.has_padding);
+}
+
+bool is_ascii(SEXP string) {
+  const char* bytes = CHAR(string);
+  const std::size_t size = LENGTH(string);
   std::uint64_t bits = 0;
   std::size_t i = 0;
   for (std::uint64_t word = 0; i + 8 <= size; i += 8, bits |= word)
     std::memcpy(&word, bytes + i, 8);
-  for (; i < size; ++i) bits |= static_cast<unsigned char>(bytes[i]);
-  return (bits & 0x8080808080808080U) == 0;
+  bits |= short_word({bytes + i, size - i});
+  return string != NA_STRING && (bits & 0x8080808080808080U) == 0;
 }
 
-// Returns a filled-in copy of `blank`. If R may have to warn of it or refuse it, that copy has no
-// index, and comes in a list with `ignored` and `strays`. A syntax error is a list with `problem`.
+}  // namespace
+
+// Whether the strings `text` need no check of their encoding. Far quicker than validUTF8().
+// [[Rcpp::export(rng = false)]]
+bool is_ascii_cpp(SEXP text) {
+  return std::all_of(STRING_PTR_RO(text), STRING_PTR_RO(text) + XLENGTH(text), is_ascii);
+}
+
+// Returns a filled-in copy of `blank`. If R may have to warn of it or refuse it, that copy is not
+// complete, and comes in a list with the slips. A syntax error is a list with `problem`.
 // [[Rcpp::export(rng = false)]]
 SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
-    Diagram diagram;
+    const TextLimits most{static_cast<int>(REAL(limits)[0]),
+                          static_cast<std::size_t>(REAL(limits)[1]),
+                          static_cast<std::size_t>(REAL(limits)[2])};
     try {
-      const TextLimits most{static_cast<int>(REAL(limits)[0]),
-                            static_cast<std::size_t>(REAL(limits)[1]),
-                            static_cast<std::size_t>(REAL(limits)[2])};
-      diagram = parse_diagram(CHAR(STRING_ELT(text, 0)), most, c);
+      return diagram_to_r(parse_diagram(bytes_of(STRING_ELT(text, 0)), most, c), blank, c);
     } catch (const SyntaxError& error) {
-      const Rcpp::CharacterVector problem =
-          texts(std::vector{std::string_view(error.what())}, kItself);
+      const Rcpp::CharacterVector problem = texts({error.what()}, c);
       return Rcpp::List::create(Named("problem") = problem, Named("line") = error.line,
                                 Named("column") = error.column);
     }
+  });
+}
+
+// `fields` has some of the fields of `blank`, at least `nodes`, `from` and `to`.
+// [[Rcpp::export(rng = false)]]
+SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
     const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(blank));
-    set_fields(dag, diagram);
-    if (!diagram.edges.empty() && diagram.ignored.empty() && diagram.strays.empty()) {
-      std::vector<Edge> edges;
-      edges.reserve(diagram.edges.size());
-      for (const DiagramEdge& edge : diagram.edges) edges.push_back(edge.ends);
-      try {
-        set_index(dag, edges);
-        return dag;
-      } catch (const Failure&) {
-        // R words the error, when it asks for the index itself.
-      }
+    const SEXP names = Rf_getAttrib(blank, R_NamesSymbol);
+    for (int field = 0; field < kGraphIndex; ++field) {
+      const SEXP value = element_of(fields, STRING_ELT(names, field));
+      if (value == R_NilValue) continue;
+      if (TYPEOF(value) != TYPEOF(VECTOR_ELT(blank, field))) fail_damaged_graph();
+      SET_VECTOR_ELT(dag, field, value);
     }
-    const Rcpp::CharacterVector ignored = texts(diagram.ignored, kItself);
-    return Rcpp::List::create(Named("fields") = dag, Named("ignored") = ignored,
-                              Named("strays") = nodes_to_r(diagram.strays));
-  });
-}
-
-// `fields` is a changed copy of blank_dag.
-// [[Rcpp::export(rng = false)]]
-SEXP index_dag_cpp(SEXP fields) {
-  return run(R_NilValue, [&](Control&) -> SEXP {
-    const SEXP names = field_of(fields, "nodes", STRSXP);
-    if (Rf_length(fields) <= kNameIndex || VECTOR_ELT(fields, kNodes) != names)
-      fail_damaged_graph();
-    const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(fields));
-    set_index(dag, edges_from_r(fields, Rf_length(names), true));
+    if (Rf_xlength(VECTOR_ELT(dag, kIsBidirected)) == 0) {
+      const std::size_t count = Rf_xlength(VECTOR_ELT(dag, kFrom));
+      SET_VECTOR_ELT(dag, kIsBidirected, integers(count, [](std::size_t) { return false; }));
+    }
+    const int size = Rf_length(VECTOR_ELT(dag, kNodes));
+    const SEXP* nodes = STRING_PTR_RO(VECTOR_ELT(dag, kNodes));
+    std::vector<std::uint32_t> hashes(size);
+    for (int node = 0; node < size; ++node) hashes[node] = hash_name(bytes_of(nodes[node]));
+    complete(dag, edges_from_r(dag, size, true), hashes, c);
     return dag;
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP moral_edges_cpp(SEXP dag, double max_edges, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    NodeSet ends;
-    for (const Edge& edge : moral_edges(DagView(dag).graph(), max_edges, c)) {
-      ends.insert(ends.end(), {edge.from, edge.to});
-    }
-    return nodes_to_r(ends);
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP reversible_edges_cpp(SEXP dag, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
-    return Rcpp::wrap(reversible_edges(view.graph().size(), view.edges(), c));
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
-    const auto found = equivalent_dags(view.graph().size(), view.edges(), count, c);
-    Rcpp::List reversals(found.size());
-    for (std::size_t i = 0; i < found.size(); ++i) reversals[i] = nodes_to_r(found[i]);
-    return reversals;
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP simulate_dag_cpp(SEXP dag, Rcpp::NumericVector coefficients, int rows, double seed,
-                      SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
-    const std::vector<Edge> edges = view.edges();
-    if (edges.size() != static_cast<std::size_t>(coefficients.size())) fail_damaged_graph();
-    Rcpp::List data(view.graph().size());
-    std::vector<double*> columns;
-    for (R_xlen_t node = 0; node < data.size(); ++node) {
-      data[node] = Rf_allocVector(REALSXP, rows);
-      columns.push_back(REAL(data[node]));
-    }
-    simulate_linear(edges, coefficients.begin(), columns, rows, static_cast<std::uint64_t>(seed),
-                    c);
-    return data;
   });
 }

@@ -18,17 +18,20 @@ int node_from_r(int position, int size) { return checked(position > 0 ? position
 
 }  // namespace
 
-SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
+SEXP element_of(SEXP list, SEXP name) {
   const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
-  if (names == R_NilValue) fail_damaged_graph();
+  if (names == R_NilValue) return R_NilValue;
   // R keeps one copy of each string, so equal names are equal pointers.
-  const SEXP wanted = PRINTNAME(Rf_install(name));
   const SEXP* first = STRING_PTR_RO(names);
   const R_xlen_t count = XLENGTH(names);
-  const R_xlen_t i = std::find(first, first + count, wanted) - first;
-  if (i == count || static_cast<SEXPTYPE>(TYPEOF(VECTOR_ELT(list, i))) != type)
-    fail_damaged_graph();
-  return VECTOR_ELT(list, i);
+  const R_xlen_t i = std::find(first, first + count, name) - first;
+  return i < count ? VECTOR_ELT(list, i) : R_NilValue;
+}
+
+SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
+  const SEXP field = element_of(list, PRINTNAME(Rf_install(name)));
+  if (static_cast<SEXPTYPE>(TYPEOF(field)) != type) fail_damaged_graph();
+  return field;
 }
 
 DagView::DagView(SEXP dag) : DagView(dag, field_of(dag, "nodes", STRSXP)) {}
@@ -47,7 +50,7 @@ NodeSet DagView::marked(const char* role) const {
 
 int DagView::find(SEXP name) const {
   if (name == NA_STRING) return kAbsent;
-  const std::string_view bytes = CHAR(name);
+  const std::string_view bytes = bytes_of(name);
   return index_.find(hash_name(bytes),
                      [&](int node) { return names_[node] == name || bytes == CHAR(names_[node]); });
 }

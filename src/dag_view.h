@@ -3,6 +3,7 @@
 // Graphs between R and the core, for every binding that takes one. R counts nodes from 1.
 // Whatever is not as R/dag-class.R lays it out throws Failure("damaged_graph").
 
+#include <string_view>
 #include <vector>
 
 #include "core/graph/hash_index.h"
@@ -35,6 +36,17 @@ class DagView {
   HashSlots index_;
 };
 
+inline std::string_view bytes_of(SEXP string) {
+  return {CHAR(string), static_cast<std::size_t>(LENGTH(string))};
+}
+
+/// The R string of UTF-8 `text`, which the caller protects.
+inline SEXP text_to_r(std::string_view text) {
+  return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
+}
+
+/// The element of an R list whose name is the ASCII R string `name`, or NULL.
+SEXP element_of(SEXP list, SEXP name);
 /// The element `name` of an R list, which must be of that type.
 SEXP field_of(SEXP list, const char* name, SEXPTYPE type);
 

@@ -30,14 +30,12 @@ void require(bool holds) {
 
 /// Three different algorithms must agree on whether the first and last nodes are separated.
 void query(const Diagram& diagram, Control& control) {
-  const int size = static_cast<int>(diagram.nodes.size());
-  std::vector<Edge> edges;
-  for (const DiagramEdge& edge : diagram.edges) {
-    if (edge.ends.from == edge.ends.to) return;
-    edges.push_back(edge.ends);
+  const int size = diagram.nodes.size();
+  for (const Edge& edge : diagram.edges) {
+    if (edge.from == edge.to) return;
   }
-  const MixedGraph graph = MixedGraph::acyclic(size, edges);
-  if (size < 2) return;
+  const MixedGraph graph = MixedGraph::acyclic(size, diagram.edges);
+  if (size < 2 || graph.has_repeats()) return;
   Question question{{0}, {size - 1}, {}};
   for (int node = 2; node < size - 1; node += 3) question.given.push_back(node);
 

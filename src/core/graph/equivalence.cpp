@@ -4,10 +4,13 @@
 #include <set>
 #include <utility>
 
+#include "core/graph/hash_index.h"
 #include "core/graph/list_size.h"
 
 namespace condep {
 namespace {
+
+constexpr int kNobody = -1;
 
 bool has_parents_beyond(const MixedGraph& graph, int child, int parent) {
   for (const int other : graph.parents(child)) {
@@ -22,36 +25,54 @@ bool is_covered(const MixedGraph& graph, const Edge& edge) {
          !has_parents_beyond(graph, edge.to, edge.from);
 }
 
-/// The parents of `node` whose edges to it are compelled, from those of the nodes before it.
-NodeSet compelled_parents(const MixedGraph& graph, int node, const std::vector<NodeSet>& earlier) {
-  NodeSet parents = graph.parents(node).to_set();
-  if (parents.empty()) return parents;
-  const int latest = *std::max_element(parents.begin(), parents.end(), [&](int a, int b) {
-    return graph.rank_of(a) < graph.rank_of(b);
-  });
-  const NodeSet& inherited = earlier[latest];
-  const bool all_compelled =
-      !std::includes(parents.begin(), parents.end(), inherited.begin(), inherited.end()) ||
-      has_parents_beyond(graph, node, latest);
-  return all_compelled ? parents : inherited;
+/// The node whose parents are the parents of `node` that have compelled edges to it, or kNobody,
+/// from those of the nodes before it.
+int compelled_source(const MixedGraph& graph, int node, const NodeSet& earlier) {
+  const Neighbours parents = graph.parents(node);
+  int latest = kNobody;
+  for (const int parent : parents) {
+    if (latest == kNobody || graph.rank_of(parent) > graph.rank_of(latest)) latest = parent;
+  }
+  if (latest == kNobody) return kNobody;
+  if (has_parents_beyond(graph, node, latest)) return node;
+  if (earlier[latest] == kNobody) return kNobody;
+  for (const int inherited : graph.parents(earlier[latest])) {
+    if (!parents.contains(inherited)) return node;
+  }
+  return earlier[latest];
 }
 
 }  // namespace
 
-std::vector<bool> reversible_edges(int size, const std::vector<Edge>& edges, Control& control) {
+Cpdag cpdag_of(int size, const std::vector<Edge>& edges, Control& control) {
   const MixedGraph graph = MixedGraph::acyclic(size, edges);
-  std::vector<NodeSet> compelled(size);
+  control.check();
+  NodeSet sources(size);
   for (int rank = 0; rank < size; ++rank) {
-    control.check();
-    compelled[graph.node_at(rank)] = compelled_parents(graph, graph.node_at(rank), compelled);
+    sources[graph.node_at(rank)] = compelled_source(graph, graph.node_at(rank), sources);
   }
-  std::vector<bool> reversible;
-  reversible.reserve(edges.size());
+  control.check();
+  Cpdag cpdag{edges, {}};
   for (const Edge& edge : edges) {
-    const NodeSet& parents = compelled[edge.to];
-    reversible.push_back(!std::binary_search(parents.begin(), parents.end(), edge.from));
+    const int source = sources[edge.to];
+    cpdag.reversible.push_back(source != edge.to &&
+                               (source == kNobody || !graph.parents(source).contains(edge.from)));
+    if (cpdag.reversible.back()) cpdag.arcs.push_back({edge.to, edge.from});
   }
-  return reversible;
+  cpdag.reversible.resize(cpdag.arcs.size(), true);
+  return cpdag;
+}
+
+bool are_equivalent(int size, const std::vector<Edge>& edges, const std::vector<Edge>& others,
+                    Control& control) {
+  const std::vector<Edge> arcs = cpdag_of(size, edges, control).arcs;
+  const std::vector<Edge> other_arcs = cpdag_of(size, others, control).arcs;
+  if (arcs.size() != other_arcs.size()) return false;
+  EdgeIndex index(arcs.size());
+  for (const Edge& arc : arcs) index.insert(arc);
+  control.check();
+  return std::all_of(other_arcs.begin(), other_arcs.end(),
+                     [&](const Edge& arc) { return index.find(arc) != kAbsent; });
 }
 
 // Any DAG of the class is reached by reversing, one covered edge at a time, just the edges on which

@@ -10,8 +10,17 @@
 
 namespace condep {
 
-/// For each edge, whether some equivalent DAG has it the other way round (Chickering 1995).
-std::vector<bool> reversible_edges(int size, const std::vector<Edge>& edges, Control& control);
+/// The edges, and then the reverse of each that some equivalent DAG has the other way round
+/// (Chickering 1995).
+struct Cpdag {
+  std::vector<Edge> arcs;
+  std::vector<bool> reversible;
+};
+
+Cpdag cpdag_of(int size, const std::vector<Edge>& edges, Control& control);
+
+bool are_equivalent(int size, const std::vector<Edge>& edges, const std::vector<Edge>& others,
+                    Control& control);
 
 /// Up to `count` DAGs of the class, each as the positions of the edges that it reverses. The DAG
 /// itself comes first, and those that reverse fewer edges before those that reverse more.

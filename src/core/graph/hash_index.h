@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,9 +13,29 @@ namespace condep {
 
 inline constexpr int kAbsent = -1;
 
+/// Asking the clock for every name or edge would cost as much as numbering them.
+inline constexpr std::size_t kItemsBetweenChecks = 4096;
+
 /// Fibonacci hashing, whose upper bits are the well mixed ones.
 inline std::uint32_t hash_word(std::uint64_t word) {
   return ((word ^ word >> 32) * 0x9E3779B97F4A7C15U) >> 32;
+}
+
+/// Fewer than eight bytes as one big-endian number. The reads overlap, since a loop over the bytes
+/// would mispredict its end.
+inline std::uint64_t short_word(std::string_view bytes) {
+  const auto byte = [&](std::size_t i) -> std::uint32_t {
+    return static_cast<unsigned char>(bytes[i]);
+  };
+  const auto four = [&](std::size_t i) -> std::uint64_t {
+    std::uint32_t word = 0;
+    std::memcpy(&word, bytes.data() + i, 4);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? word : __builtin_bswap32(word);
+  };
+  const std::size_t size = bytes.size();
+  if (size >= 4) return four(0) << 8 * (size - 4) | four(size - 4);
+  if (size == 0) return 0;
+  return byte(0) << 8 * (size - 1) | byte(size / 2) << 8 * ((size - 1) / 2) | byte(size - 1);
 }
 
 /// Stored tables depend on this hash, so it must be the same on every platform and in every
@@ -29,9 +50,7 @@ inline std::uint32_t hash_name(std::string_view name) {
 #endif
     hash = hash_word(hash ^ word);
   }
-  std::uint64_t rest = 0;
-  for (const char byte : name) rest = rest << 8 | static_cast<unsigned char>(byte);
-  return hash_word(hash_word(hash ^ rest));
+  return hash_word(hash_word(hash ^ short_word(name)));
 }
 
 /// Views a hash table of the items 0..size-1, which lie elsewhere. Unlike std::unordered_map, the
@@ -80,7 +99,28 @@ class HashIndex {
     return slot;
   }
 
-  const std::vector<int>& slots() const { return slots_; }
+  template <class IsMatch>
+  int find(std::uint32_t hash, const IsMatch& is_match) const {
+    return view().find(hash, is_match);
+  }
+
+  const std::vector<std::uint32_t>& hashes() const { return hashes_; }
+
+  /// The length of a table for so many items.
+  static std::size_t length_for(std::size_t items) {
+    std::size_t length = 1;
+    while (length < kSlotsPerItem * items) length *= 2;
+    return length;
+  }
+
+  /// Writes the table of distinct items with these hashes.
+  static void fill(const std::vector<std::uint32_t>& hashes, int* slots, std::size_t length) {
+    std::fill_n(slots, length, kAbsent);
+    const HashSlots table{slots, length, static_cast<int>(hashes.size())};
+    for (int item = 0; item < table.size; ++item) {
+      slots[table.locate(hashes[item], [](int) { return false; })] = item;
+    }
+  }
 
  private:
   static constexpr std::size_t kSlotsPerItem = 3;
@@ -90,16 +130,67 @@ class HashIndex {
   }
 
   void make_room(std::size_t items) {
-    std::size_t length = 1;
-    while (length < kSlotsPerItem * items) length *= 2;
-    slots_.assign(length, kAbsent);
-    for (std::size_t item = 0; item < hashes_.size(); ++item) {
-      slots_[view().locate(hashes_[item], [](int) { return false; })] = static_cast<int>(item);
-    }
+    slots_.resize(length_for(items));
+    fill(hashes_, slots_.data(), slots_.size());
   }
 
   std::vector<int> slots_;
   std::vector<std::uint32_t> hashes_;
+};
+
+/// Numbers distinct names, whose bytes must outlive it.
+class NameIndex {
+ public:
+  explicit NameIndex(std::size_t expected) : index_(expected) { names_.reserve(expected); }
+
+  int insert(std::string_view name) {
+    const int number = index_.insert(hash_name(name), [&](int item) {
+      const std::string_view known = names_[item];
+      return known.size() == name.size() &&
+             (name.size() < 8 ? short_word(known) == short_word(name) : known == name);
+    });
+    if (number == size()) names_.push_back(name);
+    return number;
+  }
+
+  int size() const { return static_cast<int>(names_.size()); }
+  const std::vector<std::string_view>& names() const { return names_; }
+  const std::vector<std::uint32_t>& hashes() const { return index_.hashes(); }
+
+ private:
+  HashIndex index_;
+  std::vector<std::string_view> names_;
+};
+
+/// Numbers distinct edges. a <-> b is the same as b <-> a.
+class EdgeIndex {
+ public:
+  explicit EdgeIndex(std::size_t expected) : index_(expected) {}
+
+  std::size_t insert(const Edge& edge) {
+    const std::uint64_t key = key_of(edge);
+    const std::size_t number =
+        index_.insert(hash_word(key), [&](int item) { return keys_[item] == key; });
+    if (number == keys_.size()) keys_.push_back(key);
+    return number;
+  }
+
+  /// Its number, or kAbsent.
+  int find(const Edge& edge) const {
+    const std::uint64_t key = key_of(edge);
+    return index_.find(hash_word(key), [&](int item) { return keys_[item] == key; });
+  }
+
+ private:
+  static std::uint64_t key_of(const Edge& edge) {
+    const bool turned = edge.bidirected && edge.from > edge.to;
+    const std::uint64_t first = turned ? edge.to : edge.from;
+    const std::uint64_t second = turned ? edge.from : edge.to;
+    return std::uint64_t{edge.bidirected} << 63 | first << 32 | second;
+  }
+
+  HashIndex index_;
+  std::vector<std::uint64_t> keys_;
 };
 
 }  // namespace condep

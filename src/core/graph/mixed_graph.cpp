@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/support/failure.h"
@@ -15,6 +16,7 @@ std::size_t header_length(int size) { return 5 * static_cast<std::size_t>(size) 
 struct Visit {
   int node;
   Neighbours::Iterator next_parent;
+  Neighbours::Iterator end;
 };
 
 /// `trail` runs from child to parent, and `parent` is both on it and a parent of its last node.
@@ -31,24 +33,28 @@ NodeSet topological_order(const MixedGraph& graph) {
   std::vector<Visit> trail;
   NodeSet order;
   order.reserve(graph.size());
-  const auto enter = [&](int node) {
+  const auto enter = [&](int node) -> Visit {
     if (states[node] == State::kOnTrail) fail_cycle(trail, node);
-    if (states[node] == State::kListed) return;
     states[node] = State::kOnTrail;
-    trail.push_back({node, graph.parents(node).begin()});
+    const Neighbours parents = graph.parents(node);
+    return {node, parents.begin(), parents.end()};
   };
 
   for (int root = 0; root < graph.size(); ++root) {
-    enter(root);
-    while (!trail.empty()) {
-      Visit& visit = trail.back();
-      if (visit.next_parent != graph.parents(visit.node).end()) {
+    if (states[root] == State::kListed) continue;
+    Visit visit = enter(root);
+    while (true) {
+      if (visit.next_parent != visit.end) {
         const int parent = *visit.next_parent;
         ++visit.next_parent;
-        enter(parent);
+        if (states[parent] == State::kListed) continue;
+        trail.push_back(visit);
+        visit = enter(parent);
       } else {
         states[visit.node] = State::kListed;
         order.push_back(visit.node);
+        if (trail.empty()) break;
+        visit = trail.back();
         trail.pop_back();
       }
     }
@@ -110,8 +116,15 @@ MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges)
   std::partial_sum(starts, starts + lists + 1, starts);
   for_each_end([&](std::size_t list, int node) { ends[--starts[list]] = node; });
   for (std::size_t list = 0; list < lists; ++list) {
-    if (!std::is_sorted(ends + starts[list], ends + starts[list + 1]))
-      std::sort(ends + starts[list], ends + starts[list + 1]);
+    int* first = ends + starts[list];
+    int* last = ends + starts[list + 1];
+    if (last - first < 2) continue;
+    if (last - first > 2) {
+      std::sort(first, last);
+    } else {
+      std::tie(first[0], first[1]) = std::pair<int, int>(std::minmax(first[0], first[1]));
+    }
+    has_repeats_ |= std::adjacent_find(first, last) != last;
   }
   view(owned_.data(), owned_.size());
 }

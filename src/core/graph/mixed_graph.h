@@ -70,7 +70,7 @@ class Neighbours {
 /// the index, which the caller can store and later view without a copy.
 class MixedGraph {
  public:
-  /// No edge may be listed twice. Throws Failure("cycle") with the nodes of a directed cycle.
+  /// Throws Failure("cycle") with the nodes of a directed cycle.
   static MixedGraph acyclic(int size, const std::vector<Edge>& edges);
   /// An undirected graph, each of whose edges becomes an arc in both directions.
   static MixedGraph symmetric(int size, std::vector<Edge> edges);
@@ -83,6 +83,8 @@ class MixedGraph {
   int size() const { return size_; }
   /// The number of nodes and edge ends, which is what a pass over the graph costs.
   std::size_t extent() const { return static_cast<std::size_t>(size_) + end_count_; }
+  /// Whether it was made from a list with some edge twice, which no query allows for.
+  bool has_repeats() const { return has_repeats_; }
   /// Empty for a view.
   const std::vector<int>& index() const { return owned_; }
 
@@ -112,6 +114,7 @@ class MixedGraph {
 
   int size_;
   int end_count_ = 0;
+  bool has_repeats_ = false;
   std::vector<int> owned_;
   const int* order_ = nullptr;
   const int* ranks_ = nullptr;

@@ -87,29 +87,32 @@ void AttributeReader::apply_to_graph(const Attribute& attribute) {
   }
 }
 
-void AttributeReader::apply_to_node(const Attribute& attribute, DiagramNode& node) {
+void AttributeReader::apply_to_node(const Attribute& attribute, int node) {
+  std::vector<NodeNotes>& noted = diagram_.node_notes;
+  if (noted.size() <= static_cast<std::size_t>(node)) noted.resize(2 * node + 1);
+  NodeNotes& notes = noted[node];
   if (spells(attribute.key, "pos")) {
-    node.position = point_of(attribute);
+    notes.position = point_of(attribute);
   } else if (const Role role = role_of(attribute.key); role != kRoleCount) {
-    node.roles[role] = flag_of(attribute);
+    notes.roles[role] = flag_of(attribute);
   } else if (!spells(attribute.key, "label")) {
     ignore(attribute, "a node can be exposure, outcome, latent, adjusted or selected");
   } else if (dialect_ == Dialect::kDagitty) {
-    node.label = value_of(attribute).text;
+    notes.label = value_of(attribute).text;
   } else {
     const std::string_view label =
         diagram_.store.emplace_back(unescape_dot_label(value_of(attribute).text));
-    node.label = label == node.name ? "" : label;
+    notes.label = label == diagram_.nodes.names()[node] ? "" : label;
   }
 }
 
-void AttributeReader::apply_to_edge(const Attribute& attribute, DiagramEdge& edge) {
+void AttributeReader::apply_to_edge(const Attribute& attribute, Edge& edge, EdgeNotes& notes) {
   if (spells(attribute.key, "beta")) {
-    edge.beta = numbers_of<1>(attribute, "0.5")[0];
+    notes.beta = numbers_of<1>(attribute, "0.5")[0];
   } else if (spells(attribute.key, dialect_ == Dialect::kDot ? "bend" : "pos")) {
-    edge.bend = point_of(attribute);
+    notes.bend = point_of(attribute);
   } else if (spells(attribute.key, "dir")) {
-    direct(attribute, edge.ends);
+    direct(attribute, edge);
   } else {
     ignore(attribute,
            "an edge takes beta and pos, and a node's role goes in a statement of its own");

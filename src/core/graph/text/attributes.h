@@ -30,8 +30,8 @@ class AttributeReader {
       : lexer_(lexer), dialect_(dialect), diagram_(diagram) {}
 
   void apply_to_graph(const Attribute& attribute);
-  void apply_to_node(const Attribute& attribute, DiagramNode& node);
-  void apply_to_edge(const Attribute& attribute, DiagramEdge& edge);
+  void apply_to_node(const Attribute& attribute, int node);
+  void apply_to_edge(const Attribute& attribute, Edge& edge, EdgeNotes& notes);
 
  private:
   const Token& value_of(const Attribute& attribute) const;

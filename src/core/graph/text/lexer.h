@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <list>
 #include <stdexcept>
@@ -41,6 +42,13 @@ struct Token {
   /// The text as a message shows it.
   std::string shown() const { return "`" + std::string(text) + "`"; }
 };
+
+/// Whether `name` is too empty to be one.
+inline bool is_blank(std::string_view name) {
+  return std::all_of(name.begin(), name.end(), [](char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+  });
+}
 
 /// Holds the names that had escapes, which unlike other tokens are no part of the text.
 using NameStore = std::list<std::string>;

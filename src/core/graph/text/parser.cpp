@@ -2,33 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "core/graph/hash_index.h"
 #include "core/graph/text/attributes.h"
 #include "core/graph/text/lexer.h"
+#include "core/graph/text/model_string.h"
 #include "core/support/failure.h"
 
 namespace condep {
 namespace {
 
-// Asking the clock for every name and edge would cost as much as reading them.
-constexpr std::size_t kItemsBetweenChecks = 4096;
-constexpr std::size_t kLeastItems = 20;
-
 bool is_edge(Symbol symbol) {
   return symbol == Symbol::kForward || symbol == Symbol::kBackward || symbol == Symbol::kBidirected;
-}
-
-/// The same for every way of writing one edge.
-std::uint64_t key_of(const Edge& edge) {
-  const bool turned = edge.bidirected && edge.from > edge.to;
-  const std::uint64_t first = turned ? edge.to : edge.from;
-  const std::uint64_t second = turned ? edge.from : edge.to;
-  return std::uint64_t{edge.bidirected} << 63 | first << 32 | second;
 }
 
 /// A node or a group, as a range of the parser's stack of mentions.
@@ -47,16 +34,11 @@ struct Term {
 class Parser {
  public:
   Parser(std::string_view text, const TextLimits& limits, Control& control)
-      : lexer_(text, diagram_.store),
+      : diagram_(text),
+        lexer_(text, diagram_.store),
         limits_(limits),
-        control_(control),
-        token_(lexer_.next()),
-        nodes_(expected_items(text) / 2),
-        edges_(expected_items(text)) {
-    diagram_.nodes.reserve(expected_items(text) / 2);
-    diagram_.edges.reserve(expected_items(text));
-    mentions_.reserve(kLeastItems);
-  }
+        progress_(control, "Reading the graph", text.size()),
+        token_(lexer_.next()) {}
 
   Diagram parse() {
     const bool braced = read_header();
@@ -69,11 +51,6 @@ class Parser {
   }
 
  private:
-  /// A guess that spares a short text the cost of growing tables.
-  static std::size_t expected_items(std::string_view text) {
-    return std::clamp<std::size_t>(text.size() / 12, kLeastItems, 1 << 16);
-  }
-
   void advance() {
     count_item();
     lexer_.read(token_);
@@ -86,7 +63,8 @@ class Parser {
   }
 
   void count_item() {
-    if (++items_ % kItemsBetweenChecks == 0) control_.check();
+    if (++items_ % kItemsBetweenChecks != 0) return;
+    progress_.advance(token_.offset - std::exchange(reported_offset_, token_.offset));
   }
 
   [[noreturn]] void fail_expecting(const std::string& expected) const {
@@ -168,7 +146,7 @@ class Parser {
       for (const Attribute& attribute : read_attributes()) {
         for (std::size_t i = term.first; i < term.last; ++i) {
           count_item();
-          reader().apply_to_node(attribute, diagram_.nodes[mentions_[i]]);
+          reader().apply_to_node(attribute, mentions_[i]);
         }
       }
     } else if (is_word && (follows_edge || starts_edge_on_line())) {
@@ -242,20 +220,24 @@ class Parser {
       left = right;
     }
 
+    if (token_.symbol == Symbol::kOpenBracket) note_edges(first, offset);
+    for (std::size_t i = first; i < pending_.size(); ++i) diagram_.edges.push_back(pending_[i]);
+    pending_.resize(first);
+  }
+
+  /// Reads the attributes of the pending edges from `first` on, whose first arrow is at `offset`.
+  void note_edges(std::size_t first, std::size_t offset) {
     const std::vector<Attribute>& attributes = read_attributes();
     for (std::size_t i = first; i < pending_.size(); ++i) {
-      if (attributes.empty()) {
-        add_edge(pending_[i]);
-        continue;
-      }
-      DiagramEdge edge{pending_[i], kNotStated, {}};
+      EdgeNotes notes;
       for (const Attribute& attribute : attributes) {
         count_item();
-        reader().apply_to_edge(attribute, edge);
+        reader().apply_to_edge(attribute, pending_[i], notes);
       }
-      merge(edge, add_edge(edge.ends), offset);
+      const std::size_t number = diagram_.noted_edges.insert(pending_[i]);
+      if (number == diagram_.edge_notes.size()) diagram_.edge_notes.emplace_back();
+      merge(notes, diagram_.edge_notes[number], offset);
     }
-    pending_.resize(first);
   }
 
   /// Valid until the next call.
@@ -273,33 +255,15 @@ class Parser {
   }
 
   Term read_node() {
-    const Token& name = token_;
-    std::vector<DiagramNode>& nodes = diagram_.nodes;
-    const int node = nodes_.insert(hash_name(name.text),
-                                   [&](int known) { return nodes[known].name == name.text; });
-    if (node == static_cast<int>(nodes.size())) {
-      if (name.quoted && name.text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
-        lexer_.fail("a name cannot be empty", name.offset);
-      }
-      if (nodes.size() == limits_.nodes) throw Failure("too_many_nodes");
-      nodes.emplace_back().name = name.text;
+    if (token_.quoted && is_blank(token_.text)) {
+      lexer_.fail("a name cannot be empty", token_.offset);
     }
-    mentions_.push_back(node);
+    mentions_.push_back(diagram_.node(token_.text, limits_));
     advance();
     return {mentions_.size() - 1, mentions_.size()};
   }
 
-  DiagramEdge& add_edge(const Edge& ends) {
-    count_item();
-    std::vector<DiagramEdge>& edges = diagram_.edges;
-    const std::uint64_t key = key_of(ends);
-    const std::size_t number =
-        edges_.insert(hash_word(key), [&](int known) { return key_of(edges[known].ends) == key; });
-    if (number == edges.size()) edges.emplace_back().ends = ends;
-    return edges[number];
-  }
-
-  void merge(const DiagramEdge& edge, DiagramEdge& stored, std::size_t offset) const {
+  void merge(const EdgeNotes& edge, EdgeNotes& stored, std::size_t offset) const {
     if (!std::isnan(edge.bend.x)) stored.bend = edge.bend;
     if (std::isnan(edge.beta)) return;
     if (!std::isnan(stored.beta) && stored.beta != edge.beta) {
@@ -310,21 +274,17 @@ class Parser {
 
   void find_strays() {
     if (diagram_.strays.empty()) return;
-    NodeFlags stray = flags_of(diagram_.strays, static_cast<int>(diagram_.nodes.size()));
-    for (const DiagramEdge& edge : diagram_.edges) {
-      stray[edge.ends.from] = stray[edge.ends.to] = false;
-    }
+    NodeFlags stray = flags_of(diagram_.strays, diagram_.nodes.size());
+    for (const Edge& edge : diagram_.edges) stray[edge.from] = stray[edge.to] = false;
     diagram_.strays = nodes_of(stray);
   }
 
   Diagram diagram_;
   Lexer lexer_;
   TextLimits limits_;
-  Control& control_;
+  Progress progress_;
   Token token_;
   Dialect dialect_ = Dialect::kDagitty;
-  HashIndex nodes_;
-  HashIndex edges_;
   /// The nodes of the statements that are being read, outermost first.
   NodeSet mentions_;
   /// Their edges, which wait for the attributes at the end.
@@ -333,11 +293,16 @@ class Parser {
   std::vector<std::size_t> open_braces_;
   std::size_t edge_count_ = 0;
   std::size_t items_ = 0;
+  std::size_t reported_offset_ = 0;
 };
 
 }  // namespace
 
 Diagram parse_diagram(std::string_view text, const TextLimits& limits, Control& control) {
+  NameStore store;
+  if (Lexer(text, store).next().symbol == Symbol::kOpenBracket) {
+    return parse_model_string(text, limits, control);
+  }
   return Parser(text, limits, control).parse();
 }
 

@@ -1,0 +1,62 @@
+#include "core/graph/text/model_string.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace condep {
+namespace {
+
+constexpr std::string_view kSpaces = " \t\n\v\f\r";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+bool is_sign(char byte) { return byte == '[' || byte == ']' || byte == '|' || byte == ':'; }
+
+/// Reads the brackets that open at `start` into `names`, and returns the offset after them.
+std::size_t read_entry(std::string_view text, std::size_t start,
+                       std::vector<std::string_view>& names) {
+  names.clear();
+  std::size_t sign = start;
+  for (char expected = '['; sign < text.size() && text[sign] == expected;) {
+    const std::size_t end =
+        std::find_if(text.begin() + sign + 1, text.end(), is_sign) - text.begin();
+    names.push_back(text.substr(sign + 1, end - sign - 1));
+    if (names.back().find_first_not_of(kSpaces) == std::string_view::npos) break;
+    if (end < text.size() && text[end] == ']') return end + 1;
+    sign = end;
+    expected = names.size() == 1 ? '|' : ':';
+  }
+  throw SyntaxError("expected [node] or [node|parent:parent]", text, start);
+}
+
+}  // namespace
+
+Diagram parse_model_string(std::string_view text, const TextLimits& limits, Control& control) {
+  if (text.substr(0, kByteOrderMark.size()) == kByteOrderMark) {
+    text.remove_prefix(kByteOrderMark.size());
+  }
+  Diagram diagram(text);
+  const auto node = [&](std::string_view name) {
+    diagram.has_padding |= name.front() == ' ' || name.back() == ' ';
+    return diagram.node(name, limits);
+  };
+
+  Progress progress(control, "Reading the graph", 0);
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> parents;
+  for (std::size_t offset = text.find_first_not_of(kSpaces); offset < text.size();
+       offset = text.find_first_not_of(kSpaces, offset)) {
+    offset = read_entry(text, offset, names);
+    parents.insert(parents.end(), names.begin() + 1, names.end());
+    if (parents.size() > limits.edges) throw Failure("too_many_edges");
+    diagram.edges.resize(parents.size(), {kAbsent, node(names[0])});
+    progress.advance();
+  }
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    if (i % kItemsBetweenChecks == 0) control.check();
+    diagram.edges[i].from = node(parents[i]);
+  }
+  return diagram;
+}
+
+}  // namespace condep

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/graph/hash_index.h"
+#include "dag_view.h"
+
+namespace condep {
+
+/// Numbers R's strings in the order in which they come. As for match(), a text is the same in any
+/// encoding. The strings must outlive this object.
+class NameNumbers {
+ public:
+  NameNumbers(std::size_t expected, Control& control) : control_(control), index_(expected) {}
+
+  /// From 1, as R counts.
+  int position_of(SEXP name) {
+    if (++asked_ % kItemsBetweenChecks == 0) control_.check();
+    const int number =
+        index_.insert(Rf_getCharCE(name) == CE_BYTES ? CHAR(name) : Rf_translateCharUTF8(name));
+    if (number == size()) names_.push_back(name);
+    return number + 1;
+  }
+
+  int size() const { return static_cast<int>(names_.size()); }
+
+  Rcpp::CharacterVector names() const {
+    const Rcpp::CharacterVector names(names_.size());
+    for (int i = 0; i < size(); ++i) SET_STRING_ELT(names, i, names_[i]);
+    return names;
+  }
+
+ private:
+  Control& control_;
+  NameIndex index_;
+  std::vector<SEXP> names_;
+  std::size_t asked_ = 0;
+};
+
+}  // namespace condep
