@@ -43,11 +43,13 @@ check_number <- function(x, min = -Inf, max = Inf, open = FALSE,
 }
 
 check_count <- function(x, min = 1, max = Inf, arg = caller_arg(x), call = caller_env()) {
-  if (is_number(x) && x > .Machine$integer.max) {
-    max <- base::min(max, .Machine$integer.max)
-  }
-  if (is_number(x) && x >= min && x <= max && x == trunc(x)) {
-    return(as.integer(x))
+  if (is_number(x)) {
+    if (x > .Machine$integer.max) {
+      max <- base::min(max, .Machine$integer.max)
+    }
+    if (x >= min && x <= max && x == trunc(x)) {
+      return(as.integer(x))
+    }
   }
   abort_argument(x, paste0("one whole number", describe_range(min, max, FALSE)), arg, call)
 }

@@ -64,6 +64,6 @@ extra_pairs <- function(first, second, position, call) {
 # (GapsSize in src/core/gaussian/sample_size.h).
 nested_deviance <- function(first, second, pairs) {
   sizes <- first$moments$pair_n[pairs]
-  n <- if (any(sizes > 0)) 1 / mean(1 / sizes[sizes > 0]) else min(nobs(first), sizes)
+  n <- if (any(sizes > 0)) 1 / mean(1 / sizes[sizes > 0]) else min(first$moments$n, sizes)
   n * abs(first$log_det - second$log_det)
 }

@@ -42,8 +42,15 @@ check_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
 
 # The fitted partial correlation of each pair of positions.
 pair_partial_cor <- function(fit, pairs = fit$edges) {
-  scale <- 1 / sqrt(diag(fit$precision, names = FALSE))
-  -fit$precision[pairs] * scale[pairs[, 1]] * scale[pairs[, 2]]
+  precision <- fit$precision
+  scale <- 1 / sqrt(diagonal(precision))
+  -precision[pairs] * scale[pairs[, 1]] * scale[pairs[, 2]]
+}
+
+# diag() spends several times as long on its other uses.
+diagonal <- function(square) {
+  size <- dim(square)[1L]
+  square[seq_len(size) * (size + 1) - size]
 }
 
 ggm_partial_cor <- function(fit) {
@@ -57,6 +64,7 @@ ggm_partial_cor <- function(fit) {
 #' @export
 edge_table.condep_ggm <- function(x, ...) {
   check_dots_empty(...)
+  x <- result_fields(x)
   variables <- x$moments$variables
   new_table(list(
     from = variables[x$edges[, 1]], to = variables[x$edges[, 2]],
@@ -68,13 +76,14 @@ edge_table.condep_ggm <- function(x, ...) {
 #' @export
 node_table.condep_ggm <- function(x, ...) {
   check_dots_empty(...)
+  x <- result_fields(x)
   size <- length(x$moments$variables)
   pcor <- c(rep(pair_partial_cor(x), 2), numeric(size))
   sums <- unname(rowsum(cbind(abs(pcor), pcor), c(x$edges, seq_len(size))))
   new_table(list(
     node = x$moments$variables, degree = tabulate(x$edges, size),
     strength = sums[, 1], expected_influence = sums[, 2],
-    r_squared = pmax(1 - 1 / diag(x$precision, names = FALSE), 0)
+    r_squared = pmax(1 - 1 / diagonal(x$precision), 0)
   ))
 }
 

@@ -15,6 +15,7 @@
 #' ggm_steps(ggm_add(smaller, "duration", "views"))
 #' @export
 ggm_drop <- function(fit, from, to) {
+  fit <- result_fields(check_fit(fit))
   pair <- edited_pair(fit, from, to, has_edge = TRUE)
   estimate <- fit_graph(fit$moments, fit$edges, pair, run_control(), start = fit$fitted)
   record_edit(fit, estimate, pair, "drop")
@@ -23,6 +24,7 @@ ggm_drop <- function(fit, from, to) {
 #' @rdname ggm_drop
 #' @export
 ggm_add <- function(fit, from, to) {
+  fit <- result_fields(check_fit(fit))
   pair <- edited_pair(fit, from, to, has_edge = FALSE)
   edges <- rbind(fit$edges, pair)
   estimate <- fit_graph(fit$moments, edges, no_pairs, run_control(), start = fit$fitted)
@@ -30,7 +32,7 @@ ggm_add <- function(fit, from, to) {
 }
 
 edited_pair <- function(fit, from, to, has_edge, call = caller_env()) {
-  variables <- check_fit(fit, call = call)$moments$variables
+  variables <- fit$moments$variables
   ends <- c(
     match_names(check_string(from, call = call), variables, "from", call = call),
     match_names(check_string(to, call = call), variables, "to", call = call)
@@ -44,18 +46,19 @@ edited_pair <- function(fit, from, to, has_edge, call = caller_env()) {
       class = if (has_edge) "no_edge" else "edge_exists", call = call
     )
   }
-  matrix(range(ends), 1)
+  `dim<-`(c(min(ends), max(ends)), 1:2)
 }
 
 record_edit <- function(before, estimate, pair, action) {
-  after <- new_ggm(before$moments, estimate, list(name = "edited"))
+  after <- c(estimate, list(moments = before$moments))
+  steps <- before$steps
   step <- new_steps(
     pair, action,
     pcor = pair_partial_cor(if (action == "drop") before else after, pair),
-    accepted = TRUE, reason = "by hand", deviance = deviance(after), df = df.residual(after),
+    accepted = TRUE, reason = "by hand", deviance = fit_deviance(after), df = fit_df(after),
     step_deviance = nested_deviance(before, after, pair),
-    start_p_value = if (!is.null(before$steps$start_p_value)) NA
+    start_p_value = if (!is.null(steps$start_p_value)) NA
   )
-  after$steps <- Map(c, before$steps, step)
-  after
+  for (k in seq_along(steps)) steps[[k]] <- c(steps[[k]], step[[k]])
+  new_ggm(before$moments, estimate, list(name = "edited"), steps)
 }

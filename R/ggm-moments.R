@@ -12,7 +12,8 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #   notes           sentences on how the estimate came about
 #   table           the as_table() of the rows used, or NULL
 as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = run_control(),
-                       need_n = TRUE, call = caller_env()) {
+                       need_n = TRUE) {
+  call <- control$frame
   cor <- check_choice(cor, cor_methods, call = call)
   missing <- check_choice(missing, c("em", "complete"), call = call)
   if (!is.null(n)) {
@@ -22,7 +23,8 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   check_limit(max(shape[-1L], 1L), "variables", call = call)
   square <- as_square_matrix(x, shape, n, call)
   if (is.null(square)) {
-    table <- unshared(as_table(x, arg = "x", call = call), x)
+    table <- as_table(x, FALSE, "x", call)
+    if (is.list(x)) table <- unshared(table, x)
     return(table_moments(table, n, cor, missing, control, call))
   }
   moments <- matrix_moments_cpp(square, n, missing, control)

@@ -69,13 +69,13 @@
 #' @export
 partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = NULL) {
   control <- run_control(threads)
-  if (inherits(x, "condep_ggm")) {
+  if (is.list(x) && inherits(x, "condep_ggm")) {
     check_no_estimation_options(names(match.call()))
     return(ggm_partial_cor(x))
   }
   moments <- as_moments(x, n, cor, missing, control, need_n = FALSE)
   check_full_rank(moments)
-  inform_adjustments(moments)
+  if (length(moments$notes) > 0L) inform_adjustments(moments)
   partial_cor_cpp(moments$cor, control)
 }
 
@@ -93,8 +93,7 @@ check_no_estimation_options <- function(given, call = caller_env()) {
 
 # A matrix or a table has no printed notes, so what departs from the textbook estimate is a message.
 inform_adjustments <- function(moments) {
-  notes <- moments$notes
-  for (note in if (length(notes) > 0L) notes[nzchar(names(notes))]) {
+  for (note in moments$notes[nzchar(names(moments$notes))]) {
     inform_data(c("!" = "{note}"), class = "adjusted_estimate")
   }
 }

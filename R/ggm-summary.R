@@ -56,7 +56,11 @@ glance.condep_ggm <- function(x, ...) {
 #' @export
 deviance.condep_ggm <- function(object, ...) {
   check_dots_empty(...)
-  object$test_n * max(object$log_det - object$sample_log_det, 0) * (df.residual(object) > 0)
+  fit_deviance(result_fields(object))
+}
+
+fit_deviance <- function(fit) {
+  fit$test_n * max(fit$log_det - fit$sample_log_det, 0) * (fit_df(fit) > 0)
 }
 
 #' @rdname summary.condep_ggm
@@ -64,7 +68,12 @@ deviance.condep_ggm <- function(object, ...) {
 #' @export
 df.residual.condep_ggm <- function(object, ...) {
   check_dots_empty(...)
-  choose(length(object$moments$variables), 2) - nrow(object$edges)
+  fit_df(object)
+}
+
+fit_df <- function(fit) {
+  size <- length(fit$moments$variables)
+  size * (size - 1) / 2 - dim(fit$edges)[1L]
 }
 
 #' @rdname summary.condep_ggm

@@ -15,7 +15,7 @@ stores_its_numbers <- function(matrix) is.numeric(matrix) && !inherits(matrix, "
 # `value`, which was read from `data`, in a form that a result can keep. data.table changes columns
 # in place, so that setorder() would otherwise shuffle some columns of a stored table.
 unshared <- function(value, data) {
-  if (is.list(data) && inherits(data, "data.table")) rlang::duplicate(value) else value
+  if (inherits(data, "data.table")) rlang::duplicate(value) else value
 }
 
 # Some rows and columns, by position, of an as_table().

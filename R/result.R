@@ -38,11 +38,17 @@ new_result <- function(fields, class) {
   fields
 }
 
-# Methods read a result's fields through this, so none can misread a later layout.
+# Methods read a result's fields through these two, so none can misread a later layout. The second
+# spares a function that reads many fields a dispatch for each.
 #' @export
 `$.condep_result` <- function(x, name) {
   check_format(.subset2(x, "format"))
   .subset2(x, name, exact = FALSE)
+}
+
+result_fields <- function(x) {
+  check_format(.subset2(x, "format"))
+  unclass(x)
 }
 
 check_format <- function(format) {
