@@ -49,6 +49,3 @@ show_progress <- function(control, bar, label, done, total) {
   )
   bar
 }
-
-# A seed for the core's random streams, from R's generator; a whole number below 2^50.
-draw_seed <- function() sample.int(2^50, 1) - 1

@@ -152,7 +152,7 @@ abort_unordered <- function(name, call) {
   )
 }
 
-# A matrix in one column has as many rows as the rest; convert_column() refuses it.
+# A matrix in one column has as many rows as the rest; as_column() refuses it.
 check_lengths <- function(vectors, call) {
   rows <- vapply(vectors, NROW, 0, USE.NAMES = FALSE)
   other <- which(rows != rows[1L])[1L]

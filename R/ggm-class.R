@@ -28,7 +28,7 @@ NULL
 
 # `estimate` comes from wrap_estimate() in src/bind_ggm.cpp. `procedure` is what a bootstrap
 # repeats: its `name` is "given", "edited", "prune" or "select", and the rest are its options.
-new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps = new_steps()) {
+new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps = no_steps) {
   fields <- c(estimate, list(moments = moments, procedure = procedure, steps = steps))
   new_result(fields, "condep_ggm")
 }

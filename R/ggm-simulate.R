@@ -14,13 +14,16 @@
 #' @export
 simulate.condep_ggm <- function(object, nsim = nobs(object), seed = NULL, ...) {
   check_dots_empty(...)
-  moments <- object$moments
-  rows <- check_count(if (missing(nsim)) round(nsim) else nsim, arg = "nsim")
+  fit <- result_fields(object)
+  moments <- fit$moments
+  rows <- check_count(if (missing(nsim)) round(moments$n) else nsim, arg = "nsim")
   check_limit(as.double(rows) * length(moments$variables), "simulated_values")
   if (!is.null(seed)) withr::local_seed(check_count(seed, min = -.Machine$integer.max))
   mean <- moments$mean %||% numeric(length(moments$sd))
-  columns <- draw_gaussian_cpp(object$fitted, mean, moments$sd, rows, draw_seed(), run_control())
+  columns <- draw_gaussian_cpp(fit$fitted, mean, moments$sd, rows, draw_seed(), run_control())
   if (is_failure(columns)) abort_damaged_result(run_control())
-  names(columns) <- moments$variables
-  `class<-`(new_table(columns), "data.frame")
+  attributes(columns) <- list(
+    names = moments$variables, class = "data.frame", row.names = .set_row_names(rows)
+  )
+  columns
 }

@@ -65,6 +65,8 @@ new_steps <- function(pairs = no_pairs, action = character(), pcor = double(),
   steps
 }
 
+no_steps <- new_steps(matrix(integer(), 0, 2))
+
 # A model without constraints cannot be rejected.
 deviance_p_value <- function(deviance, df) {
   replace(stats::pchisq(deviance, df, lower.tail = FALSE), which(df == 0 & !is.na(deviance)), 1)

@@ -4,7 +4,7 @@
 # "number", "ordered" (a logical, or an ordered or two-level factor) or "category". Factors and
 # text are coded 1 to k over the levels that occur. Categories are an error unless `categories`.
 as_column <- function(x, name, categories = FALSE, call = caller_env()) {
-  column <- convert_column(x, name, categories, call)
+  column <- convert_column_cpp(x, name, categories, call)
   values <- column$values <- as.double(column$values)
   check_finite(
     list(names = name, rows = length(values), kinds = column$kind, values = list(values)), call
@@ -12,29 +12,14 @@ as_column <- function(x, name, categories = FALSE, call = caller_env()) {
   column
 }
 
-number_column <- function(values) list(values = as.double(values), kind = "number", levels = NULL)
-
-# The same, unchecked for infinite values, and with codes and logicals left as they are stored.
-convert_column <- function(x, name, categories, call) {
-  is_factor <- inherits(x, "factor")
-  if (is.array(x) || (is.object(x) && !is_factor)) {
-    x <- unwrap_column(x, name, call)
-  }
-  if (is_factor || is.character(x)) {
-    text_column(x, is_factor, name, categories, call)
-  } else if (is.logical(x)) {
-    list(values = `attributes<-`(x, NULL), kind = "ordered", levels = NULL)
-  } else if (is.double(x) || is.integer(x)) {
-    number_column(x)
-  } else {
-    abort_input(
-      c(
-        "Column {.val {name}} is of type {.cls {typeof(x)}}, not numbers, text or a factor.",
-        i = "Convert it to one number for each row, or leave it out."
-      ),
-      class = "column_type", call = call
-    )
-  }
+abort_column_type <- function(x, name, call) {
+  abort_input(
+    c(
+      "Column {.val {name}} is of type {.cls {typeof(x)}}, not numbers, text or a factor.",
+      i = "Convert it to one number for each row, or leave it out."
+    ),
+    class = "column_type", call = call
+  )
 }
 
 # Undoes the classes whose stored values are not the numbers they stand for.

@@ -22,7 +22,8 @@ as_undirected <- function(graph, arg = caller_arg(graph), call = caller_env()) {
       class = "self_loop", call = call
     )
   }
-  list(nodes = edges$nodes, pairs = cbind(edges$from, edges$to)[!is_loop, , drop = FALSE])
+  ends <- c(edges$from[!is_loop], edges$to[!is_loop])
+  list(nodes = edges$nodes, pairs = `dim<-`(ends, c(length(ends) / 2L, 2L)))
 }
 
 # The edges of `graph` as positions among `variables`. NULL has none.
@@ -31,7 +32,7 @@ variable_pairs <- function(graph, variables, arg = caller_arg(graph), call = cal
     return(no_pairs)
   }
   read <- as_undirected(graph, arg, call)
-  matrix(match_names(read$nodes, variables, arg, call = call)[read$pairs], ncol = 2)
+  `dim<-`(match_names(read$nodes, variables, arg, call = call)[read$pairs], dim(read$pairs))
 }
 
 # One number for each pair, whichever way round it is written.
@@ -57,40 +58,15 @@ edge_constraints <- function(keep_edges, drop_edges, variables, call = caller_en
 }
 
 clique_graph <- function(formula, arg, call) {
-  terms <- operands(formula[[length(formula)]], "+")
-  terms <- terms[!vapply(terms, identical, NA, 1)]
-  cliques <- lapply(terms, operands, c(":", "*"))
-  members <- unlist(cliques)
-  is_name <- vapply(members, function(member) is.name(member) || is.character(member), NA)
-  if (length(formula) == 3 || !all(is_name)) {
+  parts <- unclass(formula)
+  graph <- clique_graph_cpp(parts[[length(parts)]], run_control(frame = call))
+  if (length(parts) == 3 || is.null(graph$nodes)) {
     abort_input(
       c("{.arg {arg}} must be a one-sided formula of cliques, such as {.code ~ a:b:c + c:d}.",
-        x = if (!all(is_name)) "{.code {deparse1(members[!is_name][[1]])}} is not a name.",
+        x = if (is.null(graph$nodes)) "{.code {deparse1(graph$wrong)}} is not a name.",
         i = "Put backticks around a name with spaces or signs in it."),
       class = "formula", call = call
     )
   }
-  members <- vapply(members, as.character, "")
-  nodes <- unique(members)
-  # Each member is paired with those before it in its clique.
-  positions <- match(members, nodes)
-  earlier <- sequence(lengths(cliques)) - 1L
-  from <- positions[sequence(earlier, from = seq_along(earlier) - earlier)]
-  to <- rep.int(positions, earlier)
-  list(nodes = nodes, pairs = cbind(from, to, deparse.level = 0)[from != to, , drop = FALSE])
-}
-
-# a + b + c as list(a, b, c). A loop, because a long sum is a deep tree.
-operands <- function(expression, operators) {
-  found <- list()
-  while (is.call(expression) && is.name(expression[[1]])) {
-    operator <- as.character(expression[[1]])
-    if (length(expression) == 3 && any(operator == operators)) {
-      found[[length(found) + 1]] <- expression[[3]]
-    } else if (operator != "(") {
-      break
-    }
-    expression <- expression[[2]]
-  }
-  c(list(expression), rev.default(found))
+  graph
 }

@@ -1,7 +1,7 @@
 # Text and factor columns: durations, categories, and the signs of a file that was misread.
 # Patterns are matched on bytes, so that neither the locale nor a broken encoding matters.
 
-# is_blank() in src/bind_levels.cpp knows the same spaces.
+# is_blank() in src/bind_column.cpp knows the same spaces.
 space_pattern <- "(?:\\s|\\xC2\\xA0|\\xE2\\x80\\xAF|\\xE3\\x80\\x80)"
 duration_pattern <- "\\d+:[0-5]\\d:[0-5]\\d(?:\\.\\d+)?"
 
@@ -33,53 +33,17 @@ matches_whole <- function(text, pattern) {
   grepl(whole, text, perl = TRUE, useBytes = TRUE)
 }
 
-# `x` is text, or a factor if `is_factor`.
-text_column <- function(x, is_factor, name, categories, call) {
-  # Called as a function, `attributes<-` shares a long vector's values instead of copying them.
-  used <- if (is_factor) {
-    used_levels_cpp(`attributes<-`(x, NULL), as.character(attr(x, "levels")))
-  } else {
-    levels <- sorted_values(x)
-    used_levels_cpp(match(x, levels), levels)
-  }
-  levels <- used$levels
-  if (length(levels) == 0L) {
-    return(number_column(used$codes))
-  }
-  if (used$colons && all(matches_whole(levels, duration_pattern))) {
-    return(number_column(duration_seconds(levels)[used$codes]))
-  }
-  if (is_factor && (length(levels) <= 2L || inherits(x, "ordered"))) {
-    return(list(values = used$codes, kind = "ordered", levels = levels))
-  }
-  check_categories(used, is_factor, name, call)
-  if (!categories) {
-    abort_category(levels, name, call)
-  }
-  list(values = used$codes, kind = "category", levels = levels)
-}
-
-check_categories <- function(used, is_factor, name, call) {
-  levels <- used$levels
-  # factor(cylinders) and factor(school_id) are meant; a factor of many prices was misread.
-  is_meant <- is_factor && (length(levels) <= 10L || all(matches_whole(levels, "-?\\d+")))
-  if (used$digits && !is_meant) {
-    check_not_stored_as_text(levels, used$codes, name, call)
-  }
-  if (2L * sum(used$counts == 1L) > sum(used$counts)) {
-    abort_labels(levels, name, call)
-  }
-}
-
 # In the order of their bytes, so that codes depend on neither the row order nor the locale.
 sorted_values <- function(text) {
   values <- unique(as.vector(text))
   values[order(as_utf8(values), method = "radix")]
 }
 
-duration_seconds <- function(text) {
-  fields <- strsplit(gsub("[^0-9:.]", "", text, useBytes = TRUE), ":", fixed = TRUE)
-  colSums(matrix(as.double(unlist(fields)), 3L) * c(3600, 60, 1))
+are_durations <- function(levels) all(matches_whole(levels, duration_pattern))
+
+duration_seconds <- function(levels, codes) {
+  fields <- strsplit(gsub("[^0-9:.]", "", levels, useBytes = TRUE), ":", fixed = TRUE)
+  colSums(matrix(as.double(unlist(fields)), 3L) * c(3600, 60, 1))[codes]
 }
 
 # A value as a message can show it: on one line, and short.
@@ -87,7 +51,11 @@ shown_text <- function(text) {
   cli::ansi_strtrim(gsub("\\s", " ", as_valid_utf8(text)), 40L)
 }
 
-check_not_stored_as_text <- function(levels, codes, name, call) {
+check_not_stored_as_text <- function(levels, codes, is_factor, name, call) {
+  # factor(school_id) is meant.
+  if (is_factor && all(matches_whole(levels, "-?\\d+"))) {
+    return(invisible())
+  }
   forms <- rep(NA_character_, length(levels))
   for (form in names(stored_forms)) {
     open <- which(is.na(forms))

@@ -8,7 +8,10 @@ list_names <- function(names, most = 12L) {
     names <- c(names[seq_len(most - 1L)], paste(format_count(length(names) - most + 1), "others"))
   }
   last <- length(names)
-  if (last < 2L) toString(names) else paste(toString(names[-last]), "and", names[last])
+  if (last < 2L) {
+    return(if (last == 1L) names[[1L]] else "")
+  }
+  paste(paste(names[-last], collapse = ", "), "and", names[last])
 }
 
 is_or_are <- function(names) if (length(names) == 1L) "is" else "are"

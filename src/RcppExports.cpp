@@ -10,6 +10,30 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// clique_graph_cpp
+SEXP clique_graph_cpp(SEXP side, SEXP settings);
+RcppExport SEXP _condep_clique_graph_cpp(SEXP sideSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type side(sideSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(clique_graph_cpp(side, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// convert_column_cpp
+SEXP convert_column_cpp(SEXP x, SEXP name, bool categories, SEXP call);
+RcppExport SEXP _condep_convert_column_cpp(SEXP xSEXP, SEXP nameSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
+    rcpp_result_gen = Rcpp::wrap(convert_column_cpp(x, name, categories, call));
+    return rcpp_result_gen;
+END_RCPP
+}
 // find_nodes_cpp
 SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names);
 RcppExport SEXP _condep_find_nodes_cpp(SEXP dagSEXP, SEXP namesSEXP) {
@@ -538,17 +562,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// used_levels_cpp
-SEXP used_levels_cpp(SEXP codes, SEXP levels);
-RcppExport SEXP _condep_used_levels_cpp(SEXP codesSEXP, SEXP levelsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
-    rcpp_result_gen = Rcpp::wrap(used_levels_cpp(codes, levels));
-    return rcpp_result_gen;
-END_RCPP
-}
 // table_moments_cpp
 SEXP table_moments_cpp(SEXP table, SEXP method, SEXP missing, SEXP control);
 RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP missingSEXP, SEXP controlSEXP) {
@@ -773,6 +786,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// draw_seed
+double draw_seed();
+RcppExport SEXP _condep_draw_seed() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::RNGScope rcpp_rngScope_gen;
+    rcpp_result_gen = Rcpp::wrap(draw_seed());
+    return rcpp_result_gen;
+END_RCPP
+}
 // first_infinite_cpp
 SEXP first_infinite_cpp(SEXP table);
 RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
@@ -784,12 +807,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // as_table_cpp
-SEXP as_table_cpp(SEXP data, SEXP categories, SEXP arg, SEXP call);
+SEXP as_table_cpp(SEXP data, bool categories, SEXP arg, SEXP call);
 RcppExport SEXP _condep_as_table_cpp(SEXP dataSEXP, SEXP categoriesSEXP, SEXP argSEXP, SEXP callSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type categories(categoriesSEXP);
+    Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type arg(argSEXP);
     Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
     rcpp_result_gen = Rcpp::wrap(as_table_cpp(data, categories, arg, call));
@@ -808,6 +831,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_condep_clique_graph_cpp", (DL_FUNC) &_condep_clique_graph_cpp, 2},
+    {"_condep_convert_column_cpp", (DL_FUNC) &_condep_convert_column_cpp, 4},
     {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
     {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
     {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 2},
@@ -851,7 +876,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
-    {"_condep_used_levels_cpp", (DL_FUNC) &_condep_used_levels_cpp, 2},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 4},
     {"_condep_matrix_moments_cpp", (DL_FUNC) &_condep_matrix_moments_cpp, 4},
     {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
@@ -870,6 +894,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 4},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
+    {"_condep_draw_seed", (DL_FUNC) &_condep_draw_seed, 0},
     {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
     {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
     {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},

@@ -7,17 +7,12 @@
 #include "core/support/failure.h"
 #include "dag_view.h"
 #include "name_numbers.h"
+#include "r_code.h"
 
 using namespace condep;
 using Rcpp::Named;
 
 namespace {
-
-/// With any number of arguments if `arguments` is 0.
-bool is_call(SEXP code, SEXP function, int arguments = 0) {
-  return TYPEOF(code) == LANGSXP && CAR(code) == function &&
-         (arguments == 0 || Rf_length(code) == arguments + 1);
-}
 
 SEXP last_part(SEXP call) { return CAR(Rf_nthcdr(call, Rf_length(call) - 1)); }
 
@@ -36,7 +31,7 @@ class FormulaReader {
     // R parses `y ~~ x` as `y ~ (~x)`.
     const bool bidirected = is_call(right, tilde_, 1);
     bool joins_variables = false;
-    for (const SEXP term : terms_of(bidirected ? CADR(right) : right)) {
+    for (const SEXP term : operands(bidirected ? CADR(right) : right, {plus_})) {
       if (removes_variable(term)) return "removal";
       const std::size_t first = causes_.size();
       append_variables(term, causes_);
@@ -61,17 +56,6 @@ class FormulaReader {
   }
 
  private:
-  /// a + b + c as a, b and c. Like the next, a loop, because a long sum is a deep tree.
-  const std::vector<SEXP>& terms_of(SEXP sum) {
-    terms_.clear();
-    for (; is_call(sum, plus_, 2) || is_call(sum, parenthesis_, 1); sum = CADR(sum)) {
-      if (CAR(sum) == plus_) terms_.push_back(CADDR(sum));
-    }
-    terms_.push_back(sum);
-    std::reverse(terms_.begin(), terms_.end());
-    return terms_;
-  }
-
   /// As all.vars(), but with repeats.
   void append_variables(SEXP code, std::vector<SEXP>& variables) {
     for (unread_.push_back(code); !unread_.empty();) {
@@ -127,7 +111,6 @@ class FormulaReader {
   SEXP minus_ = Rf_install("-");
   SEXP times_ = Rf_install("*");
   SEXP bar_ = Rf_install("|");
-  SEXP parenthesis_ = Rf_install("(");
   SEXP dot_ = Rf_install(".");
 
   NameNumbers nodes_;
@@ -138,7 +121,6 @@ class FormulaReader {
   std::vector<double> beta_;
 
   // Of the formula that is being read.
-  std::vector<SEXP> terms_;
   std::vector<SEXP> unread_;
   std::vector<SEXP> causes_;
   std::vector<SEXP> effects_;

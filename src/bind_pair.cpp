@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "bind_column.h"
 #include "host.h"
 
 using namespace condep;
@@ -129,7 +130,7 @@ SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, S
       continue;
     }
     const Shield name(Rf_ScalarString(STRING_ELT(names, j)));
-    const Shield column(call_r("convert_column", {vector, name, Rf_ScalarLogical(TRUE), call}));
+    const Shield column(convert_column(vector, name, true, call));
     SET_VECTOR_ELT(values, j, VECTOR_ELT(column, 0));
     SET_STRING_ELT(kinds, j, STRING_ELT(VECTOR_ELT(column, 1), 0));
     SET_VECTOR_ELT(levels, j, VECTOR_ELT(column, 2));

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "bind_column.h"
 #include "core/support/kernels.h"
 #include "host.h"
 
@@ -45,7 +46,7 @@ SEXP column_names(SEXP data, bool is_frame) {
 }
 
 /// A list of doubles, with the kind of each put into `kinds`.
-SEXP read_columns(SEXP vectors, SEXP names, SEXP kinds, SEXP categories, SEXP arg, SEXP call) {
+SEXP read_columns(SEXP vectors, SEXP names, SEXP kinds, bool categories, SEXP arg, SEXP call) {
   if (!is_plain_numbers(VECTOR_ELT(vectors, 0))) {
     call_r("check_fields_were_split", {vectors, arg, call});
   }
@@ -55,7 +56,7 @@ SEXP read_columns(SEXP vectors, SEXP names, SEXP kinds, SEXP categories, SEXP ar
     const SEXP vector = VECTOR_ELT(values, j);
     if (!is_plain_numbers(vector) || !Rf_isNull(Rf_getAttrib(vector, R_NamesSymbol))) {
       const Shield name(Rf_ScalarString(STRING_ELT(names, j)));
-      const Shield column(call_r("convert_column", {vector, name, categories, call}));
+      const Shield column(convert_column(vector, name, categories, call));
       SET_VECTOR_ELT(values, j, field(column, "values"));
       SET_STRING_ELT(kinds, j, STRING_ELT(field(column, "kind"), 0));
     }
@@ -86,7 +87,7 @@ SEXP first_infinite_cpp(SEXP table) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP as_table_cpp(SEXP data, SEXP categories, SEXP arg, SEXP call) {
+SEXP as_table_cpp(SEXP data, bool categories, SEXP arg, SEXP call) {
   const Shape shape = shape_of(data);
   if (shape.rows == 0 || shape.columns == 0) call_r("table_shape", {data, arg, call});
   const bool is_frame = !Rf_isMatrix(data);

@@ -44,110 +44,161 @@ glasso_prune <- function(sample, n, alpha = 0.05) {
 
 same_fit <- function(ours, peer) max(abs(stats::fitted(ours) - peer)) < 1e-6
 
-fit_job <- function(p, shape, degree, target, label = "headline: ", slack = 0.15) {
-  eval(bquote(job(
-    .(sprintf("%sggm_fit, %s graph of degree %g, p = %d", label, shape, degree, p)),
-    input <- fit_inputs(.(p), .(shape), .(degree), .(slack)),
-    ggm_fit(input$sample, input$graph, n = input$n),
+fits <- data.frame(
+  label = c(rep("headline: ", 4), "badly conditioned "),
+  p = c(300, 400, 1000, 100, 100), shape = c("random", "lattice", "random", "random", "lattice"),
+  degree = c(3, 4, 4, 70, 4), slack = c(rep(0.15, 4), 0.001), target = c(10, 10, 10, 2, 2)
+)
+
+prunings <- data.frame(
+  label = c("", "", "headline: ", "headline: "), p = c(5, 20, 50, 100), target = c(2, 2, 20, 50)
+)
+
+# The baselines for the methods of a fit are what an analyst would write in R, given its matrices.
+base_edges <- function(precision, sample, graph) {
+  ends <- which(graph == 1 & upper.tri(graph), arr.ind = TRUE)
+  data.frame(
+    from = rownames(graph)[ends[, 1]], to = rownames(graph)[ends[, 2]],
+    pcor = -stats::cov2cor(precision)[ends], cor = sample[ends]
+  )
+}
+
+base_nodes <- function(precision, graph) {
+  pcor <- -stats::cov2cor(precision) * graph
+  data.frame(rowSums(graph), rowSums(abs(pcor)), rowSums(pcor), 1 - 1 / diag(precision))
+}
+
+base_deviance <- function(fitted, sample, n) {
+  n * c(determinant(fitted)$modulus - determinant(sample)$modulus)
+}
+
+base_tests <- function(deviance, df) {
+  data.frame(deviance, df, p_value = stats::pchisq(deviance, df, lower.tail = FALSE))
+}
+
+from_data <- alist("glasso::glasso" = glasso_fit(stats::cor(data), gaps))
+refit <- alist("glasso::glasso" = glasso_fit(sample, gaps))
+list_edges <- alist("base R" = base_edges(precision, sample, adjacency))
+
+list(
+  for_each(fits, job(
+    "{label}ggm_fit, {shape} graph of degree {degree}, p = {p}",
+    input <- fit_inputs(p, shape, degree, slack), ggm_fit(input$sample, input$graph, n = input$n),
     alist(
       "glasso::glasso" = glasso_fit(input$sample, input$gaps)$w,
       "gRim::ncd" = grim_fit(input, "ncd", 1e-3),
       "gRim::covips" = grim_fit(input, "covips", 1e-4)
     ),
-    target = .(target), agree = same_fit(ours, peer)
-  )))
-}
-
-prune_job <- function(p, target, label = "headline: ") {
-  eval(bquote(job(
-    .(sprintf("%sggm_prune, p = %d", label, p)),
-    data <- gaussian_model(.(p), 10 * .(p))$data,
-    ggm_prune(data),
+    target = target, agree = same_fit(ours, peer)
+  )),
+  for_each(prunings, job(
+    "{label}ggm_prune, p = {p}", data <- gaussian_model(p, 10 * p)$data, ggm_prune(data),
     alist("glasso::glasso" = glasso_prune(stats::cor(data), nrow(data))),
-    target = .(target), agree = same_fit(ours, peer)
-  )))
-}
-
-# Every function of a fit, on a graph of `p` variables. The baselines are what an analyst would
-# write in R, given the fitted matrices.
-fit_method_jobs <- function(p) {
-  setup <- bquote({
-    model <- gaussian_model(.(p), 10 * .(p))
-    data <- model$data
-    table <- tibble::as_tibble(data)
-    values <- as.matrix(data)
-    sample <- stats::cor(values)
-    n <- nrow(data)
-    graph <- igraph::graph_from_adjacency_matrix(model$graph, "undirected")
-    pairs <- igraph::as_data_frame(graph)
-    formula <- stats::reformulate(paste(pairs$from, pairs$to, sep = ":"))
-    gaps <- which(model$graph == 0 & upper.tri(sample), arr.ind = TRUE)
-    fit <- ggm_fit(data, graph)
-    from <- pairs$from[1]
-    to <- pairs$to[1]
-    smaller <- ggm_drop(fit, from, to)
-    from_data <- function(x) glasso_fit(stats::cor(x), gaps)
-    precision <- solve(stats::fitted(fit))
-  })
-  row <- function(name, ours, ...) {
-    peers <- eval(substitute(alist(...)))
-    eval(bquote(job(.(sprintf("%s, p = %d", name, p)), .(setup), .(substitute(ours)), .(peers))))
-  }
-  list(
-    row("ggm_fit, data frame and igraph", ggm_fit(data, graph), "glasso::glasso" = from_data(data)),
-    row("ggm_fit, tibble and table", ggm_fit(table, pairs), "glasso::glasso" = from_data(table)),
-    row(
-      "ggm_fit, matrix and formula", ggm_fit(values, formula),
-      "glasso::glasso" = from_data(values)
+    target = target, agree = same_fit(ours, peer)
+  )),
+  job(
+    "ggm_prune by deviance, p = 8", data <- gaussian_model(8, 80)$data,
+    ggm_prune(data, rank = "deviance"),
+    alist("gRim::stepwise" = gRbase::stepwise(gRim::cmod(~ .^., data), type = "unrestricted"))
+  ),
+  for_each(
+    data.frame(p = c(5, 30, 300)),
+    setup = {
+      n <- 10 * p
+      model <- gaussian_model(p, n)
+      data <- model$data
+      adjacency <- model$graph
+      sample <- stats::cor(data)
+      graph <- igraph::graph_from_adjacency_matrix(adjacency, "undirected")
+      pairs <- igraph::as_data_frame(graph)
+      gaps <- which(adjacency == 0 & upper.tri(sample), arr.ind = TRUE)
+      fit <- ggm_fit(data, graph)
+      from <- pairs$from[1]
+      to <- pairs$to[1]
+      smaller <- ggm_drop(fit, from, to)
+      fitted <- stats::fitted(fit)
+      precision <- solve(fitted)
+      pcor <- partial_cor(fit)
+    },
+    job("ggm_fit, data frame and igraph, p = {p}", NULL, ggm_fit(data, graph), from_data),
+    job(
+      "ggm_fit, tibble and table, p = {p}", data <- tibble::as_tibble(data), ggm_fit(data, pairs),
+      from_data
     ),
-    row(
-      "ggm_fit, correlations and adjacency", ggm_fit(sample, model$graph, n = n),
-      "ggm::fitConGraph" = ggm::fitConGraph(model$graph, sample, n)
+    job(
+      "ggm_fit, matrix and formula, p = {p}",
+      setup = {
+        data <- as.matrix(data)
+        formula <- stats::reformulate(paste(pairs$from, pairs$to, sep = ":"))
+      },
+      ggm_fit(data, formula), from_data
     ),
-    row("ggm_drop", ggm_drop(fit, from, to), "glasso::glasso" = glasso_fit(sample, gaps)),
-    row("ggm_add", ggm_add(smaller, from, to), "glasso::glasso" = glasso_fit(sample, gaps)),
-    row("ggm_at", ggm_at(smaller, 0), "glasso::glasso" = glasso_fit(sample, gaps)),
-    row("ggm_steps", ggm_steps(smaller)),
-    row("edge_table of a fit", edge_table(fit), "base R" = {
-      edges <- which(model$graph == 1 & upper.tri(sample), arr.ind = TRUE)
-      data.frame(edges, pcor = -stats::cov2cor(precision)[edges], cor = sample[edges])
-    }),
-    row("node_table of a fit", node_table(fit), "base R" = {
-      pcor <- -stats::cov2cor(precision) * model$graph
-      data.frame(rowSums(model$graph), rowSums(abs(pcor)), rowSums(pcor), 1 - 1 / diag(precision))
-    }),
-    row("tidy of a fit", tidy(fit)),
-    row("glance of a fit", glance(fit)),
-    row("print of a fit", print(fit)),
-    row("summary of a fit, printed", print(summary(fit))),
-    row("anova of two fits", stats::anova(smaller, fit)),
-    row("fitted, residuals, deviance and logLik", {
-      list(stats::fitted(fit), stats::residuals(fit), stats::deviance(fit), stats::logLik(fit))
-    }),
-    row("as.igraph of a fit", igraph::as.igraph(fit)),
-    row(
-      "simulate from a fit", stats::simulate(fit),
-      "MASS::mvrnorm" = as.data.frame(MASS::mvrnorm(n, numeric(ncol(data)), stats::fitted(fit)))
+    job(
+      "ggm_fit, correlations and adjacency, p = {p}", NULL, ggm_fit(sample, adjacency, n = n),
+      c(refit, alist("ggm::fitConGraph" = ggm::fitConGraph(adjacency, sample, n)))
+    ),
+    job("ggm_drop, p = {p}", NULL, ggm_drop(fit, from, to), refit),
+    job("ggm_add, p = {p}", NULL, ggm_add(smaller, from, to), refit),
+    job("ggm_at, p = {p}", NULL, ggm_at(smaller, 0), refit),
+    job(
+      "ggm_steps, p = {p}", steps <- as.list(ggm_steps(smaller)), ggm_steps(smaller),
+      alist("data.frame()" = data.frame(steps))
+    ),
+    job("edge_table of a fit, p = {p}", NULL, edge_table(fit), list_edges),
+    job("tidy of a fit, p = {p}", NULL, tidy(fit), list_edges),
+    job(
+      "node_table of a fit, p = {p}", NULL, node_table(fit),
+      alist("base R" = base_nodes(precision, adjacency))
+    ),
+    job(
+      "partial_cor of a fit, p = {p}", NULL, partial_cor(fit),
+      alist("cov2cor()" = 2 * diag(p) - stats::cov2cor(precision))
+    ),
+    job(
+      "glance of a fit, p = {p}", NULL, glance(fit),
+      alist("qgraph::ggmFit" = qgraph::ggmFit(pcor, sample, n, refit = FALSE))
+    ),
+    job(
+      "print of a fit, p = {p}", NULL, print(fit),
+      alist("print() of data frames" = {
+        print(base_tests(base_deviance(fitted, sample, n), nrow(gaps)))
+        edges <- base_edges(precision, sample, adjacency)
+        print(utils::head(edges[order(-abs(edges$pcor)), ], 20), digits = 3)
+      })
+    ),
+    job(
+      "summary of a fit, printed, p = {p}", NULL, print(summary(fit)),
+      alist("qgraph::ggmFit" = {
+        print(qgraph::ggmFit(pcor, sample, n, refit = FALSE))
+        print(utils::head(base_edges(precision, sample, adjacency), 20), digits = 3)
+        print(utils::head(base_nodes(precision, adjacency), 20), digits = 3)
+      })
+    ),
+    job(
+      "anova of two fits, p = {p}", both <- list(stats::fitted(smaller), fitted),
+      stats::anova(smaller, fit),
+      alist("base R" = {
+        deviances <- vapply(both, base_deviance, 0, sample, n)
+        base_tests(c(deviances, -diff(deviances)), c(nrow(gaps) + 1:0, 1))
+      })
+    ),
+    job(
+      "fitted, residuals, deviance and logLik, p = {p}", NULL,
+      list(stats::fitted(fit), stats::residuals(fit), stats::deviance(fit), stats::logLik(fit)),
+      alist("base R" = list(
+        fitted, sample - fitted, base_deviance(fitted, sample, n),
+        -n / 2 * (p * log(2 * pi) + c(determinant(fitted)$modulus) + p)
+      ))
+    ),
+    job(
+      "as.igraph of a fit, p = {p}", NULL, igraph::as.igraph(fit),
+      alist("igraph::graph_from_data_frame" = {
+        igraph::graph_from_data_frame(base_edges(precision, sample, adjacency), FALSE, names(data))
+      })
+    ),
+    job(
+      "simulate from a fit, p = {p}", NULL, stats::simulate(fit),
+      alist("MASS::mvrnorm" = as.data.frame(MASS::mvrnorm(n, numeric(p), fitted)))
     )
   )
-}
-
-c(
-  list(
-    fit_job(300, "random", 3, 10),
-    fit_job(400, "lattice", 4, 10),
-    fit_job(1000, "random", 4, 10),
-    fit_job(100, "random", 70, 2),
-    prune_job(50, 20),
-    prune_job(100, 50),
-    fit_job(100, "lattice", 4, 2, label = "badly conditioned ", slack = 0.001),
-    prune_job(5, 2, label = ""),
-    prune_job(20, 2, label = ""),
-    job(
-      "ggm_prune by deviance, p = 8", data <- gaussian_model(8, 80)$data,
-      ggm_prune(data, rank = "deviance"),
-      alist("gRim::stepwise" = gRbase::stepwise(gRim::cmod(~ .^., data), type = "unrestricted"))
-    )
-  ),
-  unlist(lapply(c(5, 30, 300), fit_method_jobs), recursive = FALSE)
 )

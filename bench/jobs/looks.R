@@ -14,50 +14,40 @@ long_table <- function(rows) {
   table
 }
 
-plot_job <- function(p) {
-  eval(bquote(job(
-    .(sprintf("plot of a fit, p = %d", p)),
+list(
+  for_each(data.frame(p = c(5, 30, 200, 1000)), job(
+    "plot of a fit, p = {p}",
     setup = {
-      fit <- sparse_fit(.(p))
+      fit <- sparse_fit(p)
       pcor <- partial_cor(fit)
     },
-    ours = plot(fit),
-    peers = alist("qgraph::qgraph" = qgraph::qgraph(pcor, layout = "spring"))
-  )))
-}
-
-print_job <- function(rows) {
-  eval(bquote(job(
-    .(sprintf("print a table, %d rows", rows)),
+    plot(fit), alist("qgraph::qgraph" = qgraph::qgraph(pcor, layout = "spring"))
+  )),
+  for_each(data.frame(p = 3000), job(
+    "plot of a fit, p = {p}",
     setup = {
-      table <- long_table(.(rows))
+      ends <- graph_edges(p, "random", 3)
+      graph <- data.frame(from = paste0("V", ends[, 1]), to = paste0("V", ends[, 2]))
+      fit <- ggm_fit(matrix(stats::rnorm(200 * p), 200), graph)
+    },
+    plot(fit),
+    growth = grows(p = p / 3, by = 3)
+  )),
+  for_each(data.frame(rows = c(10, 1000, 1e6)), job(
+    "print a table, {rows} rows",
+    setup = {
+      table <- long_table(rows)
       tibble <- tibble::as_tibble(table)
     },
-    ours = print(table),
-    peers = alist("tibble::print" = print(tibble, n = 20))
-  )))
-}
-
-c(
-  lapply(c(5L, 30L, 200L, 1000L), plot_job),
-  list(job(
-    "plot of a fit, p = 3000",
-    setup = {
-      ends <- graph_edges(3000, "random", 3)
-      graph <- data.frame(from = paste0("V", ends[, 1]), to = paste0("V", ends[, 2]))
-      fit <- ggm_fit(matrix(stats::rnorm(200 * 3000), 200), graph)
-    },
-    ours = plot(fit)
+    print(table), alist("tibble::print" = print(tibble, n = 20))
   )),
-  lapply(c(10L, 1000L, 1000000L), print_job),
-  list(job(
+  job(
     "knit a table, 20 rows",
     setup = {
       table <- long_table(20)
       plain <- as.data.frame(table)
       knitr::opts_knit$set(out.format = "markdown")
     },
-    ours = knitr::knit_print(table),
-    peers = alist("knitr::kable" = knitr::kable(plain, digits = 3))
-  ))
+    knitr::knit_print(table), alist("knitr::kable" = knitr::kable(plain, digits = 3))
+  )
 )

@@ -1,13 +1,21 @@
-# A whole R process that attaches one package, and so includes the start of R itself.
+# A whole R process that attaches packages, and so includes the start of R itself.
 
-attach_in_new_process <- function(package) {
-  system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(sprintf("library(%s)", package))))
+attach_in_new_process <- function(packages) {
+  code <- paste0("suppressMessages(library(", packages, "))", collapse = "; ")
+  system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)))
 }
 
 list(
   job(
-    "start R and attach the package", NULL, attach_in_new_process("condep"),
-    alist("R alone" = attach_in_new_process("stats")),
+    "library(condep), beside the packages that it replaces", NULL, attach_in_new_process("condep"),
+    alist(
+      "gRim, qgraph, dagitty and minerva" =
+        attach_in_new_process(c("gRim", "qgraph", "dagitty", "minerva"))
+    )
+  ),
+  job(
+    "library(condep), beside the least that a package on Rcpp takes", NULL,
+    attach_in_new_process("condep"), alist("library(Rcpp)" = attach_in_new_process("Rcpp")),
     target = NA
   )
 )

@@ -26,6 +26,24 @@ constexpr double kTinyTail = 1e-290;
 }  // namespace
 
 double normal_quantile(double probability) {
+  // Wichura's (1988) algorithm AS 241 needs no logarithm in the middle, where most draws fall.
+  const double centred = probability - 0.5;
+  if (std::abs(centred) <= 0.425) {
+    constexpr double kAbove[] = {
+        3.387132872796366608,  133.14166789178437745, 1971.5909503065514427, 13731.693765509461125,
+        45921.953931549871457, 67265.770927008700853, 33430.575583588128105, 2509.0809287301226727};
+    constexpr double kBelow[] = {1,
+                                 42.313330701600911252,
+                                 687.1870074920579083,
+                                 5394.1960214247511077,
+                                 21213.794301586595867,
+                                 39307.89580009271061,
+                                 28729.085735721942674,
+                                 5226.495278852545925};
+    const double r = 0.180625 - centred * centred;
+    return centred * math::tools::evaluate_polynomial(kAbove, r) /
+           math::tools::evaluate_polynomial(kBelow, r);
+  }
   return -kRootTwo * math::erfc_inv(2 * probability, kPolicy);
 }
 
