@@ -11,6 +11,10 @@
 #' If a worker is lost, the call stops with an error of class `condep_error_worker` and returns
 #' nothing partial. Set the plan again before the next try.
 #'
+#' After an interrupt or an error, the workers that can see this session's [tempdir()], as those on
+#' the same machine do, stop at once. The others are cancelled if your version of future has
+#' `cancel()` and the plan supports it, and otherwise finish the piece that they hold.
+#'
 #' @section Slurm:
 #' Ask for one task on each node, with all the cores that it should use:
 #'
@@ -76,7 +80,11 @@ map_chunks <- function(chunks, fun, ..., .label = "Working", .call = caller_env(
   }
   # The data may be larger than future's guard against sending something by accident.
   withr::local_options(future.globals.maxSize = Inf)
-  task <- list(fun = fun, arguments = list(...), version = getNamespaceVersion("condep"))
+  # Workers go on only while this file exists, and it goes however this call ends.
+  lifeline <- withr::local_tempfile(pattern = "condep-lifeline", lines = "")
+  task <- list(
+    fun = fun, arguments = list(...), version = getNamespaceVersion("condep"), lifeline = lifeline
+  )
   tryCatch(
     run_futures(chunks, task, .label),
     FutureError = function(error) abort_worker(error, .call)
@@ -87,6 +95,7 @@ run_futures <- function(chunks, task, label) {
   futures <- values <- vector("list", length(chunks))
   running <- integer()
   started <- 0L
+  on.exit(cancel_futures(futures[running]))
   cli::cli_progress_bar(label, total = length(chunks), auto_terminate = FALSE)
   while (started < length(chunks) || length(running) > 0L) {
     if (started < length(chunks) && length(running) < future::nbrOfWorkers()) {
@@ -102,6 +111,13 @@ run_futures <- function(chunks, task, label) {
     if (length(done) == 0L) Sys.sleep(0.01)
   }
   values
+}
+
+cancel_futures <- function(futures) {
+  cancel <- get0("cancel", asNamespace("future"), inherits = FALSE)
+  if (length(futures) > 0L && !is.null(cancel)) {
+    try(cancel(futures), silent = TRUE)
+  }
 }
 
 start_future <- function(chunk, task) {
@@ -121,7 +137,23 @@ run_chunk <- function(chunk, task) {
       class = "worker", call = NULL
     )
   }
+  if (file.exists(task$lifeline)) {
+    withr::local_options(condep.lifeline = task$lifeline)
+  } else if (file.access(dirname(task$lifeline), 4L) == 0L) {
+    abort_abandoned()
+  }
   do.call(task$fun, c(list(chunk), task$arguments), quote = TRUE)
+}
+
+# src/host.cpp calls this while the option is set.
+check_lifeline <- function() {
+  if (!file.exists(getOption("condep.lifeline"))) {
+    abort_abandoned()
+  }
+}
+
+abort_abandoned <- function() {
+  abort_input("The call that this work is for has ended.", class = "worker", call = NULL)
 }
 
 abort_worker <- function(error, call) {

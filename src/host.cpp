@@ -26,6 +26,9 @@ class RHost : public Host {
 
   void poll(const char* label, double done, double total) override {
     Rcpp::checkUserInterrupt();
+    // A worker of a future plan gets no interrupt; see R/workers.R.
+    if (!Rf_isNull(Rf_GetOption1(Rf_install("condep.lifeline"))))
+      package_function("check_lifeline")();
     if (std::chrono::steady_clock::now() - start_ < kProgressDelay) return;
     if (label == nullptr) {
       label = "Working";

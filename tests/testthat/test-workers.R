@@ -46,3 +46,25 @@ test_that("a worker that dies gives a clear error", {
 test_that("a worker with another version refuses", {
   expect_error(run_chunk(1, list(version = "0.0.1")), "0.0.1", class = "condep_error_worker")
 })
+
+test_that("workers stop when the call that they work for has ended", {
+  local_cluster(1)
+  lifeline <- map_chunks("condep.lifeline", getOption)[[1]]
+  expect_identical(dirname(lifeline), tempdir())
+  expect_false(file.exists(lifeline))
+
+  # The whole chunk would take many minutes.
+  withr::local_seed(1)
+  table <- as_table(matrix(rnorm(1e4 * 200), 1e4))
+  task <- list(
+    fun = scan_chunk, arguments = list(table, 0L, match("mic", scan_measures), 1L),
+    version = getNamespaceVersion("condep"), lifeline = lifeline
+  )
+  for (seconds_to_end in c(0, 1)) {
+    if (seconds_to_end > 0) file.create(lifeline)
+    sent <- start_future(c(1, choose(200, 2)), task)
+    Sys.sleep(seconds_to_end)
+    unlink(lifeline)
+    expect_error(future::value(sent), "has ended", class = "condep_error_worker")
+  }
+})
