@@ -133,8 +133,8 @@ draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, settings) {
     .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, settings)
 }
 
-test_statements_cpp <- function(table, statements, method, control) {
-    .Call(`_condep_test_statements_cpp`, table, statements, method, control)
+test_statements_cpp <- function(table, statements, method, conf_level, control) {
+    .Call(`_condep_test_statements_cpp`, table, statements, method, conf_level, control)
 }
 
 test_missing_edges_cpp <- function(table, from, to, neighbours, control) {

@@ -54,14 +54,13 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   implied <- dag_implied(dag, threads)
   selected <- intersect(dag$nodes[dag$selected], table$names)
   statements <- implied_statements(implied, selected, table$names)
-  tests <- run_tests(table, statements, method, control)
+  tests <- run_tests(table, statements, method, conf_level, control)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
   columns <- c(
-    list(x = implied$x, y = implied$y, given = implied$given), tests[c("method", "n", "estimate")],
-    test_intervals(tests, conf_level),
-    list(p_value = tests$p_value, p_adjusted = stats::p.adjust(tests$p_value, p_adjust),
-         pattern = tests$pattern)
+    list(x = implied$x, y = implied$y, given = implied$given),
+    tests[c("method", "n", "estimate", "conf_low", "conf_high", "p_value")],
+    list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust), pattern = tests$pattern)
   )
   new_result(
     list(

@@ -111,10 +111,7 @@ measure_pairs <- function(table, count, target, outputs, control) {
     control$threads,
     .label = "Scanning pairs", .call = control$frame
   )
-  copies <- max(vapply(chunks, `[[`, 0, "copies"))
-  if (copies > 0) {
-    inform_copies(copies)
-  }
+  inform_any_copies(vapply(chunks, `[[`, 0, "copies"))
   parts <- lapply(chunks, `[[`, "columns")
   columns <- if (length(parts) == 1L) parts[[1L]] else do.call(Map, c(list(c), parts))
   names(columns) <- c("n", outputs)

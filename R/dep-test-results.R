@@ -1,48 +1,36 @@
 # What dep_test(), dag_test() and ggm_check() share: running tests, and reading their results.
 
-# In the order of TestMethod and LinkPattern in src/core/independence/result.h.
 test_methods <- c("auto", "linear", "discrete", "nonlinear")
-test_patterns <- c(NA, "monotone", "curved", "wavy", "groups")
+single_test_methods <- c(test_methods, "mic")
 
 # Each statement holds the positions in `table` of x, y and the given columns.
-run_tests <- function(table, statements, method, control) {
+run_tests <- function(table, statements, method, conf_level, control) {
   check_test_columns(table, statements, method, control$frame)
-  read_tests(test_statements_cpp(table, statements, match(method, test_methods) - 1L, control))
+  tests <- test_statements_cpp(table, statements, method, conf_level, control)
+  inform_any_copies(tests$copies)
+  tests
 }
 
-read_tests <- function(tests) {
-  if (any(tests$copies > 0L)) {
-    inform_copies(max(tests$copies))
+inform_any_copies <- function(copies) {
+  if (any(copies > 0L)) {
+    inform_copies(max(copies))
   }
-  tests$method <- test_methods[tests$method + 1L]
-  tests$pattern <- test_patterns[tests$pattern + 1L]
-  tests$p_value <- p_from_log_cpp(tests$log_p)
-  tests
 }
 
 by_evidence <- function(columns, log_p) {
   lapply(columns, `[`, strongest_first_cpp(-log_p, run_control()))
 }
 
-# A correlation is near normal on Fisher's scale, and an association between groups when squared.
-test_intervals <- function(tests, conf_level) {
-  margin <- stats::qnorm((1 + conf_level) / 2) * tests$std_error
-  of_groups <- which(tests$pattern == "groups")
-  bound <- function(margin) {
-    value <- tanh(atanh(tests$estimate) + margin)
-    if (length(of_groups) > 0L) {
-      value[of_groups] <- sqrt(pmin.int(pmax.int(tests$estimate^2 + margin, 0), 1)[of_groups])
-    }
-    value
-  }
-  list(conf_low = bound(-margin), conf_high = bound(margin))
-}
-
 # How a pattern reads in a sentence, as in "a curved link".
 pattern_words <- function(pattern, estimate = NULL) {
-  direction <- if (is.null(estimate)) "monotone" else if (estimate > 0) "rising" else "falling"
   switch(pattern,
-    monotone = paste("a", direction, "link"),
+    monotone = if (is.null(estimate)) {
+      "a monotone link"
+    } else if (estimate > 0) {
+      "a rising link"
+    } else {
+      "a falling link"
+    },
     curved = "a curved link",
     wavy = "a wavy link",
     groups = "a difference between groups"
@@ -76,12 +64,11 @@ check_test_columns <- function(table, statements, method, call) {
     }
     return()
   }
-  conditional <- statements[lengths(statements) > 2L]
-  if (method != "linear" && length(conditional) > 0L) {
+  if (method != "linear" && table$rows > limits$conditional_rows$most && any(lengths(statements) > 2L)) {
     check_limit(table$rows, "conditional_rows", "Use a sample, or `method = \"linear\"`.", call)
   }
   if (any(table$kinds == "category")) {
-    check_contrasts(table, if (method == "linear") statements else conditional, method, call)
+    check_contrasts(table, statements, method, call)
   }
 }
 
@@ -102,14 +89,18 @@ check_few_values <- function(values, name, call) {
 # A regression takes its largest given category as strata, and needs a term for each level of the
 # other categories in it.
 check_contrasts <- function(table, statements, method, call) {
-  levels <- numeric(length(table$names))
-  categories <- which(table$kinds == "category")
-  levels[categories] <- vapply(table$values[categories], function(x) max(x, 0, na.rm = TRUE), 0)
+  is_category <- table$kinds == "category"
+  levels <- numeric(length(is_category))
+  levels[is_category] <- if (is.null(table$levels)) {
+    vapply(table$values[is_category], max, 0, 0, na.rm = TRUE)
+  } else {
+    lengths(table$levels[is_category])
+  }
   if (sum(levels) <= limits$contrasts$most) {
     return()
   }
   for (statement in statements) {
-    if (method == "auto" && all(levels[statement] > 0)) next
+    if (method == "auto" && all(is_category[statement])) next
     given <- levels[statement[-(1:2)]]
     terms <- sum(given) - max(given, 0) + if (method == "linear") sum(levels[statement[1:2]]) else 0
     check_limit(terms, "contrasts", "Merge rare levels.", call)

@@ -76,35 +76,38 @@
 #' @export
 dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_level = 0.95,
                      permutations = 999, threads = NULL) {
-  method <- check_choice(method, c(test_methods, "mic"))
+  method <- check_choice(method, single_test_methods)
   conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
-  check_mic_only(method, length(given) > 0L, !missing(permutations))
+  if (method == "mic" || !missing(permutations)) {
+    check_mic_only(method, length(given) > 0L)
+  }
   columns <- dependence_columns(x, y, given, data, categories = method != "mic")
   control <- run_control(threads)
 
   test <- if (method == "mic") {
     permutation_test(columns, check_count(permutations), control)
   } else {
-    statements <- list(seq_along(columns$names))
-    htest_fields(run_tests(columns, statements, method, control), columns, conf_level)
+    count <- length(columns$names)
+    found <- run_tests(columns, list(seq_len(count)), method, conf_level, control)
+    htest_fields(found, count > 2L, conf_level)
   }
   labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
   if (is.na(test$p.value)) {
     warn_untestable(columns, labels)
   }
-  test$data.name <- paste0(labels[1L], " and ", labels[2L], given_words(labels[-(1:2)]))
+  test$data.name <- sprintf("%s and %s%s", labels[1L], labels[2L], given_words(labels[-(1:2)]))
   class(test) <- "htest"
   test
 }
 
-check_mic_only <- function(method, has_given, has_permutations, call = caller_env()) {
+check_mic_only <- function(method, has_given, call = caller_env()) {
   if (method == "mic" && has_given) {
     abort_input(
       c("The MIC test takes no {.arg given}.", i = "Use {.code method = \"nonlinear\"}."),
       class = "argument", call = call
     )
   }
-  if (method != "mic" && has_permutations) {
+  if (method != "mic") {
     abort_input(
       "{.arg permutations} applies only to {.code method = \"mic\"}.",
       class = "argument", call = call
@@ -115,9 +118,7 @@ check_mic_only <- function(method, has_given, has_permutations, call = caller_en
 permutation_test <- function(columns, permutations, control) {
   check_mic_size(columns$rows, call = control$frame)
   found <- tic_test_cpp(columns, permutations, draw_seed(), control)
-  if (found$copies > 0L) {
-    inform_copies(found$copies)
-  }
+  inform_any_copies(found$copies)
   list(
     statistic = c(TIC = found$statistic), parameter = c(permutations = permutations),
     p.value = if (is.na(found$statistic)) NA_real_ else (found$as_large + 1) / (permutations + 1),
@@ -126,46 +127,51 @@ permutation_test <- function(columns, permutations, control) {
   )
 }
 
-# The fields of an htest.
-htest_fields <- function(test, columns, conf_level) {
-  conditional <- length(columns$names) > 2L
-  of_groups <- identical(test$pattern, "groups")
-  correlation <- paste0(
-    if (conditional) "partial ", "correlation", if (test$method == "nonlinear") " of normal scores"
+# The words for each method, without and with given variables.
+htest_words <- local({
+  words <- function(test, correlation) {
+    list(
+      c(method = paste(test, "of independence"), estimate = correlation),
+      c(method = paste(test, "of conditional independence"), estimate = paste("partial", correlation))
+    )
+  }
+  list(
+    linear = words("Linear test", "correlation"),
+    discrete = words("Contingency test", "correlation"),
+    nonlinear = words("Smooth rank test", "correlation of normal scores")
   )
-  fields <- switch(test$method,
-    nonlinear = list(statistic = c(`X-squared` = test$statistic), method = "Smooth rank test"),
-    discrete = list(
-      statistic = c(G = test$statistic), parameter = c(df = test$df), method = "Contingency test"
-    ),
-    linear = c(linear_statistic(test, of_groups), method = "Linear test")
-  )
-  fields$method <- paste0(fields$method, " of ", if (conditional) "conditional ", "independence")
-  interval <- test_intervals(test, conf_level)
-  c(fields, list(
-    p.value = test$p_value,
-    estimate = `names<-`(test$estimate, if (of_groups) "association" else correlation),
-    conf.int = `attr<-`(c(interval$conf_low, interval$conf_high), "conf.level", conf_level),
-    alternative = describe_alternative(test), n = test$n, pattern = test$pattern
-  ))
-}
+})
 
-linear_statistic <- function(test, of_groups) {
-  if (of_groups) {
+htest_fields <- function(test, conditional, conf_level) {
+  method <- test$method
+  pattern <- test$pattern
+  words <- htest_words[[method]][[conditional + 1L]]
+  of_groups <- !is.na(pattern) && pattern == "groups"
+  estimate <- test$estimate
+  names(estimate) <- if (of_groups) "association" else words[["estimate"]]
+  interval <- c(test$conf_low, test$conf_high)
+  attr(interval, "conf.level") <- conf_level
+
+  statistic <- if (method == "nonlinear") {
+    list(statistic = c(`X-squared` = test$statistic))
+  } else if (method == "discrete") {
+    list(statistic = c(G = test$statistic), parameter = c(df = test$df))
+  } else if (of_groups) {
     list(statistic = c(F = test$statistic), parameter = c(df1 = test$df, df2 = test$residual_df))
   } else {
     list(statistic = c(t = test$statistic), parameter = c(df = test$residual_df))
   }
-}
-
-describe_alternative <- function(test) {
-  if (test$method == "linear") {
+  alternative <- if (method == "linear") {
     "linear dependence"
-  } else if (test$method == "discrete" || is.na(test$pattern)) {
+  } else if (method == "discrete" || is.na(pattern)) {
     "any dependence"
   } else {
-    paste0("any dependence (likeliest: ", pattern_words(test$pattern, test$estimate), ")")
+    sprintf("any dependence (likeliest: %s)", pattern_words(pattern, estimate))
   }
+  c(statistic, list(
+    method = words[["method"]], p.value = test$p_value, estimate = estimate, conf.int = interval,
+    alternative = alternative, n = test$n, pattern = pattern
+  ))
 }
 
 warn_untestable <- function(columns, labels) {

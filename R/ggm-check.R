@@ -44,7 +44,8 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
   joined[rbind(fit$edges, fit$edges[, 2:1])] <- TRUE
   pairs <- which(!joined & lower.tri(joined), arr.ind = TRUE)
   neighbours <- lapply(seq_len(size), function(j) setdiff(which(joined[, j]), j))
-  tests <- read_tests(test_missing_edges_cpp(table, pairs[, 2L], pairs[, 1L], neighbours, control))
+  tests <- test_missing_edges_cpp(table, pairs[, 2L], pairs[, 1L], neighbours, control)
+  inform_any_copies(tests$copies)
 
   columns <- c(
     list(from = table$names[pairs[, 2L]], to = table$names[pairs[, 1L]]),

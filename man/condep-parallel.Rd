@@ -15,6 +15,10 @@ on \code{threads} threads; by default, on the cores that are available to it.
 
 If a worker is lost, the call stops with an error of class \code{condep_error_worker} and returns
 nothing partial. Set the plan again before the next try.
+
+After an interrupt or an error, the workers that can see this session's \code{\link[=tempdir]{tempdir()}}, as those on
+the same machine do, stop at once. The others are cancelled if your version of future has
+\code{cancel()} and the plan supports it, and otherwise finish the piece that they hold.
 }
 \section{Slurm}{
 

@@ -413,15 +413,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // test_statements_cpp
-SEXP test_statements_cpp(SEXP table, Rcpp::List statements, int method, SEXP control);
-RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP controlSEXP) {
+SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level, SEXP control);
+RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP conf_levelSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type statements(statementsSEXP);
-    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type statements(statementsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< double >::type conf_level(conf_levelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(test_statements_cpp(table, statements, method, control));
+    rcpp_result_gen = Rcpp::wrap(test_statements_cpp(table, statements, method, conf_level, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -864,7 +865,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
-    {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
+    {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 5},
     {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
     {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},

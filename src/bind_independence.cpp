@@ -1,11 +1,17 @@
 #include <algorithm>
+#include <array>
+#include <functional>
+#include <string_view>
 #include <vector>
 
+#include "core/independence/evidence.h"
 #include "core/independence/fisher_c.h"
 #include "core/independence/graph_check.h"
+#include "core/independence/ranking.h"
 #include "core/independence/scan.h"
 #include "core/independence/tests.h"
 #include "core/independence/tic_test.h"
+#include "core/support/distributions.h"
 #include "dag_view.h"
 #include "host.h"
 
@@ -14,26 +20,53 @@ namespace {
 using condep::nan_to_na;
 using condep::TestResult;
 
-Rcpp::List test_columns(const std::vector<TestResult>& results) {
-  const auto numbers = [&](double TestResult::*field) {
-    return Rcpp::NumericVector(results.begin(), results.end(),
-                               [&](const TestResult& test) { return nan_to_na(test.*field); });
+// In the order of TestMethod and LinkPattern.
+constexpr std::array<const char*, 4> kMethods{"auto", "linear", "discrete", "nonlinear"};
+constexpr std::array<const char*, 5> kPatterns{nullptr, "monotone", "curved", "wavy", "groups"};
+
+condep::TestMethod test_method(SEXP name) {
+  const std::string_view text = CHAR(STRING_ELT(name, 0));
+  return static_cast<condep::TestMethod>(std::find(kMethods.begin(), kMethods.end(), text) -
+                                         kMethods.begin());
+}
+
+SEXP test_columns(const std::vector<TestResult>& tests, double conf_level) {
+  const auto count = static_cast<R_xlen_t>(tests.size());
+  const auto numbers = [&](const auto& get) {
+    const SEXP column = Rf_allocVector(REALSXP, count);
+    std::transform(tests.begin(), tests.end(), REAL(column),
+                   [&](const TestResult& test) { return nan_to_na(std::invoke(get, test)); });
+    return column;
   };
-  const auto integers = [&](auto TestResult::*field) {
-    return Rcpp::IntegerVector(results.begin(), results.end(), [&](const TestResult& test) {
-      return static_cast<int>(test.*field);
-    });
+  const auto integers = [&](std::size_t TestResult::*field) {
+    const SEXP column = Rf_allocVector(INTSXP, count);
+    std::transform(tests.begin(), tests.end(), INTEGER(column), std::mem_fn(field));
+    return column;
   };
-  return Rcpp::List::create(Rcpp::Named("method") = integers(&TestResult::method),
-                            Rcpp::Named("pattern") = integers(&TestResult::pattern),
-                            Rcpp::Named("n") = integers(&TestResult::rows),
-                            Rcpp::Named("copies") = integers(&TestResult::copies),
-                            Rcpp::Named("log_p") = numbers(&TestResult::log_p),
-                            Rcpp::Named("statistic") = numbers(&TestResult::statistic),
-                            Rcpp::Named("df") = numbers(&TestResult::df),
-                            Rcpp::Named("residual_df") = numbers(&TestResult::residual_df),
-                            Rcpp::Named("estimate") = numbers(&TestResult::estimate),
-                            Rcpp::Named("std_error") = numbers(&TestResult::std_error));
+  const auto words = [&](auto TestResult::*field, const auto& names) -> SEXP {
+    const Rcpp::Shield<SEXP> column(Rf_allocVector(STRSXP, count));
+    for (R_xlen_t i = 0; i < count; ++i) {
+      const char* name = names[static_cast<std::size_t>(tests[i].*field)];
+      SET_STRING_ELT(column, i, name != nullptr ? Rf_mkChar(name) : NA_STRING);
+    }
+    return column;
+  };
+  const auto p_value = [](const TestResult& test) { return condep::p_from_log(test.log_p); };
+  const auto bounds = [&, z = condep::normal_quantile((1 + conf_level) / 2)](double side) {
+    return numbers([&](const TestResult& test) { return confidence_bound(test, side * z); });
+  };
+  return condep::named_list({{"method", words(&TestResult::method, kMethods)},
+                             {"pattern", words(&TestResult::pattern, kPatterns)},
+                             {"n", integers(&TestResult::rows)},
+                             {"copies", integers(&TestResult::copies)},
+                             {"log_p", numbers(&TestResult::log_p)},
+                             {"p_value", numbers(p_value)},
+                             {"statistic", numbers(&TestResult::statistic)},
+                             {"df", numbers(&TestResult::df)},
+                             {"residual_df", numbers(&TestResult::residual_df)},
+                             {"estimate", numbers(&TestResult::estimate)},
+                             {"conf_low", bounds(-1)},
+                             {"conf_high", bounds(1)}});
 }
 
 std::vector<int> from_zero(SEXP positions) {
@@ -42,9 +75,9 @@ std::vector<int> from_zero(SEXP positions) {
   return indices;
 }
 
-std::vector<std::vector<int>> each_from_zero(const Rcpp::List& lists) {
-  std::vector<std::vector<int>> indices;
-  for (SEXP positions : lists) indices.push_back(from_zero(positions));
+std::vector<std::vector<int>> each_from_zero(SEXP lists) {
+  std::vector<std::vector<int>> indices(Rf_xlength(lists));
+  for (R_xlen_t i = 0; i < Rf_xlength(lists); ++i) indices[i] = from_zero(VECTOR_ELT(lists, i));
   return indices;
 }
 
@@ -52,11 +85,12 @@ std::vector<std::vector<int>> each_from_zero(const Rcpp::List& lists) {
 
 // Each statement holds the positions of x, y and the given columns.
 // [[Rcpp::export(rng = false)]]
-SEXP test_statements_cpp(SEXP table, Rcpp::List statements, int method, SEXP control) {
+SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level,
+                         SEXP control) {
   return condep::run(control, [&](condep::Control& c) {
-    return test_columns(condep::test_statements(condep::table_view(table),
-                                                each_from_zero(statements),
-                                                static_cast<condep::TestMethod>(method), c));
+    return test_columns(condep::test_statements(condep::coded_table_view(table),
+                                                each_from_zero(statements), test_method(method), c),
+                        conf_level);
   });
 }
 
@@ -68,7 +102,8 @@ SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, Rcpp::List neighbour
       condep::fail_damaged_result();
     }
     return test_columns(condep::test_missing_edges(view, from_zero(from), from_zero(to),
-                                                   each_from_zero(neighbours), c));
+                                                   each_from_zero(neighbours), c),
+                        TestResult::kUnknown);
   });
 }
 

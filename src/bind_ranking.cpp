@@ -5,9 +5,23 @@
 
 #include "core/independence/ranking.h"
 #include "core/independence/scan.h"
+#include "core/independence/series.h"
 #include "host.h"
 
 using namespace condep;
+
+namespace {
+
+// The first column holds integers, and the others doubles.
+void reorder_columns(SEXP columns, const std::vector<int>& positions, Control& control) {
+  std::vector<double> scratch = new_series(positions.size());
+  reorder(INTEGER(VECTOR_ELT(columns, 0)), positions, scratch, control);
+  for (R_xlen_t j = 1; j < Rf_xlength(columns); ++j) {
+    reorder(REAL(VECTOR_ELT(columns, j)), positions, scratch, control);
+  }
+}
+
+}  // namespace
 
 // [[Rcpp::export(rng = false)]]
 SEXP strongest_first_cpp(Rcpp::NumericVector strength, SEXP control) {
@@ -37,20 +51,21 @@ SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, in
                    SEXP control) {
   return run(control, [&](Control& c) {
     const Progress progress(c, "Sorting pairs", 0);
-    Rcpp::NumericVector last = columns[columns.size() - 1];
-    const std::vector<int> pairs = strongest_first(last.begin(), last.size(), by_size, c);
-    reorder(INTEGER(columns[0]), pairs, c);
-    for (R_xlen_t j = 1; j < columns.size(); ++j) reorder(REAL(columns[j]), pairs, c);
-    if (tested) {
-      for_each_row(pairs.size(), c, [&](R_xlen_t row) { last[row] = p_from_log(last[row]); });
-    }
-    const Rcpp::CharacterVector from(last.size());
-    const Rcpp::CharacterVector to(last.size());
-    for_each_row(pairs.size(), c, [&](R_xlen_t row) {
-      const PairCursor pair(pairs[row], Rf_xlength(names), target - 1);
-      SET_STRING_ELT(from, row, STRING_ELT(names, pair.from()));
-      SET_STRING_ELT(to, row, STRING_ELT(names, pair.to()));
-    });
-    return Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to);
+    const R_xlen_t count = Rf_xlength(columns[0]);
+    double* last = REAL(columns[columns.size() - 1]);
+    const std::vector<int> pairs = strongest_first(last, count, by_size, c);
+    reorder_columns(columns, pairs, c);
+    if (tested) for_each_row(count, c, [=](std::size_t row) { last[row] = p_from_log(last[row]); });
+
+    const Rcpp::Shield<SEXP> from(Rf_allocVector(STRSXP, count));
+    const Rcpp::Shield<SEXP> to(Rf_allocVector(STRSXP, count));
+    const SEXP* name = STRING_PTR_RO(names);
+    const auto set_names = [&, size = Rf_xlength(names)](R_xlen_t row) {
+      const PairCursor pair(pairs[row], size, target - 1);
+      SET_STRING_ELT(from, row, name[pair.from()]);
+      SET_STRING_ELT(to, row, name[pair.to()]);
+    };
+    for_each_row(count, c, set_names, false);
+    return named_list({{"from", SEXP{from}}, {"to", SEXP{to}}});
   });
 }

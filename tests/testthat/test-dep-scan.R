@@ -144,3 +144,18 @@ test_that("a scan prints its verdict and its first rows", {
     dep_scan(airquality, measures = NULL)[14:15, ]
   })
 })
+
+test_that("a long scan is in the order that order() gives, on one thread or two", {
+  withr::local_seed(1)
+  # With few rows, most pairs tie with others.
+  data <- matrix(rnorm(7 * 1300), 7, dimnames = list(NULL, paste0("v", 1:1300)))
+  correlations <- cor(data, method = "spearman")
+  pairs <- which(lower.tri(correlations), arr.ind = TRUE)
+  pairs <- pairs[order(-round(abs(correlations[pairs]), 9)), ]
+  for (threads in 1:2) {
+    scan <- dep_scan(data, measures = "spearman", test = FALSE, threads = threads)
+    expect_true(identical(scan$from, colnames(data)[pairs[, 2]]))
+    expect_true(identical(scan$to, colnames(data)[pairs[, 1]]))
+    expect_lt(max(abs(scan$spearman - correlations[pairs])), 1e-12)
+  }
+})

@@ -244,3 +244,55 @@ test_that("tests print as usual", {
     dep_test("Species", "Sepal.Width", "Petal.Width", iris, method = "linear")
   })
 })
+
+test_that("the linear test is lm()'s over many blocks of rows, with repeated confounders", {
+  withr::local_seed(1)
+  n <- 5003
+  data <- data.frame(z = rnorm(n), g = factor(sample(7, n, TRUE)), h = factor(sample(4, n, TRUE)))
+  data$x <- data$z + rnorm(n)
+  data$y <- data$z + as.integer(data$g) + 0.03 * data$x + rnorm(n)
+  repeats <- paste0("z", 1:30)
+  data[repeats] <- data$z
+  expected <- coef(summary(lm(y ~ x + z + g + h, data)))["x", ]
+  test <- dep_test("x", "y", c("z", repeats, "g", "h"), data, "linear")
+  expect_equal(unname(c(test$statistic, test$p.value)), unname(expected[3:4]))
+  expected <- anova(lm(y ~ z + h, data))["h", ]
+  expect_equal(dep_test("h", "y", "z", data, "linear")$p.value, expected$`Pr(>F)`)
+})
+
+test_that("G is that of a log-linear model, whether the cells are few or outnumber the rows", {
+  withr::local_seed(1)
+  for (strata in c(3, 400)) {
+    data <- data.frame(
+      x = factor(sample(9, 2051, TRUE)), y = factor(sample(8, 2051, TRUE)),
+      z = factor(sample(strata, 2051, TRUE)), w = runif(2051) < 0.5
+    )
+    # Holes that take a whole level with them.
+    data$y[data$x == "4"] <- NA
+    expected <- loglin(table(data), list(c(1, 3, 4), c(2, 3, 4)), print = FALSE)$lrt
+    test <- dep_test("x", "y", c("z", "w"), data)
+    expect_equal(test$statistic, c(G = expected))
+    numbers <- data.frame(lapply(data, as.numeric))
+    expect_equal(dep_test("x", "y", c("z", "w"), numbers, "discrete"), test)
+  }
+})
+
+test_that("a table of factors that was read twice counts once", {
+  withr::local_seed(1)
+  data <- data.frame(x = factor(sample(5, 2000, TRUE)), y = factor(sample(6, 2000, TRUE)))
+  expect_message(twice <- dep_test("x", "y", data = rbind(data, data)), "copies")
+  expect_equal(twice, dep_test("x", "y", data = data))
+})
+
+test_that("levels that never meet in a stratum leave the order of the rows without effect", {
+  withr::local_seed(1)
+  for (trial in 1:20) {
+    z <- rnorm(60)
+    levels_of <- function(x, step) factor(round(x / step))
+    data <- data.frame(
+      x = levels_of(z + rnorm(60), 0.3), y = levels_of(z^2 + rnorm(60), 1), z = levels_of(z, 0.2)
+    )
+    statistic <- function(data) dep_test("x", "y", "z", data, "nonlinear")$statistic
+    expect_equal(statistic(data[sample(60), ]), statistic(data))
+  }
+})

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "core/independence/basis.h"
 #include "core/independence/components.h"
@@ -10,9 +9,6 @@
 #include "core/independence/variable.h"
 
 namespace condep {
-
-/// One over the root of each row's `LinearModel::retained_noise()`; 0 for a row fitted exactly.
-Series studentizing_weights(Series retained_noise);
 
 /// A variable's features, freed of the confounders: one side of a conditional test.
 ///
@@ -23,33 +19,31 @@ class AdjustedFeatures {
   /// So many contrasts of a category are adjusted with full care.
   static constexpr std::size_t kMainContrasts = 11;
 
-  /// Views `variable`, which is not constant. `in_order` holds the features of as many untied,
-  /// increasing rows.
-  AdjustedFeatures(const Variable& variable, const ConfounderModel& start,
-                   const Features& in_order);
+  /// Views `variable`, which is not constant.
+  AdjustedFeatures(const Variable& variable, const ConfounderModel& start);
 
   bool is_of_residuals() const { return of_residuals_; }
   /// 0 if the confounders explain the variable.
   std::size_t size() const;
   double df() const { return confounders_.model().residual_df(); }
-  const Series& retained_noise() const { return confounders_.model().retained_noise(); }
+  const RetainedNoise& retained_noise() const { return confounders_.model().retained_noise(); }
 
   /// Adjusted feature 0 or 1.
   const Series& main(std::size_t index) const { return kept_[index]; }
 
   /// The leading feature `index`; none if the confounders explain it.
-  std::vector<Series> partner(std::size_t index) const;
+  SeriesList partner(std::size_t index) const;
 
   /// The features that `part` ranges over: orthonormal, and fewer where the confounders explain
   /// some.
-  std::vector<Series> range(const Component& part) const;
+  SeriesList range(const Component& part) const;
 
   /// For residuals: nearly the correlation with the adjusted `partner` of every feature that a
   /// component like `part` could range over, at the cost of one.
   Series rough_correlations(const Component& part, const Series& partner) const;
 
  private:
-  void take_residuals(const Series& target, const Features& in_order);
+  void take_residuals(Residuals residuals, const Variable& variable);
   const Features& source(const Component& part) const;
 
   ConfounderModel confounders_;

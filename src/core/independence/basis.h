@@ -1,92 +1,51 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <vector>
 
-#include "core/information/ranked_column.h"
+#include "core/independence/series.h"
+#include "core/support/control.h"
 
 namespace condep {
 
-/// One number for each row.
-using Series = std::vector<double>;
-
-double total(const Series& values);
-double inner(const Series& a, const Series& b);
-Series scaled(const Series& values, double factor);
-
-/// The row-wise product.
-Series times(const Series& a, const Series& b);
-
-/// `values` less their mean, scaled to length 1 whatever their units; zeros if they are constant.
-Series standardized(Series values);
-
-/// An inner product of unit vectors as a correlation: within [-1, 1], and 0 if only rounding error.
-double as_correlation(double product);
-
-/// Computed values of a standardized size, with those that differ only by rounding error tied.
-Series rounded(Series values);
-
-/// Orthonormal vectors, built one at a time by modified Gram-Schmidt.
+/// Orthonormal vectors, built one at a time by modified Gram-Schmidt. Copies share their vectors.
 class Basis {
  public:
+  Basis() = default;
+  /// Starts with vector `index` of `other`.
+  Basis(const Basis& other, std::size_t index);
+
   /// Adds the part of `term` outside the span, unless that is only rounding error.
-  bool add(Series term) { return add(term, inner(term, term)); }
+  bool add(Series term);
 
-  /// The same for a term that had the squared length `original` before an earlier projection.
-  bool add(Series& term, double original);
+  /// The same for a term that had the squared length `original` before an earlier projection,
+  /// and has none left on the vectors before `first`.
+  bool add(Series term, double original, std::size_t first = 0);
 
-  /// Subtracts the projection on the span.
-  void remove_from(Series& values) const;
+  /// The same for each of `terms`, in far fewer passes over memory.
+  void add_each(std::vector<Series> terms, const Series& originals, Control& control);
+
+  /// Subtracts the projection on the vectors from `first` on.
+  void remove_from(Series& values, std::size_t first = 0) const;
 
   /// The squared length of the projection on the span.
   double explained(const Series& values) const;
 
   std::size_t size() const { return vectors_.size(); }
   const Series& operator[](std::size_t index) const { return vectors_[index]; }
-  const std::vector<Series>& vectors() const { return vectors_; }
+  const SeriesList& vectors() const { return vectors_; }
 
  private:
-  std::vector<Series> vectors_;
-};
+  /// So many vectors are removed in one pass.
+  static constexpr std::size_t kGroup = 4;
 
-/// A least-squares model: a mean for each stratum, and any number of further terms.
-class LinearModel {
- public:
-  /// With one mean for all rows.
-  explicit LinearModel(std::size_t rows);
-  explicit LinearModel(const RankedColumn& strata);
+  /// Removes the vectors from `first` to the end of its group from each of `count` series.
+  void remove_group(std::size_t first, Series* values, std::size_t count) const;
 
-  /// Whether the strata alone account for every function of `column`.
-  bool is_constant_in_strata(const RankedColumn& column) const;
-
-  /// False if the model already holds `term`.
-  bool add(Series term);
-
-  Series residuals(Series values) const;
-
-  /// Adds the residuals of `column` to `basis`, unless they are only rounding error.
-  void add_residuals(Series column, Basis& basis) const;
-
-  /// The same for each of `columns`, from an empty basis.
-  Basis residual_basis(std::vector<Series> columns) const;
-
-  /// One less the leverage of each row: the share of its noise left in its residual.
-  const Series& retained_noise() const;
-
-  const Basis& terms() const { return terms_; }
-  std::size_t rows() const { return rows_; }
-  double residual_df() const;
-
- private:
-  void center(Series& values) const;
-
-  std::size_t rows_;
-  std::vector<int> stratum_;  // Of each row; empty if there is only one.
-  std::vector<int> stratum_sizes_;
-  Basis terms_;
-  // Brought up to date when asked for, since a linear test never asks.
-  mutable Series retained_noise_;
-  mutable std::size_t terms_counted_ = 0;
+  SeriesList vectors_;
+  /// The inner products, which are rounding error, of a vector with those before it in its group.
+  std::vector<std::array<double, kGroup>> overlaps_;
 };
 
 }  // namespace condep

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
-#include "core/independence/basis.h"
 #include "core/independence/evidence.h"
+#include "core/independence/series.h"
 #include "core/support/distributions.h"
 #include "core/support/kernels.h"
 
@@ -17,15 +18,15 @@ constexpr double kMostCells = 400;
 
 // The table of x by y summed over the strata, and its moments under permutation within each.
 struct PooledTable {
-  PooledTable(const RankedColumn& x, const RankedColumn& y, const RankedColumn& strata);
+  explicit PooledTable(const Cells& table);
 
   Series observed;
   Series expected;
   std::vector<Series> covariance;
 };
 
-PooledTable::PooledTable(const RankedColumn& x, const RankedColumn& y, const RankedColumn& strata)
-    : observed(x.groups() * y.groups()),
+PooledTable::PooledTable(const Cells& table)
+    : observed(static_cast<std::size_t>(table.x_levels) * table.y_levels),
       expected(observed.size()),
       covariance(observed.size(), Series(observed.size())) {
   struct Cell {
@@ -33,29 +34,37 @@ PooledTable::PooledTable(const RankedColumn& x, const RankedColumn& y, const Ran
     int column;
     int index;
   };
-  for (int stratum = 0; stratum < strata.groups(); ++stratum) {
-    const double n = strata.group_size(stratum);
-    if (n < 2) continue;
-    Series p(x.groups());
-    Series q(y.groups());
-    for (int i = strata.starts[stratum]; i < strata.starts[stratum + 1]; ++i) {
-      const int row = strata.order[i];
-      p[x.group[row]] += 1 / n;
-      q[y.group[row]] += 1 / n;
-      ++observed[x.group[row] * y.groups() + y.group[row]];
+  Series p;
+  Series q;
+  std::vector<Cell> cells;
+  for (int stratum = 0; stratum < table.strata(); ++stratum) {
+    const auto first = table.cells.begin() + table.starts[stratum];
+    const auto last = table.cells.begin() + table.starts[stratum + 1];
+    if (last - first == 1 && first->size == 1) continue;
+    double n = 0;
+    p.assign(table.x_levels, 0);
+    q.assign(table.y_levels, 0);
+    for (auto cell = first; cell != last; ++cell) {
+      n += cell->size;
+      p[cell->x] += cell->size;
+      q[cell->y] += cell->size;
+      observed[cell->x * table.y_levels + cell->y] += cell->size;
     }
-    std::vector<Cell> cells;
-    for (int i = 0; i < x.groups(); ++i) {
-      for (int j = 0; j < y.groups(); ++j) {
-        if (p[i] * q[j] > 0) cells.push_back({i, j, i * y.groups() + j});
+    for (double& share : p) share /= n;
+    for (double& share : q) share /= n;
+    cells.clear();
+    for (int i = 0; i < table.x_levels; ++i) {
+      for (int j = 0; p[i] > 0 && j < table.y_levels; ++j) {
+        if (q[j] > 0) cells.push_back({i, j, i * table.y_levels + j});
       }
     }
     for (const Cell& a : cells) {
       const double mean = n * p[a.row] * q[a.column];
       expected[a.index] += mean;
+      const double factor = mean * n / (n - 1);
       for (const Cell& b : cells) {
-        covariance[a.index][b.index] += mean * n / (n - 1) * ((a.row == b.row) - p[b.row]) *
-                                        ((a.column == b.column) - q[b.column]);
+        covariance[a.index][b.index] +=
+            factor * ((a.row == b.row) - p[b.row]) * ((a.column == b.column) - q[b.column]);
       }
     }
   }
@@ -85,11 +94,10 @@ QuadraticForm quadratic_form(Series d, std::vector<Series> v) {
 
 }  // namespace
 
-TestResult common_association_test(const RankedColumn& x, const RankedColumn& y,
-                                   const RankedColumn& strata) {
+TestResult common_association_test(const Cells& cells) {
   TestResult result;
-  if (1.0 * x.groups() * y.groups() > kMostCells) return result;
-  const PooledTable table(x, y, strata);
+  if (1.0 * cells.x_levels * cells.y_levels > kMostCells) return result;
+  PooledTable table(cells);
   Series excess(table.observed.size());
   double pearson = 0;
   double deviance = 0;
@@ -101,7 +109,7 @@ TestResult common_association_test(const RankedColumn& x, const RankedColumn& y,
     pearson += (o - e) * (o - e) / e;
     deviance += 2 * ((o > 0 ? o * std::log(o / e) : 0) - (o - e));
   }
-  const QuadraticForm form = quadratic_form(excess, table.covariance);
+  const QuadraticForm form = quadratic_form(excess, std::move(table.covariance));
   if (form.rank == 0) return result;
 
   // Like Pearson's statistic, the form overrates a count in a cell that expects almost none. That
@@ -109,8 +117,9 @@ TestResult common_association_test(const RankedColumn& x, const RankedColumn& y,
   const double tail = std::max(form.value - form.rank - 2 * std::sqrt(2 * form.rank), 0.0);
   result.statistic = form.value - (deviance < pearson ? tail * (1 - deviance / pearson) : 0);
   result.log_p = log_chi_square_tail(result.statistic, form.rank);
-  set_association(result, form.value - form.rank, 2 * form.rank,
-                  1.0 * (strata.rows() - strata.groups()) * (std::min(x.groups(), y.groups()) - 1));
+  set_association(
+      result, form.value - form.rank, 2 * form.rank,
+      1.0 * (cells.rows - cells.strata()) * (std::min(cells.x_levels, cells.y_levels) - 1));
   return result;
 }
 

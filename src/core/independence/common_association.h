@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/independence/cells.h"
 #include "core/independence/result.h"
-#include "core/information/ranked_column.h"
 
 namespace condep {
 
 /// The generalised Cochran-Mantel-Haenszel test (Landis, Heyman and Koch 1978): is there an
 /// association of x and y that the strata share? Leaves the result unknown for very many cells.
-TestResult common_association_test(const RankedColumn& x, const RankedColumn& y,
-                                   const RankedColumn& strata);
+TestResult common_association_test(const Cells& cells);
 
 }  // namespace condep

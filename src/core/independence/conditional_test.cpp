@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include "core/independence/components.h"
@@ -25,26 +24,35 @@ class ProductTest {
   // A squared product loses both of its row's leverages, but the variance of the sum only the
   // larger. The weights make up for the other.
   ProductTest(const AdjustedFeatures& x, const AdjustedFeatures& y)
-      : df_(std::min(x.df(), y.df())),
-        both_tied_(!x.is_of_residuals() && !y.is_of_residuals()),
-        constant_(x.retained_noise()) {
-    for (std::size_t row = 0; row < constant_.size(); ++row) {
-      constant_[row] = std::max(constant_[row], y.retained_noise()[row]);
-    }
-    weights_ = studentizing_weights(constant_);
-    constant_ = times(constant_, weights_);
+      : df_(std::min(x.df(), y.df())), both_tied_(!x.is_of_residuals() && !y.is_of_residuals()) {
+    const RetainedNoise& a = x.retained_noise();
+    const RetainedNoise& b = y.retained_noise();
+    const auto of_larger =
+        [](auto& out, const auto& a_share, const auto& b_share, const auto& of_a, const auto& of_b)
+            CONDEP_KERNEL { choose(out, b_share, a_share, of_a, of_b); };
+    weights_ = map_rows(of_larger, a.share, b.share, a.weight, b.weight);
+    const auto weighted =
+        [](auto& out, const auto& a_share, const auto& b_share, const auto& weight)
+            CONDEP_KERNEL { choose(out, b_share, a_share, a_share * weight, b_share * weight); };
+    constant_ = map_rows(weighted, a.share, b.share, weights_);
     constant_length_ = inner(constant_, constant_);
   }
 
-  Outcome operator()(const std::vector<Series>& xs, const std::vector<Series>& ys) const {
+  Outcome operator()(const SeriesList& xs, const SeriesList& ys) const {
+    const auto product = [](auto& out, const auto& x, const auto& y, const auto& weight)
+                             CONDEP_KERNEL { out = x * (y * weight); };
+    // Contrasts that never meet have a product of rounding error, which only this shows to be
+    // small.
+    const double usual_length = 1 / static_cast<double>(weights_.size());
     Basis products;
     double sum = 0;
-    for (const Series& y : ys) {
-      const Series weighted = times(y, weights_);
-      for (const Series& x : xs) {
-        const double correlation = inner(x, y);
-        sum += correlation * correlation;
-        products.add(times(x, weighted));
+    for (std::size_t j = 0; j < ys.size(); ++j) {
+      const Series correlations = xs.products(ys[j]);
+      sum += inner(correlations, correlations);
+      for (std::size_t i = 0; i < xs.size(); ++i) {
+        Series term = map_rows(product, xs[i], ys[j], weights_);
+        const double length = std::max(inner(term, term), usual_length);
+        products.add(std::move(term), length);
       }
     }
     double explained = products.explained(constant_) / constant_length_;
@@ -145,11 +153,6 @@ TestResult ConditionalTester::test(const Variable& x, const Variable& y, const V
     given_ = given;
   }
   if (start_->model().residual_df() < 2) return {};
-  if (in_order_.rows() != x.rows()) {
-    Series increasing(x.rows());
-    std::iota(increasing.begin(), increasing.end(), 0);
-    in_order_ = Variable(std::move(increasing)).features();
-  }
 
   const AdjustedFeatures& x_side = adjusted(x);
   const AdjustedFeatures& y_side = adjusted(y);
@@ -165,7 +168,7 @@ void ConditionalTester::forget() {
 }
 
 const AdjustedFeatures& ConditionalTester::adjusted(const Variable& variable) {
-  return adjusted_.try_emplace(&variable, variable, *start_, in_order_).first->second;
+  return adjusted_.try_emplace(&variable, variable, *start_).first->second;
 }
 
 }  // namespace condep

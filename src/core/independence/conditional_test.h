@@ -31,7 +31,6 @@ class ConditionalTester {
   const AdjustedFeatures& adjusted(const Variable& variable);
 
   Control& control_;
-  Features in_order_;
   Variables given_;
   std::optional<ConfounderModel> start_;
   std::map<const Variable*, AdjustedFeatures> adjusted_;

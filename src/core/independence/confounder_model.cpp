@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <utility>
 
 #include "core/independence/strata.h"
@@ -43,30 +44,33 @@ double squared(double value) { return value * value; }
 // The best of many candidates must do better than the best of as many would by chance.
 double penalty_among(double candidates) { return kTermPenalty + std::log(candidates); }
 
-// The cumulative sum of the residuals peaks where their level jumps. Returns the chi-square of the
-// peak, and the last group before it.
-std::pair<double, int> largest_jump(const RankedColumn& column, const Series& residuals) {
+// The cumulative sum of the residuals peaks where their level jumps. Returns the last group before
+// the peak, unless its squared sum stays below `least` times its variance.
+std::optional<int> largest_jump(const RankedColumn& column, const Series& residuals, double least) {
   const int rows = column.rows();
-  const double per_row = 1.0 / rows;
+  const int* order = column.order.data();
   double sum = 0;
-  double peak = 0;
-  int peak_group = 0;
-  for (int below = 1; below < rows; ++below) {
-    const int row = column.order[below - 1];
+  double peak = least / rows;
+  std::optional<int> peak_group;
+  for (std::int64_t below = 1; below < rows; ++below) {
+    const int row = order[below - 1];
     sum += residuals[row];
-    const double variance = below * (1 - below * per_row);
-    if (sum * sum > peak * variance && column.group[row] != column.group[column.order[below]]) {
+    const auto variance = static_cast<double>(below * (rows - below));  // Times the rows.
+    if (sum * sum > peak * variance && column.group[row] != column.group[order[below]]) {
       peak = sum * sum / variance;
       peak_group = column.group[row];
     }
   }
-  return {peak, peak_group};
+  return peak_group;
 }
 
 // Ramsey's (1969) test: do low powers of the fitted values explain the residuals?
 bool is_bent(const LinearModel& model, const Series& fitted, const Series& residuals) {
   const Series square = times(fitted, fitted);
-  const Basis powers = model.residual_basis({square, times(square, fitted), times(square, square)});
+  Basis powers;
+  model.add_to(powers, model.residuals(copy_of(square)));
+  model.add_to(powers, model.residuals(times(square, fitted)));
+  model.add_to(powers, model.residuals(times(square, square)));
   return powers.explained(residuals) * model.residual_df() >
          2 * kTermPenalty * inner(residuals, residuals);
 }
@@ -81,16 +85,20 @@ struct ConfounderModel::Move {
   bool is_product = false;
   std::size_t confounder = 0;
   std::size_t end_curve = 0;
+
+  // Among equal moves the first is taken, whatever rounding and so the order of the rows make of
+  // them.
+  bool is_beaten_by(double gain) const { return gain > net_gain + 1e-9 * (1 + net_gain); }
 };
 
 ConfounderModel::ConfounderModel(const Variables& given, Control& control)
-    : control_(&control), model_(strata_of(given)) {
+    : control_(&control), first_given_(given.front()), model_(strata_of(given)) {
   for (const Variable* variable : given) {
     if (model_.is_constant_in_strata(variable->ranked())) continue;
-    for (std::size_t index = 0; index < variable->linear_terms(); ++index) {
-      control.check();
-      model_.add(variable->is_category() ? variable->linear_term(index)
-                                         : variable->predictors().terms.front());
+    for (int level = 1; level <= variable->linear_terms(); ++level) {
+      model_.add(variable->is_category() ? indicator(variable->ranked(), level)
+                                         : copy_of(variable->predictors().terms[0]),
+                 control);
     }
   }
   // Growth may use half of what is left, and no more than keeps a test linear in its rows.
@@ -105,71 +113,68 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
 }
 
 void ConfounderModel::admit(const Variable& variable) {
-  const std::vector<Series>& terms = variable.predictors().terms;
+  const SeriesList& terms = variable.predictors().terms;
   const std::size_t factors = variable.is_category() ? kFactorsPerCategory : factors_per_number_;
-  for (std::size_t index = 0; index < std::min(factors, terms.size()); ++index) {
-    factors_.push_back(&terms[index]);
-  }
+  factors_.append(terms, 0, std::min(factors, terms.size()));
   if (!variable.is_discrete()) confounders_.push_back({&variable});
 }
 
-void ConfounderModel::grow(const Series& target) {
+void ConfounderModel::grow(Residuals& residuals) {
   // Rounding error, once the target is explained, is not worth fitting.
   constexpr double kExplained = 1e-14;
-  Series residuals = model_.residuals(target);
-  while (has_room() && inner(residuals, residuals) > kExplained) {
+  model_.update(residuals);
+  const Series& left = residuals.values;
+  while (has_room()) {
     control_->check();
-    const Series in_sd =
-        scaled(residuals, std::sqrt(model_.residual_df() / inner(residuals, residuals)));
+    const double squared_length = inner(left, left);
+    if (!(squared_length > kExplained)) return;
+    const double variance = squared_length / model_.residual_df();
     Move best;
-    offer_terms(in_sd, best);
-    offer_curves(in_sd, best);
-    offer_jumps(in_sd, best);
-    if (several_confounders_) offer_products(in_sd, best);
+    offer_terms(left, variance, best);
+    offer_curves(left, variance, best);
+    offer_jumps(left, variance, best);
+    if (several_confounders_) offer_products(left, variance, best);
     if (best.net_gain <= 0) return;
 
     const std::size_t before = model_.terms().size();
     const bool is_run = best.term.empty();
     take(std::move(best));
     if (!is_run && model_.terms().size() == before) return;
-    model_.terms().remove_from(residuals);
+    model_.update(residuals);
   }
 }
 
-void ConfounderModel::grow_with_link(const Series& target) {
-  // The link may be a curve in a straight sum of effects, or in a sum of curved ones.
-  constexpr std::size_t kFewTerms = 2;
-  admit_fitted_values(target, true);
-  const std::size_t before = model_.terms().size();
-  grow(target);
-  if (model_.terms().size() > before + kFewTerms && admit_fitted_values(target, false))
-    grow(target);
-}
-
-bool ConfounderModel::admit_fitted_values(const Series& target, bool only_if_bent) {
+bool ConfounderModel::admit_fitted_values(const Series& target, const Series& residuals,
+                                          bool only_if_bent) {
   if (!several_confounders_) return false;
-  const Series residuals = model_.residuals(target);
-  Series fitted(target);
-  for (std::size_t row = 0; row < fitted.size(); ++row) fitted[row] -= residuals[row];
+  const auto minus = [](auto& out, const auto& a, const auto& b) CONDEP_KERNEL { out = a - b; };
+  Series fitted = map_rows(minus, target, residuals);
   // A weak fit is mostly noise, and a curve in it has nothing to add.
   constexpr double kNotableShare = 0.2;
   if (inner(fitted, fitted) < kNotableShare) return false;
   if (only_if_bent && !is_bent(model_, fitted, residuals)) return false;
-  fitted_values_.push_back(std::make_shared<const Variable>(rounded(std::move(fitted))));
+  fitted_values_.push_back(
+      std::make_shared<const Variable>(rounded(std::move(fitted)), *first_given_));
   admit(*fitted_values_.back());
   return true;
 }
 
-void ConfounderModel::offer_terms(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_terms(const Series& residuals, double variance, Move& best) const {
+  const Series* best_term = nullptr;
   for (const Confounder& confounder : confounders_) {
-    for (const Series& term : confounder.variable->predictors().terms) {
-      const double net_gain = squared(inner(term, residuals)) - kTermPenalty;
-      if (net_gain > best.net_gain) best = {net_gain, term};
+    const SeriesList& terms = confounder.variable->predictors().terms;
+    const Series products = terms.products(residuals);
+    for (std::size_t index = 0; index < terms.size(); ++index) {
+      const double net_gain = squared(products[index]) / variance - kTermPenalty;
+      if (!best.is_beaten_by(net_gain)) continue;
+      best.net_gain = net_gain;
+      best_term = &terms[index];
     }
   }
+  if (best_term != nullptr) best = {best.net_gain, copy_of(*best_term)};
 }
 
-void ConfounderModel::offer_curves(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_curves(const Series& residuals, double variance, Move& best) const {
   for (std::size_t index = 0; index < confounders_.size(); ++index) {
     const Confounder& confounder = confounders_[index];
     const Features& curves = confounder.variable->predictors().curves;
@@ -177,64 +182,98 @@ void ConfounderModel::offer_curves(const Series& residuals, Move& best) const {
     const Series products = curves.products(residuals);
     double net_gain = -kTermPenalty;
     for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
-      net_gain += squared(products[curve]) - kCurvePenalty;
-      if (net_gain > best.net_gain) best = {net_gain, {}, false, index, curve + 1};
+      net_gain += squared(products[curve]) / variance - kCurvePenalty;
+      if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};
     }
   }
 }
 
-void ConfounderModel::offer_jumps(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_jumps(const Series& residuals, double variance, Move& best) const {
   const double penalty = penalty_among(static_cast<double>(residuals.size()));
   for (const Confounder& confounder : confounders_) {
     const RankedColumn& column = confounder.variable->ranked();
-    const auto [peak, peak_group] = largest_jump(column, residuals);
-    // Slopes and curves in the model hide most of a jump, so its true gain is larger than `peak`.
-    if (peak < penalty / 2) continue;
-    Series jump(residuals.size());
-    for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > peak_group;
-    jump = model_.residuals(std::move(jump));
-    const double net_gain = squared(inner(jump, residuals)) / inner(jump, jump) - penalty;
-    if (net_gain > best.net_gain) best = {net_gain, std::move(jump)};
+    // Slopes and curves in the model hide most of a jump, so its true gain is larger than its peak.
+    const std::optional<int> last_below = largest_jump(column, residuals, variance * penalty / 2);
+    if (!last_below) continue;
+    Series jump = new_series(residuals.size());
+    for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > *last_below;
+    jump = model_.residuals(std::move(jump)).values;
+    const double net_gain =
+        squared(inner(jump, residuals)) / variance / inner(jump, jump) - penalty;
+    if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(jump)};
   }
 }
 
-void ConfounderModel::offer_products(const Series& residuals, Move& best) const {
+void ConfounderModel::offer_products(const Series& residuals, double variance, Move& best) const {
   const double penalty =
       penalty_among(static_cast<double>(factors_.size() * (factors_.size() + products_.size())));
   // The product of two unrelated terms of length 1 has the squared length 1 / rows.
   const auto rows = static_cast<double>(residuals.size());
 
+  Series weighted = new_series(residuals.size());
   const auto offer_with = [&](const Series& term, std::size_t factor_count) {
     control_->check();
-    const Series weighted = times(term, residuals);
+    set_rows(weighted.data(), weighted.size(), kMultiply, term.data(), residuals.data());
+    const Series products = factors_.products(weighted, factor_count);
     for (std::size_t index = 0; index < factor_count; ++index) {
-      const double signal = squared(inner(*factors_[index], weighted));
+      const double signal = squared(products[index]) / variance;
       if (signal * rows - penalty <= best.net_gain) continue;
-      Series product = times(term, *factors_[index]);
+      Series product = times(term, factors_[index]);
       const double net_gain = signal / inner(product, product) - penalty;
-      if (net_gain > best.net_gain) best = {net_gain, std::move(product), true};
+      if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(product), true};
     }
   };
-  for (std::size_t index = 1; index < factors_.size(); ++index) offer_with(*factors_[index], index);
-  for (const auto& product : products_) offer_with(*product, factors_.size());
+  for (std::size_t index = 1; index < factors_.size(); ++index) offer_with(factors_[index], index);
+  for (std::size_t index = 0; index < products_.size(); ++index) {
+    offer_with(products_[index], factors_.size());
+  }
 }
 
 void ConfounderModel::take(Move move) {
-  if (move.is_product) products_.push_back(std::make_shared<const Series>(standardized(move.term)));
+  if (move.is_product) products_.push_back(standardized(copy_of(move.term)));
   if (!move.term.empty()) {
-    model_.add(std::move(move.term));
+    model_.add(std::move(move.term), *control_);
     return;
   }
   // Curves too faint to be chosen would still add up to a bias, so half as many again are taken.
   Confounder& confounder = confounders_[move.confounder];
   const Predictors& predictors = confounder.variable->predictors();
   const std::size_t end = std::min(move.end_curve * 3 / 2, predictors.curves.size());
-  for (; confounder.next_curve < end && has_room(); ++confounder.next_curve) {
-    control_->check();
-    model_.add(feature_curve(confounder.next_curve, predictors.positions));
+  while (confounder.next_curve < end && has_room()) {
+    const double room = model_.residual_df() - least_df_;
+    std::vector<Series> curves;
+    while (confounder.next_curve < end && static_cast<double>(curves.size()) < room) {
+      control_->check();
+      curves.push_back(feature_curve(confounder.next_curve++, predictors.positions));
+    }
+    model_.add_each(std::move(curves), *control_);
   }
 }
 
 bool ConfounderModel::has_room() const { return model_.residual_df() > least_df_; }
+
+ConfounderFit plain_fit(const ConfounderModel& start, const Series& target) {
+  ConfounderFit fit{start, start.model().residuals(copy_of(target))};
+  fit.confounders.grow(fit.residuals);
+  return fit;
+}
+
+// The link may be a curve in a straight sum of effects, or in a sum of curved ones.
+ConfounderFit linked_fit(const ConfounderModel& start, const Series& target,
+                         std::optional<ConfounderFit> plain) {
+  constexpr std::size_t kFewTerms = 2;
+  ConfounderFit fit{start, start.model().residuals(copy_of(target))};
+  if (fit.confounders.admit_fitted_values(target, fit.residuals.values, true) || !plain) {
+    plain.reset();
+    fit.confounders.grow(fit.residuals);
+  } else {
+    fit = std::move(*plain);
+  }
+  if (fit.confounders.model().terms().size() > start.model().terms().size() + kFewTerms &&
+      fit.confounders.admit_fitted_values(target, fit.residuals.values, false)) {
+    fit.confounders.grow(fit.residuals);
+  }
+  return fit;
+}
 
 }  // namespace condep

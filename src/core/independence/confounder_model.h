@@ -1,9 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "core/independence/basis.h"
+#include "core/independence/linear_model.h"
 #include "core/independence/variable.h"
 #include "core/support/control.h"
 
@@ -18,11 +19,13 @@ class ConfounderModel {
   /// None of `given` is constant.
   ConfounderModel(const Variables& given, Control& control);
 
-  /// Adds terms until none explains more of the standardized `target` than chance would.
-  void grow(const Series& target);
+  /// Adds terms until none explains more of a standardized target than chance would, and keeps its
+  /// `residuals` up to date.
+  void grow(Residuals& residuals);
 
-  /// As `grow()`, also allowing for a curved link between a sum of effects and the target.
-  void grow_with_link(const Series& target);
+  /// Lets the model grow by curves in the fitted values of `target`, for a curved link between a
+  /// sum of effects and the target. False if there is no call for that.
+  bool admit_fitted_values(const Series& target, const Series& residuals, bool only_if_bent);
 
   const LinearModel& model() const { return model_; }
 
@@ -35,24 +38,36 @@ class ConfounderModel {
   struct Move;
 
   void admit(const Variable& variable);
-  bool admit_fitted_values(const Series& target, bool only_if_bent);
-  void offer_terms(const Series& residuals, Move& best) const;
-  void offer_curves(const Series& residuals, Move& best) const;
-  void offer_jumps(const Series& residuals, Move& best) const;
-  void offer_products(const Series& residuals, Move& best) const;
+  void offer_terms(const Series& residuals, double variance, Move& best) const;
+  void offer_curves(const Series& residuals, double variance, Move& best) const;
+  void offer_jumps(const Series& residuals, double variance, Move& best) const;
+  void offer_products(const Series& residuals, double variance, Move& best) const;
   void take(Move move);
   bool has_room() const;
 
   Control* control_;
+  const Variable* first_given_;
   LinearModel model_;
   double least_df_ = 0;
   bool several_confounders_ = false;
   std::size_t factors_per_number_ = 0;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.
-  std::vector<const Series*> factors_;
-  std::vector<std::shared_ptr<const Series>> products_;
+  SeriesList factors_;
+  SeriesList products_;
   std::vector<std::shared_ptr<const Variable>> fitted_values_;
 };
+
+/// A model that has grown for one target, and what it leaves of that.
+struct ConfounderFit {
+  ConfounderModel confounders;
+  Residuals residuals;
+};
+
+ConfounderFit plain_fit(const ConfounderModel& start, const Series& target);
+
+/// Also allows for a curved link. `plain` is the `plain_fit()` of the same, if that is at hand.
+ConfounderFit linked_fit(const ConfounderModel& start, const Series& target,
+                         std::optional<ConfounderFit> plain = {});
 
 }  // namespace condep

@@ -3,31 +3,49 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "core/independence/common_association.h"
 #include "core/independence/evidence.h"
 #include "core/independence/g_moments.h"
-#include "core/independence/strata.h"
 #include "core/information/discrete.h"
 #include "core/support/distributions.h"
 
 namespace condep {
 namespace {
 
-double sum_of_count_log_count(const RankedColumn& cells) {
+double sum_of_count_log_count(const std::vector<int>& counts) {
   double sum = 0;
-  for (const int count : group_sizes(cells)) sum += times_log(count);
+  for (const int count : counts) sum += count > 1 ? times_log(count) : 0;
   return sum;
 }
 
-// The sorted sizes of the groups from `next` on that add up to one stratum's `total`.
-std::vector<int> take_margin(const RankedColumn& margin, int& next, int total) {
-  std::vector<int> sizes;
-  for (; total > 0; total -= sizes.back()) sizes.push_back(margin.group_size(next++));
-  std::sort(sizes.begin(), sizes.end());
-  return sizes;
-}
+// One margin of the table of each stratum in turn.
+class Margin {
+ public:
+  Margin(int levels, int Cells::Cell::*level) : of_level_(levels), level_(level) {}
+
+  // Sets `totals` to the positive ones, sorted.
+  void take(const Cells::Cell* first, const Cells::Cell* last, std::vector<int>& totals) {
+    for (const auto* cell = first; cell != last; ++cell) of_level_[cell->*level_] += cell->size;
+    totals.clear();
+    for (const auto* cell = first; cell != last; ++cell) {
+      if (const int total = std::exchange(of_level_[cell->*level_], 0)) totals.push_back(total);
+    }
+    std::sort(totals.begin(), totals.end());
+    all_.insert(all_.end(), totals.begin(), totals.end());
+  }
+
+  // The totals of every stratum so far.
+  const std::vector<int>& all() const { return all_; }
+
+ private:
+  std::vector<int> of_level_;
+  int Cells::Cell::*level_;
+  std::vector<int> all_;
+};
 
 // A shifted and scaled chi-square with the same three moments. The skewness is kept from falling
 // far, because the fit would then cut the tail short.
@@ -39,25 +57,28 @@ double log_g_tail(double g, NullMoments null) {
 
 }  // namespace
 
-TestResult discrete_test(const Variable& x, const Variable& y, const Variables& given) {
-  RankedColumn strata = single_stratum(x.rows());
-  for (const Variable* variable : given) strata = cross(strata, variable->ranked());
-  const RankedColumn x_margin = cross(strata, x.ranked());
-  const RankedColumn y_margin = cross(strata, y.ranked());
+TestResult discrete_test(const Cells& table) {
+  Margin x_margin(table.x_levels, &Cells::Cell::x);
+  Margin y_margin(table.y_levels, &Cells::Cell::y);
+  std::vector<int> strata(table.strata());
 
   // Small strata have few different margins between them.
-  std::map<std::pair<std::vector<int>, std::vector<int>>, NullMoments> known;
+  using Totals = std::pair<std::vector<int>, std::vector<int>>;
+  std::map<Totals, NullMoments> known;
+  Totals totals;
+  auto& [rows, columns] = totals;
   NullMoments null;
   double df = 0;
   double largest_chi_square = 0;
   int informative_strata = 0;
-  int next_x = 0;
-  int next_y = 0;
-  for (const int total : group_sizes(strata)) {
-    const std::vector<int> rows = take_margin(x_margin, next_x, total);
-    const std::vector<int> columns = take_margin(y_margin, next_y, total);
+  for (int stratum = 0; stratum < table.strata(); ++stratum) {
+    const Cells::Cell* first = table.cells.data() + table.starts[stratum];
+    const Cells::Cell* last = table.cells.data() + table.starts[stratum + 1];
+    x_margin.take(first, last, rows);
+    y_margin.take(first, last, columns);
+    const int total = strata[stratum] = std::accumulate(rows.begin(), rows.end(), 0);
     if (rows.size() < 2 || columns.size() < 2) continue;
-    const auto [entry, is_new] = known.try_emplace({rows, columns});
+    const auto [entry, is_new] = known.try_emplace(totals);
     if (is_new) entry->second = g_moments(rows, columns);
     const NullMoments& moments = entry->second;
     null.third += moments.third;
@@ -70,9 +91,10 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
   TestResult result;
   if (informative_strata == 0) return result;
 
-  const RankedColumn cells = cross(x_margin, y.ranked());
-  const double g = 2 * (sum_of_count_log_count(cells) + sum_of_count_log_count(strata) -
-                        sum_of_count_log_count(x_margin) - sum_of_count_log_count(y_margin));
+  const std::vector<int> cells = table.sizes();
+  const double g =
+      2 * (sum_of_count_log_count(cells) + sum_of_count_log_count(strata) -
+           sum_of_count_log_count(x_margin.all()) - sum_of_count_log_count(y_margin.all()));
   result.pattern = LinkPattern::kGroups;
   result.statistic = std::max(g, 0.0);
   result.df = df;
@@ -82,7 +104,7 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
   set_association(result, g - null.mean, null.variance, largest_chi_square);
 
   if (informative_strata > 1) {
-    const TestResult common = common_association_test(x.ranked(), y.ranked(), strata);
+    const TestResult common = common_association_test(table);
     constexpr double kCommonShare = 0.7;
     StrongestEvidence evidence;
     evidence.offer(result.log_p, 1 - kCommonShare);
@@ -92,7 +114,8 @@ TestResult discrete_test(const Variable& x, const Variable& y, const Variables& 
     }
     result.log_p = evidence.log_p(std::isnan(common.log_p) ? 1 - kCommonShare : 1);
   }
-  result.log_p = std::max(result.log_p, log_table_probability(strata, x_margin, y_margin, cells));
+  result.log_p =
+      std::max(result.log_p, log_table_probability(strata, x_margin.all(), y_margin.all(), cells));
   return result;
 }
 

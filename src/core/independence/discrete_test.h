@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/independence/cells.h"
 #include "core/independence/result.h"
-#include "core/independence/variable.h"
 
 namespace condep {
 
-/// The likelihood-ratio test of x by y within the strata of `given`, with every distinct value as
-/// a level. G is referred to a chi-square with the moments that it has for these margins.
+/// The likelihood-ratio test of x by y within the strata. G is referred to a chi-square with the
+/// moments that it has for these margins.
 /// With several strata, most of the level goes to `common_association_test()`, which keeps its
 /// power when they are sparse.
-TestResult discrete_test(const Variable& x, const Variable& y, const Variables& given);
+TestResult discrete_test(const Cells& table);
 
 }  // namespace condep

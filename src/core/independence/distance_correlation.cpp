@@ -13,7 +13,7 @@ namespace {
 // For each row, the sum of its distances to all rows. The values sum to 0.
 Series distance_sums(const Variable& variable) {
   const Series& values = variable.standard_values();
-  Series sums(values.size());
+  Series sums = new_series(values.size());
   double surplus = -static_cast<double>(values.size());  // Rows below less rows from here on.
   double below = 0;
   for (const int row : variable.ranked().order) {

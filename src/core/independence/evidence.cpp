@@ -15,13 +15,9 @@ double log_of_exponential_cdf(double log_time) {
   return log_time < kLogNegligible ? log_time : std::log(-std::expm1(-std::exp(log_time)));
 }
 
-double sum_of_log_factorials(const RankedColumn& cells) {
-  if (!cells.has_ties()) return 0;
+double sum_of_log_factorials(const std::vector<int>& cells) {
   double sum = 0;
-  for (int group = 0; group < cells.groups(); ++group) {
-    const int count = cells.group_size(group);
-    if (count > 1) sum += log_gamma(count + 1.0);
-  }
+  for (const int count : cells) sum += count > 1 ? log_factorial(count) : 0;
   return sum;
 }
 
@@ -73,8 +69,8 @@ double normal_equivalent(double correlation, Cumulants x, Cumulants y) {
   return correlation * correlation * weighted / total;
 }
 
-double log_table_probability(const RankedColumn& strata, const RankedColumn& x_margin,
-                             const RankedColumn& y_margin, const RankedColumn& cells) {
+double log_table_probability(const std::vector<int>& strata, const std::vector<int>& x_margin,
+                             const std::vector<int>& y_margin, const std::vector<int>& cells) {
   const double margins = sum_of_log_factorials(x_margin) + sum_of_log_factorials(y_margin);
   return std::min(0.0, margins - sum_of_log_factorials(strata) - sum_of_log_factorials(cells));
 }
@@ -88,6 +84,14 @@ void set_association(TestResult& result, double excess, double null_variance, do
   const double noncentrality = std::clamp(excess, 0.0, most);
   result.estimate = std::sqrt(noncentrality / most);
   result.std_error = std::sqrt(null_variance + 4 * noncentrality) / most;
+}
+
+// A correlation is near normal on Fisher's scale, and an association between groups when squared.
+double confidence_bound(const TestResult& result, double z) {
+  const double margin = z * result.std_error;
+  if (result.pattern != LinkPattern::kGroups)
+    return std::tanh(std::atanh(result.estimate) + margin);
+  return std::sqrt(std::clamp(result.estimate * result.estimate + margin, 0.0, 1.0));
 }
 
 }  // namespace condep

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <limits>
+#include <vector>
 
 #include "core/independence/features.h"
 #include "core/independence/result.h"
-#include "core/information/ranked_column.h"
 
 namespace condep {
 
@@ -35,9 +35,9 @@ double log_pillai_tail(double sum, double x_size, double y_size, double df);
 double normal_equivalent(double correlation, Cumulants x, Cumulants y);
 
 /// The log probability of the observed table among the permutations within strata. No p-value can
-/// be smaller. The margins and the cells are crossed with the strata.
-double log_table_probability(const RankedColumn& strata, const RankedColumn& x_margin,
-                             const RankedColumn& y_margin, const RankedColumn& cells);
+/// be smaller. The arguments are counts; those of the margins and cells are within strata.
+double log_table_probability(const std::vector<int>& strata, const std::vector<int>& x_margin,
+                             const std::vector<int>& y_margin, const std::vector<int>& cells);
 
 /// Sets the estimate to a correlation with `df` degrees of freedom, whose variance is `inflation`
 /// times that for normal data.
@@ -46,5 +46,8 @@ void set_correlation(TestResult& result, double correlation, double df, double i
 /// Sets the estimate to sqrt(excess / most), where `excess` is what a chi-square statistic has
 /// above its mean under independence, and `most` its largest possible value (Cramer's V).
 void set_association(TestResult& result, double excess, double null_variance, double most);
+
+/// The bound of the estimate's interval that lies `z` standard errors away.
+double confidence_bound(const TestResult& result, double z);
 
 }  // namespace condep

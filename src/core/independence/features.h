@@ -3,9 +3,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
-#include "core/independence/basis.h"
+#include "core/independence/series.h"
 #include "core/information/ranked_column.h"
 
 namespace condep {
@@ -37,23 +38,29 @@ class Features {
   /// At most `wanted` features, which are curves in the ranks.
   static Features of_number(const RankedColumn& column, std::size_t wanted);
 
-  /// The same with curves in `positions`, which rise from group to group within [0, 1].
-  static Features of_number(const RankedColumn& column, std::size_t wanted,
-                            const Series& positions);
+  /// The same for untied rows in increasing order.
+  static Features of_increasing(std::size_t rows, std::size_t wanted);
 
-  /// Beyond `bins` levels, some levels share a bin.
-  static Features of_category(const RankedColumn& column, std::size_t bins = kMaxBins);
+  /// Curves in `positions`, which rise from group to group within [0, 1]. Feature 0 is only the
+  /// bin means of the rows' normal `scores`.
+  static Features of_positions(const RankedColumn& column, std::size_t wanted,
+                               const Series& positions, const Series& scores);
+
+  /// Beyond `most_bins` levels, some levels share a bin.
+  static Features of_category(const RankedColumn& column, std::size_t most_bins = kMaxBins);
 
   /// For a number: the features in which row i is the present row `source[i]`, a permutation.
   Features moved(const std::vector<int>& source) const;
 
-  std::size_t size() const { return table_.size(); }
+  std::size_t size() const { return bins_ ? bins_->table.size() : 0; }
   std::size_t rows() const { return bin_of_row_.size(); }
   bool is_category() const { return score_.empty(); }
+  /// Feature 0 of a number.
+  const Series& score() const { return score_; }
 
   /// Feature `index` in every row.
   Series column(std::size_t index) const;
-  std::vector<Series> columns() const;
+  SeriesList columns() const;
 
   /// The inner product of every feature with `values`.
   Series products(const Series& values) const;
@@ -66,14 +73,19 @@ class Features {
   Cumulants cumulants(std::size_t first, const Series& weights) const;
 
  private:
-  void fill_bins(const RankedColumn& column, const std::vector<int>& bin_of_group);
-  Series set_scores(const RankedColumn& column);
-  void orthonormalize(const std::vector<Series>& curves);
+  /// What does not depend on the order of the rows.
+  struct Bins {
+    std::vector<int> counts;
+    SeriesList table;  // For each feature, its value in each bin.
+    std::vector<Leading> leading;
 
+    void orthonormalize(const std::vector<Series>& curves);
+  };
+
+  Bins& fill_bins(const RankedColumn& column, const std::vector<int>& bin_of_group);
+
+  std::shared_ptr<const Bins> bins_;
   std::vector<std::uint8_t> bin_of_row_;
-  std::vector<int> bin_counts_;
-  std::vector<Series> table_;  // For each feature, its value in each bin.
-  std::vector<Leading> leading_by_bin_;
   Series score_;
   Cumulants score_cumulants_;
 };

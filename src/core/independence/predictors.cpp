@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "core/independence/linear_model.h"
 
 namespace condep {
 namespace {
@@ -10,14 +13,15 @@ namespace {
 // Squeezing the values a little serves both.
 Series group_positions(const RankedColumn& column, const Series& values) {
   const double to_sd = std::sqrt(static_cast<double>(values.size()));
-  Series positions(column.groups());
+  Series positions = new_series(column.groups());
   for (int group = 0; group < column.groups(); ++group) {
     const double z = values[column.first_row(group)] * to_sd;
     positions[group] = z / std::sqrt(9 + z * z);
   }
   const double low = positions.front();
-  const double range = positions.back() - low;
-  for (double& position : positions) position = (position - low) / range;
+  const double factor = 1 / (positions.back() - low);
+  const auto spread = [=](auto& out, const auto& at) CONDEP_KERNEL { out = (at - low) * factor; };
+  set_rows(positions.data(), positions.size(), spread, positions.data());
   return positions;
 }
 
@@ -33,22 +37,27 @@ Predictors predictors_of_number(const RankedColumn& column, const Series& values
 
   Predictors predictors;
   if (column.groups() == 2) {
-    predictors.terms = {values};
+    predictors.terms.push_back(values);
     return predictors;
   }
-  const Series lead_squared = times(lead, lead);
-  const Series other_squared = times(other, other);
-  predictors.terms = LinearModel(values.size())
-                         .residual_basis({lead, lead_squared, other, times(lead_squared, lead),
-                                          other_squared, times(other_squared, other)})
-                         .vectors();
+  const LinearModel mean(values.size());
+  Basis powers;
+  const auto add = [&](Series term) { mean.add_to(powers, mean.residuals(std::move(term))); };
+  const auto cube = [](auto& out, const auto& x) CONDEP_KERNEL { out = x * x * x; };
+  add(copy_of(lead));
+  add(times(lead, lead));
+  add(copy_of(other));
+  add(map_rows(cube, lead));
+  add(times(other, other));
+  add(map_rows(cube, other));
+  predictors.terms = powers.vectors();
 
   constexpr std::size_t kRowsPerCurve = 4;
   constexpr std::size_t kMostCurves = 48;
   const Series positions = group_positions(column, lead);
-  predictors.curves =
-      Features::of_number(column, std::min(values.size() / kRowsPerCurve, kMostCurves), positions);
-  predictors.positions.resize(values.size());
+  const std::size_t curves = std::min(values.size() / kRowsPerCurve, kMostCurves);
+  predictors.curves = Features::of_positions(column, curves, positions, scores);
+  predictors.positions = new_series(values.size());
   for (std::size_t row = 0; row < values.size(); ++row) {
     predictors.positions[row] = positions[column.group[row]];
   }

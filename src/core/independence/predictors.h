@@ -1,9 +1,7 @@
 #pragma once
 
-#include <vector>
-
-#include "core/independence/basis.h"
 #include "core/independence/features.h"
+#include "core/independence/series.h"
 #include "core/information/ranked_column.h"
 
 namespace condep {
@@ -12,7 +10,7 @@ namespace condep {
 struct Predictors {
   /// Orthonormal. For a number: low powers of its values and of its normal scores, a straight term
   /// first. For a category: contrasts.
-  std::vector<Series> terms;
+  SeriesList terms;
   /// For a number: where each row lies in [0, 1], and features that show which `feature_curve()`s
   /// of these positions are needed.
   Series positions;

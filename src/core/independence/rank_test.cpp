@@ -80,8 +80,9 @@ TestResult rank_test(const Variable& x, const Variable& y) {
   result.log_p = evidence.log_p(parts.total_share());
   if (result.log_p < kLogSmallP) {
     RankedColumn cells;
-    const double least = log_table_probability(single_stratum(x.rows()), x.ranked(), y.ranked(),
-                                               combine(x.ranked(), y.ranked(), cells));
+    const double least =
+        log_table_probability({x.ranked().rows()}, group_sizes(x.ranked()), group_sizes(y.ranked()),
+                              group_sizes(combine(x.ranked(), y.ranked(), cells)));
     result.log_p = std::max(result.log_p, least);
   }
   return result;

@@ -6,10 +6,10 @@
 
 namespace condep {
 
-/// R knows these by position, in R/dep-test-results.R.
+/// src/bind_independence.cpp names these by position.
 enum class TestMethod : std::uint8_t { kAutomatic, kLinear, kDiscrete, kNonlinear };
 
-/// The form of dependence for which a test found the most evidence. R knows these too.
+/// The form of dependence for which a test found the most evidence. Named there too.
 enum class LinkPattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
 
 /// A test that cannot be made (too few rows, nothing varies) leaves the numbers NaN.

@@ -26,8 +26,8 @@ std::vector<int> group_sizes(const RankedColumn& column) {
   return sizes;
 }
 
-std::vector<double> indicator(const RankedColumn& column, int group) {
-  std::vector<double> values(column.rows());
+Series indicator(const RankedColumn& column, int group) {
+  Series values = new_series(column.rows());
   for (int i = column.starts[group]; i < column.starts[group + 1]; ++i) values[column.order[i]] = 1;
   return values;
 }

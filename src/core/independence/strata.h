@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/independence/series.h"
 #include "core/information/ranked_column.h"
 
 namespace condep {
@@ -16,6 +17,6 @@ RankedColumn cross(const RankedColumn& outer, const RankedColumn& inner);
 std::vector<int> group_sizes(const RankedColumn& column);
 
 /// 1 in the rows of `group`, and 0 in the others.
-std::vector<double> indicator(const RankedColumn& column, int group);
+Series indicator(const RankedColumn& column, int group);
 
 }  // namespace condep

@@ -8,6 +8,7 @@
 #include "core/independence/discrete_test.h"
 #include "core/independence/linear_test.h"
 #include "core/independence/rank_test.h"
+#include "core/information/copies.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -15,9 +16,30 @@ namespace {
 
 constexpr std::size_t kFewestRows = 4;
 
-TestMethod resolve(TestMethod method, const Variable& x, const Variable& y,
-                   const Variables& given) {
+Variables varying_given(const CompleteCases& cases) {
+  Variables given = cases.from(2);
+  const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
+  given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
+  return given;
+}
+
+// Drops the copies of rows. The counts mostly show that there are none, with no need to sort.
+Cells count_distinct_cells(CompleteCases& cases) {
+  if (cases.rows() == 0) return {};
+  const auto count = [&] { return count_cells(cases[0], cases[1], varying_given(cases)); };
+  const Variables all = cases.from(0);
+  const bool isolated_ties =
+      std::any_of(all.begin(), all.end(), std::mem_fn(&Variable::has_isolated_ties));
+  Cells cells = count();
+  if (sizes_allow_copies(cells.sizes(), isolated_ties) && cases.drop_copies()) cells = count();
+  return cells;
+}
+
+TestMethod resolve(TestMethod method, const CompleteCases& cases) {
   if (method == TestMethod::kLinear || method == TestMethod::kDiscrete) return method;
+  const Variable& x = cases[0];
+  const Variable& y = cases[1];
+  const Variables given = varying_given(cases);
   // Two categories have no shape: every dependence is in their table.
   if (given.empty() && x.is_category() && y.is_category()) return TestMethod::kDiscrete;
   const auto is_discrete = [](const Variable* variable) { return variable->is_discrete(); };
@@ -33,20 +55,17 @@ TestResult IndependenceTester::test(Variables variables) {
   const Variable* whole = variables.front();
   CompleteCases cases(std::move(variables));
   const std::size_t observed = cases.rows();
-  if (method_ != TestMethod::kLinear) cases.drop_copies();
+  const TestMethod method = resolve(method_, cases);
+  Cells cells;
+  if (method == TestMethod::kDiscrete) cells = count_distinct_cells(cases);
+  if (method == TestMethod::kNonlinear) cases.drop_copies();
   const Variable& x = cases[0];
   const Variable& y = cases[1];
-  Variables given = cases.from(2);
-  if (method_ != TestMethod::kLinear) {
-    const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
-    given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
-  }
-  const TestMethod method = resolve(method_, x, y, given);
   TestResult result;
   if (x.rows() >= kFewestRows) {
-    if (method == TestMethod::kLinear) result = linear_test(x, y, given, control_);
-    if (method == TestMethod::kDiscrete) result = discrete_test(x, y, given);
-    if (method == TestMethod::kNonlinear) result = nonlinear(x, y, given);
+    if (method == TestMethod::kLinear) result = linear_test(x, y, cases.from(2), control_);
+    if (method == TestMethod::kDiscrete) result = discrete_test(cells);
+    if (method == TestMethod::kNonlinear) result = nonlinear(x, y, varying_given(cases));
   }
   if (&x != whole) conditional_.forget();
   result.method = method;

@@ -2,91 +2,192 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <numeric>
 #include <utility>
 
 #include "core/independence/components.h"
-#include "core/independence/strata.h"
 #include "core/information/copies.h"
+#include "core/support/kernels.h"
 
 namespace condep {
 
-Variable::Variable(const double* values, std::size_t rows, ColumnKind kind)
-    : values_(values),
-      rows_(rows),
-      kind_(kind),
-      complete_(std::none_of(values, values + rows, [](double v) { return std::isnan(v); })) {}
+namespace {
 
-Variable::Variable(Series values)
-    : own_values_(std::move(values)), values_(own_values_.data()), rows_(own_values_.size()) {}
+Variable::UntiedFeatures new_untied_features() { return std::make_shared<Lazy<Features>>(); }
 
-Variable::Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows)
-    : own_values_(rows),
+// The least and the greatest of one code or more.
+std::pair<int, int> code_range(const int* codes, std::size_t rows) {
+  return vectorized([=]() CONDEP_KERNEL {
+    CodePack lows = CodePack{} + codes[0];
+    CodePack highs = lows;
+    std::size_t row = 0;
+    for (; row + kCodeLanes <= rows; row += kCodeLanes) {
+      lows = *codes_at(codes + row) < lows ? *codes_at(codes + row) : lows;
+      highs = *codes_at(codes + row) > highs ? *codes_at(codes + row) : highs;
+    }
+    int low = codes[0];
+    int high = low;
+    for (std::size_t lane = 0; lane < kCodeLanes; ++lane) {
+      const int rest = codes[std::min(row + lane, rows - 1)];
+      low = std::min({low, rest, int{lows[lane]}});
+      high = std::max({high, rest, int{highs[lane]}});
+    }
+    return std::pair(low, high);
+  });
+}
+
+// Rows keep their order. A row that is left out is written too, and then overwritten.
+template <class Value>
+std::vector<Value> kept_rows(const Value* values, const std::vector<int>& destination,
+                             std::size_t rows) {
+  std::vector<Value> kept(rows);
+  for (std::size_t row = 0, next = 0; next < rows; ++row) {
+    kept[next] = values[row];
+    next += static_cast<std::size_t>(destination[row] != RankedColumn::kMissing);
+  }
+  return kept;
+}
+
+// Renumbers the codes that occur from 0, and returns how many there are.
+int close_gaps(std::vector<int>& codes) {
+  if (codes.empty()) return 0;
+  std::vector<int> renumbered(code_range(codes.data(), codes.size()).second + 1);
+  for (const int code : codes) renumbered[code] = 1;
+  std::partial_sum(renumbered.begin(), renumbered.end(), renumbered.begin());
+  for (int& code : codes) code = renumbered[code] - 1;
+  return renumbered.back();
+}
+
+}  // namespace
+
+Variable::Variable(const Table& table, std::size_t column, UntiedFeatures untied)
+    : values_(table.columns[column]),
+      rows_(table.rows),
+      kind_(table.kinds[column]),
+      untied_(std::move(untied)) {
+  if (rows_ == 0) return;
+  const int* codes = table.codes.empty() ? nullptr : table.codes[column];
+  if (codes == nullptr) {
+    complete_ = !std::isnan(dot(values_, values_, rows_));
+    return;
+  }
+  const auto [lowest, highest] = code_range(codes, rows_);
+  complete_ = lowest >= 0;
+  codes_ = {codes, lowest, complete_ ? highest - lowest + 1 : 0};
+}
+
+Variable::Variable(Series values, const Variable& like)
+    : own_values_(std::move(values)),
       values_(own_values_.data()),
-      rows_(rows),
+      rows_(like.rows_),
+      untied_(like.untied_) {}
+
+Variable::Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows,
+                   UntiedFeatures untied)
+    : rows_(rows),
       kind_(whole.kind_),
       whole_(&whole),
-      destination_(&destination) {
-  for (std::size_t row = 0; row < whole.rows_; ++row) {
-    if (destination[row] != RankedColumn::kMissing)
-      own_values_[destination[row]] = whole.values_[row];
+      destination_(&destination),
+      untied_(std::move(untied)) {
+  if (whole.codes_.of_row != nullptr) {
+    own_codes_ = kept_rows(whole.codes_.of_row, destination, rows);
+    codes_ = {own_codes_.data(), 0, close_gaps(own_codes_)};
   }
 }
 
-Variable::Variable(const Variable& whole, const RankedColumn& thinned)
+Variable::Variable(const Variable& whole, const RankedColumn& thinned, UntiedFeatures untied)
     : own_values_(thinned.rows()),
       values_(own_values_.data()),
       rows_(own_values_.size()),
-      kind_(whole.kind_) {
+      kind_(whole.kind_),
+      untied_(std::move(untied)) {
+  const double* values = whole.values();
   for (std::size_t row = 0; row < rows_; ++row) {
-    own_values_[row] = whole.values_[whole.ranked().first_row(thinned.group[row])];
+    own_values_[row] = values[whole.ranked().first_row(thinned.group[row])];
+  }
+}
+
+const double* Variable::values() const {
+  if (values_ != nullptr) return values_;
+  const auto make = [&] {
+    if (whole_ != nullptr) return kept_rows(whole_->values(), *destination_, rows_);
+    Series values = new_series(rows_);
+    std::transform(codes_.of_row, codes_.of_row + rows_, values.begin(), [](int code) {
+      return code < 0 ? std::numeric_limits<double>::quiet_NaN() : code;
+    });
+    return values;
+  };
+  return made_values_.get(make).data();
+}
+
+void Variable::mark_missing(std::vector<int>& of_row) const {
+  if (complete_) return;
+  for (std::size_t row = 0; row < rows_; ++row) {
+    const bool missing =
+        codes_.of_row != nullptr ? codes_.of_row[row] < 0 : std::isnan(values_[row]);
+    of_row[row] = missing ? RankedColumn::kMissing : of_row[row];
   }
 }
 
 const RankedColumn& Variable::ranked() const {
   return ranked_.get([&] {
-    if (whole_ == nullptr) return rank_column(values_, rows_, kind_);
+    if (whole_ == nullptr) return rank_column(values(), rows_, kind_);
     RankedColumn part;
     move_rows(whole_->ranked(), *destination_, static_cast<int>(rows_), part);
     return part;
   });
 }
 
+Codes Variable::codes() const {
+  return codes_.of_row != nullptr ? codes_ : Codes{ranked().group.data(), 0, ranked().groups()};
+}
+
+const Standardizer& Variable::standardizer() const {
+  return standardizer_.get([&] { return Standardizer(values(), rows_); });
+}
+
 const Series& Variable::standard_values() const {
-  return standard_values_.get([&] { return standardized({values_, values_ + rows_}); });
+  return standard_values_.get([&] {
+    Series standard = new_series(rows_);
+    standardizer().apply(values(), rows_, standard.data());
+    return standard;
+  });
 }
 
 const Series& Variable::standard_ranks() const {
   return standard_ranks_.get([&] {
     const RankedColumn& column = ranked();
-    Series ranks(rows_);
+    Series ranks = new_series(rows_);
     for (std::size_t row = 0; row < rows_; ++row)
       ranks[row] = column.double_rank(column.group[row]);
     return standardized(std::move(ranks));
   });
 }
 
-Series Variable::linear_term(std::size_t index) const {
-  return is_category() ? indicator(ranked(), static_cast<int>(index) + 1) : standard_values();
+const Features& Variable::features() const {
+  return features_.get([&] { return make_features(); });
 }
 
-const Features& Variable::features() const {
-  return features_.get([&] {
-    return is_category() ? Features::of_category(ranked())
-                         : Features::of_number(ranked(), feature_count(rows_));
-  });
+Features Variable::make_features() const {
+  if (is_category()) return Features::of_category(ranked());
+  const std::size_t wanted = feature_count(rows_);
+  if (ranked().has_ties() || is_constant()) return Features::of_number(ranked(), wanted);
+  return untied_->get([&] { return Features::of_increasing(rows_, wanted); }).moved(ranked().group);
 }
 
 const Predictors& Variable::predictors() const {
   return predictors_.get([&] {
     if (is_category()) return Predictors{features().columns(), {}, {}};
-    return predictors_of_number(ranked(), standard_values(), features().column(0));
+    return predictors_of_number(ranked(), standard_values(), features().score());
   });
 }
 
 std::vector<std::unique_ptr<Variable>> variables_of(const Table& table) {
   std::vector<std::unique_ptr<Variable>> variables(table.columns.size());
+  const auto untied = new_untied_features();
   for (std::size_t j = 0; j < variables.size(); ++j) {
-    variables[j] = std::make_unique<Variable>(table.columns[j], table.rows, table.kinds[j]);
+    variables[j] = std::make_unique<Variable>(table, j, untied);
   }
   return variables;
 }
@@ -95,33 +196,37 @@ CompleteCases::CompleteCases(Variables variables) : variables_(std::move(variabl
   const auto is_complete = [](const Variable* variable) { return variable->is_complete(); };
   if (std::all_of(variables_.begin(), variables_.end(), is_complete)) return;
 
-  int kept = 0;
   destination_.resize(rows());
-  for (std::size_t row = 0; row < destination_.size(); ++row) {
-    const auto is_missing = [&](const Variable* v) { return std::isnan(v->values()[row]); };
-    const bool has_hole = std::any_of(variables_.begin(), variables_.end(), is_missing);
-    destination_[row] = has_hole ? RankedColumn::kMissing : kept++;
+  for (const Variable* variable : variables_) variable->mark_missing(destination_);
+  int kept = 0;
+  for (int& row : destination_) {
+    const bool is_kept = row != RankedColumn::kMissing;
+    row = is_kept ? kept : row;
+    kept += static_cast<int>(is_kept);
   }
+  const auto untied = new_untied_features();
   for (const Variable*& variable : variables_) {
-    subsets_.push_back(std::make_unique<Variable>(*variable, destination_, kept));
+    subsets_.push_back(std::make_unique<Variable>(*variable, destination_, kept, untied));
     variable = subsets_.back().get();
   }
 }
 
-void CompleteCases::drop_copies() {
+bool CompleteCases::drop_copies() {
   const auto has_ties = [](const Variable* variable) { return variable->ranked().has_ties(); };
-  if (!std::all_of(variables_.begin(), variables_.end(), has_ties)) return;
+  if (!std::all_of(variables_.begin(), variables_.end(), has_ties)) return false;
   RankedColumns columns;
   for (const Variable* variable : variables_) columns.push_back(&variable->ranked());
   CopyFilter filter;
   const RankedColumns& thinned = filter.apply(columns);
   // A few equal rows, as when people tick the same box throughout, do not disturb a test.
   constexpr double kHarmlessShare = 0.05;
-  if (thinned.front()->rows() >= (1 - kHarmlessShare) * columns.front()->rows()) return;
+  if (thinned.front()->rows() >= (1 - kHarmlessShare) * columns.front()->rows()) return false;
+  const auto untied = new_untied_features();
   for (std::size_t j = 0; j < variables_.size(); ++j) {
-    subsets_.push_back(std::make_unique<Variable>(*variables_[j], *thinned[j]));
+    subsets_.push_back(std::make_unique<Variable>(*variables_[j], *thinned[j], untied));
     variables_[j] = subsets_.back().get();
   }
+  return true;
 }
 
 Variables CompleteCases::from(std::size_t first) const {

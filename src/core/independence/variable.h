@@ -6,9 +6,9 @@
 #include <mutex>
 #include <vector>
 
-#include "core/independence/basis.h"
 #include "core/independence/features.h"
 #include "core/independence/predictors.h"
+#include "core/independence/series.h"
 #include "core/information/ranked_column.h"
 #include "core/support/table.h"
 
@@ -34,50 +34,83 @@ class Lazy {
   mutable std::unique_ptr<Value> value_;
 };
 
+/// The level of each row as a whole number. All `levels` of them from `lowest` up occur.
+struct Codes {
+  const int* of_row = nullptr;
+  int lowest = 0;
+  int levels = 0;
+};
+
+constexpr std::size_t kCodeLanes = 4;
+/// So many codes at any address; see `UnalignedPack`.
+typedef int CodePack __attribute__((vector_size(kCodeLanes * sizeof(int)), aligned(4), may_alias));
+CONDEP_INLINE CodePack* codes_at(int* codes) { return reinterpret_cast<CodePack*>(codes); }
+CONDEP_INLINE const CodePack* codes_at(const int* codes) {
+  return reinterpret_cast<const CodePack*>(codes);
+}
+
 /// A column and what the tests derive from it. Each part is computed at most once, so a column
 /// that enters many tests is sorted once. Safe to share between threads.
 class Variable {
  public:
-  /// Views `values`, which must outlive it.
-  Variable(const double* values, std::size_t rows, ColumnKind kind);
-  explicit Variable(Series values);
+  /// Without ties, all variables of one length have the same features in another order of rows.
+  using UntiedFeatures = std::shared_ptr<const Lazy<Features>>;
+
+  /// Views a column of `table`.
+  Variable(const Table& table, std::size_t column, UntiedFeatures untied);
+  /// Complete numbers for the rows of `like`.
+  Variable(Series values, const Variable& like);
   /// Row i of `whole` as row destination[i] of `rows`, as in `move_rows()`. Views both.
-  Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows);
+  Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows,
+           UntiedFeatures untied);
   /// The rows `thinned` of `whole`, which has lost none of its groups.
-  Variable(const Variable& whole, const RankedColumn& thinned);
+  Variable(const Variable& whole, const RankedColumn& thinned, UntiedFeatures untied);
 
   std::size_t rows() const { return rows_; }
-  const double* values() const { return values_; }
+  const double* values() const;
   ColumnKind kind() const { return kind_; }
   bool is_complete() const { return complete_; }
+  /// Sets the rows without a value to `RankedColumn::kMissing`.
+  void mark_missing(std::vector<int>& of_row) const;
   const RankedColumn& ranked() const;
 
   // The rest needs a complete variable.
 
+  /// A factor's own codes need no sorting.
+  Codes codes() const;
+  int levels() const { return codes().levels; }
+  bool has_isolated_ties() const { return codes_.of_row == nullptr && ranked().isolated_ties; }
   /// Unordered with three levels or more. Two levels are as good as a number.
-  bool is_category() const { return kind_ == ColumnKind::kCategory && ranked().groups() > 2; }
+  bool is_category() const { return kind_ == ColumnKind::kCategory && levels() > 2; }
   /// A category or two-valued.
-  bool is_discrete() const { return kind_ == ColumnKind::kCategory || ranked().groups() <= 2; }
-  bool is_constant() const { return ranked().groups() < 2; }
+  bool is_discrete() const { return kind_ == ColumnKind::kCategory || levels() <= 2; }
+  bool is_constant() const { return levels() < 2; }
+  const Standardizer& standardizer() const;
   const Series& standard_values() const;
   const Series& standard_ranks() const;
   /// What stands for it in a linear model: its values, or an indicator of each level but the first.
-  std::size_t linear_terms() const { return is_category() ? ranked().groups() - 1 : 1; }
-  Series linear_term(std::size_t index) const;
+  int linear_terms() const { return is_category() ? levels() - 1 : 1; }
   const Features& features() const;
+  /// The same, not kept.
+  Features make_features() const;
   /// Not of a constant.
   const Predictors& predictors() const;
 
  private:
   Series own_values_;
-  const double* values_;
+  const double* values_ = nullptr;  // Null if they are made from `codes_` or `whole_`.
+  std::vector<int> own_codes_;
+  Codes codes_;
   std::size_t rows_;
   ColumnKind kind_ = ColumnKind::kNumber;
   bool complete_ = true;
   const Variable* whole_ = nullptr;
   const std::vector<int>* destination_ = nullptr;
+  UntiedFeatures untied_;
 
+  Lazy<Series> made_values_;
   Lazy<RankedColumn> ranked_;
+  Lazy<Standardizer> standardizer_;
   Lazy<Series> standard_values_;
   Lazy<Series> standard_ranks_;
   Lazy<Features> features_;
@@ -97,7 +130,8 @@ class CompleteCases {
   CompleteCases& operator=(const CompleteCases&) = delete;
 
   /// Counts rows that are copies of others once, as `CopyFilter` tells them, unless they are few.
-  void drop_copies();
+  /// False if it dropped none.
+  bool drop_copies();
 
   const Variable& operator[](std::size_t index) const { return *variables_[index]; }
   Variables from(std::size_t first) const;

@@ -29,14 +29,21 @@ constexpr int kMostLooseCopies = 10;
 constexpr int kMostAtoms = 10;
 constexpr int kAtomRatio = 4;
 
-bool repeat_often(const RankedColumn& cells) {
-  return cells.rows() / cells.groups() > kMostLooseCopies;
+bool repeat_often(int rows, int distinct) { return rows / distinct > kMostLooseCopies; }
+
+bool enough_for_copies(int rows, int distinct) {
+  return distinct < rows && distinct >= kFewestDistinct * (repeat_often(rows, distinct) ? 2 : 1);
+}
+
+template <class Size>
+int common_factor(int count, const Size& size) {
+  int factor = 0;
+  for (int cell = 0; cell < count && factor != 1; ++cell) factor = std::gcd(factor, size(cell));
+  return factor;
 }
 
 bool may_hold_copies(const RankedColumns& columns, const RankedColumn& cells) {
-  if (!cells.has_ties() || cells.groups() < kFewestDistinct * (repeat_often(cells) ? 2 : 1)) {
-    return false;
-  }
+  if (!enough_for_copies(cells.rows(), cells.groups())) return false;
   // Where a category settles the whole row, its members are alike by right.
   return std::none_of(columns.begin(), columns.end(), [&](const RankedColumn* column) {
     return column->category && column->groups() == cells.groups();
@@ -53,10 +60,8 @@ bool is_balanced(const RankedColumn* column) {
 // The number of times that a whole table was repeated. Chance does not give every row's count a
 // common factor, but a designed experiment does, and it has a column with equal counts.
 int whole_copies(const RankedColumns& columns, const RankedColumn& cells) {
-  int factor = 0;
-  for (int cell = 0; cell < cells.groups() && factor != 1; ++cell) {
-    factor = std::gcd(factor, cells.group_size(cell));
-  }
+  const int factor =
+      common_factor(cells.groups(), [&](int cell) { return cells.group_size(cell); });
   return factor > 1 && std::none_of(columns.begin(), columns.end(), is_balanced) ? factor : 1;
 }
 
@@ -103,7 +108,7 @@ int count_adjacent(const RankedColumns& columns, const RankedColumn& cells, cons
 // Rounded measurements tie column by column, but a whole row should repeat no more often than the
 // margins lead one to expect, or, where the columns are related, than the next cell is occupied.
 bool repeats_exceed_chance(const RankedColumns& columns, const RankedColumn& cells) {
-  if (repeat_often(cells)) return false;
+  if (repeat_often(cells.rows(), cells.groups())) return false;
   const double pairs = cells.rows() * (cells.rows() - 1.0) / 2;
   double expected = pairs;
   for (const RankedColumn* column : columns) {
@@ -135,6 +140,14 @@ int largest_ordinary_size(std::vector<int>& sizes) {
 }
 
 }  // namespace
+
+bool sizes_allow_copies(const std::vector<int>& sizes, bool isolated_ties) {
+  const int rows = std::accumulate(sizes.begin(), sizes.end(), 0);
+  const auto distinct = static_cast<int>(sizes.size());
+  return enough_for_copies(rows, distinct) &&
+         (isolated_ties || !repeat_often(rows, distinct) ||
+          common_factor(distinct, [&](int cell) { return sizes[cell]; }) > 1);
+}
 
 // Marks the distinct rows that have a value of one column to themselves, if its values repeat along
 // with the whole row far more often than neighbouring values share the rest of a row.

@@ -6,6 +6,10 @@
 
 namespace condep {
 
+/// False where the `sizes` of the distinct rows alone show that `CopyFilter` would find no copies.
+/// `isolated_ties` is whether any column has them.
+bool sizes_allow_copies(const std::vector<int>& sizes, bool isolated_ties);
+
 /// Tells rows that were copied (by a join, a resample or a file read twice) from rows that tie
 /// because the values are few. Copies make any two columns look like functions of each other.
 class CopyFilter {

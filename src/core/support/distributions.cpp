@@ -1,5 +1,16 @@
 #include "core/support/distributions.h"
 
+#include <array>
+#include <boost/math/tools/config.hpp>
+#include <boost/version.hpp>
+
+// Boost 1.74 copies a constexpr table of factorials to the stack at each look-up.
+#if BOOST_VERSION < 107500
+#undef BOOST_MATH_HAVE_CONSTEXPR_TABLES
+#undef BOOST_MATH_CONSTEXPR_TABLE_FUNCTION
+#define BOOST_MATH_CONSTEXPR_TABLE_FUNCTION
+#endif
+
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
@@ -73,5 +84,15 @@ double log_beta_tail(double x, double a, double b) {
 double digamma(double x) { return math::digamma(x, kPolicy); }
 
 double log_gamma(double x) { return math::lgamma(x, kPolicy); }
+
+double log_factorial(int count) {
+  constexpr int kTabulated = 256;
+  static const auto table = [] {
+    std::array<double, kTabulated> logs{};
+    for (int i = 0; i < kTabulated; ++i) logs[i] = log_gamma(i + 1.0);
+    return logs;
+  }();
+  return count < kTabulated ? table[count] : log_gamma(count + 1.0);
+}
 
 }  // namespace condep

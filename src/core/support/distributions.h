@@ -20,5 +20,6 @@ double log_beta_tail(double x, double a, double b);
 double digamma(double x);
 /// Unlike std::lgamma, safe on any thread.
 double log_gamma(double x);
+double log_factorial(int count);
 
 }  // namespace condep

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/independence/variable.h"
+
+namespace condep {
+
+/// The cells that hold any rows in the tables of x by y, one for each stratum of the given
+/// variables. They ascend by stratum, then by x, then by y.
+struct Cells {
+  struct Cell {
+    /// Levels, from 0.
+    int x;
+    int y;
+    int size;
+  };
+
+  int rows = 0;
+  int x_levels = 0;
+  int y_levels = 0;
+  std::vector<Cell> cells;
+  /// Where each stratum starts in `cells`, and then the end.
+  std::vector<int> starts;
+
+  int strata() const { return static_cast<int>(starts.size()) - 1; }
+  std::vector<int> sizes() const;
+};
+
+/// The variables are complete.
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given);
+
+}  // namespace condep
