@@ -125,6 +125,10 @@ prune_cpp <- function(named, options, settings) {
     .Call(`_condep_prune_cpp`, named, options, settings)
 }
 
+fitted_partial_cor_cpp <- function(precision, edges, settings) {
+    .Call(`_condep_fitted_partial_cor_cpp`, precision, edges, settings)
+}
+
 goodness_of_fit_cpp <- function(sample, precision, settings) {
     .Call(`_condep_goodness_of_fit_cpp`, sample, precision, settings)
 }
@@ -179,6 +183,10 @@ integer64_values_cpp <- function(bits) {
 
 count_missing_cpp <- function(table) {
     .Call(`_condep_count_missing_cpp`, table)
+}
+
+has_control_cpp <- function(text) {
+    .Call(`_condep_has_control_cpp`, text)
 }
 
 table_moments_cpp <- function(table, method, missing, control) {

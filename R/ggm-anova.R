@@ -17,38 +17,42 @@
 anova.condep_ggm <- function(object, ...) {
   fits <- list(object, ...)
   models <- paste("model", seq_along(fits))
-  for (fit in fits) check_fit(fit, "...")
+  call <- environment()
+  fits <- lapply(fits, function(fit) result_fields(check_fit(fit, "...", call)))
   if (length(fits) == 1) {
+    fit <- fits[[1]]
     control <- run_control()
     extreme <- function(edges) {
-      new_ggm(object$moments, fit_graph(object$moments, edges, no_pairs, control))
+      c(fit_graph(fit$moments, edges, no_pairs, control), list(moments = fit$moments))
     }
-    fits <- c(list(extreme(no_pairs), object), if (!is.na(deviance(object))) list(extreme(NULL)))
+    fits <- c(list(extreme(no_pairs), fit), if (!is.na(fit_deviance(fit))) list(extreme(NULL)))
     models <- c("no edges", "this fit", "all edges")[seq_along(fits)]
   }
-  call <- environment()
   step_deviance <- vapply(seq_along(fits)[-1], function(k) {
     pairs <- extra_pairs(fits[[k - 1]], fits[[k]], k, call)
     nested_deviance(fits[[k - 1]], fits[[k]], pairs)
   }, 0)
-  df <- vapply(fits, df.residual, 0)
+  df <- vapply(fits, fit_df, 0)
+  step_df <- abs(df[-1L] - df[-length(df)])
   new_table(list(
     model = models, edges = vapply(fits, function(fit) nrow(fit$edges), 0L),
-    deviance = vapply(fits, deviance, 0), df = df,
-    step_deviance = c(NA, step_deviance), step_df = c(NA, abs(diff(df))),
-    p_value = c(NA, deviance_p_value(step_deviance, abs(diff(df))))
+    deviance = vapply(fits, fit_deviance, 0), df = df,
+    step_deviance = c(NA, step_deviance), step_df = c(NA, step_df),
+    p_value = c(NA, deviance_p_value(step_deviance, step_df))
   ))
 }
 
 # The edges that only the larger of two fits has. `position` is the second one's, for messages.
 extra_pairs <- function(first, second, position, call) {
-  if (!isTRUE(all.equal(first$moments[c("cor", "n")], second$moments[c("cor", "n")]))) {
+  data <- list(first$moments[c("cor", "n")], second$moments[c("cor", "n")])
+  if (!identical(data[[1]], data[[2]]) && !isTRUE(all.equal(data[[1]], data[[2]]))) {
     abort_input(
       "Models {position - 1} and {position} were not fitted to the same correlations and {.arg n}.",
       class = "different_data", call = call
     )
   }
-  edges <- list(first$edges, second$edges)[order(c(nrow(first$edges), nrow(second$edges)))]
+  edges <- list(first$edges, second$edges)
+  if (length(edges[[1]]) > length(edges[[2]])) edges <- edges[2:1]
   is_extra <- !pair_keys(edges[[2]]) %in% pair_keys(edges[[1]])
   if (sum(!is_extra) < nrow(edges[[1]])) {
     abort_input(

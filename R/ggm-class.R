@@ -54,10 +54,8 @@ diagonal <- function(square) {
 }
 
 ggm_partial_cor <- function(fit) {
-  partial <- diag(nrow(fit$precision))
-  dimnames(partial) <- dimnames(fit$precision)
-  partial[fit$edges] <- partial[fit$edges[, 2:1, drop = FALSE]] <- pair_partial_cor(fit)
-  partial
+  fit <- result_fields(fit)
+  fitted_partial_cor_cpp(fit$precision, fit$edges, run_control())
 }
 
 #' @rdname condep_ggm
@@ -100,7 +98,8 @@ fitted.condep_ggm <- function(object, ...) {
 #' @export
 residuals.condep_ggm <- function(object, ...) {
   check_dots_empty(...)
-  object$moments$cor - object$fitted
+  fit <- result_fields(object)
+  fit$moments$cor - fit$fitted
 }
 
 #' @rdname condep_ggm

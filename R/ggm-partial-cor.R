@@ -70,7 +70,7 @@
 partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = NULL) {
   control <- run_control(threads)
   if (is.list(x) && inherits(x, "condep_ggm")) {
-    check_no_estimation_options(names(match.call()))
+    if (nargs() > 1L) check_no_estimation_options(names(match.call()))
     return(ggm_partial_cor(x))
   }
   moments <- as_moments(x, n, cor, missing, control, need_n = FALSE)

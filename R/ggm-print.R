@@ -25,12 +25,14 @@ fit_heading <- function(description) list(block_title(description[1]), block_tex
 
 strongest_edges <- function(edges) {
   if (nrow(edges) > 0) {
-    list(block_text("Edges, strongest first:"), block_table(edges[order(-abs(edges$pcor)), ]))
+    by_size <- order(-abs(edges$pcor), method = "radix")
+    list(block_text("Edges, strongest first:"), block_table(new_table(lapply(edges, `[`, by_size))))
   }
 }
 
 # A title, then sentences on the data and on where the graph came from.
 describe_fit <- function(fit) {
+  fit <- result_fields(fit)
   c(
     paste0(
       "Gaussian graph: ", count_of(length(fit$moments$variables), "variable"), ", ",

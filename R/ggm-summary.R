@@ -68,7 +68,7 @@ fit_deviance <- function(fit) {
 #' @export
 df.residual.condep_ggm <- function(object, ...) {
   check_dots_empty(...)
-  fit_df(object)
+  fit_df(result_fields(object))
 }
 
 fit_df <- function(fit) {
@@ -86,18 +86,20 @@ nobs.condep_ggm <- function(object, ...) object$moments$n # stats passes `use.fa
 #' @export
 logLik.condep_ggm <- function(object, ...) {
   check_dots_empty(...)
-  n <- nobs(object)
-  size <- length(object$moments$variables)
-  log_det_covariance <- object$log_det + 2 * sum(log(object$moments$sd)) + size * log((n - 1) / n)
-  structure(
+  fit <- result_fields(object)
+  n <- fit$moments$n
+  size <- length(fit$moments$variables)
+  log_det_covariance <- fit$log_det + 2 * sum(log(fit$moments$sd)) + size * log((n - 1) / n)
+  `attributes<-`(
     -n / 2 * (size * log(2 * pi) + log_det_covariance + size),
-    df = size + nrow(object$edges), nobs = n, class = "logLik"
+    list(df = size + dim(fit$edges)[1L], nobs = n, class = "logLik")
   )
 }
 
 graph_test <- function(fit) {
-  deviance <- deviance(fit)
-  df <- df.residual(fit)
+  fit <- result_fields(fit)
+  deviance <- fit_deviance(fit)
+  df <- fit_df(fit)
   list(
     deviance = deviance, df = df, p_value = deviance_p_value(deviance, df),
     bartlett_p_value = deviance_p_value(if (df > 0) deviance * fit$bartlett else deviance, df)

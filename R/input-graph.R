@@ -37,7 +37,7 @@ variable_pairs <- function(graph, variables, arg = caller_arg(graph), call = cal
 
 # One number for each pair, whichever way round it is written.
 pair_keys <- function(pairs) {
-  low <- pmin(pairs[, 1], pairs[, 2])
+  low <- pmin.int(pairs[, 1], pairs[, 2])
   high <- pairs[, 1] + pairs[, 2] - low
   high * (high - 1) / 2 + low
 }

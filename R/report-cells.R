@@ -8,18 +8,23 @@ max_shown_members <- 50L
 table_cells <- function(block, style) {
   table <- block$table
   everything <- identical(style$max_rows, Inf)
-  rows <- seq_len(min(nrow(table), style$max_rows %||% block$max_rows))
-  shown <- seq_len(if (everything) ncol(table) else min(ncol(table), max_shown_columns))
-  header <- if (is.null(colnames(table))) as.character(shown) else colnames(table)[shown]
+  size <- dim(table)
+  rows <- seq_len(min(size[1L], style$max_rows %||% block$max_rows))
+  shown <- seq_len(if (everything) size[2L] else min(size[2L], max_shown_columns))
+  header <- colnames(table)[shown] %||% as.character(shown)
 
   if (is.matrix(table)) {
-    text <- format_column(as.vector(table[rows, shown]), "", style$digits)
+    text <- format_column(as.vector(table[rows, shown]), style$digits)
     cells <- lapply(shown, function(j) text[(j - 1L) * length(rows) + rows])
     right <- rep(is.numeric(table), length(shown))
     row_names <- rownames(table)
   } else {
     columns <- lapply(unname(.subset(table, shown)), first_rows, rows)
-    cells <- Map(format_column, columns, header, style$digits, everything)
+    is_p <- grepl("(^|[_.])p[_.](value|adjusted|bartlett)", header, useBytes = TRUE)
+    is_bound <- startsWith(header, "conf_") | startsWith(header, "conf.")
+    cells <- lapply(shown, function(j) {
+      format_column(columns[[j]], style$digits, everything, is_p[j], isTRUE(is_bound[j]))
+    })
     right <- vapply(columns, is.numeric, NA)
     row_names <- .row_names_info(table, 0L)
   }
@@ -29,8 +34,8 @@ table_cells <- function(block, style) {
     header = visible_text(c(if (labelled) "", header)),
     cells = c(if (labelled) list(visible_text(row_names[rows])), cells),
     right = c(if (labelled) FALSE, right),
-    cut = length(rows) < nrow(table) || length(shown) < ncol(table),
-    note = omission_note(dim(table), c(length(rows), length(shown)))
+    cut = length(rows) < size[1L] || length(shown) < size[2L],
+    note = omission_note(size, c(length(rows), length(shown)))
   )
 }
 
@@ -39,7 +44,8 @@ first_rows <- function(column, rows) {
   if (length(dim(column)) == 2L) lapply(rows, function(i) unlist(column[i, ])) else column[rows]
 }
 
-format_column <- function(values, name, digits, everything = FALSE) {
+# `is_bound` marks the end of an interval, which is no count even where it is whole.
+format_column <- function(values, digits, everything = FALSE, is_p = FALSE, is_bound = FALSE) {
   if (is.list(values) && !inherits(values, "POSIXlt")) {
     return(vapply(values, format_members, "", digits, everything, USE.NAMES = FALSE))
   }
@@ -49,12 +55,11 @@ format_column <- function(values, name, digits, everything = FALSE) {
   if (!is.numeric(values) || (is.object(values) && !inherits(values, "AsIs"))) {
     return(visible_text(values))
   }
-  if (grepl("(^|[_.])p[_.](value|adjusted|bartlett)", name)) {
+  if (is_p) {
     return(format_p_value(values, digits))
   }
   whole <- all(!is.finite(values) | (values == round(values) & abs(values) < 1e15))
-  is_count <- whole && !grepl("^conf[_.]", name)
-  if (is_count) sprintf("%.0f", values + 0) else format_number(values, digits)
+  if (whole && !is_bound) sprintf("%.0f", values + 0) else format_number(values, digits)
 }
 
 format_members <- function(members, digits, everything) {
@@ -66,7 +71,7 @@ format_members <- function(members, digits, everything) {
     return(paste0("<", class(members)[1L], ">"))
   }
   shown <- if (everything) count else min(count, max_shown_members)
-  text <- paste(format_column(members[seq_len(shown)], "", digits), collapse = ", ")
+  text <- paste(format_column(members[seq_len(shown)], digits), collapse = ", ")
   if (shown < count) paste(text, "and", format_count(count - shown), "more") else text
 }
 

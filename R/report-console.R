@@ -18,11 +18,15 @@ console_block <- function(block, style, width) {
   text <- if (block$type == "code") code_lines(block$text) else block$text
   text <- console_text(text)
   switch(block$type,
-    title = as.character(cli::style_bold(unlist(lapply(text, wrap_text, width)))),
+    title = bold(unlist(lapply(text, wrap_text, width))),
     text = unlist(lapply(text, wrap_text, width)),
     items = unlist(lapply(text, console_item, width)),
     code = text
   )
+}
+
+bold <- function(lines) {
+  if (cli::num_ansi_colors() > 1L) as.character(cli::style_bold(lines)) else lines
 }
 
 code_lines <- function(text) {
@@ -47,27 +51,40 @@ console_table <- function(table, width) {
   if (length(table$cells) == 0L) {
     return(note)
   }
-  columns <- lapply(Map(c, table$header, table$cells, USE.NAMES = FALSE), console_text)
+  columns <- lapply(seq_along(table$cells), function(j) {
+    enc2native(c(table$header[j], table$cells[[j]]))
+  })
   panel <- new_panel(columns, table$right)
-  if (line_width(panel$widths) > width && line_width(panel$widths, gap = 1L) <= width) {
-    return(c(console_panel(panel, gap = 1L), note))
+  for (gap in c(column_gap, 1L)) {
+    if (line_width(panel$widths, gap) <= width) {
+      return(c(console_panel(panel, gap), note))
+    }
   }
   lines <- lapply(fit_panels(panel, width), function(panel) c("", console_panel(panel)))
   c(unlist(lines)[-1L], note)
 }
 
-# A row is as many lines high as its most wrapped cell.
 console_panel <- function(panel, gap = column_gap) {
-  wrapped <- Map(wrap_column, panel$columns, panel$widths)
+  columns <- panel$columns
+  if (any(text_width(unlist(columns)) > rep(panel$widths, lengths(columns)))) {
+    columns <- wrap_rows(columns, panel$widths)
+  }
+  for (j in seq_along(columns)) {
+    columns[[j]] <- pad_text(columns[[j]], panel$widths[j], panel$right[j])
+  }
+  lines <- do.call(paste, c(columns, sep = strrep(" ", gap)))
+  if (any(endsWith(lines, " "))) sub(" +$", "", lines) else lines
+}
+
+# A row is as many lines high as its most wrapped cell.
+wrap_rows <- function(columns, widths) {
+  wrapped <- Map(wrap_column, columns, widths)
   heights <- do.call(pmax, lapply(wrapped, lengths))
   before <- cumsum(heights) - heights
-  padded <- lapply(seq_along(wrapped), function(j) {
-    counts <- lengths(wrapped[[j]])
-    lines <- character(sum(heights))
-    lines[rep(before, counts) + sequence(counts)] <- unlist(wrapped[[j]])
-    pad_text(lines, panel$widths[j], panel$right[j])
+  lapply(wrapped, function(cells) {
+    counts <- lengths(cells)
+    replace(character(sum(heights)), rep(before, counts) + sequence(counts), unlist(cells))
   })
-  sub(" +$", "", do.call(paste, c(padded, sep = strrep(" ", gap))))
 }
 
 wrap_column <- function(text, width) {

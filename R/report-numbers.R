@@ -11,7 +11,7 @@ format_number <- function(x, digits = 3L) {
 
 format_count <- function(x) {
   text <- sprintf("%.0f", x + 0)
-  gsub("(?<=\\d)(?=(\\d{3})+$)", ",", text, perl = TRUE)
+  if (all(nchar(text) <= 3L)) text else gsub("(?<=\\d)(?=(\\d{3})+$)", ",", text, perl = TRUE)
 }
 
 format_p_value <- function(p, digits = 3L) {

@@ -4,8 +4,8 @@
 visible_text <- function(text) {
   text <- as.character(text)
   text[is.na(text)] <- "NA"
-  unsafe <- !validEnc(text) | grepl("[\001-\037\177]", text, useBytes = TRUE)
-  text[unsafe] <- encodeString(text[unsafe])
+  unsafe <- !validEnc(text) | has_control_cpp(text)
+  if (any(unsafe)) text[unsafe] <- encodeString(text[unsafe])
   text
 }
 
@@ -15,7 +15,7 @@ text_width <- function(text) {
 }
 
 pad_text <- function(text, width, right = FALSE) {
-  padding <- strrep(" ", pmax(width - text_width(text), 0L))
+  padding <- strrep(" ", pmax.int(width - text_width(text), 0L))
   if (right) paste0(padding, text) else paste0(text, padding)
 }
 
@@ -29,14 +29,15 @@ wrap_text <- function(text, width, also_after = "[_/\u3001\u3002]") {
   characters <- strsplit(text, "", fixed = TRUE)[[1L]]
   edge <- c(0L, cumsum(text_width(characters)))
   space <- characters == " "
-  joint <- grepl(also_after, characters, perl = TRUE)
   lines <- character()
   first <- 1L
   while (first <= length(characters)) {
     last <- max(findInterval(edge[first] + width, edge) - 1L, first)
     if (last < length(characters)) {
-      line <- first:last
-      last <- c(rev(line[space[line + 1L]]), rev(line[joint[line]]), last)[1L]
+      line <- last:first
+      ends <- line[space[line + 1L]]
+      if (length(ends) == 0L) ends <- line[grepl(also_after, characters[line], perl = TRUE)]
+      last <- c(ends, last)[1L]
     }
     lines[length(lines) + 1L] <- paste(characters[first:last], collapse = "")
     first <- last + 1L + isTRUE(space[last + 1L])

@@ -385,6 +385,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fitted_partial_cor_cpp
+SEXP fitted_partial_cor_cpp(SEXP precision, SEXP edges, SEXP settings);
+RcppExport SEXP _condep_fitted_partial_cor_cpp(SEXP precisionSEXP, SEXP edgesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fitted_partial_cor_cpp(precision, edges, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // goodness_of_fit_cpp
 SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP settings);
 RcppExport SEXP _condep_goodness_of_fit_cpp(SEXP sampleSEXP, SEXP precisionSEXP, SEXP settingsSEXP) {
@@ -560,6 +572,16 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     rcpp_result_gen = Rcpp::wrap(count_missing_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// has_control_cpp
+SEXP has_control_cpp(SEXP text);
+RcppExport SEXP _condep_has_control_cpp(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(has_control_cpp(text));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -863,6 +885,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_formula_fields_cpp", (DL_FUNC) &_condep_formula_fields_cpp, 3},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
+    {"_condep_fitted_partial_cor_cpp", (DL_FUNC) &_condep_fitted_partial_cor_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 5},
@@ -877,6 +900,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
+    {"_condep_has_control_cpp", (DL_FUNC) &_condep_has_control_cpp, 1},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 4},
     {"_condep_matrix_moments_cpp", (DL_FUNC) &_condep_matrix_moments_cpp, 4},
     {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},

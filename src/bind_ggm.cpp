@@ -148,6 +148,23 @@ SEXP prune_cpp(Rcpp::List named, Rcpp::List options, SEXP settings) {
   });
 }
 
+// Zero wherever there is no edge, whatever rounding left in `precision`.
+// [[Rcpp::export(rng = false)]]
+SEXP fitted_partial_cor_cpp(SEXP precision, SEXP edges, SEXP settings) {
+  return run(settings, [&](Control&) -> SEXP {
+    const Rcpp::NumericMatrix k(precision);
+    if (k.nrow() != k.ncol()) fail_damaged_result();
+    Rcpp::NumericMatrix partial(k.nrow(), k.nrow());
+    for (int i = 0; i < k.nrow(); ++i) partial(i, i) = 1;
+    for (const auto [i, j] : pairs_from(edges, k.nrow())) {
+      partial(i, j) = partial(j, i) =
+          -k(i, j) * (1 / std::sqrt(k(i, i))) * (1 / std::sqrt(k(j, j)));
+    }
+    Rf_setAttrib(partial, R_DimNamesSymbol, Rf_getAttrib(precision, R_DimNamesSymbol));
+    return partial;
+  });
+}
+
 // [[Rcpp::export(rng = false)]]
 SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP settings) {
   return run(settings, [&](Control& control) {
