@@ -29,10 +29,6 @@ separated_undirected_cpp <- function(edges, size, question) {
     .Call(`_condep_separated_undirected_cpp`, edges, size, question)
 }
 
-explain_cpp <- function(dag, question, paths, max_paths, control) {
-    .Call(`_condep_explain_cpp`, dag, question, paths, max_paths, control)
-}
-
 relatives_cpp <- function(dag, positions, relation) {
     .Call(`_condep_relatives_cpp`, dag, positions, relation)
 }
@@ -107,6 +103,14 @@ order_arcs_cpp <- function(from, to, size) {
 
 network_fields_cpp <- function(nodes, control) {
     .Call(`_condep_network_fields_cpp`, nodes, control)
+}
+
+explain_cpp <- function(dag, question, paths, max_paths, control) {
+    .Call(`_condep_explain_cpp`, dag, question, paths, max_paths, control)
+}
+
+node_states_cpp <- function(is_collider, blocks, node, opened_by) {
+    .Call(`_condep_node_states_cpp`, is_collider, blocks, node, opened_by)
 }
 
 is_formula_list_cpp <- function(x) {
@@ -221,8 +225,8 @@ effects_cpp <- function(dag, ends, table, owners, max_paths, control) {
     .Call(`_condep_effects_cpp`, dag, ends, table, owners, max_paths, control)
 }
 
-path_weights_cpp <- function(edges, ends, fitted, precision, max_paths, control) {
-    .Call(`_condep_path_weights_cpp`, edges, ends, fitted, precision, max_paths, control)
+path_weights_cpp <- function(edges, ends, names, fitted, precision, max_paths, control) {
+    .Call(`_condep_path_weights_cpp`, edges, ends, names, fitted, precision, max_paths, control)
 }
 
 strongest_first_cpp <- function(strength, control) {

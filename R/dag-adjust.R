@@ -47,7 +47,7 @@
 dag_adjust <- function(dag, x = NULL, y = NULL, effect = c("total", "direct"),
                        type = c("minimal", "canonical", "optimal"), include = NULL, exclude = NULL,
                        max_sets = 100) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   effect <- check_choice(effect, c("total", "direct"))
   type <- check_choice(type, c("minimal", "canonical", "optimal"))
   max_sets <- check_list_length(max_sets)
@@ -79,7 +79,7 @@ dag_adjust <- function(dag, x = NULL, y = NULL, effect = c("total", "direct"),
 #' @export
 dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
                                  effect = c("total", "direct")) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   effect <- check_choice(effect, c("total", "direct"))
   question <- as_question(dag, x, y, given)
   faults <- adjustment_faults(dag, question, effect)
@@ -88,8 +88,8 @@ dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
     paste(list_nodes(latent, dag), is_or_are(latent), "latent, and so cannot be adjusted for.")
   } else if (length(faults$forbidden) > 0L) {
     forbidden_reason(faults, dag, effect)
-  } else if (length(faults$open$length) > 0L) {
-    paste("The path", short_path(path_texts(faults$open, dag$nodes)), "is open and adds bias.")
+  } else if (length(faults$open) > 0L) {
+    paste("The path", short_path(faults$open), "is open and adds bias.")
   }
   reason <- fault %||% switch(effect,
     total = "The set blocks every non-causal path and disturbs no causal one.",

@@ -42,7 +42,7 @@
 #' @export
 dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_paths = 100,
                         threads = NULL) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   check_number(conf_level, 0, 1, open = TRUE)
   max_paths <- check_list_length(max_paths)
   control <- run_control(threads)
@@ -52,7 +52,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
   found <- effects_cpp(dag, ends, table, table$owners, max_paths, control)
   if (is_failure(found)) abort_regression(found, table, dag)
 
-  paths <- path_texts(found$paths, dag$nodes)
+  paths <- found$paths
   tail <- (1 + conf_level) / 2
   df <- c(if (is.na(found$df)) Inf else found$df, rep(Inf, 3L + length(paths)))
   margin <- stats::qt(tail, df) * found$std_error
@@ -69,7 +69,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
     "condep_effects"
   )
   attributes(effects) <- c(attributes(effects), list(
-    adjusted_for = adjusted_for, n = table$rows, complete = found$paths$complete,
+    adjusted_for = adjusted_for, n = table$rows, complete = found$complete,
     about = list(
       x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], conf_level = conf_level,
       left_out = nrow(data) - table$rows, listed = length(paths), contrasts = table$contrasts,

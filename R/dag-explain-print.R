@@ -4,9 +4,10 @@ max_explained_nodes <- 12L
 
 #' @export
 report_blocks.condep_explanation <- function(x, ...) {
-  count <- nrow(x$paths)
-  explained <- seq_len(min(count, max_explained_paths))
-  rest <- x$paths[seq_len(count) > max_explained_paths, c("path", "open", "reason")]
+  x <- dag_fields(x)
+  paths <- unclass(x$paths)
+  is_explained <- seq_along(paths$path) <= max_explained_paths
+  rest <- lapply(paths[c("path", "open", "reason")], `[`, !is_explained)
   rest$path <- short_path(rest$path)
   c(
     list(
@@ -17,8 +18,8 @@ report_blocks.condep_explanation <- function(x, ...) {
         short_verdict(x), selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)
       ))
     ),
-    unlist(lapply(explained, path_blocks, x), recursive = FALSE),
-    if (nrow(rest) > 0L) list(block_text("The other paths:"), block_table(rest)),
+    path_blocks(lapply(paths, `[`, is_explained), unclass(x$steps)),
+    if (!all(is_explained)) list(block_text("The other paths:"), block_table(new_table(rest))),
     list(block_text(c(listing_note(x), verdict(x))))
   )
 }
@@ -32,27 +33,32 @@ unused_adjusted_note <- function(x) {
   }
 }
 
-path_blocks <- function(row, x) {
-  path <- lapply(x$paths, `[[`, row)
-  steps <- lapply(x$steps, `[`, x$steps$path == row)
-  inner <- which(steps$junction != "end")
-  shown <- inner
-  if (length(inner) > max_explained_nodes) {
-    shown <- utils::head(which(steps$blocks | steps$junction == "collider"), max_explained_nodes)
-  }
-  hidden <- setdiff(inner, shown)
-  state <- if (path$open) "open" else "blocked"
-  list(
-    block_text(paste0(
-      "Path ", row, " is ", state, " (", if (path$causal) "causal" else "not causal", "):"
-    )),
-    block_code(short_path(path$path)),
-    block_items(c(
-      junction_sentences(steps, shown),
-      if (length(inner) == 0L) "Nothing can block a single edge.",
-      if (length(hidden) > 0L) hidden_sentence(steps$blocks[hidden], length(shown) > 0L)
-    ))
+# Three blocks for each of `paths`, which are the first that `steps` has.
+path_blocks <- function(paths, steps) {
+  rows <- seq_along(paths$path)
+  steps <- lapply(steps, `[`, seq_len(findInterval(length(rows), steps$path)))
+  is_inner <- steps$junction != "end"
+  inner <- tabulate(steps$path[is_inner], length(rows))
+  decides <- steps$blocks | steps$junction == "collider"
+  shown <- which(is_inner & (decides | inner[steps$path] <= max_explained_nodes))
+  shown <- shown[sequence(tabulate(steps$path[shown])) <= max_explained_nodes]
+  is_hidden <- replace(is_inner, shown, FALSE)
+  sentences <- junction_sentences(steps, shown)
+  headings <- paste0(
+    "Path ", rows, " is ", c("blocked", "open")[paths$open + 1L],
+    c(" (not causal):", " (causal):")[paths$causal + 1L]
   )
+  texts <- short_path(paths$path)
+
+  unlist(recursive = FALSE, lapply(rows, function(row) {
+    own <- sentences[steps$path[shown] == row]
+    hidden <- steps$blocks[is_hidden & steps$path == row]
+    list(block_text(headings[row]), block_code(texts[row]), block_items(c(
+      own,
+      if (inner[row] == 0L) "Nothing can block a single edge.",
+      if (length(hidden) > 0L) hidden_sentence(hidden, length(own) > 0L)
+    )))
+  }))
 }
 
 junction_sentences <- function(steps, at) {
@@ -60,10 +66,12 @@ junction_sentences <- function(steps, at) {
     steps$node[at - 1L], steps$arrow[at - 1L], steps$node[at], steps$arrow[at], steps$node[at + 1L]
   )
   here <- lapply(steps, `[`, at)
-  effect <- ifelse(here$junction == "collider", "opens the way", "lets dependence through")
+  is_collider <- here$junction == "collider"
+  states <- node_states_cpp(is_collider, here$blocks, here$node, here$opened_by)
+  effects <- c("lets dependence through", "opens the way")[is_collider + 1L]
   paste0(
-    triples, " is a ", here$junction, ". ", here$node, " ", node_states(here), ", which ",
-    ifelse(here$blocks, "blocks the path", effect), ".",
+    triples, " is a ", here$junction, ". ", here$node, " ", states, ", which ",
+    replace(effects, here$blocks, "blocks the path"), ".",
     recycle0 = TRUE
   )
 }

@@ -43,73 +43,26 @@ dag_explain <- function(dag, x = NULL, y = NULL, given = NULL,
   dag <- read_dag(dag)
   kind <- check_choice(paths, c("all", "open", "biasing"))
   max_paths <- check_list_length(max_paths)
-  question <- as_question(dag, x, y, given)
+  fields <- unclass(dag)
+  question <- as_question(fields, x, y, given)
   found <- dag_value(explain_cpp(dag, question, kind, max_paths, run_control()))
-
-  nodes <- dag$nodes
-  steps <- list(
-    path = rep(seq_along(found$paths$length), found$paths$length), node = nodes[found$paths$node],
-    arrow = dag_arrows[found$paths$step],
-    junction = c("end", "chain", "fork", "collider")[found$junction], blocks = found$blocks,
-    opened_by = c(NA, nodes)[found$opened_by + 1L]
-  )
+  nodes <- fields$nodes
   new_result(
     list(
-      separated = found$separated, complete = found$paths$complete,
-      paths = path_table(path_texts(found$paths, nodes), steps), steps = new_table(steps),
-      x = nodes[question$x], y = nodes[question$y], given = nodes[question$given], kind = kind,
-      max_paths = max_paths, dag = dag
+      separated = found$separated, complete = found$complete, paths = new_table(found$paths),
+      steps = new_table(found$steps), x = nodes[question$x], y = nodes[question$y],
+      given = nodes[question$given], kind = kind, max_paths = max_paths, dag = dag
     ),
     "condep_explanation"
   )
 }
 
-# Splits `values` by `path`, a number up to `count` for each.
-by_path <- function(values, path, count) {
-  groups <- structure(path, levels = as.character(seq_len(count)), class = "factor")
-  unname(split.default(values, groups))
-}
-
-# `paths` is as the core returns them. `arrows` are its steps: backward, bidirected and forward.
-path_texts <- function(paths, nodes, arrows = c(" <- ", " <-> ", " -> ")) {
-  pieces <- rbind(nodes[paths$node], c(arrows, "")[paths$step])
-  count <- length(paths$length)
-  pieces <- by_path(as.vector(pieces), rep(seq_len(count), 2L * paths$length), count)
-  vapply(pieces, paste, "", collapse = "")
-}
-
 short_path <- function(text, most = 400L) {
   size <- nchar(text)
   long <- which(size > most)
+  if (length(long) == 0L) {
+    return(text)
+  }
   start <- substr(text[long], 1L, most / 2)
   replace(text, long, paste(start, "...", substring(text[long], size[long] - most / 2, size[long])))
-}
-
-path_table <- function(texts, steps) {
-  count <- length(texts)
-  blocked_by <- by_path(steps$node[steps$blocks], steps$path[steps$blocks], count)
-  open <- lengths(blocked_by) == 0L
-  # A blocked path is explained by what blocks it, and an open one by the colliders on it.
-  decisive <- which(steps$blocks | (open[steps$path] & steps$junction == "collider"))
-  clauses <- paste(
-    "the", steps$junction[decisive], steps$node[decisive],
-    node_states(lapply(steps, `[`, decisive)),
-    recycle0 = TRUE
-  )
-  reason <- vapply(by_path(clauses, steps$path[decisive], count), paste, "", collapse = "; ")
-  reason[!nzchar(reason)] <- "no node on the way is a collider or is given"
-  reason[tabulate(steps$path, count) == 2L] <- "nothing can block a single edge"
-  causal <- tabulate(steps$path[which(steps$arrow != "->")], count) == 0L
-  new_table(
-    list(path = texts, open = open, causal = causal, blocked_by = blocked_by, reason = reason)
-  )
-}
-
-# What decides each step, as the predicate of a sentence about its node.
-node_states <- function(steps) {
-  is_collider <- steps$junction == "collider"
-  states <- c("is not given", "is given")[(steps$blocks != is_collider) + 1L]
-  states[is_collider & steps$blocks] <- "is not given and has no given descendant"
-  indirect <- which(steps$opened_by != steps$node)
-  replace(states, indirect, paste("has the given descendant", steps$opened_by[indirect]))
 }

@@ -18,7 +18,7 @@
 #' implied$given
 #' @export
 dag_implied <- function(dag, threads = NULL) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   check_limit(length(dag$nodes), "implied_nodes", "Ask about single pairs with dag_separators().")
   table <- new_table(dag_value(implied_cpp(dag, run_control(threads))), "condep_implied")
   if (length(dag$selected) > 0L) attr(table, "selected") <- dag$nodes[dag$selected]

@@ -38,7 +38,7 @@ d_separated <- function(dag, x = NULL, y = NULL, given = NULL) {
   if (!is.null(answer)) {
     return(answer)
   }
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   question <- as_question(dag, x, y, given)
   if (length(dag$selected) > 0L) inform_selected(dag)
   dag_value(d_separated_cpp(dag, question))
@@ -47,7 +47,7 @@ d_separated <- function(dag, x = NULL, y = NULL, given = NULL) {
 #' @rdname d_separated
 #' @export
 d_separated_each <- function(dag, x, y, given = NULL, threads = NULL) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   control <- run_control(threads)
   x <- question_ends(dag, x, "exposure", "x")
   y <- question_ends(dag, y, "outcome", "y")

@@ -20,7 +20,7 @@
 #' dag_separators(dag, "A", "B")
 #' @export
 dag_separators <- function(dag, x = NULL, y = NULL, max_sets = 100) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   question <- as_question(dag, x, y)
   found <- dag_value(separators_cpp(dag, question, check_list_length(max_sets), run_control()))
   new_sets(found, dag, question, "separators")

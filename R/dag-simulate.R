@@ -24,7 +24,7 @@
 #' coef(lm(y ~ x, data))
 #' @export
 dag_simulate <- function(dag, n, threads = NULL) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   n <- check_count(n)
   check_limit(as.double(n) * length(dag$nodes), "simulated_values")
   beta <- dag$beta

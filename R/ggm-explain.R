@@ -28,17 +28,18 @@ ggm_explain <- function(fit, x, y, max_paths = 100) {
   check_disjoint(as.list(ends), variables, c("x", "y"), environment())
   edges <- list(from = fit$edges[, 1], to = fit$edges[, 2])
   found <- path_weights_cpp(
-    edges, ends, fit$fitted, fit$precision, check_list_length(max_paths), run_control()
+    edges, ends, as_utf8(variables), fit$fitted, fit$precision, check_list_length(max_paths),
+    run_control()
   )
   if (is_failure(found) && found$kind != "list_too_large") abort_damaged_result(run_control())
   found <- dag_value(found)
 
   # Among paths of one length, the heaviest comes first. Weights within rounding keep their order.
-  rows <- order(found$paths$length, -round(abs(found$weight), 9L))
-  path <- path_texts(found$paths, variables, rep(" -- ", 3L))[rows]
+  rows <- order(found$length, -round(abs(found$weight), 9L))
+  path <- found$path[rows]
   weight <- found$weight[rows]
   cor <- fit$fitted[ends[1], ends[2]]
-  complete <- found$paths$complete
+  complete <- found$complete
   table <- new_table(
     list(
       path = c(path, if (!complete) "(all other paths)"),

@@ -96,20 +96,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// explain_cpp
-SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control);
-RcppExport SEXP _condep_explain_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP pathsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
-    Rcpp::traits::input_parameter< std::string >::type paths(pathsSEXP);
-    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(explain_cpp(dag, question, paths, max_paths, control));
-    return rcpp_result_gen;
-END_RCPP
-}
 // relatives_cpp
 SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation);
 RcppExport SEXP _condep_relatives_cpp(SEXP dagSEXP, SEXP positionsSEXP, SEXP relationSEXP) {
@@ -334,6 +320,33 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type nodes(nodesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(network_fields_cpp(nodes, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// explain_cpp
+SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control);
+RcppExport SEXP _condep_explain_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP pathsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< std::string >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(explain_cpp(dag, question, paths, max_paths, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// node_states_cpp
+SEXP node_states_cpp(Rcpp::LogicalVector is_collider, Rcpp::LogicalVector blocks, Rcpp::CharacterVector node, Rcpp::CharacterVector opened_by);
+RcppExport SEXP _condep_node_states_cpp(SEXP is_colliderSEXP, SEXP blocksSEXP, SEXP nodeSEXP, SEXP opened_bySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type is_collider(is_colliderSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type node(nodeSEXP);
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type opened_by(opened_bySEXP);
+    rcpp_result_gen = Rcpp::wrap(node_states_cpp(is_collider, blocks, node, opened_by));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -688,17 +701,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // path_weights_cpp
-SEXP path_weights_cpp(SEXP edges, SEXP ends, Rcpp::NumericMatrix fitted, Rcpp::NumericMatrix precision, int max_paths, SEXP control);
-RcppExport SEXP _condep_path_weights_cpp(SEXP edgesSEXP, SEXP endsSEXP, SEXP fittedSEXP, SEXP precisionSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+SEXP path_weights_cpp(SEXP edges, SEXP ends, Rcpp::CharacterVector names, Rcpp::NumericMatrix fitted, Rcpp::NumericMatrix precision, int max_paths, SEXP control);
+RcppExport SEXP _condep_path_weights_cpp(SEXP edgesSEXP, SEXP endsSEXP, SEXP namesSEXP, SEXP fittedSEXP, SEXP precisionSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type names(namesSEXP);
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type fitted(fittedSEXP);
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type precision(precisionSEXP);
     Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(path_weights_cpp(edges, ends, fitted, precision, max_paths, control));
+    rcpp_result_gen = Rcpp::wrap(path_weights_cpp(edges, ends, names, fitted, precision, max_paths, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -861,7 +875,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 2},
     {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
     {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 3},
-    {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
     {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 3},
     {"_condep_separators_cpp", (DL_FUNC) &_condep_separators_cpp, 4},
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
@@ -881,6 +894,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_nonzero_cells_cpp", (DL_FUNC) &_condep_nonzero_cells_cpp, 2},
     {"_condep_order_arcs_cpp", (DL_FUNC) &_condep_order_arcs_cpp, 3},
     {"_condep_network_fields_cpp", (DL_FUNC) &_condep_network_fields_cpp, 2},
+    {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
+    {"_condep_node_states_cpp", (DL_FUNC) &_condep_node_states_cpp, 4},
     {"_condep_is_formula_list_cpp", (DL_FUNC) &_condep_is_formula_list_cpp, 1},
     {"_condep_formula_fields_cpp", (DL_FUNC) &_condep_formula_fields_cpp, 3},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
@@ -909,7 +924,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
-    {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 6},
+    {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},
     {"_condep_strongest_first_cpp", (DL_FUNC) &_condep_strongest_first_cpp, 2},
     {"_condep_p_from_log_cpp", (DL_FUNC) &_condep_p_from_log_cpp, 1},
     {"_condep_adjust_sorted_cpp", (DL_FUNC) &_condep_adjust_sorted_cpp, 1},

@@ -18,13 +18,6 @@ using Rcpp::Named;
 
 namespace {
 
-Question question_from_r(SEXP question, int size) {
-  const auto part = [&](const char* name) {
-    return nodes_from_r(field_of(question, name, INTSXP), size);
-  };
-  return {part("x"), part("y"), part("given")};
-}
-
 /// Appends the nodes that NULL or a character vector names. False for anything else.
 bool append_named(const DagView& dag, SEXP names, NodeSet& nodes) {
   if (TYPEOF(names) != STRSXP) return names == R_NilValue;
@@ -41,13 +34,6 @@ bool overlap(NodeSet& a, const NodeSet& b) {
   std::sort(a.begin(), a.end());
   return std::any_of(b.begin(), b.end(),
                      [&](int node) { return std::binary_search(a.begin(), a.end(), node); });
-}
-
-/// The caller protects the result.
-SEXP names_to_r(const DagView& dag, const NodeSet& nodes) {
-  const SEXP names = Rf_allocVector(STRSXP, nodes.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) SET_STRING_ELT(names, i, dag.name(nodes[i]));
-  return names;
 }
 
 Rcpp::List sets_to_r(const SetList& list) {
@@ -140,33 +126,6 @@ SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
-    const Question q = question_from_r(question, view.graph().size());
-    const Explanation explanation(view.graph(), q);
-    const PathKind kind =
-        paths == "all" ? PathKind::kAll : (paths == "open" ? PathKind::kOpen : PathKind::kBiasing);
-    const PathList list = explanation.paths(kind, max_paths, c);
-
-    std::vector<int> junctions;
-    std::vector<bool> blocks;
-    NodeSet opened_by;
-    for (const Path& path : list.paths) {
-      for (std::size_t position = 0; position < path.nodes.size(); ++position) {
-        const Passage passage = explanation.passage(path, position);
-        junctions.push_back(static_cast<int>(passage.junction) + 1);
-        blocks.push_back(passage.blocks);
-        opened_by.push_back(passage.opened_by);
-      }
-    }
-    return Rcpp::List::create(Named("separated") = d_separated(view.graph(), q),
-                              Named("paths") = paths_to_r(list), Named("junction") = junctions,
-                              Named("blocks") = blocks, Named("opened_by") = nodes_to_r(opened_by));
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
 SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation) {
   return run(R_NilValue, [&](Control&) -> SEXP {
     const DagView view(dag);
@@ -179,7 +138,7 @@ SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation) {
     if (relation == "descendants") found = descendants(graph, nodes);
     if (relation == "blanket") found = markov_blanket(graph, nodes, view.marked("latent"));
     for (const int node : nodes) found.at(node) = false;
-    return names_to_r(view, nodes_of(found));
+    return view.names_of(nodes_of(found));
   });
 }
 
@@ -229,7 +188,7 @@ SEXP adjustment_faults_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
     }
     const PathList open = Explanation(adjustment.back_door_graph(), q).paths(PathKind::kOpen, 1, c);
     return Rcpp::List::create(Named("forbidden") = nodes_to_r(forbidden), Named("causal") = causal,
-                              Named("open") = paths_to_r(open));
+                              Named("open") = path_texts(open, view.names(), kArrows, c));
   });
 }
 
@@ -250,7 +209,7 @@ SEXP implied_cpp(SEXP dag, SEXP control) {
       c.check();
       // Rows with the same set share one R vector.
       Rcpp::List sets(group.sets.size());
-      for (std::size_t i = 0; i < group.sets.size(); ++i) sets[i] = names_to_r(view, group.sets[i]);
+      for (std::size_t i = 0; i < group.sets.size(); ++i) sets[i] = view.names_of(group.sets[i]);
       for (std::size_t i = 0; i < group.x.size(); ++i, ++row) {
         SET_STRING_ELT(x, row, view.name(group.x[i]));
         SET_STRING_ELT(y, row, view.name(group.y));

@@ -77,22 +77,29 @@ SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SE
       std_errors[i] = sizes[i].std_error;
     }
     return Rcpp::List::create(Named("estimate") = estimates, Named("std_error") = std_errors,
-                              Named("df") = effects.adjusted_df, Named("paths") = paths_to_r(list));
+                              Named("df") = effects.adjusted_df,
+                              Named("paths") = path_texts(list, view.names(), kArrows, c),
+                              Named("complete") = list.complete);
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP path_weights_cpp(SEXP edges, SEXP ends, Rcpp::NumericMatrix fitted,
-                      Rcpp::NumericMatrix precision, int max_paths, SEXP control) {
+SEXP path_weights_cpp(SEXP edges, SEXP ends, Rcpp::CharacterVector names,
+                      Rcpp::NumericMatrix fitted, Rcpp::NumericMatrix precision, int max_paths,
+                      SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
     const int size = fitted.nrow();
-    if (fitted.ncol() != size || precision.size() != fitted.size()) fail_damaged_graph();
+    if (fitted.ncol() != size || precision.size() != fitted.size() || names.size() != size)
+      fail_damaged_graph();
     const MixedGraph graph = MixedGraph::symmetric(size, edges_from_r(edges, size, false));
     const NodeSet nodes = nodes_from_r(ends, size);
     const PathList list =
         PathLister(graph, {nodes.at(0)}, {nodes.at(1)}, directed_path(), c).take(max_paths);
+    std::vector<int> lengths;
+    for (const Path& path : list.paths) lengths.push_back(static_cast<int>(path.nodes.size()));
     return Rcpp::List::create(
-        Named("paths") = paths_to_r(list),
+        Named("path") = path_texts(list, STRING_PTR_RO(names), {"--", "--", "--"}, c),
+        Named("length") = lengths, Named("complete") = list.complete,
         Named("weight") = path_weights(list.paths, fitted.begin(), precision.begin(), size, c));
   });
 }

@@ -1,6 +1,7 @@
 #include "dag_view.h"
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
 namespace condep {
@@ -55,12 +56,25 @@ int DagView::find(SEXP name) const {
                      [&](int node) { return names_[node] == name || bytes == CHAR(names_[node]); });
 }
 
+SEXP DagView::names_of(const NodeSet& nodes) const {
+  const SEXP names = Rf_allocVector(STRSXP, nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) SET_STRING_ELT(names, i, names_[nodes[i]]);
+  return names;
+}
+
 NodeSet nodes_from_r(SEXP positions, int size) {
   if (TYPEOF(positions) != INTSXP) fail_damaged_graph();
   const int* first = INTEGER_RO(positions);
   NodeSet nodes(first, first + Rf_xlength(positions));
   for (int& node : nodes) node = node_from_r(node, size);
   return nodes;
+}
+
+Question question_from_r(SEXP question, int size) {
+  const auto part = [&](const char* name) {
+    return nodes_from_r(field_of(question, name, INTSXP), size);
+  };
+  return {part("x"), part("y"), part("given")};
 }
 
 std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected) {
@@ -84,20 +98,23 @@ Rcpp::IntegerVector nodes_to_r(const NodeSet& nodes) {
   return positions;
 }
 
-Rcpp::List paths_to_r(const PathList& list) {
-  constexpr int kNoStep = 4;
-  std::vector<int> lengths;
-  NodeSet nodes;
-  std::vector<int> steps;
-  for (const Path& path : list.paths) {
-    lengths.push_back(static_cast<int>(path.nodes.size()));
-    nodes.insert(nodes.end(), path.nodes.begin(), path.nodes.end());
-    for (const Step step : path.steps) steps.push_back(static_cast<int>(step) + 1);
-    steps.push_back(kNoStep);
+Rcpp::CharacterVector path_texts(const PathList& list, const SEXP* names, const Arrows& arrows,
+                                 Control& control) {
+  std::array<std::string, 3> links;
+  for (std::size_t i = 0; i < links.size(); ++i) links[i] = std::string(" ") + arrows[i] + " ";
+  const Rcpp::CharacterVector texts(list.paths.size());
+  std::string text;
+  for (std::size_t row = 0; row < list.paths.size(); ++row) {
+    control.check();
+    const Path& path = list.paths[row];
+    text = bytes_of(names[path.nodes[0]]);
+    for (std::size_t i = 0; i < path.steps.size(); ++i) {
+      text += links[static_cast<int>(path.steps[i])];
+      text += bytes_of(names[path.nodes[i + 1]]);
+    }
+    SET_STRING_ELT(texts, row, text_to_r(text));
   }
-  return Rcpp::List::create(Rcpp::Named("length") = lengths,
-                            Rcpp::Named("node") = nodes_to_r(nodes), Rcpp::Named("step") = steps,
-                            Rcpp::Named("complete") = list.complete);
+  return texts;
 }
 
 }  // namespace condep

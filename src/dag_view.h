@@ -3,12 +3,14 @@
 // Graphs between R and the core, for every binding that takes one. R counts nodes from 1.
 // Whatever is not as R/dag-class.R lays it out throws Failure("damaged_graph").
 
+#include <array>
 #include <string_view>
 #include <vector>
 
 #include "core/graph/hash_index.h"
 #include "core/graph/mixed_graph.h"
 #include "core/graph/paths.h"
+#include "core/graph/separation.h"
 #include "host.h"
 
 namespace condep {
@@ -26,6 +28,9 @@ class DagView {
   /// The node whose name has the bytes of the R string `name`, or kAbsent.
   int find(SEXP name) const;
   SEXP name(int node) const { return names_[node]; }
+  const SEXP* names() const { return names_; }
+  /// The caller protects the result.
+  SEXP names_of(const NodeSet& nodes) const;
 
  private:
   DagView(SEXP dag, SEXP names);
@@ -51,13 +56,18 @@ SEXP element_of(SEXP list, SEXP name);
 SEXP field_of(SEXP list, const char* name, SEXPTYPE type);
 
 NodeSet nodes_from_r(SEXP positions, int size);
+Question question_from_r(SEXP question, int size);
 /// From the `from`, `to` and, if it has one, `bidirected` of a list.
 std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected);
 
 Rcpp::IntegerVector nodes_to_r(const NodeSet& nodes);
 
-/// A list of `length` (nodes in each path), `node` and `step` (all paths end to end; a step leads
-/// on from its node, and is 1 backward, 2 bidirected, 3 forward or 4 none) and `complete`.
-Rcpp::List paths_to_r(const PathList& list);
+/// What stands for each Step.
+using Arrows = std::array<const char*, 3>;
+inline constexpr Arrows kArrows{"<-", "<->", "->"};
+
+/// Each path as "a -> b <- c". `names` are in UTF-8.
+Rcpp::CharacterVector path_texts(const PathList& list, const SEXP* names, const Arrows& arrows,
+                                 Control& control);
 
 }  // namespace condep

@@ -94,3 +94,59 @@ with_positions <- function(dag) {
   }
   as_dag(graph)
 }
+
+# Puts a graph into `env` as `table`, `dag` and `text` and as each peer holds it, with its `nodes`,
+# a cause `x`, its effect `y`, and a node `far` that is no ancestor of `x` and not in its blanket.
+dag_inputs <- function(shape, size, env) {
+  table <- dag_table(shape, size)
+  dag <- as_dag(table)
+  text <- dag_format(dag)
+  ends <- cause_and_effect(dag)
+  list2env(envir = env, list(
+    table = table, arcs = as.matrix(table[table$to != "", ]), dag = dag, text = text,
+    nodes = dag$nodes, x = ends[1], y = ends[2]
+  ))
+  near <- c(ends[1], unlist(lapply(c("blanket", "ancestors"), dag_relatives, dag = dag, x = ends[1])))
+  delayedAssign("far", sample(setdiff(dag$nodes, near), 1), assign.env = env)
+  delayedAssign("igraph", igraph::as.igraph(dag), assign.env = env)
+  delayedAssign("dagitty", dagitty::dagitty(text), assign.env = env)
+  delayedAssign("network", bnlearn::model2network(dag_format(dag, "bnlearn")), assign.env = env)
+}
+
+dag_formulas <- function(dag) {
+  lines <- strsplit(dag_format(dag, "lavaan"), "\n")[[1]]
+  lapply(sub("~~.*", "~ 1", lines), stats::as.formula)
+}
+
+formulas_to_igraph <- function(formulas) {
+  variables <- lapply(formulas, all.vars)
+  names <- unlist(variables)
+  is_effect <- sequence(lengths(variables)) == 1
+  ends <- rbind(names[!is_effect], rep(names[is_effect], lengths(variables) - 1))
+  nodes <- unique(names)
+  graph <- igraph::make_graph(match(ends, nodes), n = length(nodes))
+  igraph::set_vertex_attr(graph, "name", value = nodes)
+}
+
+gaussian_network <- function(network) {
+  bnlearn::custom.fit(network, lapply(network$nodes, function(node) {
+    slopes <- stats::setNames(rep(0.3, length(node$parents)), node$parents)
+    list(coef = c("(Intercept)" = 0, slopes), sd = 1)
+  }))
+}
+
+# So many searches, which is the least that finding a separator for so many pairs takes.
+repeat_searches <- function(cifly, pairs) {
+  for (sets in rep_len(cifly$sets, pairs)) ciflyr::reach(cifly$graph, sets, cifly$rules)
+}
+
+# The coefficients along the causal paths, with no standard errors.
+regress_on_paths <- function(dag, data, x, y) {
+  on_paths <- intersect(dag_relatives(dag, x, "descendants"), dag_relatives(dag, y, "ancestors"))
+  lapply(c(on_paths, y), function(node) {
+    parents <- as.matrix(data[dag_relatives(dag, node, "parents")])
+    stats::lm.fit(cbind(1, parents), data[[node]])$coefficients
+  })
+}
+
+plot_in_layers <- function(graph) plot(graph, layout = igraph::layout_with_sugiyama(graph)$layout)

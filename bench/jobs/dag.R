@@ -1,36 +1,31 @@
 # Directed graphs, and paths in undirected ones. Peers get their graphs ready-made, and ciflyr also
-# gets its nodes as numbers, while condep looks up names in every call. A peer is left out at the
-# sizes where it takes over a minute. caugi needs R 4.3.
+# gets its nodes as numbers, while condep looks up names in every call. caugi needs R 4.3.
 
-# A job on each of `graphs`: "random 100", "deep 1000" or the name of a network. Its code can use
-# `table`, `dag`, `text`, a cause `x` and its effect `y`, and the graph as each peer holds it.
-dag_jobs <- function(what, graphs, ours, peers = list(), setup = NULL, agree = NULL, target = 2) {
-  code <- list(ours = substitute(ours), setup = substitute(setup), agree = substitute(agree))
-  graphs <- graphs[grepl(" ", graphs) | file.exists(network_file(graphs))]
-  lapply(graphs, function(graph) {
-    words <- strsplit(graph, " ")[[1]]
-    setup <- bquote({
-      table <- dag_table(.(words[1]), .(as.numeric(words[2])))
-      dag <- as_dag(table)
-      text <- dag_format(dag)
-      ends <- cause_and_effect(dag)
-      x <- ends[1]
-      y <- ends[2]
-      delayedAssign("dagitty", dagitty::dagitty(text))
-      delayedAssign("network", bnlearn::model2network(dag_format(dag, "bnlearn")))
-      .(code$setup)
-    })
-    do.call(job, list(paste0(what, ", ", graph), setup, code$ours, peers, target, code$agree))
-  })
+made <- function(shape, size) {
+  cases <- expand.grid(size = size, shape = shape, stringsAsFactors = FALSE)
+  cbind(graph = paste(cases$shape, cases$size), cases)
 }
 
-networks <- c(
-  "asia", "sachs", "child", "insurance", "alarm", "hailfinder", "hepar2", "win95pts", "pathfinder",
-  "andes", "diabetes", "pigs", "link", "munin"
-)
-made <- function(...) paste(rep(c("random", "deep"), each = ...length()), c(...))
-every_graph <- c(made(100, 1000, 10000), networks)
-usual <- paste("random", c(10, 100, 1000))
+known <- function(...) {
+  names <- c(...)[file.exists(network_file(c(...)))]
+  data.frame(graph = names, size = rep(NA, length(names)), shape = names)
+}
+
+both <- c("random", "deep")
+usual <- made("random", c(10, 100, 1000))
+smallest_networks <- known("asia", "sachs", "child", "insurance", "alarm")
+networks <- rbind(smallest_networks, known(
+  "hailfinder", "hepar2", "win95pts", "pathfinder", "andes", "diabetes", "pigs", "link", "munin"
+))
+every_graph <- rbind(made(both, c(100, 1000, 10000)), networks)
+
+# for_each() on graphs, whose jobs can use the variables of dag_inputs().
+on_graphs <- function(graphs, ..., setup = NULL) {
+  eval(substitute(for_each(graphs, ..., setup = {
+    dag_inputs(shape, size, environment())
+    setup
+  })), parent.frame())
+}
 
 separation_peers <- alist(
   "ciflyr::reach" = for (i in 1:500) {
@@ -39,9 +34,14 @@ separation_peers <- alist(
   "caugi::d_separated" = for (i in 1:500) caugi::d_separated(caugi, xs[i], ys[i], given[[i]])
 )[c(TRUE, getRversion() >= "4.3")]
 
-separation_jobs <- function(what, ours, target) {
-  eval(bquote(dag_jobs(
-    what, every_graph, .(substitute(ours)), separation_peers,
+text_peer <- alist("dagitty::dagitty" = dagitty::dagitty(text))
+adjustment_peer <- alist(
+  "dagitty::adjustmentSets" = dagitty::adjustmentSets(dagitty, x, y, max.results = 100)
+)
+
+headlines <- list(
+  on_graphs(
+    every_graph,
     setup = {
       questions <- dag_questions(dag, 500)
       xs <- questions$x
@@ -50,164 +50,310 @@ separation_jobs <- function(what, ours, target) {
       delayedAssign("caugi", as_caugi(dag))
       delayedAssign("cifly", as_cifly(dag, questions))
     },
-    agree = identical(d_separated_each(dag, xs, ys, given), cifly_verdicts(cifly)), target = target
-  )))
-}
-
-headlines <- c(
-  separation_jobs(
-    "headline: 500 calls of d_separated",
-    for (i in 1:500) d_separated(dag, xs[i], ys[i], given[[i]]), 2
+    job(
+      "headline: 500 calls of d_separated, {graph}",
+      ours = for (i in 1:500) d_separated(dag, xs[i], ys[i], given[[i]]), peers = separation_peers
+    ),
+    job(
+      "headline: d_separated_each of 500, {graph}",
+      ours = d_separated_each(dag, xs, ys, given), peers = separation_peers,
+      agree = identical(ours, cifly_verdicts(cifly)), target = 50
+    )
   ),
-  separation_jobs("headline: d_separated_each of 500", d_separated_each(dag, xs, ys, given), 10),
-  dag_jobs(
-    "headline: as_dag of text", every_graph, as_dag(text),
-    alist("dagitty::dagitty" = dagitty::dagitty(text)),
-    target = 50
+  on_graphs(
+    every_graph,
+    job("headline: as_dag of text, {graph}", ours = as_dag(text), peers = text_peer, target = 50)
   ),
-  dag_jobs(
-    "headline: as_dag of text with positions", c("asia", "random 100", "munin"), as_dag(text),
-    alist("dagitty::dagitty" = dagitty::dagitty(text)),
-    setup = text <- dag_format(with_positions(dag)), target = 50
-  ),
-  dag_jobs(
-    "headline: dag_adjust", c(made(100, 1000), networks), dag_adjust(dag, x, y),
-    alist("dagitty::adjustmentSets" = dagitty::adjustmentSets(dagitty, x, y, max.results = 100)),
+  on_graphs(rbind(known("asia", "munin"), made("random", 100)), job(
+    "headline: as_dag of text with positions, {graph}",
+    setup = text <- dag_format(with_positions(dag)),
+    ours = as_dag(text), peers = text_peer, target = 50
+  )),
+  on_graphs(rbind(made(both, c(100, 1000)), networks), job(
+    "headline: dag_adjust, {graph}",
+    ours = dag_adjust(dag, x, y), peers = adjustment_peer,
     agree = length(ours) == length(peer), target = 50
-  ),
+  )),
   # dagitty lists every minimal separator of a pair, and has no way to ask for one.
-  dag_jobs(
-    "headline: dag_implied", networks[1:5], dag_implied(dag),
-    alist("dagitty::implied" = dagitty::impliedConditionalIndependencies(dagitty)),
-    target = 50
-  ),
-  dag_jobs(
-    "headline: dag_effects of 1,000 rows", c("random 10", "alarm", "random 100"),
-    dag_effects(dag, data, x, y), alist("lavaan::sem" = lavaan::sem(model, data)),
+  on_graphs(smallest_networks, job(
+    "headline: dag_implied, {graph}",
+    ours = dag_implied(dag), target = 50,
+    peers = alist("dagitty::implied" = dagitty::impliedConditionalIndependencies(dagitty))
+  )),
+  on_graphs(rbind(made("random", c(10, 100)), known("alarm")), job(
+    "headline: dag_effects of 1,000 rows, {graph}",
     setup = {
       data <- dag_simulate(dag, 1000)
       model <- lavaan_effect_model(dag, x, y)
     },
+    ours = dag_effects(dag, data, x, y), peers = alist("lavaan::sem" = lavaan::sem(model, data)),
     agree = all.equal(ours$estimate[2], lavaan::coef(peer, "user")[["total"]], tolerance = 1e-4),
     target = 20
-  )
+  ))
 )
 
-inputs <- c(
-  dag_jobs(
-    "as_dag of a table", usual, as_dag(table),
-    alist("bnlearn::arcs" = bnlearn::`arcs<-`(bnlearn::empty.graph(dag$nodes), value = arcs)),
-    setup = arcs <- as.matrix(table[table$to != "", ])
+arcs_peer <- alist("bnlearn::arcs" = bnlearn::`arcs<-`(bnlearn::empty.graph(nodes), value = arcs))
+matrix_peer <- alist(
+  "bnlearn::amat" = bnlearn::`amat<-`(bnlearn::empty.graph(nodes), value = as.matrix(adjacency))
+)
+
+inputs <- list(
+  on_graphs(
+    usual,
+    job("as_dag of a table, {graph}", ours = as_dag(table), peers = arcs_peer),
+    job(
+      "as_dag of a sorted tibble of factors, {graph}",
+      setup = table <- tibble::as_tibble(lapply(table[order(table$from, table$to), ], factor)),
+      ours = as_dag(table), peers = arcs_peer
+    ),
+    job(
+      "as_dag of a table with every row twice, {graph}",
+      setup = table <- rbind(table, table), ours = as_dag(table), peers = arcs_peer
+    ),
+    job(
+      "as_dag of a matrix, {graph}",
+      setup = adjacency <- igraph::as_adjacency_matrix(igraph, sparse = FALSE),
+      ours = as_dag(adjacency), peers = matrix_peer
+    ),
+    job(
+      "as_dag of a sparse matrix, {graph}",
+      setup = adjacency <- igraph::as_adjacency_matrix(igraph),
+      ours = as_dag(adjacency), peers = matrix_peer
+    ),
+    job(
+      "as_dag of an igraph, {graph}",
+      ours = as_dag(igraph), peers = alist("bnlearn::as.bn" = bnlearn::as.bn(igraph))
+    ),
+    job(
+      "as_dag of a model string, {graph}",
+      setup = string <- dag_format(dag, "bnlearn"), ours = as_dag(string),
+      peers = alist("bnlearn::model2network" = bnlearn::model2network(string))
+    ),
+    job(
+      "as_dag of formulas, {graph}",
+      setup = formulas <- dag_formulas(dag), ours = as_dag(formulas),
+      peers = alist("all.vars() into an igraph" = formulas_to_igraph(formulas))
+    ),
+    job(
+      "as_dag of a bn, {graph}",
+      ours = as_dag(network), peers = alist("bnlearn::as.igraph" = bnlearn::as.igraph(network))
+    ),
+    job(
+      "as_dag of a dagitty, {graph}",
+      ours = as_dag(dagitty), peers = alist("dagitty::edges" = dagitty::edges(dagitty))
+    )
   ),
-  dag_jobs(
-    "as_dag of a matrix", usual, as_dag(adjacency),
-    alist("bnlearn::amat" = bnlearn::`amat<-`(bnlearn::empty.graph(dag$nodes), value = adjacency)),
-    setup = adjacency <- igraph::as_adjacency_matrix(igraph::as.igraph(dag), sparse = FALSE)
-  ),
-  dag_jobs(
-    "as_dag of an igraph", usual, as_dag(graph), alist("bnlearn::as.bn" = bnlearn::as.bn(graph)),
-    setup = graph <- igraph::as.igraph(dag)
-  ),
-  dag_jobs(
-    "as_dag of a model string", usual, as_dag(string),
-    alist("bnlearn::model2network" = bnlearn::model2network(string)),
-    setup = string <- dag_format(dag, "bnlearn")
-  ),
-  dag_jobs(
-    "as_dag of lavaan syntax", usual[1:2], as_dag(model),
-    alist("dagitty::lavaanToGraph" = dagitty::lavaanToGraph(lavaan::lavaanify(model))),
-    setup = model <- dag_format(dag, "lavaan")
-  ),
-  dag_jobs(
-    "as_dag of formulas", usual, as_dag(formulas),
-    setup = formulas <- lapply(strsplit(dag_format(dag, "lavaan"), "\n")[[1]], function(line) {
-      stats::as.formula(sub("~~.*", "~ 1", line))
+  on_graphs(usual[1:2, ], job(
+    "as_dag of lavaan syntax, {graph}",
+    setup = model <- dag_format(dag, "lavaan"), ours = as_dag(model),
+    peers = alist("dagitty::lavaanToGraph" = dagitty::lavaanToGraph(lavaan::lavaanify(model)))
+  ))
+)
+
+outputs <- on_graphs(
+  usual,
+  job(
+    "dag_write and dag_read, {graph}",
+    setup = file <- tempfile(), ours = dag_read(c(file, dag_write(dag, file))[[1]]),
+    peers = alist("dagitty::dagitty, through a file" = {
+      writeLines(dagitty, file)
+      dagitty::dagitty(paste(readLines(file), collapse = "\n"))
     })
   ),
-  dag_jobs("as_dag of a bn", usual, as_dag(network)),
-  dag_jobs(
-    "dag_write and dag_read", usual, dag_read(c(file, dag_write(dag, file))[[1]]),
-    setup = file <- tempfile()
+  job(
+    "dag_write of DOT, {graph}",
+    setup = file <- tempfile(), ours = dag_write(dag, file, "dot"),
+    peers = alist(
+      "bnlearn::write.dot" = bnlearn::write.dot(file, network),
+      "igraph::write_graph" = igraph::write_graph(igraph, file, "dot")
+    )
   ),
-  dag_jobs(
-    "dag_format", usual, dag_format(dag),
-    alist("dagitty::convert" = dagitty::convert(dagitty, "dagitty.old"))
+  job(
+    "dag_format, {graph}",
+    ours = dag_format(dag),
+    peers = alist("dagitty::convert" = dagitty::convert(dagitty, "dagitty.old"))
   ),
-  dag_jobs(
-    "edge_table of a DAG", usual, edge_table(dag), alist("dagitty::edges" = dagitty::edges(dagitty))
+  job(
+    "dag_format for bnlearn, {graph}",
+    ours = dag_format(dag, "bnlearn"),
+    peers = alist("bnlearn::modelstring" = bnlearn::modelstring(network))
   ),
-  dag_jobs("node_table of a DAG", usual, node_table(dag)),
-  dag_jobs(
-    "as.igraph of a DAG", usual, igraph::as.igraph(dag),
-    alist("bnlearn::as.igraph" = bnlearn::as.igraph(network))
+  job(
+    "dag_format for lavaan, {graph}",
+    ours = dag_format(dag, "lavaan"),
+    peers = alist("dagitty::convert" = dagitty::convert(dagitty, "lavaan"))
+  ),
+  job(
+    "edge_table of a DAG, {graph}",
+    ours = edge_table(dag),
+    peers = alist(
+      "dagitty::edges" = dagitty::edges(dagitty),
+      "igraph::as_data_frame" = igraph::as_data_frame(igraph)
+    )
+  ),
+  job(
+    "node_table of a DAG, {graph}",
+    ours = node_table(dag),
+    peers = alist("igraph::as_data_frame" = igraph::as_data_frame(igraph, "vertices"))
+  ),
+  job(
+    "as.igraph of a DAG, {graph}",
+    ours = igraph::as.igraph(dag),
+    peers = alist("bnlearn::as.igraph" = bnlearn::as.igraph(network))
+  ),
+  # bnlearn returns a plain list. The second of each pair of rows has both end in an igraph.
+  job(
+    "dag_moral, {graph}",
+    ours = dag_moral(dag), peers = alist("bnlearn::moral" = bnlearn::moral(network))
+  ),
+  job(
+    "dag_moral, the peer's as an igraph, {graph}",
+    ours = dag_moral(dag),
+    peers = alist("bnlearn::moral, as.igraph" = bnlearn::as.igraph(bnlearn::moral(network))),
+    agree = 2 * igraph::ecount(ours) == igraph::ecount(peer)
+  ),
+  job(
+    "dag_cpdag, {graph}",
+    ours = dag_cpdag(dag), peers = alist("bnlearn::cpdag" = bnlearn::cpdag(network))
+  ),
+  job(
+    "dag_cpdag, the peer's as an igraph, {graph}",
+    ours = dag_cpdag(dag),
+    peers = alist("bnlearn::cpdag, as.igraph" = bnlearn::as.igraph(bnlearn::cpdag(network))),
+    agree = igraph::ecount(ours) == igraph::ecount(peer)
   )
 )
 
-queries <- c(
-  dag_jobs(
-    "dag_explain", c("asia", "alarm"), dag_explain(dag, x, y),
-    alist("dagitty::paths" = dagitty::paths(dagitty, x, y))
-  ),
-  dag_jobs("dag_explain", made(100, 1000, 10000), dag_explain(dag, x, y)),
-  dag_jobs("dag_separators", made(100, 1000, 10000), dag_separators(dag, x, far), setup = {
-    far <- sample(setdiff(dag$nodes, c(x, dag_relatives(dag, x, "blanket"))), 1)
-  }),
-  dag_jobs("dag_adjust", made(10000), dag_adjust(dag, x, y)),
-  dag_jobs("dag_implied", c(made(100, 1000), "munin"), dag_implied(dag)),
-  dag_jobs(
-    "dag_valid_adjustment", usual, dag_valid_adjustment(dag, x, y, parents),
-    alist("dagitty::isAdjustmentSet" = dagitty::isAdjustmentSet(dagitty, parents, x, y)),
-    setup = parents <- dag_relatives(dag, x, "parents"), agree = ours[[1]] == peer
-  ),
-  dag_jobs(
-    "dag_relatives", usual, dag_relatives(dag, y, "ancestors"),
-    alist("bnlearn::ancestors" = bnlearn::ancestors(network, y)),
-    agree = setequal(ours, peer)
-  ),
-  dag_jobs("dag_moral", usual, dag_moral(dag), alist("bnlearn::moral" = bnlearn::moral(network))),
-  dag_jobs("dag_cpdag", usual, dag_cpdag(dag), alist("bnlearn::cpdag" = bnlearn::cpdag(network))),
-  dag_jobs(
-    "dag_equivalent", usual, dag_equivalent(dag, dag),
-    alist("bnlearn::shd" = bnlearn::shd(network, network))
-  ),
-  dag_jobs(
-    "dag_alternatives", usual[1:2], dag_alternatives(dag),
-    alist("dagitty::equivalentDAGs" = dagitty::equivalentDAGs(dagitty))
-  ),
-  dag_jobs(
-    "dag_simulate of 2,000 rows", usual[1:2], dag_simulate(dag, 2000),
-    alist("dagitty::simulateSEM" = dagitty::simulateSEM(dagitty, N = 2000, standardized = FALSE))
-  ),
-  dag_jobs(
-    "dag_effects of 10,000 rows", "deep 1000", dag_effects(dag, data, x, y),
-    setup = data <- dag_simulate(dag, 10000)
-  ),
-  dag_jobs("print of a DAG", usual, print(dag)),
-  dag_jobs("print of an explanation", usual, print(why), setup = why <- dag_explain(dag, x, y)),
-  dag_jobs("plot of a DAG", usual, plot(dag)),
-  dag_jobs("plot of an explanation", usual, plot(why), setup = why <- dag_explain(dag, x, y))
+relatives_peers <- alist(
+  parents = bnlearn::parents(network, y), children = bnlearn::children(network, y),
+  ancestors = bnlearn::ancestors(network, y), descendants = bnlearn::descendants(network, y),
+  blanket = bnlearn::mb(network, y)
 )
 
-undirected_jobs <- function(p) {
-  setup <- bquote({
-    model <- gaussian_model(.(p), 2 * .(p) + 50)
+queries <- list(
+  on_graphs(rbind(known("asia", "alarm"), made(both, c(100, 1000))), job(
+    "dag_explain, {graph}",
+    ours = dag_explain(dag, x, y),
+    peers = alist("dagitty::paths" = dagitty::paths(dagitty, x, y))
+  )),
+  on_graphs(made(both, c(100, 1000)), job(
+    "dag_separators, {graph}",
+    ours = dag_separators(dag, x, far), agree = length(ours) == length(peer),
+    # These are the same sets, as `far` is neither joined to `x` nor an ancestor of it.
+    peers = alist("dagitty::adjustmentSets" = {
+      dagitty::adjustmentSets(dagitty, x, far, effect = "direct", max.results = 100)
+    })
+  )),
+  on_graphs(
+    made(both, 10000),
+    job("dag_explain, {graph}", ours = dag_explain(dag, x, y), growth = grows(size = 1000, by = 10)),
+    job(
+      "dag_separators, {graph}",
+      ours = dag_separators(dag, x, far), growth = grows(size = 1000, by = 10)
+    ),
+    job("dag_adjust, {graph}", ours = dag_adjust(dag, x, y), growth = grows(size = 1000, by = 10))
+  ),
+  on_graphs(rbind(made(both, 100), known("munin")), job(
+    "dag_implied, {graph}",
+    ours = dag_implied(dag),
+    peers = alist("ciflyr::reach, once for each pair" = {
+      repeat_searches(cifly, choose(length(nodes), 2))
+    }),
+    setup = cifly <- as_cifly(dag, dag_questions(dag, 500))
+  )),
+  # A hundred times the pairs, and in a deep graph ten times the ancestors to search for each.
+  on_graphs(made(both, 1000), job(
+    "dag_implied, {graph}",
+    ours = dag_implied(dag), growth = grows(size = 100, by = if (shape == "deep") 1000 else 100)
+  )),
+  on_graphs(
+    usual,
+    job(
+      "dag_valid_adjustment, {graph}",
+      setup = parents <- dag_relatives(dag, x, "parents"),
+      ours = dag_valid_adjustment(dag, x, y, parents), agree = ours[[1]] == peer,
+      peers = alist("dagitty::isAdjustmentSet" = dagitty::isAdjustmentSet(dagitty, parents, x, y))
+    ),
+    for_each(data.frame(relation = names(relatives_peers)), job(
+      "dag_relatives: {relation}, {graph}",
+      ours = dag_relatives(dag, y, relation), agree = setequal(ours, peer),
+      peers = stats::setNames(relatives_peers[relation], deparse(relatives_peers[[relation]][[1]]))
+    )),
+    job(
+      "dag_equivalent, {graph}",
+      ours = dag_equivalent(dag, dag), agree = ours == (peer == 0),
+      peers = alist("bnlearn::shd" = bnlearn::shd(network, network))
+    ),
+    job(
+      "dag_simulate of 2,000 rows, {graph}",
+      setup = fitted <- gaussian_network(network), ours = dag_simulate(dag, 2000),
+      peers = alist(
+        "bnlearn::rbn" = bnlearn::rbn(fitted, 2000),
+        "dagitty::simulateSEM" = dagitty::simulateSEM(dagitty, N = 2000, standardized = FALSE)
+      )[c(TRUE, size < 1000)]
+    )
+  ),
+  on_graphs(usual[1:2, ], job(
+    "dag_alternatives, {graph}",
+    ours = dag_alternatives(dag),
+    peers = alist("dagitty::equivalentDAGs" = dagitty::equivalentDAGs(dagitty))
+  )),
+  on_graphs(made("deep", 1000), job(
+    "dag_effects of 10,000 rows, {graph}",
+    setup = data <- dag_simulate(dag, 10000), ours = dag_effects(dag, data, x, y),
+    peers = alist("lm.fit() for each node on the way" = regress_on_paths(dag, data, x, y))
+  ))
+)
+
+looks <- on_graphs(
+  usual,
+  setup = why <- dag_explain(dag, x, y),
+  job(
+    "print of a DAG, {graph}",
+    ours = print(dag),
+    peers = alist("bnlearn::print" = print(network), "igraph::print" = print(igraph))
+  ),
+  job(
+    "print of an explanation, {graph}",
+    ours = print(why), peers = alist("print.data.frame()" = print.data.frame(why$paths))
+  ),
+  job(
+    "plot of a DAG, {graph}",
+    ours = plot(dag), peers = alist("igraph::plot, in layers" = plot_in_layers(igraph))
+  ),
+  job(
+    "plot of an explanation, {graph}",
+    ours = plot(why),
+    peers = alist("igraph::plot, in layers" = {
+      plot_in_layers(igraph::induced_subgraph(igraph, unique(why$steps$node)))
+    })
+  )
+)
+
+undirected <- for_each(
+  data.frame(p = c(10, 100, 1000)),
+  setup = {
+    model <- gaussian_model(p, 2 * p + 50)
     fit <- ggm_fit(model$data, model$graph)
     graph <- igraph::as.igraph(fit)
     nodes <- node_table(fit)$node[order(-node_table(fit)$degree)]
-  })
-  list(
-    do.call(job, list(
-      paste("ggm_separated, p =", p), setup,
-      quote(ggm_separated(fit, nodes[1], nodes[2], nodes[3])),
-      alist("igraph::distances" = {
-        is.infinite(igraph::distances(igraph::delete_vertices(graph, nodes[3]), nodes[1], nodes[2]))
-      }),
-      agree = quote(ours == peer[[1]])
-    )),
-    do.call(job, list(
-      paste("ggm_explain, p =", p), setup, quote(ggm_explain(fit, nodes[1], nodes[2]))
-    ))
+  },
+  job(
+    "ggm_separated, p = {p}",
+    ours = ggm_separated(fit, nodes[1], nodes[2], nodes[3]), agree = ours == peer[[1]],
+    peers = alist("igraph::distances" = {
+      is.infinite(igraph::distances(igraph::delete_vertices(graph, nodes[3]), nodes[1], nodes[2]))
+    })
+  ),
+  # The peer only lists the paths, and is told how long they may be.
+  job(
+    "ggm_explain, p = {p}",
+    setup = longest <- max(lengths(strsplit(ggm_explain(fit, nodes[1], nodes[2])$path, " -- ")), 2),
+    ours = ggm_explain(fit, nodes[1], nodes[2]),
+    peers = alist("igraph::all_simple_paths" = {
+      igraph::all_simple_paths(graph, nodes[1], nodes[2], cutoff = longest - 1)
+    })
   )
-}
+)
 
-c(headlines, inputs, queries, do.call(c, lapply(c(10, 100, 1000), undirected_jobs)))
+list(headlines, inputs, outputs, queries, looks, undirected)
