@@ -70,11 +70,12 @@ wild_row <- function(table, cor, suspects, control) {
   if (length(found) == 0L) {
     return(NULL)
   }
-  values <- table_matrix(subset_table(table, columns = found))
-  row <- match(suspects$farthest[found[1]], values[, 1L])
-  found <- found[which(values[row, ] == suspects$farthest[found])]
+  values <- table_column(table, found[1])
+  row <- match(suspects$farthest[found[1]], values)
+  found <- found[which(table_matrix(subset_table(table, row, found)) == suspects$farthest[found])]
   # A long tail has other values nearly as far out.
-  distances <- sort(abs(values[, 1L] - stats::median(values[, 1L], na.rm = TRUE)), TRUE)
+  distances <- abs(values - stats::median(values, na.rm = TRUE))
+  distances <- -sort.int(-distances, partial = 1:2)
   if (distances[1] < 2 * distances[2]) {
     return(NULL)
   }

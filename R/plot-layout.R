@@ -6,9 +6,15 @@ max_exact_nodes <- 400L
 # Sugiyama's layout adds a point wherever an edge crosses a layer, and is slow with more than this.
 max_layer_crossings <- 5000L
 
+# Laying out more nodes than this takes seconds, mostly in one call of igraph.
+max_silent_nodes <- 10000L
+
 graph_layout <- function(size, edges, layout) {
   if (layout == "circle") {
     return(circle_layout(size))
+  }
+  if (size > max_silent_nodes) {
+    show_progress(run_control(frame = environment()), NULL, "Laying out the graph", 0, 0)
   }
   # igraph draws on R's random numbers.
   withr::with_seed(
@@ -138,9 +144,9 @@ layered_layout <- function(size, edges) {
     force_layout(size, edges)[, 1L]
   }
   # igraph's order avoids crossings, but its spacing leaves wide holes, so most of it is evened out.
-  even <- stats::ave(x, layer, FUN = function(x) (rank(x, ties.method = "first") - 0.5) / length(x))
-  # A full layer gets the depth to stagger its nodes.
   count <- tabulate(layer)
+  even <- (replace(layer, order(layer, x), sequence(count)) - 0.5) / count[layer]
+  # A full layer gets the depth to stagger its nodes.
   depth <- pmin(pmax(count / 8, 1), 4)
   # A long chain zigzags, or its arrows would have no length.
   zigzag <- (length(count) > 12L & count == 1L) * (-1)^seq_along(count) / 2

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/gaussian/dense.h"
 #include "core/support/failure.h"
@@ -135,21 +136,36 @@ void standardize(const Table& table, const std::vector<ColumnSummary>& columns, 
 
 Eigen::MatrixXd pearson(const Table& table, const std::vector<ColumnSummary>& columns,
                         Control& control) {
-  // Large enough to be worth threads, small enough to stay in the last-level cache.
-  constexpr std::size_t kSlabValues = 1 << 19;
-  constexpr std::size_t kFewestSlabRows = 500;
+  // Threads share a wide table by its columns, in add_upper_gram(), and a narrow one by blocks of
+  // rows. The blocks do not depend on the threads, so neither does the order of summation.
+  constexpr std::size_t kWidestByRows = 256;
+  constexpr std::size_t kMostBlocks = 32;
+  constexpr std::size_t kFewestBlockRows = 2048;
+  constexpr std::size_t kSlabRows = 504;  // Not a power of two, whose columns collide in cache.
   const std::size_t size = columns.size();
-  const std::size_t slab_rows =
-      std::min(table.rows, std::max(kFewestSlabRows, kSlabValues / size / 8 * 8 + 8));
-  Eigen::MatrixXd slab(slab_rows, size);
-  Eigen::MatrixXd products = Eigen::MatrixXd::Zero(size, size);
+  const std::size_t blocks =
+      size > kWidestByRows ? 1
+                           : std::clamp<std::size_t>(table.rows / kFewestBlockRows, 1, kMostBlocks);
+  const std::size_t slab_rows = std::min(table.rows, kSlabRows);
+
   Progress progress(control, "Correlating", static_cast<double>(table.rows));
-  for (std::size_t first = 0; first < table.rows; first += slab_rows) {
-    const std::size_t rows = std::min(slab_rows, table.rows - first);
-    standardize(table, columns, first, slab.topRows(rows), control);
-    add_upper_gram(slab.topRows(rows), products, control);
-    progress.advance(static_cast<std::int64_t>(rows));
-  }
+  const int workers = control.workers(blocks, 0.05 * table.rows * size * (size + 10));
+  std::vector<Eigen::MatrixXd> slabs(workers);
+  std::vector<Eigen::MatrixXd> sums(blocks);
+  parallel_for(control, blocks, workers, [&](std::size_t block, int worker) {
+    Eigen::MatrixXd& slab = slabs[worker];
+    slab.resize(slab_rows, size);
+    sums[block].setZero(size, size);
+    const std::size_t end = table.rows * (block + 1) / blocks;
+    for (std::size_t first = table.rows * block / blocks; first < end; first += slab_rows) {
+      const std::size_t rows = std::min(slab_rows, end - first);
+      standardize(table, columns, first, slab.topRows(rows), control);
+      add_upper_gram(slab.topRows(rows), sums[block], control);
+      progress.advance(static_cast<std::int64_t>(rows));
+    }
+  });
+  Eigen::MatrixXd products = std::move(sums[0]);
+  for (std::size_t block = 1; block < blocks; ++block) products += sums[block];
   mirror_upper(products);
   scale_to_correlation(products);
   return products;

@@ -22,7 +22,7 @@ namespace {
 constexpr int kMostOrdinalValues = 11;
 // With more levels an ordered factor is as good as continuous, and its tables are mostly empty.
 constexpr int kMostOrderedLevels = 50;
-constexpr double kSortNanoseconds = 40;
+constexpr double kSortNanoseconds = 15;
 
 bool is_ordinal(ColumnKind kind, int distinct) {
   return distinct <= (kind == ColumnKind::kOrdered ? kMostOrderedLevels : kMostOrdinalValues);
@@ -122,14 +122,9 @@ MomentsEstimator::MomentsEstimator(Table table, CorMethod method, Control& contr
   const int workers =
       control.workers(coded_.size(), kSortNanoseconds * table_.rows * coded_.size());
   parallel_for(control, coded_.size(), workers, [&](std::size_t j, int) {
-    const double* values = table_.columns[j];
-    const std::vector<int> sorted = order(values, table_.rows);
-    Coded coded{std::vector<int>(table_.rows, -1)};
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      coded.distinct += i == 0 || values[sorted[i]] != values[sorted[i - 1]] ? 1 : 0;
-      coded.codes[sorted[i]] = coded.distinct - 1;
-    }
-    std::replace(coded.codes.begin(), coded.codes.end(), -1, coded.distinct);
+    Ranking ranking = rank_values(table_.columns[j], table_.rows);
+    Coded coded{std::move(ranking.group), ranking.groups()};
+    std::replace(coded.codes.begin(), coded.codes.end(), Ranking::kMissing, coded.distinct);
     if (method != CorMethod::kPolychoric || is_ordinal(table_.kinds[j], coded.distinct)) {
       coded_[j] = std::move(coded);
     }
