@@ -1,5 +1,5 @@
 # Tries each limit of ?condep-limits in a process of its own, under a cap on memory and time, and
-# then interrupts the same call twice. Linux only. Prints a markdown table.
+# then interrupts the same call. Linux only. Prints a markdown table.
 #
 #   Rscript bench/limits.R [PATTERN]
 
@@ -69,6 +69,25 @@ trials <- list(
   )
 )
 
+# R calls R_PolledEvents wherever it looks for an interrupt. Returns a function that gives the
+# longest time between two looks since it was last called.
+watch_interrupt_checks <- function() {
+  Rcpp::cppFunction(
+    cacheDir = "bench/results/.compiled", includes = "#include <R_ext/eventloop.h>\n#include <chrono>",
+    "double longest_gap() {
+       using Clock = std::chrono::steady_clock;
+       static Clock::time_point last = Clock::now();
+       static std::chrono::duration<double> longest{0};
+       R_PolledEvents = [] {
+         longest = std::max<decltype(longest)>(longest, Clock::now() - last);
+         last = Clock::now();
+       };
+       R_PolledEvents();
+       return std::exchange(longest, {}).count();
+     }"
+  )
+}
+
 # Runs in the trial's process. A shell sends the interrupt `after` seconds into the call.
 measure <- function(trial) {
   library(condep)
@@ -76,9 +95,17 @@ measure <- function(trial) {
   set.seed(1)
   eval(trial$setup)
   run <- eval(call("function", NULL, trial$call))
-  shown <- FALSE
-  on_message <- function(condition) shown <<- shown || inherits(condition, "cliMessage")
-  time <- system.time(withCallingHandlers(run(), message = on_message))
+  shown <- NA
+  on_message <- function(condition) {
+    if (is.na(shown) && inherits(condition, "cliMessage")) shown <<- (proc.time() - start)[[3]]
+  }
+  longest_gap <- watch_interrupt_checks()
+  gc()
+  start <- proc.time()
+  longest_gap()
+  withCallingHandlers(run(), message = on_message)
+  gap <- longest_gap()
+  time <- proc.time() - start
   peak <- as.numeric(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
   seconds_to_stop <- function(after) {
     gc()
@@ -93,20 +120,17 @@ measure <- function(trial) {
     )
     as.numeric(Sys.time() - start, units = "secs") - after
   }
-  moments <- pmin(c(0.2, 0.6) * time[["elapsed"]], c(4, 12))
-  sprintf(
-    "%.1f | %.1f | %s | %s", time[["user.self"]] + time[["sys.self"]], peak / 2^20,
-    if (shown) "yes" else "no",
-    if (time[["elapsed"]] > 1) sprintf("%.1f", max(vapply(moments, seconds_to_stop, 0))) else ""
-  )
+  stop <- if (time[[3]] > 1) seconds_to_stop(min(time[[3]] / 2, 8)) else NA
+  figures <- c(time[[3]], time[[1]] + time[[2]], peak / 2^20, shown, gap, stop)
+  paste(ifelse(is.na(figures), "", sprintf("%.1f", figures)), collapse = " | ")
 }
 
 arguments <- commandArgs(TRUE)
 if (identical(arguments[1], "--trial")) {
   cat(measure(trials[[as.integer(arguments[2])]]))
 } else {
-  cat("| call at its limit | CPU seconds | peak GB | progress bar | seconds to stop |\n")
-  cat("| --- | ---: | ---: | --- | ---: |\n")
+  cat("| call at its limit | seconds | CPU seconds | peak GB | bar after | longest gap | stop |\n")
+  cat("| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n")
   for (k in grep(c(arguments, "")[1], names(trials))) {
     result <- suppressWarnings(system(intern = TRUE, sprintf(
       "ulimit -v %d && ulimit -t %d && Rscript bench/limits.R --trial %d",
