@@ -10,22 +10,15 @@ dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRU
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
-  known <- NULL
-  if (!is.null(data)) {
-    known <- if (inherits(data, "data.frame")) attr(data, "names") else matrix_names(data, x, call)
-    if (is.null(known)) known <- default_names(ncol(data))
-    withCallingHandlers(list(x, y, given), error = function(error) abort_unquoted(call, error))
-  }
-  columns <- dependence_columns_cpp(x, y, given, data, known, call)
-  if (!categories && any(columns$kinds == "category")) {
-    abort_unordered(columns$names[columns$kinds == "category"][1L], call)
-  }
-  check_finite(columns, call)
-  columns
+  known <- if (!is.null(data)) data_names(x, y, given, data, call)
+  dependence_columns_cpp(x, y, given, data, known, categories, call)
 }
 
 # The same columns with only the rows that all of them have.
 complete_columns <- function(columns) {
+  if (!anyNA(columns$values, TRUE)) {
+    return(columns)
+  }
   complete <- complete_table(columns)
   columns$rows <- complete$rows
   columns$values <- complete$values
@@ -95,14 +88,17 @@ given_vectors <- function(given, call) {
   vectors
 }
 
-matrix_names <- function(data, x, call) {
-  if (is.character(data) && is.data.frame(x)) {
-    one_vector(x, "x", call)
+# The names of the columns of `data`, among which the other arguments are to be found.
+data_names <- function(x, y, given, data, call) {
+  known <- if (inherits(data, "data.frame")) {
+    attr(data, "names")
+  } else {
+    if (is.character(data) && is.data.frame(x)) one_vector(x, "x", call)
+    if (!is.matrix(data)) table_shape(data, "data", call)
+    dimnames(data)[[2L]]
   }
-  if (!is.matrix(data)) {
-    table_shape(data, "data", call)
-  }
-  dimnames(data)[[2L]]
+  withCallingHandlers(list(x, y, given), error = function(error) abort_unquoted(call, error))
+  if (is.null(known)) default_names(ncol(data)) else known
 }
 
 column_positions <- function(names, known, arg, call) {
@@ -127,7 +123,7 @@ check_chosen_columns <- function(positions, known, call) {
   }
 }
 
-abort_no_pair <- function(call) {
+abort_no_pair <- function(call = caller_env()) {
   abort_input(
     c("Both {.arg x} and {.arg y} are needed.",
       i = "Pass two vectors, or two column names and {.arg data}.",
@@ -144,21 +140,22 @@ abort_unquoted <- function(call, parent) {
   )
 }
 
-abort_unordered <- function(name, call) {
+abort_unordered <- function(columns, call) {
   abort_input(
-    c("{.val {name}} holds categories with no order, so no grid can be laid over it.",
+    c(paste("{.val {columns$names[columns$kinds == 'category'][1L]}} holds categories with no",
+            "order, so no grid can be laid over it."),
       i = "Give the order with {.code ordered(x, levels = ...)}, or use {.fn mutual_info}."),
     class = "category_column", call = call
   )
 }
 
 # A matrix in one column has as many rows as the rest; as_column() refuses it.
-check_lengths <- function(vectors, call) {
+check_lengths <- function(vectors, names, call) {
   rows <- vapply(vectors, NROW, 0, USE.NAMES = FALSE)
   other <- which(rows != rows[1L])[1L]
   if (!is.na(other)) {
     abort_input(
-      c("{.arg x} has {rows[1L]} value{?s}, but {.arg {names(vectors)[other]}} has {rows[other]}.",
+      c("{.arg x} has {rows[1L]} value{?s}, but {.arg {names[other]}} has {rows[other]}.",
         i = "Each variable needs one value for each row.",
         i = if (other > 2L) "To name columns in {.arg given}, pass the table as {.arg data}."),
       class = "length", call = call

@@ -56,34 +56,36 @@
 #' @export
 mic <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                 threads = NULL) {
-  pair <- dependence_columns(x, y, data = data, categories = FALSE)
+  if (missing(x) || missing(y)) abort_no_pair()
+  known <- if (!is.null(data)) data_names(x, y, NULL, data, environment())
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
-  check_mic_size(pair$rows, exponent, clumps)
-  mic_cpp(pair, exponent, clumps, estimator, run_control(threads))
+  # The columns are gathered in the same call, because two would take longer than a small MIC.
+  mic_cpp(x, y, data, known, exponent, clumps, estimator, run_control(threads))
 }
 
 #' @rdname mic
 #' @export
 mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                     threads = NULL) {
-  all_rows <- dependence_columns(x, y, data = data, categories = FALSE)
+  control <- run_control(threads)
+  all_rows <- dependence_columns(x, y, NULL, data, FALSE, control$frame)
   pair <- complete_columns(all_rows)
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
   check_mic_size(pair$rows, exponent, clumps)
-  found <- mic_fit_cpp(pair, exponent, clumps, estimator, run_control(threads)) %||% no_grid
+  found <- mic_fit_cpp(pair, exponent, clumps, estimator, control)
+  if (is.null(found)) found <- no_grid
 
-  bins <- seq_len(nrow(found$matrix)) + 1L
-  dimnames(found$matrix) <- list(x_bins = bins, y_bins = bins)
-  beyond_linear <- found$statistics[["mic"]] - squared_correlation(pair$values)
+  scores <- found$matrix
+  bins <- seq_len(dim(scores)[1L]) + 1L
+  dimnames(scores) <- list(x_bins = bins, y_bins = bins)
+  points <- list(x = as.double(pair$values[[1L]]), y = as.double(pair$values[[2L]]))
   new_result(
     list(
-      statistics = c(found$statistics, mic_r2 = beyond_linear),
-      matrix = found$matrix,
-      grid = list(x = found$x_lines, y = found$y_lines),
-      shape = c(x_bins = found$shape[1L], y_bins = found$shape[2L]),
-      points = unshared(list(x = as.double(pair$values[[1L]]), y = as.double(pair$values[[2L]])), data),
+      statistics = found$statistics, matrix = scores,
+      grid = list(x = found$x_lines, y = found$y_lines), shape = found$shape,
+      points = unshared(points, data),
       variables = column_labels(pair, substitute(x), substitute(y)),
       scales = list(x = column_scale(pair, 1L), y = column_scale(pair, 2L)),
       n = pair$rows, n_missing = all_rows$rows - pair$rows,
@@ -94,8 +96,9 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
 }
 
 no_grid <- list(
-  statistics = c(mic = NA_real_, mas = NA, mev = NA, mcn = NA, tic = NA, gmic = NA),
-  matrix = matrix(0, 0, 0), shape = rep(NA_integer_, 2), x_lines = double(), y_lines = double()
+  statistics = c(mic = NA_real_, mas = NA, mev = NA, mcn = NA, tic = NA, gmic = NA, mic_r2 = NA),
+  matrix = matrix(0, 0, 0), shape = c(x_bins = NA_integer_, y_bins = NA),
+  x_lines = double(), y_lines = double()
 )
 
 check_mic_settings <- function(exponent, clumps, call = caller_env()) {
@@ -116,19 +119,15 @@ check_mic_size <- function(rows, exponent = 0.6, clumps = 15, call = caller_env(
   check_limit(min(rows, floor(clumps * (cells %/% 2))), "mic_cuts", "Lower `clumps`.", call)
 }
 
-# 0 for a constant column. Scaling first keeps the squares of very large and small values in range.
-squared_correlation <- function(values) {
-  scaled <- lapply(values, function(x) if (any(x != x[1L])) x / max(abs(x)))
-  if (any(lengths(scaled) == 0L)) 0 else stats::cor(scaled[[1L]], scaled[[2L]])^2
-}
-
 # What a column's numbers stand for: `levels`, or the class and zone of a date or time.
 column_scale <- function(columns, j) {
   vector <- columns$vectors[[j]]
   list(
     levels = if (is.logical(vector)) c("FALSE", "TRUE") else columns$levels[[j]],
     first_code = if (is.logical(vector)) 0 else 1,
-    time = if (inherits(vector, "Date")) {
+    time = if (!is.object(vector)) {
+      NULL
+    } else if (inherits(vector, "Date")) {
       list(class = "Date")
     } else if (inherits(vector, "POSIXt")) {
       list(class = c("POSIXct", "POSIXt"), tzone = attr(vector, "tzone")[1L])

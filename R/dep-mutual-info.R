@@ -85,13 +85,14 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
     return(table_information(x, given, method) / log(base))
   }
 
-  columns <- dependence_columns(x, y, given, data)
+  columns <- dependence_columns(x, y, given, data, TRUE, control$frame)
   check_information_size(columns, method)
   if (method == "bins") {
-    columns <- bin_columns(complete_columns(columns), bins)
-    method <- "discrete"
+    columns <- complete_columns(columns)
+    # By default, a cell holds about as many rows as a variable has bins.
+    if (is.null(bins)) bins <- max(2, ceiling(columns$rows^(1 / (length(columns$names) + 1)) - 1e-9))
   }
-  found <- mutual_info_cpp(columns, method, k, control)
+  found <- mutual_info_cpp(columns, method, bins, k, control)
   if (found[2L] > 0) {
     inform_copies(found[2L])
   }
@@ -118,6 +119,9 @@ abort_unused_setting <- function(setting, method, user, call) {
 }
 
 check_information_size <- function(columns, method, call = caller_env()) {
+  if (columns$rows <= limits$kde_rows$most) {
+    return()
+  }
   check_limit(columns$rows, "information_rows", call = call)
   if (method == "kde" && sum(columns$kinds != "category") > 3L) {
     check_limit(columns$rows, "kde_rows", "Use `method = \"knn\"`.", call)
@@ -130,26 +134,6 @@ inform_copies <- function(copies) {
       i = "Copies would make any two variables look related."),
     class = "copied_rows"
   )
-}
-
-bin_columns <- function(columns, bins) {
-  # By default, a cell holds about as many rows as a variable has bins.
-  bins <- bins %||% max(2, ceiling(columns$rows^(1 / (length(columns$names) + 1)) - 1e-9))
-  numeric <- columns$kinds != "category" & columns$rows > 0L
-  columns$values[numeric] <- lapply(columns$values[numeric], equal_width_bins, bins)
-  columns
-}
-
-equal_width_bins <- function(x, bins) {
-  # Halves keep the width finite for any finite values.
-  low <- min(x) / 2
-  high <- max(x) / 2
-  if (low == high) {
-    return(x)
-  }
-  # A value on an edge belongs to the upper bin in any units, however rounding moved it.
-  rounding <- min(8 * .Machine$double.eps * max(-low, high) / (high - low), 0.01 / bins)
-  pmin.int(floor(((x / 2 - low) / (high - low) + rounding) * bins), bins - 1)
 }
 
 table_information <- function(x, given, method, call = caller_env()) {

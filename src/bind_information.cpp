@@ -2,6 +2,8 @@
 #include <string>
 #include <vector>
 
+#include "bind_pair.h"
+#include "core/information/bins.h"
 #include "core/information/mic.h"
 #include "core/information/mutual_information.h"
 #include "host.h"
@@ -10,33 +12,44 @@ using namespace condep;
 
 namespace {
 
-MicOptions mic_options(double exponent, double clumps, const std::string& estimator) {
-  return {exponent, clumps, estimator == "e" ? MicEstimator::kE : MicEstimator::kApprox};
+// A grid has no more cells or candidate cuts than there are rows.
+constexpr int kRowsBelowEveryLimit = 1000;
+
+MicOptions mic_options(SEXP exponent, SEXP clumps, const std::string& estimator) {
+  return {Rf_asReal(exponent), Rf_asReal(clumps),
+          estimator == "e" ? MicEstimator::kE : MicEstimator::kApprox};
 }
 
 InformationMethod information_method(const std::string& method) {
-  if (method == "discrete") return InformationMethod::kDiscrete;
+  if (method == "discrete" || method == "bins") return InformationMethod::kDiscrete;
   if (method == "kde") return InformationMethod::kKernel;
   return method == "knn" ? InformationMethod::kNeighbours : InformationMethod::kAuto;
 }
 
 // Each line lies halfway between the values on its two sides.
-Rcpp::NumericVector line_values(const std::vector<int>& lines, const RankedColumn& column,
-                                const double* values) {
-  Rcpp::NumericVector result(lines.size());
-  std::transform(lines.begin(), lines.end(), result.begin(), [&](int below) {
+SEXP line_values(const std::vector<int>& lines, const RankedColumn& column, const double* values) {
+  const SEXP result = Rf_allocVector(REALSXP, static_cast<R_xlen_t>(lines.size()));
+  std::transform(lines.begin(), lines.end(), REAL(result), [&](int below) {
     return values[column.order[below - 1]] / 2 + values[column.order[below]] / 2;
   });
   return result;
 }
 
-Rcpp::NumericMatrix score_matrix(const CharacteristicMatrix& matrix) {
+SEXP score_matrix(const CharacteristicMatrix& matrix) {
   const int side = matrix.budget() / 2 - 1;
-  Rcpp::NumericMatrix scores(side, side);
-  scores.fill(NA_REAL);
+  const SEXP result = Rf_allocMatrix(REALSXP, side, side);
+  double* scores = REAL(result);
+  std::fill_n(scores, XLENGTH(result), NA_REAL);
   matrix.for_each_shape(
-      [&](Shape shape) { scores(shape.x_bins - 2, shape.y_bins - 2) = matrix[shape]; });
-  return scores;
+      [&](Shape shape) { scores[shape.x_bins - 2 + side * (shape.y_bins - 2)] = matrix[shape]; });
+  return result;
+}
+
+template <class Value>
+SEXP named_vector(SEXP names, std::initializer_list<Value> values) {
+  const Shield result(Rcpp::wrap(values.begin(), values.end()));
+  Rf_setAttrib(result, R_NamesSymbol, names);
+  return result;
 }
 
 }  // namespace
@@ -45,8 +58,14 @@ Rcpp::NumericMatrix score_matrix(const CharacteristicMatrix& matrix) {
 int grid_budget_cpp(int points, double exponent) { return grid_budget(points, exponent); }
 
 // [[Rcpp::export(rng = false)]]
-SEXP mic_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator,
-             SEXP control) {
+SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP known, SEXP exponent, SEXP clumps,
+             const std::string& estimator, SEXP control) {
+  const SEXP call = field(control, "frame");
+  const Shield pair(dependence_columns_cpp(x, y, R_NilValue, data, known, false, call));
+  const SEXP rows = field(pair, "rows");
+  if (Rf_asInteger(rows) > kRowsBelowEveryLimit) {
+    call_r("check_mic_size", {rows, exponent, clumps, call});
+  }
   return run(control, [&](Control& core) {
     const std::vector<RankedColumn> columns = rank_columns(table_view(pair), core);
     MicWorkspace workspace(mic_options(exponent, clumps, estimator), core);
@@ -56,7 +75,7 @@ SEXP mic_cpp(SEXP pair, double exponent, double clumps, const std::string& estim
 
 // `pair` has no missing values. NULL with too few rows.
 // [[Rcpp::export(rng = false)]]
-SEXP mic_fit_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator,
+SEXP mic_fit_cpp(SEXP pair, SEXP exponent, SEXP clumps, const std::string& estimator,
                  SEXP control) {
   return run(control, [&](Control& core) -> SEXP {
     const Table table = table_view(pair);
@@ -67,23 +86,34 @@ SEXP mic_fit_cpp(SEXP pair, double exponent, double clumps, const std::string& e
     const MicStatistics all = mic_statistics(*matrix);
     const Shape shape = matrix->best_shape();
     const Grid grid = workspace.grid(shape);
-    using Rcpp::Named;
-    return Rcpp::List::create(
-        Named("statistics") = Rcpp::NumericVector::create(
-            Named("mic") = all.mic, Named("mas") = all.mas, Named("mev") = all.mev,
-            Named("mcn") = all.mcn, Named("tic") = all.tic, Named("gmic") = all.gmic),
-        Named("matrix") = score_matrix(*matrix),
-        Named("shape") = Rcpp::IntegerVector::create(shape.x_bins, shape.y_bins),
-        Named("x_lines") = line_values(grid.x_lines, columns[0], table.columns[0]),
-        Named("y_lines") = line_values(grid.y_lines, columns[1], table.columns[1]));
+    const double linear = squared_correlation(table.columns[0], table.columns[1], table.rows);
+    static const SEXP statistics = constant({"mic", "mas", "mev", "mcn", "tic", "gmic", "mic_r2"});
+    static const SEXP axes = constant({"x_bins", "y_bins"});
+    return named_list(
+        {{"statistics", named_vector(statistics, {all.mic, all.mas, all.mev, all.mcn, all.tic,
+                                                  all.gmic, all.mic - linear})},
+         {"matrix", score_matrix(*matrix)},
+         {"shape", named_vector(axes, {shape.x_bins, shape.y_bins})},
+         {"x_lines", line_values(grid.x_lines, columns[0], table.columns[0])},
+         {"y_lines", line_values(grid.y_lines, columns[1], table.columns[1])}});
   });
 }
 
-// `table` holds x, y and the given columns. Returns the estimate and the number of copied rows.
+// `table` holds x, y and the given columns, and no missing values unless `bins` is NULL. Returns
+// the estimate and the number of copied rows.
 // [[Rcpp::export(rng = false)]]
-SEXP mutual_info_cpp(SEXP table, const std::string& method, int neighbours, SEXP control) {
+SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neighbours,
+                     SEXP control) {
   return run(control, [&](Control& core) {
-    const std::vector<RankedColumn> ranked = rank_columns(table_view(table), core);
+    Table view = table_view(table);
+    std::vector<std::vector<double>> binned;
+    for (std::size_t j = 0; !Rf_isNull(bins) && j < view.columns.size(); ++j) {
+      if (view.kinds[j] == ColumnKind::kCategory) continue;
+      core.check();
+      binned.push_back(equal_width_bins(view.columns[j], view.rows, Rf_asInteger(bins)));
+      view.columns[j] = binned.back().data();
+    }
+    const std::vector<RankedColumn> ranked = rank_columns(view, core);
     RankedColumns columns;
     for (const RankedColumn& column : ranked) columns.push_back(&column);
     std::rotate(columns.begin() + 1, columns.begin() + 2, columns.end());

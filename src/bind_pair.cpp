@@ -1,10 +1,15 @@
 // The arguments x, y, given and data of one pair as a table. R words every error, and converts the
 // columns that are not plain numbers; see R/dep-input.R.
 
+#include "bind_pair.h"
+
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <initializer_list>
 
 #include "bind_column.h"
+#include "core/support/kernels.h"
 #include "host.h"
 
 using namespace condep;
@@ -16,43 +21,52 @@ SEXP argument_name(R_xlen_t position) {
   return names[std::min<R_xlen_t>(position, 2)];
 }
 
-// A named list of x, y and the given variables, which were passed themselves.
-SEXP passed_vectors(SEXP x, SEXP y, SEXP given, SEXP call) {
-  const auto one_vector = [&](SEXP vector, int position) {
-    if (is_plain_numbers(vector)) return vector;
-    return call_r("one_vector", {vector, argument_name(position), call});
-  };
-  const Shield first(one_vector(x, 0));
-  const Shield second(one_vector(y, 1));
+// The variables as they came, in a list, and their names. Whoever takes them protects them at once.
+struct Variables {
+  SEXP vectors;
+  SEXP names;
+};
+
+// For x, y and given that were passed themselves.
+Variables passed_variables(SEXP x, SEXP y, SEXP given, SEXP call) {
+  static const SEXP pair_names = constant({"x", "y"});
   const Shield rest(Rf_isNull(given) ? given : call_r("given_vectors", {given, call}));
   const R_xlen_t count = 2 + Rf_xlength(rest);
   const Shield vectors(Rf_allocVector(VECSXP, count));
-  const Shield names(Rf_allocVector(STRSXP, count));
-  for (R_xlen_t j = 0; j < count; ++j) {
-    SET_VECTOR_ELT(vectors, j, j >= 2 ? VECTOR_ELT(rest, j - 2) : SEXP{j == 0 ? first : second});
-    SET_STRING_ELT(names, j,
-                   j >= 2 ? STRING_ELT(Rf_getAttrib(rest, R_NamesSymbol), j - 2)
-                          : STRING_ELT(argument_name(j), 0));
+  const Shield names(count == 2 ? pair_names : Rf_xlengthgets(pair_names, count));
+  for (int j = 0; j < 2; ++j) {
+    const SEXP vector = j == 0 ? x : y;
+    SET_VECTOR_ELT(
+        vectors, j,
+        is_plain_numbers(vector) ? vector : call_r("one_vector", {vector, argument_name(j), call}));
   }
-  Rf_setAttrib(vectors, R_NamesSymbol, names);
-  return vectors;
+  for (R_xlen_t j = 2; j < count; ++j) {
+    SET_VECTOR_ELT(vectors, j, VECTOR_ELT(rest, j - 2));
+    SET_STRING_ELT(names, j, STRING_ELT(Rf_getAttrib(rest, R_NamesSymbol), j - 2));
+  }
+  return {vectors, names};
 }
 
 // Adds the positions in `known` of the names that an argument holds, each once and counted from 1.
 void find_names(SEXP names, int argument, SEXP known, SEXP call, std::vector<int>& positions) {
-  const bool is_text = TYPEOF(names) == STRSXP && (argument == 2 || Rf_xlength(names) == 1);
-  const Shield matched(is_text ? Rf_match(known, names, 0) : Rf_ScalarInteger(0));
-  const bool all_match = std::count(INTEGER(matched), INTEGER(matched) + XLENGTH(matched), 0) == 0;
-  const Shield found(
-      all_match ? SEXP{matched}
-                : call_r("column_positions", {names, known, argument_name(argument), call}));
   const auto own = static_cast<std::ptrdiff_t>(positions.size());
-  for (R_xlen_t i = 0; i < XLENGTH(found); ++i) {
-    const int position = INTEGER(found)[i];
+  const auto add = [&](int position) {
     if (std::count(positions.begin() + own, positions.end(), position) == 0) {
       positions.push_back(position);
     }
+  };
+  // R stores each string once. The same text in another encoding is left to match_names().
+  const SEXP* first = STRING_PTR_RO(known);
+  const SEXP* last = first + XLENGTH(known);
+  bool found = TYPEOF(names) == STRSXP && (argument == 2 || XLENGTH(names) == 1);
+  for (R_xlen_t i = 0; found && i < XLENGTH(names); ++i) {
+    const SEXP* name = std::find(first, last, STRING_ELT(names, i));
+    found = name != last;
+    if (found) add(static_cast<int>(name - first) + 1);
   }
+  if (found) return;
+  const Shield matched(call_r("column_positions", {names, known, argument_name(argument), call}));
+  std::for_each(INTEGER(matched), INTEGER(matched) + XLENGTH(matched), add);
 }
 
 SEXP table_vectors(SEXP data, SEXP positions) {
@@ -70,8 +84,8 @@ SEXP table_vectors(SEXP data, SEXP positions) {
   return vectors;
 }
 
-// A named list of the columns of `data` that x, y and given name.
-SEXP named_vectors(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call) {
+// For x, y and given that name columns of `data`.
+Variables named_variables(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call) {
   std::vector<int> positions;
   find_names(x, 0, known, call, positions);
   find_names(y, 1, known, call, positions);
@@ -85,64 +99,80 @@ SEXP named_vectors(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call)
   }
 
   // Unless a name is used twice, in the call or in `data`, each has one column and one argument.
+  const bool repeats = std::any_of(positions.begin(), positions.end(), [&](int position) {
+    return std::count(positions.begin(), positions.end(), position) > 1;
+  });
   const Shield uses(Rf_match(names, known, 0));
   const R_xlen_t unused = std::count(INTEGER(uses), INTEGER(uses) + XLENGTH(uses), 0);
-  if (XLENGTH(uses) - unused != count || Rf_any_duplicated(chosen, FALSE) != 0) {
+  if (XLENGTH(uses) - unused != count || repeats) {
     call_r("check_chosen_columns", {chosen, known, call});
   }
 
-  const Shield vectors(table_vectors(data, chosen));
-  Rf_setAttrib(vectors, R_NamesSymbol, names);
-  return vectors;
+  return {table_vectors(data, chosen), names};
+}
+
+void check_lengths(SEXP vectors, SEXP names, SEXP call) {
+  for (R_xlen_t j = 0; j < XLENGTH(vectors); ++j) {
+    // A list, such as a POSIXlt, may stand for another number of rows than it has elements.
+    const SEXP vector = VECTOR_ELT(vectors, j);
+    if (TYPEOF(vector) == VECSXP || Rf_xlength(vector) != Rf_xlength(VECTOR_ELT(vectors, 0))) {
+      call_r("check_lengths", {vectors, names, call});
+      return;
+    }
+  }
+}
+
+bool is_surely_finite(SEXP values) {
+  if (TYPEOF(values) != REALSXP) return true;
+  return std::isfinite(dot(REAL_RO(values), REAL_RO(values), XLENGTH(values)));
 }
 
 }  // namespace
 
-// `known` holds the names of the columns of `data`, if there is one.
 // [[Rcpp::export(rng = false)]]
-SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call) {
+SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, bool categories,
+                            SEXP call) {
   static const SEXP fields =
-      constant({"names", "rows", "kinds", "values", "levels", "vectors", "named"});
+      constant({"rows", "values", "kinds", "names", "named", "levels", "vectors"});
   static const SEXP number = constant({"number"});
   const bool named = !Rf_isNull(data);
-  const Shield vectors(named ? named_vectors(x, y, given, data, known, call)
-                             : passed_vectors(x, y, given, call));
-  const SEXP names = Rf_getAttrib(vectors, R_NamesSymbol);
-  const R_xlen_t count = XLENGTH(vectors);
-  for (R_xlen_t j = 0; j < count; ++j) {
-    // A list, such as a POSIXlt, may stand for another number of rows than it has elements.
-    const SEXP vector = VECTOR_ELT(vectors, j);
-    if (TYPEOF(vector) != VECSXP && Rf_xlength(vector) == Rf_xlength(VECTOR_ELT(vectors, 0))) {
-      continue;
-    }
-    call_r("check_lengths", {vectors, call});
-    break;
-  }
+  const Variables variables =
+      named ? named_variables(x, y, given, data, known, call) : passed_variables(x, y, given, call);
+  const Shield vectors(variables.vectors);
+  const Shield names(variables.names);
+  check_lengths(vectors, names, call);
 
+  const R_xlen_t count = XLENGTH(vectors);
   const Shield kinds(Rf_allocVector(STRSXP, count));
   const Shield values(Rf_allocVector(VECSXP, count));
   const Shield levels(Rf_allocVector(VECSXP, count));
+  bool finite = true;
+  bool has_category = false;
   for (R_xlen_t j = 0; j < count; ++j) {
     const SEXP vector = VECTOR_ELT(vectors, j);
     if (is_plain_numbers(vector)) {
       SET_VECTOR_ELT(values, j, Rf_coerceVector(vector, REALSXP));
       SET_STRING_ELT(kinds, j, STRING_ELT(number, 0));
-      continue;
+    } else {
+      const Shield name(Rf_ScalarString(STRING_ELT(names, j)));
+      const Shield column(convert_column(vector, name, true, call));
+      SET_VECTOR_ELT(values, j, field(column, "values"));
+      SET_STRING_ELT(kinds, j, STRING_ELT(field(column, "kind"), 0));
+      SET_VECTOR_ELT(levels, j, field(column, "levels"));
+      has_category = has_category || std::strcmp(CHAR(STRING_ELT(kinds, j)), "category") == 0;
     }
-    const Shield name(Rf_ScalarString(STRING_ELT(names, j)));
-    const Shield column(convert_column(vector, name, true, call));
-    SET_VECTOR_ELT(values, j, VECTOR_ELT(column, 0));
-    SET_STRING_ELT(kinds, j, STRING_ELT(VECTOR_ELT(column, 1), 0));
-    SET_VECTOR_ELT(levels, j, VECTOR_ELT(column, 2));
+    finite = finite && is_surely_finite(VECTOR_ELT(values, j));
   }
 
   const Shield rows(Rf_ScalarInteger(Rf_length(VECTOR_ELT(values, 0))));
   const Shield table(Rf_allocVector(VECSXP, XLENGTH(fields)));
-  R_xlen_t field = 0;
-  for (const SEXP part : std::initializer_list<SEXP>{names, rows, kinds, values, levels, vectors,
-                                                     Rf_ScalarLogical(named)}) {
-    SET_VECTOR_ELT(table, field++, part);
+  R_xlen_t next = 0;
+  for (const SEXP part : std::initializer_list<SEXP>{rows, values, kinds, names,
+                                                     Rf_ScalarLogical(named), levels, vectors}) {
+    SET_VECTOR_ELT(table, next++, part);
   }
   Rf_setAttrib(table, R_NamesSymbol, fields);
+  if (has_category && !categories) call_r("abort_unordered", {table, call});
+  if (!finite) call_r("check_finite", {table, call});
   return table;
 }

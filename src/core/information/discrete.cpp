@@ -122,15 +122,24 @@ double DiscreteInformation::estimate(const RankedColumns& columns, bool less_cha
       stratified ? strata_.of(columns.begin() + 1, columns.end() - 1) : one_stratum_;
   const RankedColumn& table_rows = stratified ? combine(strata, x, rows_) : x;
   const RankedColumn& table_columns = stratified ? combine(strata, y, columns_) : y;
-  const RankedColumn& cells = combine(table_rows, y, cells_);
+  const std::size_t levels = y.groups();
+  cells_.assign(3 * levels + 1, 0);
+  int* tally = cells_.data();
+  int* counts = tally + levels;
+  const int* order = table_rows.order.data();
 
-  // All three are sorted by stratum first.
+  // Rows and columns are sorted by stratum first.
   sum_.reset(less_chance);
-  for (int stratum = 0, row = 0, column = 0, cell = 0; stratum < strata.groups(); ++stratum) {
+  for (int stratum = 0, row = 0, column = 0; stratum < strata.groups(); ++stratum) {
     const int end = strata.starts[stratum + 1];
-    while (table_rows.starts[row] < end) sum_.add_row(table_rows.group_size(row++));
+    for (; table_rows.starts[row] < end; ++row) {
+      sum_.add_row(table_rows.group_size(row));
+      const int cells =
+          count_groups(order + table_rows.starts[row], order + table_rows.starts[row + 1], y, tally,
+                       counts + levels, counts);
+      for (int cell = 0; cell < cells; ++cell) sum_.add_cell(counts[cell]);
+    }
     while (table_columns.starts[column] < end) sum_.add_column(table_columns.group_size(column++));
-    while (cells.starts[cell] < end) sum_.add_cell(cells.group_size(cell++));
     sum_.close_table();
   }
   return sum_.information();

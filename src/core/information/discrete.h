@@ -55,7 +55,7 @@ class DiscreteInformation {
   RankedColumn one_stratum_;
   RankedColumn rows_;
   RankedColumn columns_;
-  RankedColumn cells_;
+  std::vector<int> cells_;  // Room for count_groups().
   ContingencySum sum_;
 };
 

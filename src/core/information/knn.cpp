@@ -12,24 +12,32 @@ namespace {
 
 constexpr int kLeafSize = RankTree::kLeafSize;
 constexpr int kLeavesPerTask = 16;
-constexpr double kNanosecondsPerNeighbour = 15;
+constexpr double kNanosecondsPerPoint = 50;
+constexpr double kNanosecondsPerNeighbour = 20;
 
 }  // namespace
 
-void Subspace::build(const RankedColumns& columns, int first, int last, Control& control) {
+void Subspace::build(const RankedColumns& columns, int first, int last, int workers,
+                     Control& control) {
   first_ = first;
   dimensions_ = last - first;
   rows_ = columns.front()->rows();
-  if (dimensions_ > 1) tree_.build(columns.begin() + first, columns.begin() + last, control);
+  if (dimensions_ > 1)
+    tree_.build(columns.begin() + first, columns.begin() + last, workers, control);
   if (dimensions_ != 1) return;
 
   const RankedColumn& column = *columns[first];
   category_ = column.category;
-  rows_below_.assign(2 * rows_ + 2, 0);
-  for (int g = 0; g < column.groups(); ++g) {
-    rows_below_[column.double_rank(g) + 1] = column.group_size(g);
+  int* rows_below = room_for(rows_below_, 2 * rows_ + 2);
+  const int* starts = column.starts.data();
+  int coordinate = 0;
+  for (int g = 0, groups = column.groups(); g < groups; ++g) {
+    // Doubled mid-ranks are at least 2 apart, and exactly that without ties.
+    const int below = rows_below[coordinate] = rows_below[coordinate + 1] = starts[g];
+    const int end = column.double_rank(g) + 1;
+    for (coordinate += 2; coordinate < end; ++coordinate) rows_below[coordinate] = below;
   }
-  std::partial_sum(rows_below_.begin(), rows_below_.end(), rows_below_.begin());
+  std::fill(rows_below + coordinate, rows_below + 2 * rows_ + 2, rows_);
 }
 
 void Subspace::count_within(const RankTree::Leaf& queries, const int* radii, int* counts) const {
@@ -87,31 +95,35 @@ double NeighbourInformation::sum_over_leaf(int leaf, int* distances) const {
 double NeighbourInformation::estimate(const RankedColumns& columns) {
   const int rows = columns.front()->rows();
   const int dimensions = static_cast<int>(columns.size());
-  for (int i = static_cast<int>(digamma_.size()) - 1; i < rows; ++i) {
-    digamma_.push_back(digamma_.back() + 1.0 / i);
-  }
-  joint_.build(columns.begin(), columns.end(), control_);
-  x_and_given_.build(columns, 0, dimensions - 1, control_);
-  y_and_given_.build(columns, 1, dimensions, control_);
-  given_.build(columns, 1, dimensions - 1, control_);
+  const int known = static_cast<int>(digamma_.size()) - 1;
+  double* digammas = room_for(digamma_, rows + 1);
+  double latest = digammas[known];
+  for (int i = known; i < rows; ++i) digammas[i + 1] = latest += 1.0 / i;
+
+  const double work =
+      (kNanosecondsPerPoint + kNanosecondsPerNeighbour * neighbours_) * rows * (dimensions - 1);
+  const int workers = control_.workers(rows / (kLeafSize * kLeavesPerTask), work);
+  joint_.build(columns.begin(), columns.end(), workers, control_);
+  x_and_given_.build(columns, 0, dimensions - 1, workers, control_);
+  y_and_given_.build(columns, 1, dimensions, workers, control_);
+  given_.build(columns, 1, dimensions - 1, workers, control_);
 
   // Tasks of a fixed size make the sum the same on any number of threads.
   const int tasks = (joint_.leaves() + kLeavesPerTask - 1) / kLeavesPerTask;
-  const double work = kNanosecondsPerNeighbour * neighbours_ * rows * (dimensions - 1);
-  const int workers = control_.workers(tasks, work);
   room_for(distances_, workers);
   sums_.assign(tasks, 0);
   Progress progress(control_, "Finding neighbours", tasks);
-  parallel_for(control_, tasks, workers, [this, &progress](std::size_t task, int worker) {
-    // Two spare slots keep the buffers of two threads out of one cache line.
-    int* distances = room_for(distances_[worker], std::size_t{kLeafSize} * (neighbours_ + 3));
-    const int first = static_cast<int>(task) * kLeavesPerTask;
-    const int last = std::min(first + kLeavesPerTask, joint_.leaves());
-    double sum = 0;
-    for (int leaf = first; leaf < last; ++leaf) sum += sum_over_leaf(leaf, distances);
-    sums_[task] = sum;
-    progress.advance();
-  });
+  parallel_for(
+      control_, tasks, std::min(workers, tasks), [this, &progress](std::size_t task, int worker) {
+        // Two spare slots keep the buffers of two threads out of one cache line.
+        int* distances = room_for(distances_[worker], std::size_t{kLeafSize} * (neighbours_ + 3));
+        const int first = static_cast<int>(task) * kLeavesPerTask;
+        const int last = std::min(first + kLeavesPerTask, joint_.leaves());
+        double sum = 0;
+        for (int leaf = first; leaf < last; ++leaf) sum += sum_over_leaf(leaf, distances);
+        sums_[task] = sum;
+        progress.advance();
+      });
   return std::accumulate(sums_.begin(), sums_.end(), 0.0) / rows;
 }
 

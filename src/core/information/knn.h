@@ -12,7 +12,7 @@ namespace condep {
 class Subspace {
  public:
   /// The dimensions `first` to `last` - 1 of `columns`.
-  void build(const RankedColumns& columns, int first, int last, Control& control);
+  void build(const RankedColumns& columns, int first, int last, int workers, Control& control);
   /// As RankTree::count_within(), for points of the whole space.
   void count_within(const RankTree::Leaf& queries, const int* radii, int* counts) const;
 

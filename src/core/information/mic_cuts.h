@@ -64,12 +64,12 @@ class CutSearch {
   const Units* units_ = nullptr;
   const double* entropy_ = nullptr;
   std::size_t stride_ = 0;
-  std::vector<double> totals_;       // D_l(t), level after level.
-  std::vector<double> last_column_;  // w(s, the last boundary).
-  std::vector<double> worths_;       // w(s, t) for the four t in hand.
-  std::vector<int> oldest_;          // By level, the first s that may still be best.
-  std::vector<double> arriving_;     // By stretch and level: the best total that reaches its start.
-  std::vector<double> crossing_;     // By level: the best total whose last column runs on.
+  Scratch<double> totals_;       // D_l(t), level after level.
+  Scratch<double> last_column_;  // w(s, the last boundary).
+  Scratch<double> worths_;       // w(s, t) for the four t in hand.
+  Scratch<int> oldest_;          // By level, the first s that may still be best.
+  Scratch<double> arriving_;     // By stretch and level: the best total that reaches its start.
+  Scratch<double> crossing_;     // By level: the best total whose last column runs on.
 };
 
 }  // namespace condep

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/support/kernels.h"
+#include "core/support/ranks.h"
+
 namespace condep {
 namespace {
 
@@ -21,6 +24,20 @@ std::vector<double> best_by_cells(const CharacteristicMatrix& matrix) {
     best[cells] = std::max(best[cells], best[cells - 1]);
   }
   return best;
+}
+
+// Scaled to a range of 1, which keeps the squares of very large and small values finite.
+std::vector<double> deviations(const double* values, std::size_t count) {
+  const Range range = range_of(values, count);
+  // Halves keep the width finite, but would round the very smallest values.
+  const double unit = std::isfinite(range.high - range.low) ? 1 : 0.5;
+  const double width = unit * range.high - unit * range.low;
+  std::vector<double> result(count);
+  if (width == 0) return result;
+  for (std::size_t i = 0; i < count; ++i) result[i] = (unit * values[i] - unit * range.low) / width;
+  const double mean = std::accumulate(result.begin(), result.end(), 0.0) / count;
+  for (double& value : result) value -= mean;
+  return result;
 }
 
 }  // namespace
@@ -70,6 +87,15 @@ MicStatistics mic_statistics(const CharacteristicMatrix& matrix) {
   });
   result.gmic = shapes / reciprocals;
   return result;
+}
+
+double squared_correlation(const double* x, const double* y, std::size_t count) {
+  const std::vector<double> u = deviations(x, count);
+  const std::vector<double> v = deviations(y, count);
+  const double product = dot(u.data(), v.data(), count);
+  if (product == 0) return 0;
+  const double squares = dot(u.data(), u.data(), count) * dot(v.data(), v.data(), count);
+  return std::min(product * product / squares, 1.0);
 }
 
 }  // namespace condep

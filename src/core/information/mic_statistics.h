@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace condep {
@@ -52,5 +53,8 @@ struct MicStatistics {
 };
 
 MicStatistics mic_statistics(const CharacteristicMatrix& matrix);
+
+/// What MIC is set against: the squared correlation of complete columns, or 0 if one is constant.
+double squared_correlation(const double* x, const double* y, std::size_t count);
 
 }  // namespace condep

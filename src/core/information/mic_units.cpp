@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
 #include "core/information/equipartition.h"
 #include "core/information/scratch.h"
@@ -50,20 +49,15 @@ void Orientation::merge_cells() {
   const int groups = u_->groups();
   const int* order = u_->order.data();
   const int* starts = u_->starts.data();
-  const int* group = v_->group.data();
   int* v_group = v_group_.data();
   int* sizes = sizes_.data();
   int* tally = room_for(tally_, v_->groups());
   int* first_cell = room_for(first_cell_, groups + 1);
   int cells = 0;
   for (int g = 0; g < groups; ++g) {
-    const int first = first_cell[g] = cells;
-    for (int i = starts[g], end = starts[g + 1]; i < end; ++i) {
-      const int other = v_group[cells] = group[order[i]];
-      cells += tally[other]++ == 0;
-    }
-    for (int cell = first; cell < cells; ++cell)
-      sizes[cell] = std::exchange(tally[v_group[cell]], 0);
+    first_cell[g] = cells;
+    cells += count_groups(order + starts[g], order + starts[g + 1], *v_, tally, v_group + cells,
+                          sizes + cells);
   }
   cells_ = first_cell[groups] = cells;
 }

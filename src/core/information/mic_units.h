@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/information/ranked_column.h"
+#include "core/information/scratch.h"
 
 namespace condep {
 
@@ -32,19 +33,19 @@ class Orientation {
   // Cells come in the order of u.
   bool merged_ = false;
   int cells_ = 0;
-  std::vector<int> v_group_;
-  std::vector<int> sizes_;
-  std::vector<double> cut_costs_;  // f(points so far) + f(the rest); infinite inside a group of u.
+  Scratch<int> v_group_;
+  Scratch<int> sizes_;
+  Scratch<double> cut_costs_;  // f(points so far) + f(the rest); infinite inside a group of u.
 
   // By group of u.
   struct Span {
     int lowest;  // Group of v.
     int highest;
   };
-  std::vector<Span> spans_;      // Set only if u has ties.
-  std::vector<int> first_cell_;  // And then the end. Set only if points were merged.
+  Scratch<Span> spans_;      // Set only if u has ties.
+  Scratch<int> first_cell_;  // And then the end. Set only if points were merged.
 
-  std::vector<int> tally_;  // By group of v; all 0 between calls.
+  Scratch<int> tally_;  // By group of v; all 0 between calls.
 };
 
 /// The stretches of u that a cut never splits (clumps, or superclumps where those are too many),
@@ -88,13 +89,13 @@ class Units {
   int stride_ = 0;
   int rows_ = 0;
   int count_ = 0;
-  std::vector<int> row_starts_;
-  std::vector<int> unit_starts_;  // In points.
-  std::vector<int> before_;
-  std::vector<int> row_of_group_;
-  std::vector<int> first_clumps_;
-  std::vector<Sides> sides_;
-  std::vector<int> step_at_cell_;  // stride_ where a unit starts; all 0 between calls.
+  Scratch<int> row_starts_;
+  Scratch<int> unit_starts_;  // In points.
+  Scratch<int> before_;
+  Scratch<int> row_of_group_;
+  Scratch<int> first_clumps_;
+  Scratch<Sides> sides_;
+  Scratch<int> step_at_cell_;  // stride_ where a unit starts; all 0 between calls.
 };
 
 }  // namespace condep

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 
 #include "core/information/scratch.h"
+#include "core/support/parallel.h"
 #include "core/support/simd.h"
 
 namespace condep {
@@ -83,11 +85,21 @@ CONDEP_INLINE void lanes_in_use(int size, Lanes& flags) {
 
 }  // namespace
 
+// Halves `stretch` again and again, and calls finish() for each part of at most `most_points`.
+template <class Finish>
+void RankTree::divide(Stretch stretch, int most_points, Control& control, const Finish& finish) {
+  if (stretch.size() <= most_points) return finish(stretch);
+  if (stretch.size() > kPointsPerCheck) control.check();
+  const int middle = middles_[stretch.place] =
+      split(stretch.begin, stretch.end, widest_dimension(stretch.begin, stretch.end));
+  divide(stretch.before(middle), most_points, control, finish);
+  divide(stretch.from(middle), most_points, control, finish);
+}
+
 void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_iterator last,
-                     Control& control) {
+                     int workers, Control& control) {
   points_ = &combination_.of(first, last);
-  const RankedColumn& points = *points_;
-  const int count = points.groups();
+  const int count = points_->groups();
   dimensions_ = static_cast<int>(last - first);
   stride_ = count + kLeafSize;
   room_for(values_, dimensions_ * stride_);
@@ -95,60 +107,104 @@ void RankTree::build(RankedColumns::const_iterator first, RankedColumns::const_i
   room_for(coordinates_, dimensions_ * stride_);
   room_for(weights_, stride_);
   room_for(spare_, stride_);
+  room_for(middles_, stride_);
   is_category_.clear();
   for (int d = 0; d < dimensions_; ++d) {
     if (count > kPointsPerCheck) control.check();
-    const RankedColumn& column = *first[d];
-    is_category_.push_back(static_cast<char>(column.category));
-    int* values = values_along(d);
-    int* sorted = sorted_along(d);
-    for (int g = 0, i = 0; g < column.groups(); ++g) {
-      for (; i < column.starts[g + 1]; ++i) {
-        const int row = column.order[i];
-        const int point = *sorted = points.group[row];
-        values[point] = column.double_rank(g);
-        sorted += !points.has_ties() || points.first_row(point) == row;
-      }
-    }
+    is_category_.push_back(static_cast<char>(first[d]->category));
+    sort_points(*first[d], d);
+  }
+
+  const Stretch all{0, count, 0};
+  const auto make_leaves = [&](Stretch branch) {
+    divide(branch, kLeafSize, control, [this](Stretch leaf) { store_leaf(leaf); });
+  };
+  if (workers > 1 && count > kPointsPerCheck) {
+    branches_.clear();
+    divide(all, count / workers + kLeafSize, control,
+           [this](Stretch branch) { branches_.push_back(branch); });
+    parallel_for(control, branches_.size(), workers,
+                 [&](std::size_t task, int) { make_leaves(branches_[task]); });
+  } else {
+    make_leaves(all);
   }
   nodes_.clear();
+  nodes_.reserve(count / kLeafSize * 2 + 2);
   leaves_.clear();
-  add_node(0, count, kNone, control);
+  leaves_.reserve(count / kLeafSize + 1);
+  add_node(all, kNone);
 }
 
-void RankTree::add_node(int begin, int end, int parent, Control& control) {
-  if (end - begin > kPointsPerCheck) control.check();
-  const int index = static_cast<int>(nodes_.size());
-  nodes_.push_back({begin, end, parent, kNone, kNone, 0});
-  int* box = room_for(boxes_, std::size_t{2} * dimensions_ * nodes_.capacity()) +
-             std::size_t{2} * dimensions_ * index;
+void RankTree::sort_points(const RankedColumn& column, int dimension) {
+  const RankedColumn& points = *points_;
+  const bool repeats = points.has_ties();
+  const int groups = column.groups();
+  const int* order = column.order.data();
+  const int* starts = column.starts.data();
+  const int* point_of = points.group.data();
+  int* values = values_along(dimension);
+  int* sorted = sorted_along(dimension);
+  for (int g = 0, i = 0; g < groups; ++g) {
+    const int value = column.double_rank(g);
+    for (const int end = starts[g + 1]; i < end; ++i) {
+      const int row = order[i];
+      const int point = *sorted = point_of[row];
+      values[point] = value;
+      sorted += !repeats || points.first_row(point) == row;
+    }
+  }
+}
+
+int RankTree::widest_dimension(int begin, int end) {
   int widest = 0;
   int most_width = 0;
   for (int d = 0; d < dimensions_; ++d) {
-    box[2 * d] = values_along(d)[sorted_along(d)[begin]];
-    box[2 * d + 1] = values_along(d)[sorted_along(d)[end - 1]];
-    int width = box[2 * d + 1] - box[2 * d];
+    int width = values_along(d)[sorted_along(d)[end - 1]] - values_along(d)[sorted_along(d)[begin]];
     if (is_category_[d] != 0 && width > 0) width = kApart;
     if (width > most_width) most_width = width, widest = d;
   }
+  return widest;
+}
 
-  int weight = 0;
-  if (end - begin <= kLeafSize) {
+void RankTree::store_leaf(Stretch leaf) {
+  const int* points = sorted_along(0);
+  int* weights = weights_.data();
+  for (int i = leaf.begin; i < leaf.end; ++i) weights[i] = points_->group_size(points[i]);
+  for (int d = 0; d < dimensions_; ++d) {
+    const int* values = values_along(d);
+    int* coordinates = coordinates_.data() + d * stride_;
+    for (int i = leaf.begin; i < leaf.end; ++i) coordinates[i] = values[points[i]];
+  }
+}
+
+int RankTree::add_node(Stretch stretch, int parent) {
+  const int index = static_cast<int>(nodes_.size());
+  nodes_.push_back({stretch.begin, stretch.end, parent, kNone, kNone, 0});
+  const std::size_t box_size = std::size_t{2} * dimensions_;
+  room_for(boxes_, box_size * nodes_.capacity());
+  if (stretch.size() <= kLeafSize) {
     leaves_.push_back(index);
-    for (int i = begin; i < end; ++i) {
-      const int point = sorted_[i];
-      weight += weights_[i] = points_->group_size(point);
-      for (int d = 0; d < dimensions_; ++d) coordinates_[d * stride_ + i] = values_along(d)[point];
+    nodes_[index].weight =
+        std::accumulate(weights_.data() + stretch.begin, weights_.data() + stretch.end, 0);
+    int* box = boxes_.data() + box_size * index;
+    for (int d = 0; d < dimensions_; ++d) {
+      box[2 * d] = values_along(d)[sorted_along(d)[stretch.begin]];
+      box[2 * d + 1] = values_along(d)[sorted_along(d)[stretch.end - 1]];
     }
   } else {
-    const int middle = split(begin, end, widest);
-    add_node(begin, middle, index, control);
-    const int second = nodes_[index].second_child = static_cast<int>(nodes_.size());
-    add_node(middle, end, index, control);
-    weight = nodes_[index + 1].weight + nodes_[second].weight;
+    const int middle = middles_[stretch.place];
+    const int first = add_node(stretch.before(middle), index);
+    const int second = add_node(stretch.from(middle), index);
+    nodes_[index].second_child = second;
+    nodes_[index].weight = nodes_[first].weight + nodes_[second].weight;
+    const auto box = [&](int node) { return boxes_.data() + box_size * node; };
+    for (std::size_t low = 0; low < box_size; low += 2) {
+      box(index)[low] = std::min(box(first)[low], box(second)[low]);
+      box(index)[low + 1] = std::max(box(first)[low + 1], box(second)[low + 1]);
+    }
   }
-  nodes_[index].weight = weight;
   nodes_[index].after = static_cast<int>(nodes_.size());
+  return index;
 }
 
 // Splits near the middle, leaving whole leaves on the left, but never between equal coordinates:
@@ -174,14 +230,15 @@ int RankTree::split(int begin, int end, int dimension) {
     if (d == dimension) continue;
     int* points = sorted_along(d);
     int* left = points + begin;
-    int* right = spare_.data();
+    int* const spare = spare_.data() + begin;
+    int* right = spare;
     for (int i = begin; i < end; ++i) {
       const int point = *left = *right = points[i];
       const bool goes_left = value[point] < pivot;
       left += goes_left;
       right += !goes_left;
     }
-    std::copy(spare_.data(), right, left);
+    std::copy(spare, right, left);
   }
   return middle;
 }

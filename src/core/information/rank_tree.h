@@ -30,7 +30,8 @@ class RankTree {
     Leaf from_dimension(int dimension) const { return {size, weights, along(dimension), stride}; }
   };
 
-  void build(RankedColumns::const_iterator first, RankedColumns::const_iterator last,
+  /// The tree is the same for any number of `workers`, which is from Control::workers().
+  void build(RankedColumns::const_iterator first, RankedColumns::const_iterator last, int workers,
              Control& control);
 
   int leaves() const { return static_cast<int>(leaves_.size()); }
@@ -57,11 +58,28 @@ class RankTree {
     int weight;
   };
 
+  /// The points of a node that is yet to be made, and the place in middles_ for its split: the end
+  /// of a first child and the start of a second, which no other node that splits has.
+  struct Stretch {
+    int begin;
+    int end;
+    int place;
+
+    int size() const { return end - begin; }
+    Stretch before(int middle) const { return {begin, middle, middle - 1}; }
+    Stretch from(int middle) const { return {middle, end, middle}; }
+  };
+
   Leaf points_of(const Node& node) const;
   int* sorted_along(int dimension) { return sorted_.data() + dimension * stride_; }
   int* values_along(int dimension) { return values_.data() + dimension * stride_; }
-  void add_node(int begin, int end, int parent, Control& control);
+  void sort_points(const RankedColumn& column, int dimension);
+  template <class Finish>
+  void divide(Stretch stretch, int most_points, Control& control, const Finish& finish);
+  int widest_dimension(int begin, int end);
   int split(int begin, int end, int dimension);
+  void store_leaf(Stretch leaf);
+  int add_node(Stretch stretch, int parent);
 
   template <class Enter, class Visit>
   CONDEP_INLINE void walk(int top, const Enter& enter, const Visit& visit) const;
@@ -83,6 +101,8 @@ class RankTree {
   std::vector<int> values_;  // By dimension and point.
   std::vector<int> sorted_;  // By dimension, the points of each node in ascending order.
   std::vector<int> spare_;
+  std::vector<int> middles_;
+  std::vector<Stretch> branches_;  // The threads' tasks.
 };
 
 }  // namespace condep

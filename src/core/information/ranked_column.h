@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "core/support/control.h"
@@ -33,7 +34,22 @@ void move_rows(const RankedColumn& column, const std::vector<int>& destination, 
 const RankedColumn& combine(const RankedColumn& major, const RankedColumn& minor,
                             RankedColumn& result);
 
-/// The same for any number of complete columns, with the memory that it takes.
+/// Counts the rows `first` to `last` by their group in `column`, sooner than combine() would.
+/// Writes the groups that occur, in no order, and their counts, and returns how many they are.
+/// `groups` needs room for one more. `tally` has a 0 for each group of `column`, and is left so.
+inline int count_groups(const int* first, const int* last, const RankedColumn& column, int* tally,
+                        int* groups, int* counts) {
+  const int* group_of = column.group.data();
+  int found = 0;
+  for (; first < last; ++first) {
+    const int group = groups[found] = group_of[*first];
+    found += tally[group]++ == 0;
+  }
+  for (int i = 0; i < found; ++i) counts[i] = std::exchange(tally[groups[i]], 0);
+  return found;
+}
+
+/// combine() for any number of complete columns, with the memory that it takes.
 class Combination {
  public:
   /// `first` to `last` is not empty. The result lasts until the next call.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <limits>
 #include <memory>
 #include <utility>
 
@@ -38,31 +37,10 @@ std::uint64_t ordered_bits(double value) {
   return (bits & kSign) != 0 ? -bits : bits | kSign;
 }
 
-struct Range {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
-
-  /// Ignores NaN.
-  void include(double value) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-  /// What maps a value less `low` to 0 ... steps - 1; 0 if no finite number does.
-  double scale(int steps) const {
-    const double factor = (steps - 1) / (high - low);
-    return std::isfinite(factor) ? factor : 0;
-  }
-};
-
-// Inlined, GCC keeps the two ends in memory, which takes four times as long.
-__attribute__((noinline)) Range range_of(const double* values, int count) {
-  Range front;
-  Range back;
-  for (int i = 0, j = count - 1; i <= j; ++i, --j) {
-    front.include(values[i]);
-    back.include(values[j]);
-  }
-  return {std::min(front.low, back.low), std::max(front.high, back.high)};
+// What maps a value less range.low to 0 ... steps - 1; 0 if no finite number does.
+double scale_to(int steps, const Range& range) {
+  const double factor = (steps - 1) / (range.high - range.low);
+  return std::isfinite(factor) ? factor : 0;
 }
 
 // The part of `whole` near a sample of the values, so that a wild one does not crowd the rest.
@@ -86,7 +64,7 @@ bool rank_on_scale(const double* values, int count, const Range& range, Ranking&
   };
   const int size = std::min(count, 1 << kMostDigitBits);
   const double low = range.low;
-  const double scale = range.scale(size);
+  const double scale = scale_to(size, range);
   if (scale == 0 && (low != range.high || std::isinf(low))) return false;
   Step steps[1 << kMostDigitBits];
   std::fill_n(steps, size, Step{});
@@ -134,7 +112,7 @@ class RadixRanker {
     const std::unique_ptr<Item[]> memory(new Item[2 * static_cast<std::size_t>(rows)]);
     Item* items = memory.get();
     const int bits = key_bits(rows);
-    const double scale = range.scale(1 << bits);
+    const double scale = scale_to(1 << bits, range);
     const auto [low, high] = range;
     int count = 0;
     for (int row = 0; row < rows; ++row) {
@@ -244,9 +222,20 @@ class RadixRanker {
 
 }  // namespace
 
+// Inlined, GCC keeps the two ends in memory, which takes four times as long.
+__attribute__((noinline)) Range range_of(const double* values, std::size_t count) {
+  Range front;
+  Range back;
+  for (std::size_t i = 0; 2 * i < count; ++i) {
+    front.include(values[i]);
+    back.include(values[count - 1 - i]);
+  }
+  return {std::min(front.low, back.low), std::max(front.high, back.high)};
+}
+
 Ranking rank_values(const double* values, std::size_t count) {
   const int rows = static_cast<int>(count);
-  const Range range = range_of(values, rows);
+  const Range range = range_of(values, count);
   Ranking ranking;
   ranking.group.resize(count);
   static_assert(Ranking::kMissing == -1, "every bit is set");

@@ -1,9 +1,24 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 namespace condep {
+
+/// The least and the greatest of some values. NaN is ignored.
+struct Range {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -std::numeric_limits<double>::infinity();
+
+  void include(double value) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+};
+
+Range range_of(const double* values, std::size_t count);
 
 /// The order and the ties of a column. A group is the rows that hold one value; groups ascend from
 /// 0.
