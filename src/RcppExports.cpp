@@ -517,27 +517,30 @@ BEGIN_RCPP
 END_RCPP
 }
 // mic_cpp
-SEXP mic_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator, SEXP control);
-RcppExport SEXP _condep_mic_cpp(SEXP pairSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
+SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP known, SEXP exponent, SEXP clumps, const std::string& estimator, SEXP control);
+RcppExport SEXP _condep_mic_cpp(SEXP xSEXP, SEXP ySEXP, SEXP dataSEXP, SEXP knownSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pair(pairSEXP);
-    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
-    Rcpp::traits::input_parameter< double >::type clumps(clumpsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type exponent(exponentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type clumps(clumpsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(mic_cpp(pair, exponent, clumps, estimator, control));
+    rcpp_result_gen = Rcpp::wrap(mic_cpp(x, y, data, known, exponent, clumps, estimator, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // mic_fit_cpp
-SEXP mic_fit_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator, SEXP control);
+SEXP mic_fit_cpp(SEXP pair, SEXP exponent, SEXP clumps, const std::string& estimator, SEXP control);
 RcppExport SEXP _condep_mic_fit_cpp(SEXP pairSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type pair(pairSEXP);
-    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
-    Rcpp::traits::input_parameter< double >::type clumps(clumpsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type exponent(exponentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type clumps(clumpsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(mic_fit_cpp(pair, exponent, clumps, estimator, control));
@@ -545,15 +548,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // mutual_info_cpp
-SEXP mutual_info_cpp(SEXP table, const std::string& method, int neighbours, SEXP control);
-RcppExport SEXP _condep_mutual_info_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
+SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neighbours, SEXP control);
+RcppExport SEXP _condep_mutual_info_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP binsSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type bins(binsSEXP);
     Rcpp::traits::input_parameter< int >::type neighbours(neighboursSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(mutual_info_cpp(table, method, neighbours, control));
+    rcpp_result_gen = Rcpp::wrap(mutual_info_cpp(table, method, bins, neighbours, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -659,8 +663,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // dependence_columns_cpp
-SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call);
-RcppExport SEXP _condep_dependence_columns_cpp(SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP dataSEXP, SEXP knownSEXP, SEXP callSEXP) {
+SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, bool categories, SEXP call);
+RcppExport SEXP _condep_dependence_columns_cpp(SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP dataSEXP, SEXP knownSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
@@ -668,8 +672,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
     Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(dependence_columns_cpp(x, y, given, data, known, call));
+    rcpp_result_gen = Rcpp::wrap(dependence_columns_cpp(x, y, given, data, known, categories, call));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -909,9 +914,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},
     {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
     {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},
-    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 5},
+    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 8},
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},
-    {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 4},
+    {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 5},
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
@@ -921,7 +926,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
-    {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
+    {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 7},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},

@@ -12,6 +12,9 @@ using namespace condep;
 
 namespace {
 
+// What the search for neighbours takes for each value, at least.
+constexpr double kSearchNanoseconds = 40;
+
 // A grid has no more cells or candidate cuts than there are rows.
 constexpr int kRowsBelowEveryLimit = 1000;
 
@@ -113,7 +116,9 @@ SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neigh
       binned.push_back(equal_width_bins(view.columns[j], view.rows, Rf_asInteger(bins)));
       view.columns[j] = binned.back().data();
     }
-    const std::vector<RankedColumn> ranked = rank_columns(view, core);
+    const bool searches = method == "auto" || method == "knn";
+    const std::vector<RankedColumn> ranked =
+        rank_columns(view, core, searches ? kSearchNanoseconds : 0);
     RankedColumns columns;
     for (const RankedColumn& column : ranked) columns.push_back(&column);
     std::rotate(columns.begin() + 1, columns.begin() + 2, columns.end());

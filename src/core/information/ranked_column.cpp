@@ -20,24 +20,6 @@ constexpr int kMostVotes = 4;
 
 constexpr double kNanosecondsPerValue = 12;
 
-// Fills `group` and `starts` from `order`; `differs` compares two neighbouring rows.
-template <class Differs>
-void find_groups(RankedColumn& column, const Differs& differs) {
-  const int observed = column.observed();
-  column.starts.resize(observed + 1);
-  const int* order = column.order.data();
-  int* starts = column.starts.data();
-  int* group = column.group.data();
-  int groups = 0;
-  for (int i = 0; i < observed; ++i) {
-    starts[groups] = i;
-    groups += i == 0 || differs(order[i - 1], order[i]);
-    group[order[i]] = groups - 1;
-  }
-  starts[groups] = observed;
-  column.starts.resize(groups + 1);
-}
-
 // Counts and rounded numbers tie by chance where they fill their scale: there the gaps on the two
 // sides of a value are alike, or one is a single step of the scale.
 bool has_isolated_ties(const RankedColumn& column, const double* values) {
@@ -70,10 +52,10 @@ RankedColumn rank_column(const double* values, std::size_t rows, ColumnKind kind
   return column;
 }
 
-std::vector<RankedColumn> rank_columns(const Table& table, Control& control) {
+std::vector<RankedColumn> rank_columns(const Table& table, Control& control, double later_work) {
   const std::size_t count = table.columns.size();
   std::vector<RankedColumn> columns(count);
-  const double work = kNanosecondsPerValue * static_cast<double>(count * table.rows);
+  const double work = (kNanosecondsPerValue + later_work) * static_cast<double>(count * table.rows);
   parallel_for(control, count, control.workers(count, work), [&](std::size_t j, int) {
     columns[j] = rank_column(table.columns[j], table.rows, table.kinds[j]);
   });
@@ -107,14 +89,39 @@ void move_rows(const RankedColumn& column, const std::vector<int>& destination, 
 const RankedColumn& combine(const RankedColumn& major, const RankedColumn& minor,
                             RankedColumn& result) {
   if (!major.has_ties()) return major;
-  result.group.resize(major.rows());
-  result.order.resize(major.rows());
+  const int rows = major.rows();
+  const int minor_groups = minor.groups();
+  result.group.resize(rows);
+  result.order.resize(rows);
   result.starts = major.starts;
-  const int* first = major.group.data();
-  const int* second = minor.group.data();
-  for (const int row : minor.order) result.order[result.starts[first[row]]++] = row;
-  find_groups(result,
-              [&](int a, int b) { return ((first[a] ^ first[b]) | (second[a] ^ second[b])) != 0; });
+  int* order = result.order.data();
+
+  // Deals the rows out to their major groups, and marks with ~ each that starts a new pair. Until
+  // that is done, result.group holds the last minor group that each major group got, plus 1.
+  int* latest = result.group.data();
+  std::fill_n(latest, major.groups(), 0);
+  int* next = result.starts.data();
+  const int* major_of = major.group.data();
+  const int* minor_order = minor.order.data();
+  int pairs = 0;
+  for (int g = 1, i = 0; g <= minor_groups; ++g) {
+    for (const int end = minor.starts[g]; i < end; ++i) {
+      const int row = minor_order[i];
+      const int is_new = std::exchange(latest[major_of[row]], g) != g;
+      order[next[major_of[row]]++] = row ^ -is_new;
+      pairs += is_new;
+    }
+  }
+
+  result.starts.resize(pairs + 1);
+  int* starts = result.starts.data();
+  int* group = result.group.data();
+  for (int i = 0, pair = -1; i < rows; ++i) {
+    const int is_new = order[i] < 0;
+    starts[pair + 1] = i;
+    group[order[i] ^= -is_new] = pair += is_new;
+  }
+  starts[pairs] = rows;
   return result;
 }
 
