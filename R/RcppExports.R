@@ -281,3 +281,7 @@ is_named_square_cpp <- function(x) {
     .Call(`_condep_is_named_square_cpp`, x)
 }
 
+join_rows_cpp <- function(pieces, groups, count, separator, control) {
+    .Call(`_condep_join_rows_cpp`, pieces, groups, count, separator, control)
+}
+

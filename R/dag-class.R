@@ -106,30 +106,24 @@ node_attributes <- function(dag, roles) {
   c(marks, stated(dag, c("x", "y", "label")))
 }
 
-# The fields of a DAG as a plain list, whose `$` is several times quicker.
-dag_fields <- function(dag) {
-  check_format(.subset2(dag, "format"))
-  unclass(dag)
-}
-
 #' @export
 edge_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  x <- dag_fields(x)
+  x <- result_fields(x)
   new_table(c(list(from = x$nodes[x$from], to = x$nodes[x$to]), edge_columns(x)))
 }
 
 #' @export
 node_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  x <- dag_fields(x)
+  x <- result_fields(x)
   new_table(c(list(node = x$nodes), node_attributes(x, dag_roles)))
 }
 
 #' @exportS3Method igraph::as.igraph
 as.igraph.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  x <- dag_fields(x)
+  x <- result_fields(x)
   igraph_on_nodes(x, rbind(x$from, x$to), edge_columns(x), directed = TRUE)
 }
 
@@ -141,7 +135,7 @@ igraph_on_nodes <- function(dag, ends, edge_attributes, directed) {
 
 #' @export
 report_blocks.condep_dag <- function(x, ...) {
-  x <- dag_fields(x)
+  x <- result_fields(x)
   roles <- c(
     exposure = "Exposure", outcome = "Outcome", latent = "Latent", adjusted = "Adjusted",
     selected = "Selected, so always given"

@@ -4,7 +4,7 @@ max_explained_nodes <- 12L
 
 #' @export
 report_blocks.condep_explanation <- function(x, ...) {
-  x <- dag_fields(x)
+  x <- result_fields(x)
   paths <- unclass(x$paths)
   is_explained <- seq_along(paths$path) <= max_explained_paths
   rest <- lapply(paths[c("path", "open", "reason")], `[`, !is_explained)

@@ -90,11 +90,25 @@ with_file <- function(code, verb, file, call = caller_env()) {
   outcome
 }
 
+# paste0(...) with the rows of each of `count` groups joined. A NULL among `...` is left out.
+join_groups <- function(groups, count, separator, ...) {
+  dag_value(join_rows_cpp(list(...), groups, count, separator, run_control()), NULL)
+}
+
+# The same for `rows` rows as one text, or none.
+join_rows <- function(rows, separator, ...) {
+  if (rows > 0L) join_groups(rep.int(1L, rows), 1L, separator, ...)
+}
+
 # dagitty and DOT ---------------------------------------------------------------------------------
 
-quoted <- function(text) {
-  escaped <- gsub("(\\\\++)(?=\"|\\z)", "\\1\\1", text, perl = TRUE)
-  paste0("\"", gsub("\"", "\\\"", escaped, fixed = TRUE), "\"", recycle0 = TRUE)
+quoted <- function(text) paste0("\"", escaped(text), "\"", recycle0 = TRUE)
+
+escaped <- function(text) {
+  if (!any(endsWith(text, "\\"), grepl("\"", text, fixed = TRUE))) {
+    return(text)
+  }
+  gsub("\"", "\\\"", gsub("(\\\\++)(?=\"|\\z)", "\\1\\1", text, perl = TRUE), fixed = TRUE)
 }
 
 # The shorter of two forms that reads back to the same number.
@@ -126,18 +140,17 @@ role_settings <- function(dag, suffix = "") {
   lapply(used_roles(dag), function(role) mark_setting(has_role(dag, role), paste0(role, suffix)))
 }
 
-with_settings <- function(statements, settings) {
+# What follows each statement, as in " [latent,pos=...]", or NULL for nothing.
+bracketed <- function(settings) {
   settings <- settings[lengths(settings) > 0L]
   if (length(settings) == 0L) {
-    return(statements)
+    return(NULL)
   }
-  listed <- character(length(statements))
-  for (setting in settings) {
-    set <- which(nzchar(setting))
-    listed[set] <- paste0(listed[set], ifelse(nzchar(listed[set]), ",", ""), setting[set])
-  }
-  set <- which(nzchar(listed))
-  replace(statements, set, paste0(statements[set], " [", listed[set], "]"))
+  texts <- unlist(settings)
+  count <- length(settings[[1L]])
+  set <- which(nzchar(texts))
+  listed <- join_groups((set - 1L) %% count + 1L, count, ",", texts[set])
+  replace(listed, nzchar(listed), paste0(" [", listed[nzchar(listed)], "]"))
 }
 
 box_setting <- function(key, dag) {
@@ -148,32 +161,49 @@ dagitty_lines <- function(dag) {
   names <- dag$nodes
   needs_quotes <- grepl("[^A-Za-z0-9_.]", names, perl = TRUE)
   if (any(needs_quotes)) names[needs_quotes] <- quoted(names[needs_quotes])
-  nodes <- with_settings(names, c(
+  nodes <- bracketed(c(
     role_settings(dag), list(number_setting("pos", dag$x, dag$y), text_setting("label", dag$label))
   ))
-  edges <- with_settings(
-    paste(names[dag$from], edge_types(dag), names[dag$to]),
+  edges <- bracketed(
     list(number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y))
   )
-  c("dag {", box_setting("bb", dag), nodes, edges, "}")
+  arrows <- c(" -> ", " <-> ")[dag$bidirected + 1L]
+  c(
+    "dag {", box_setting("bb", dag), join_rows(length(names), "\n", names, nodes),
+    join_rows(length(arrows), "\n", names[dag$from], arrows, names[dag$to], edges), "}"
+  )
 }
 
 dot_lines <- function(dag) {
-  names <- quoted(dag$nodes)
-  # Graphviz decodes entities and then backslashes in a label, which by default is the name.
-  label <- ifelse(is.na(dag$label) & grepl("[\\\\&]", dag$nodes), dag$nodes, dag$label)
-  label <- gsub("\\", "&#92;&#92;", gsub("&", "&amp;", label, fixed = TRUE), fixed = TRUE)
-  nodes <- with_settings(names, c(role_settings(dag, "=true"), list(
+  names <- escaped(dag$nodes)
+  nodes <- bracketed(c(role_settings(dag, "=true"), list(
     mark_setting(has_role(dag, "latent"), "style=dashed"),
-    number_setting("pos", dag$x, -dag$y, suffix = "!"), text_setting("label", label)
+    number_setting("pos", dag$x, -dag$y, suffix = "!"), dot_label_setting(dag)
   )))
-  edges <- with_settings(paste(names[dag$from], "->", names[dag$to], recycle0 = TRUE), list(
+  edges <- bracketed(list(
     mark_setting(dag$bidirected, "dir=both,style=dashed,constraint=false"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
   c(
-    "digraph {", paste0("  ", c(box_setting("frame", dag), nodes, edges), ";", recycle0 = TRUE), "}"
+    "digraph {", if (length(dag$box) > 0L) paste0("  ", box_setting("frame", dag), ";"),
+    join_rows(length(names), "\n", "  \"", names, "\"", nodes, ";"),
+    join_rows(
+      length(dag$from), "\n", "  \"", names[dag$from], "\" -> \"", names[dag$to], "\"", edges, ";"
+    ),
+    "}"
   )
+}
+
+# Graphviz decodes entities and then backslashes in a label, which by default is the name.
+dot_label_setting <- function(dag) {
+  label <- dag$label
+  has <- function(sign) grepl(sign, dag$nodes, fixed = TRUE)
+  needed <- is.na(label) & (has("\\") | has("&"))
+  label[needed] <- dag$nodes[needed]
+  if (!all(is.na(label))) {
+    label <- gsub("&", "&amp;", label, fixed = TRUE)
+    text_setting("label", gsub("\\", "&#92;&#92;", label, fixed = TRUE))
+  }
 }
 
 # bnlearn and lavaan ------------------------------------------------------------------------------
@@ -191,28 +221,21 @@ check_format_names <- function(nodes, is_bad, format, call) {
 
 warn_left_out <- function(dag, format, kept = character()) {
   has <- c(
-    stats::setNames(lengths(dag[dag_roles]) > 0, paste("the mark", dag_roles)),
+    `names<-`(lengths(dag[dag_roles]) > 0, paste("the mark", dag_roles)),
     coefficients = !all(is.na(dag$beta)), labels = !all(is.na(dag$label)),
-    positions = !all(is.na(c(dag$x, dag$bend_x, dag$box)))
+    positions = !all(is.na(dag$x), is.na(dag$bend_x), is.na(dag$box))
   )
-  lost <- setdiff(names(has)[has], kept)
+  lost <- names(has)[has & !names(has) %in% kept]
   if (length(lost) > 0) warn_data("The {format} format leaves out {lost}.", "format")
 }
 
-# The `texts` of each node's edges joined into one, or "".
-join_by_node <- function(texts, nodes, dag, separator) {
-  groups <- structure(nodes, levels = dag$nodes, class = "factor")
-  vapply(split(texts, groups), paste, "", collapse = separator, USE.NAMES = FALSE)
-}
-
 model_string <- function(dag, call) {
-  check_format_names(dag$nodes, grepl("[][|:]", dag$nodes), "bnlearn", call)
+  check_format_names(dag$nodes, grepl("[][|:]", dag$nodes, perl = TRUE), "bnlearn", call)
   if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
   warn_left_out(dag, "bnlearn")
-  parents <- join_by_node(dag$nodes[dag$from], dag$to, dag, ":")
-  paste0(
-    "[", dag$nodes, ifelse(nzchar(parents), "|", ""), parents, "]", collapse = "", recycle0 = TRUE
-  )
+  size <- length(dag$nodes)
+  parents <- join_groups(dag$to, size, ":", dag$nodes[dag$from])
+  join_rows(size, "", "[", dag$nodes, c("", "|")[nzchar(parents) + 1L], parents, "]")
 }
 
 lavaan_lines <- function(dag, call) {
@@ -228,15 +251,18 @@ lavaan_lines <- function(dag, call) {
   loads <- !dag$bidirected & latent[dag$from]
   regresses <- !dag$bidirected & !loads
   sums <- function(is_edge, left, right) {
-    join_by_node(paste0(factor, nodes[right])[is_edge], left[is_edge], dag, " + ")
+    join_groups(left[is_edge], length(nodes), " + ", factor[is_edge], nodes[right[is_edge]])
   }
-  statements <- function(op, right) paste(nodes, op, right)[nzchar(right)]
+  statements <- function(op, right) {
+    stated <- which(nzchar(right))
+    join_rows(length(stated), "\n", nodes[stated], op, right[stated])
+  }
   indicators <- sums(loads, dag$from, dag$to)
   alone <- nodes[tabulate(c(dag$from, dag$to), length(nodes)) == 0 & !latent]
   c(
-    statements("=~", replace(indicators, latent & !nzchar(indicators), "0")),
-    statements("~", sums(regresses, dag$to, dag$from)),
-    statements("~~", sums(dag$bidirected, dag$to, dag$from)),
-    paste(alone, "~~", alone, recycle0 = TRUE)
+    statements(" =~ ", replace(indicators, latent & !nzchar(indicators), "0")),
+    statements(" ~ ", sums(regresses, dag$to, dag$from)),
+    statements(" ~~ ", sums(dag$bidirected, dag$to, dag$from)),
+    join_rows(length(alone), "\n", alone, " ~~ ", alone)
   )
 }

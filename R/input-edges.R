@@ -173,9 +173,10 @@ adjacency_edges <- function(x, arg, call) {
       as.matrix(x)
     }
   }
-  size <- dim(x)[1]
   is_dense <- is.matrix(x)
-  if (size != dim(x)[2] || is_dense && !holds_numbers(x) || anyNA(x)) {
+  if (!is_dense) x <- general_sparse(x)
+  size <- dim(x)[1]
+  if (size != dim(x)[2] || if (is_dense) !holds_numbers(x) || anyNA(x) else anyNA(x@x)) {
     abort_input(
       "The adjacency matrix {.arg {arg}} must be square and hold numbers, with 0 for no edge.",
       class = "adjacency", call = call
@@ -184,16 +185,31 @@ adjacency_edges <- function(x, arg, call) {
   names <- dimnames(x)
   nodes <- check_node_names(names[[1]] %||% names[[2]] %||% default_names(size), arg, call)
   columns <- column_nodes(names[[2]] %||% nodes, nodes, arg, call)
-  control <- run_control(NULL, call)
-  cells <- if (is_dense) nonzero_cells_cpp(x, control) else Matrix::which(x != 0, TRUE)
-  from <- cells[, 1]
-  to <- columns[cells[, 2]]
-  arcs <- order_arcs_cpp(from, to, size)
+  cells <- if (is_dense) dense_cells(x, call) else sparse_cells(x)
+  to <- columns[cells$column]
+  arcs <- order_arcs_cpp(cells$row, to, size)
   new_edges(
-    nodes, from[arcs$order], to[arcs$order],
-    directed = !arcs$symmetric, source = "matrix",
-    edge_data = list(value = as.double(x[cells])[arcs$order])
+    nodes, cells$row[arcs$order], to[arcs$order],
+    directed = !arcs$symmetric, source = "matrix", edge_data = list(value = cells$value[arcs$order])
   )
+}
+
+# These two give the cells that are not 0.
+dense_cells <- function(x, call) {
+  cells <- nonzero_cells_cpp(x, run_control(NULL, call))
+  list(row = cells[, 1], column = cells[, 2], value = as.double(x[cells]))
+}
+
+sparse_cells <- function(x) {
+  kept <- x@x != 0
+  counts <- x@p[-1L] - x@p[-length(x@p)]
+  list(row = x@i[kept] + 1L, column = rep.int(seq_along(counts), counts)[kept], value = x@x[kept])
+}
+
+# Any matrix of the package Matrix as compressed columns of numbers, with no entry left implied.
+general_sparse <- function(x) {
+  for (kind in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, kind)
+  x
 }
 
 # Which node each column stands for: the columns need not be in the order of the rows.

@@ -1,11 +1,16 @@
 # The igraph that a result is converted to. `nodes` and `edges` are lists of attributes, the first
 # with `name`. `ends` has the positions of both ends of each edge in turn.
 new_igraph <- function(nodes, ends, edges, directed = FALSE) {
-  # Each change of the structure copies and indexes the whole graph, so there is only one.
-  graph <- igraph::make_graph(as.vector(ends), n = length(nodes$name), directed = directed)
-  graph <- igraph::`vertex.attributes<-`(graph, value = nodes)
-  if (length(edges) == 0L || length(ends) == 0L) {
-    return(graph)
+  size <- length(nodes$name)
+  count <- length(ends) / 2
+  # Adding vertices or edges would copy and index the whole graph again. Without an `index`, igraph
+  # makes a vertex or edge sequence, which costs more than the graph.
+  graph <- igraph::make_graph(as.vector(ends), n = size, directed = directed)
+  for (name in if (size > 0L) names(nodes)) {
+    graph <- igraph::set_vertex_attr(graph, name, seq_len(size), nodes[[name]])
   }
-  igraph::`edge.attributes<-`(graph, value = edges)
+  for (name in if (count > 0L) names(edges)) {
+    graph <- igraph::set_edge_attr(graph, name, seq_len(count), edges[[name]])
+  }
+  graph
 }

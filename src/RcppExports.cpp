@@ -871,6 +871,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// join_rows_cpp
+SEXP join_rows_cpp(SEXP pieces, SEXP groups, int count, std::string separator, SEXP control);
+RcppExport SEXP _condep_join_rows_cpp(SEXP piecesSEXP, SEXP groupsSEXP, SEXP countSEXP, SEXP separatorSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< std::string >::type separator(separatorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(join_rows_cpp(pieces, groups, count, separator, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_clique_graph_cpp", (DL_FUNC) &_condep_clique_graph_cpp, 2},
@@ -943,6 +957,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
     {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
     {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},
+    {"_condep_join_rows_cpp", (DL_FUNC) &_condep_join_rows_cpp, 5},
     {NULL, NULL, 0}
 };
 

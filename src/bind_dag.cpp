@@ -7,11 +7,13 @@
 
 #include "core/graph/adjustment.h"
 #include "core/graph/explanation.h"
+#include "core/graph/lanes.h"
 #include "core/graph/relatives.h"
 #include "core/graph/separation.h"
 #include "core/graph/separators.h"
 #include "core/support/failure.h"
 #include "dag_view.h"
+#include "string_memo.h"
 
 using namespace condep;
 using Rcpp::Named;
@@ -19,11 +21,12 @@ using Rcpp::Named;
 namespace {
 
 /// Appends the nodes that NULL or a character vector names. False for anything else.
-bool append_named(const DagView& dag, SEXP names, NodeSet& nodes) {
+template <class Find>
+bool append_named(const Find& find, SEXP names, NodeSet& nodes) {
   if (TYPEOF(names) != STRSXP) return names == R_NilValue;
   const SEXP* strings = STRING_PTR_RO(names);
   for (R_xlen_t i = 0, count = XLENGTH(names); i < count; ++i) {
-    nodes.push_back(dag.find(strings[i]));
+    nodes.push_back(find(strings[i]));
     if (nodes.back() == kAbsent) return false;
   }
   return true;
@@ -67,10 +70,11 @@ SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format) {
     if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
     if (Rf_asInteger(field_of(dag, "format", INTSXP)) != format) return R_NilValue;
     const DagView view(dag);
+    const auto find = [&](SEXP name) { return view.find(name); };
     Question q;
     q.given.reserve(Rf_length(given));
-    const bool is_plain = view.marked("selected").empty() && append_named(view, x, q.x) &&
-                          append_named(view, y, q.y) && append_named(view, given, q.given) &&
+    const bool is_plain = view.marked("selected").empty() && append_named(find, x, q.x) &&
+                          append_named(find, y, q.y) && append_named(find, given, q.given) &&
                           !q.x.empty() && !q.y.empty() && !overlap(q.x, q.y) &&
                           !overlap(q.x, q.given) && !overlap(q.y, q.given);
     return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
@@ -98,12 +102,20 @@ SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control) {
     questions.always_given = view.marked("selected");
     const NodeFlags selected = flags_of(questions.always_given, view.graph().size());
     const int count = Rf_length(x);
+    StringMemo memo(std::min(view.graph().size(), count));
+    const auto find = [&](SEXP name) {
+      return memo.number_of(name, [&] { return view.find(name); });
+    };
+    const SEXP* x_names = STRING_PTR_RO(x);
+    const SEXP* y_names = STRING_PTR_RO(y);
+    questions.reserve(count);
     for (int i = 0; i < count; ++i) {
-      const int from = view.find(STRING_ELT(x, i));
-      const int to = view.find(STRING_ELT(y, i));
+      if (i % kLaneCount == kLaneCount - 1) c.check();
+      const int from = find(x_names[i]);
+      const int to = find(y_names[i]);
       NodeSet& sets = questions.given;
       const bool is_plain = from != kAbsent && to != kAbsent && from != to && !selected[from] &&
-                            !selected[to] && append_named(view, VECTOR_ELT(given, i), sets) &&
+                            !selected[to] && append_named(find, VECTOR_ELT(given, i), sets) &&
                             std::none_of(sets.begin() + questions.given_starts.back(), sets.end(),
                                          [&](int node) { return node == from || node == to; });
       if (!is_plain) throw Failure("bad_question", {i});

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <vector>
 
-#include "core/graph/text/lexer.h"
 #include "dag_view.h"
 #include "name_numbers.h"
 
@@ -12,8 +11,6 @@ using namespace condep;
 using Rcpp::Named;
 
 namespace {
-
-bool is_blank_name(SEXP name) { return name == NA_STRING || is_blank(bytes_of(name)); }
 
 /// The rows and then the columns of the cells that are not 0.
 template <class Value>
@@ -58,16 +55,13 @@ SEXP number_ends_cpp(Rcpp::CharacterVector from, Rcpp::CharacterVector to, SEXP 
     const R_xlen_t rows = std::min(from.size(), to.size());
     const Progress progress(c, "Reading the graph", 0);
     NameNumbers nodes(rows / 2 + 2, c);
-    const auto position_of = [&](SEXP name) {
-      return is_blank_name(name) ? NA_INTEGER : nodes.position_of(name);
-    };
     Rcpp::IntegerVector starts(Rcpp::no_init(rows));
     Rcpp::IntegerVector ends(Rcpp::no_init(rows));
     const SEXP* from_names = STRING_PTR_RO(from);
     const SEXP* to_names = STRING_PTR_RO(to);
     for (R_xlen_t row = 0; row < rows; ++row) {
-      starts.begin()[row] = position_of(from_names[row]);
-      ends.begin()[row] = position_of(to_names[row]);
+      starts.begin()[row] = nodes.position_or_na(from_names[row]);
+      ends.begin()[row] = nodes.position_or_na(to_names[row]);
     }
     return Rcpp::List::create(Named("nodes") = nodes.names(), Named("from") = starts,
                               Named("to") = ends);
@@ -130,10 +124,9 @@ SEXP network_fields_cpp(SEXP nodes, SEXP control) {
     std::vector<int> last_parent(size + 1);
     for (int node = 1; node <= size; ++node) {
       const SEXP about = VECTOR_ELT(nodes, node - 1);
-      const SEXP parents = element_of(about, parents_key);
       const SEXP children = element_of(about, children_key);
       SEXP neighbours = element_of(about, neighbours_key);
-      if (neighbours == R_NilValue) neighbours = parents;
+      if (neighbours == R_NilValue) neighbours = element_of(about, parents_key);
       for_each_name(children, [&](SEXP child) { last_parent[position_of(child)] = node; });
       for_each_name(neighbours, [&](SEXP name) {
         const int neighbour = position_of(name);

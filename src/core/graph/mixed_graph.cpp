@@ -165,8 +165,10 @@ NodeFlags flags_of(const NodeSet& nodes, int size) {
 
 NodeSet nodes_of(const NodeFlags& flags) {
   NodeSet nodes;
-  for (std::size_t node = 0; node < flags.size(); ++node) {
-    if (flags[node]) nodes.push_back(static_cast<int>(node));
+  int node = 0;
+  for (const bool is_member : flags) {
+    if (is_member) nodes.push_back(node);
+    ++node;
   }
   return nodes;
 }

@@ -1,21 +1,40 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+#include <array>
+#include <cstddef>
 #include <limits>
 #include <type_traits>
 #include <vector>
 
+#include "core/graph/lanes.h"
 #include "core/graph/mixed_graph.h"
 
 namespace condep {
 
-/// A bit for each of 64 searches that run side by side.
-using Lanes = std::uint64_t;
-inline constexpr int kLaneCount = 64;
+/// A list that takes a node or not without a branch, which a search would often mispredict.
+class NodeList {
+ public:
+  void push_if(int node, bool wanted) {
+    if (size_ == room_) grow();
+    nodes_[size_] = node;
+    size_ += wanted;
+  }
+  void clear() { size_ = 0; }
 
-inline Lanes lane(int number) { return Lanes{1} << number; }
-inline int first_lane(Lanes lanes) { return __builtin_ctzll(lanes); }
+  std::size_t size() const { return size_; }
+  int operator[](std::size_t i) const { return nodes_[i]; }
+  const int* begin() const { return nodes_.data(); }
+  const int* end() const { return nodes_.data() + size_; }
+  NodeSet to_set() const { return {begin(), end()}; }
+
+ private:
+  __attribute__((noinline)) void grow() { nodes_.resize(room_ = 2 * room_ + 32); }
+
+  NodeSet nodes_;
+  std::size_t size_ = 0;
+  std::size_t room_ = 0;
+};
 
 /// The nodes that walks have reached by one mark and have yet to leave. They come out in
 /// topological order (or its reverse, after a tail), so that walks that meet leave a node together.
@@ -25,65 +44,70 @@ class OrderedFrontier {
   explicit OrderedFrontier(const MixedGraph& graph)
       : graph_(graph), words_(graph.size() / kLaneCount + 1) {}
 
-  bool empty() const { return count_ == 0; }
+  bool empty() const { return first_ > last_; }
 
-  void push(int node) {
+  void push_if(int node, bool wanted) {
     const auto place = static_cast<unsigned>(turned(graph_.rank_of(node)));
-    const Lanes bit = Lanes{1} << (place % kLaneCount);
-    Lanes& word = words_[place / kLaneCount];
-    first_ = empty() ? place / kLaneCount : std::min(first_, place / kLaneCount);
-    count_ += (word & bit) == 0;
-    word |= bit;
+    words_[place / kLaneCount] |= Lanes{wanted} << (place % kLaneCount);
+    first_ = std::min(first_, wanted ? place / kLaneCount : kNone);
+    last_ = std::max(last_, wanted ? place / kLaneCount : 0);
   }
 
-  int pop() {
-    while (words_[first_] == 0) ++first_;
-    Lanes& word = words_[first_];
-    const int place = static_cast<int>(first_) * kLaneCount + first_lane(word);
-    word &= word - 1;
-    --count_;
-    return graph_.node_at(turned(place));
+  /// Hands out nodes, also those that `leave` adds, until there are none.
+  template <class Leave>
+  void drain(const Leave& leave) {
+    while (!empty()) {
+      Lanes& word = words_[first_];
+      if (word == 0) {
+        ++first_;
+        continue;
+      }
+      const int place = static_cast<int>(first_) * kLaneCount + first_lane(word);
+      word &= word - 1;
+      leave(graph_.node_at(turned(place)));
+    }
+    first_ = kNone;
+    last_ = 0;
   }
 
  private:
+  static constexpr unsigned kNone = std::numeric_limits<unsigned>::max();
+
   int turned(int rank) const { return In == Mark::kHead ? rank : graph_.size() - 1 - rank; }
 
   const MixedGraph& graph_;
   std::vector<Lanes> words_;
-  /// No earlier word has a bit set.
-  unsigned first_ = 0;
-  int count_ = 0;
+  /// No word outside these has a bit set.
+  unsigned first_ = kNone;
+  unsigned last_ = 0;
 };
 
 /// The same for a single search, which reaches each node once by each mark and so needs no order.
 class PlainFrontier {
  public:
-  explicit PlainFrontier(const MixedGraph&) { nodes_.reserve(kLaneCount); }
+  explicit PlainFrontier(const MixedGraph&) {}
 
-  bool empty() const { return nodes_.empty(); }
-  void push(int node) { nodes_.push_back(node); }
-  int pop() {
-    const int node = nodes_.back();
-    nodes_.pop_back();
-    return node;
+  bool empty() const { return nodes_.size() == 0; }
+  void push_if(int node, bool wanted) { nodes_.push_if(node, wanted); }
+
+  template <class Leave>
+  void drain(const Leave& leave) {
+    for (std::size_t i = 0; i < nodes_.size(); ++i) leave(nodes_[i]);
+    nodes_.clear();
   }
 
  private:
-  NodeSet nodes_;
+  NodeList nodes_;
 };
 
 /// The reachability routine behind every graph query: where can a walk get, if a rule decides at
-/// each node from the edges in and out? `Word` has a bit for each search: Lanes for a batch, or
-/// a byte for one search, which takes linear time.
-template <class Word>
+/// each node from the edges in and out? `Word` has a bit for each search; with OneLane it takes
+/// linear time. Walks that are `Rising` only ever go to parents, and need half the memory.
+template <class Word, bool Rising = false>
 class Reach {
  public:
-  static constexpr Word kAll = std::numeric_limits<Word>::max();
-
   explicit Reach(const MixedGraph& graph)
-      : graph_(graph), arrivals_(graph.size()), rising_(graph), falling_(graph) {
-    visited_.reserve(kLaneCount);
-  }
+      : graph_(graph), arrivals_(graph.size()), rising_(graph), falling_(graph) {}
 
   /// Forgets a finished search, at the cost of what it visited.
   void clear() {
@@ -92,76 +116,79 @@ class Reach {
   }
 
   /// Walks start as if they had come from a child.
-  void start(int node, Word lanes = kAll) { arrive<Mark::kTail>(node, lanes); }
+  void start(int node, const Word& lanes = all_lanes<Word>()) { arrive<Mark::kTail>(node, lanes); }
   void start(const NodeSet& nodes) {
     for (const int node : nodes) start(node);
   }
 
   /// `passes(node, in, step)` gives the lanes that may take `step` from `node` after arriving by
-  /// the mark `in`, and `admits(node)` those that may set foot on it.
+  /// the mark `in`, and `admits(node, step)` those that may set foot on it by that step.
   template <class Passes, class Admits>
-  void spread(const Passes& passes, const Admits& admits) {
-    while (!rising_.empty() || !falling_.empty()) {
-      while (!rising_.empty()) leave<Mark::kTail>(rising_.pop(), passes, admits);
-      while (!falling_.empty()) leave<Mark::kHead>(falling_.pop(), passes, admits);
-    }
+  __attribute__((flatten)) void spread(const Passes& passes, const Admits& admits) {
+    do {
+      rising_.drain([&](int node) { leave<Mark::kTail>(node, passes, admits); });
+      if constexpr (!Rising) {
+        falling_.drain([&](int node) { leave<Mark::kHead>(node, passes, admits); });
+      }
+    } while (!rising_.empty());
   }
 
-  /// Spreads to ancestors (kBackward) or descendants (kForward), on nodes that `admits` allows.
-  template <Step Direction, class Admits>
-  void follow(const Admits& admits) {
-    spread([](int, Mark, Step step) { return step == Direction ? kAll : Word{0}; }, admits);
+  template <class Passes>
+  void spread(const Passes& passes) {
+    spread(passes, [](int, Step) { return all_lanes<Word>(); });
   }
 
   /// The lanes that have reached `node`.
-  Word at(int node) const { return arrivals_[node].by_tail | arrivals_[node].by_head; }
-  /// The nodes that any lane has reached, in no order.
-  const NodeSet& visited() const { return visited_; }
+  Word at(int node) const { return arrivals_[node].front() | arrivals_[node].back(); }
+  /// The nodes that any lane has reached, in the order of their first arrival.
+  const NodeList& visited() const { return visited_; }
 
  private:
   template <Mark In>
   using Frontier =
-      std::conditional_t<std::is_same_v<Word, Lanes>, OrderedFrontier<In>, PlainFrontier>;
-
-  struct Arrivals {
-    Word by_tail = 0;
-    Word by_head = 0;
-  };
+      std::conditional_t<std::is_same_v<Word, OneLane>, PlainFrontier, OrderedFrontier<In>>;
 
   template <Mark In>
-  void arrive(int node, Word lanes) {
-    Word& arrived = In == Mark::kTail ? arrivals_[node].by_tail : arrivals_[node].by_head;
-    if ((lanes & ~arrived) == 0) return;
-    if (at(node) == 0) visited_.push_back(node);
+  void arrive(int node, const Word& lanes) {
+    Word& arrived = std::get<static_cast<int>(In)>(arrivals_[node]);
+    const bool is_news = any(lanes & ~arrived);
+    visited_.push_if(node, is_news & !any(at(node)));
     arrived |= lanes;
     if (In == Mark::kTail) {
-      rising_.push(node);
+      rising_.push_if(node, is_news);
     } else {
-      falling_.push(node);
+      falling_.push_if(node, is_news);
     }
   }
 
   template <Mark In, class Passes, class Admits>
   void leave(int node, const Passes& passes, const Admits& admits) {
-    const Word lanes = In == Mark::kTail ? arrivals_[node].by_tail : arrivals_[node].by_head;
+    const Word lanes = std::get<static_cast<int>(In)>(arrivals_[node]);
     take<Step::kBackward>(node, lanes & passes(node, In, Step::kBackward), admits);
-    take<Step::kBidirected>(node, lanes & passes(node, In, Step::kBidirected), admits);
-    take<Step::kForward>(node, lanes & passes(node, In, Step::kForward), admits);
+    if constexpr (!Rising) {
+      take<Step::kBidirected>(node, lanes & passes(node, In, Step::kBidirected), admits);
+      take<Step::kForward>(node, lanes & passes(node, In, Step::kForward), admits);
+    }
   }
 
   template <Step Way, class Admits>
   void take(int node, Word lanes, const Admits& admits) {
-    if (lanes == 0) return;
+    if (!any(lanes)) return;
     for (const int next : graph_.neighbours(node, Way)) {
-      arrive<mark_arriving(Way)>(next, lanes & admits(next));
+      arrive<mark_arriving(Way)>(next, lanes & admits(next, Way));
     }
   }
 
   const MixedGraph& graph_;
-  std::vector<Arrivals> arrivals_;
-  NodeSet visited_;
+  /// By a tail, and then by a head.
+  std::vector<std::array<Word, Rising ? 1 : 2>> arrivals_;
+  NodeList visited_;
   Frontier<Mark::kTail> rising_;
   Frontier<Mark::kHead> falling_;
 };
+
+/// A search for ancestors.
+template <class Word>
+using Ascent = Reach<Word, true>;
 
 }  // namespace condep

@@ -1,24 +1,25 @@
 #include "core/graph/relatives.h"
 
 #include <algorithm>
-#include <cstdint>
 
 #include "core/graph/reach.h"
-#include "core/graph/separation.h"
 #include "core/support/failure.h"
 
 namespace condep {
 namespace {
 
-using Search = Reach<std::uint8_t>;
+using Search = Reach<OneLane>;
+
+OneLane lane_if(bool holds) { return holds ? all_lanes<OneLane>() : 0; }
 
 template <Step Direction>
 NodeFlags lineage(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& avoiding) {
   const NodeFlags avoided = flags_of(avoiding, graph.size());
   Search search(graph);
   search.start(nodes);
-  search.follow<Direction>([&](int node) { return avoided[node] ? 0 : Search::kAll; });
-  return flags_of(search.visited(), graph.size());
+  search.spread([](int, Mark, Step step) { return lane_if(step == Direction); },
+                [&](int node, Step) { return lane_if(!avoided[node]); });
+  return flags_of(search.visited().to_set(), graph.size());
 }
 
 }  // namespace
@@ -40,34 +41,46 @@ NodeFlags descendants(const MixedGraph& graph, const NodeSet& nodes, const NodeS
 }
 
 NodeFlags markov_blanket(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& latent) {
-  NodeFlags others = flags_of(latent, graph.size());
-  others.flip();
-  for (const int node : nodes) others[node] = false;
+  // Every measured node is given. A latent one opens a collider if it is above one of those or
+  // `nodes`, and otherwise leads nowhere.
+  const NodeFlags is_asked = flags_of(nodes, graph.size());
+  const NodeFlags is_latent = flags_of(latent, graph.size());
+  Ascent<OneLane> useful(graph);
+  useful.start(nodes);
+  for (const int node : latent) {
+    for (const int child : graph.children(node)) useful.start(node, lane_if(!is_latent[child]));
+  }
+  useful.spread([&](int node, Mark, Step) { return lane_if(is_latent[node]); });
 
-  AncestralSearch<std::uint8_t> search(graph);
   Search walk(graph);
-  search.add({nodes, {}, nodes_of(others)}, 1);
-  search.connect(walk);
-  NodeFlags blanket = flags_of(walk.visited(), graph.size());
+  walk.start(nodes);
+  walk.spread(
+      [&](int node, Mark in, Step step) {
+        return lane_if(is_collider(in, step) || is_latent[node] || is_asked[node]);
+      },
+      [&](int node, Step) { return is_latent[node] ? useful.at(node) : all_lanes<OneLane>(); });
+  NodeFlags blanket = flags_of(walk.visited().to_set(), graph.size());
   for (const int node : latent) blanket[node] = false;
   return blanket;
 }
 
 std::vector<Edge> moral_edges(const MixedGraph& graph, std::size_t max_edges, Control& control) {
   std::vector<Edge> edges;
+  NodeSet joined;
   Search walk(graph);
   for (int from = 0; from < graph.size(); ++from) {
-    control.check();
+    if (from % kLaneCount == 0) control.check();
     walk.clear();
     walk.start(from);
-    walk.spread([&](int node, Mark in,
-                    Step step) { return node == from || is_collider(in, step) ? Search::kAll : 0; },
-                [](int) { return Search::kAll; });
-    NodeSet joined = walk.visited();
-    std::sort(joined.begin(), joined.end());
-    for (const int to : joined) {
-      if (to > from) edges.push_back({from, to});
+    walk.spread([&](int node, Mark in, Step step) {
+      return lane_if(node == from || is_collider(in, step));
+    });
+    joined.clear();
+    for (const int to : walk.visited()) {
+      if (to > from) joined.push_back(to);
     }
+    std::sort(joined.begin(), joined.end());
+    for (const int to : joined) edges.push_back({from, to});
     if (edges.size() > max_edges) throw Failure("too_many_edges");
   }
   return edges;

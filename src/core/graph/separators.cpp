@@ -13,7 +13,71 @@
 namespace condep {
 namespace {
 
-using Sets = AncestralSearch<Lanes>::Sets;
+constexpr Lanes kAll = ~Lanes{0};
+
+/// A question in each lane, asked among the ancestors of its nodes. No open path leaves them, and
+/// if any path among them has no given chain or fork then some path is open, so colliders need no
+/// look at their descendants (Lauritzen, Dawid, Larsen and Leimer 1990).
+class AncestralSearch {
+ public:
+  /// The lanes in which a node is in each set.
+  struct Sets {
+    Lanes x = 0;
+    Lanes y = 0;
+    Lanes given = 0;
+  };
+  using Side = Lanes Sets::*;
+
+  explicit AncestralSearch(const MixedGraph& graph) : ancestors_(graph), sets_(graph.size()) {}
+
+  void clear() {
+    for (const int node : ancestors_.visited()) sets_[node] = {};
+    ancestors_.clear();
+    named_count_ = 0;
+  }
+
+  /// The questions are added before any walk.
+  void add(Side side, int node, Lanes lanes) {
+    sets_[node].*side |= lanes;
+    ancestors_.start(node, lanes);
+    named_count_ = ancestors_.visited().size();
+  }
+  void add(const Question& question, Lanes lanes) {
+    for (const int node : question.x) add(&Sets::x, node, lanes);
+    for (const int node : question.y) add(&Sets::y, node, lanes);
+    for (const int node : question.given) add(&Sets::given, node, lanes);
+  }
+
+  const Sets& sets(int node) const { return sets_[node]; }
+
+  /// Walks from one side until the given nodes and `blocks(node)` stop it, and returns the lanes
+  /// that reach the other side. Those go no further.
+  template <class Blocks>
+  Lanes connect(Reach<Lanes>& walk, Side from, Side to, const Blocks& blocks) {
+    ancestors_.spread([](int, Mark, Step) { return kAll; });
+    walk.clear();
+    for (std::size_t i = 0; i < named_count_; ++i) {
+      const int node = ancestors_.visited()[i];
+      walk.start(node, sets_[node].*from);
+    }
+    Lanes connected = 0;
+    walk.spread(
+        [&](int node, Mark in, Step step) -> Lanes {
+          connected |= sets_[node].*to & walk.at(node);
+          return ~connected & (is_collider(in, step) ? kAll : ~(sets_[node].given | blocks(node)));
+        },
+        [&](int node, Step) { return ancestors_.at(node); });
+    return connected;
+  }
+
+ private:
+  Ascent<Lanes> ancestors_;
+  std::vector<Sets> sets_;
+  /// The nodes of the questions are the first that `ancestors_` has visited.
+  std::size_t named_count_ = 0;
+};
+
+using Sets = AncestralSearch::Sets;
 
 /// Finds in each lane the minimal separator nearest to x: the candidates at which walks from x
 /// stop, less those that walks from y then fail to reach.
@@ -25,7 +89,7 @@ class NearestSeparators {
   }
 
   /// Starts a new batch, whose questions the caller adds to the result.
-  AncestralSearch<Lanes>& start() {
+  AncestralSearch& start() {
     for (; !withdrawn_.empty(); withdrawn_.pop_back()) candidates_[withdrawn_.back()] = kAll;
     search_.clear();
     return search_;
@@ -56,15 +120,13 @@ class NearestSeparators {
   const NodeSet& separator(int number) const { return separators_[number]; }
 
  private:
-  static constexpr Lanes kAll = Reach<Lanes>::kAll;
-
   Lanes candidate(int node) const {
     const Sets& sets = search_.sets(node);
     return candidates_[node] & ~(sets.x | sets.y | sets.given);
   }
   Lanes around_x(int node) const { return candidate(node) & from_x_.at(node); }
 
-  AncestralSearch<Lanes> search_;
+  AncestralSearch search_;
   Reach<Lanes> from_x_;
   Reach<Lanes> from_y_;
   std::vector<Lanes> candidates_;
@@ -100,8 +162,8 @@ void split(const Family& family, const Question& question, NearestSeparators& fi
   for (std::size_t first = 0; first < free.size(); first += kLaneCount) {
     control.check();
     const int count = static_cast<int>(std::min<std::size_t>(kLaneCount, free.size() - first));
-    finder.start().add(question, Reach<Lanes>::kAll >> (kLaneCount - count));
-    for (const int node : family.passed) finder.withdraw(node, Reach<Lanes>::kAll);
+    finder.start().add(question, kAll >> (kLaneCount - count));
+    for (const int node : family.passed) finder.withdraw(node, kAll);
     for (int i = 0; i < count; ++i) finder.withdraw(free[first + i], lane(i));
     const Lanes inseparable = finder.find();
 
@@ -125,8 +187,8 @@ Independences independences_of(int y, const NodeSet& earlier, std::size_t count,
   for (std::size_t first = 0; first < count; first += kLaneCount) {
     control.check();
     const int size = static_cast<int>(std::min<std::size_t>(kLaneCount, count - first));
-    AncestralSearch<Lanes>& search = finder.start();
-    search.add({{y}, {}, selected}, Reach<Lanes>::kAll >> (kLaneCount - size));
+    AncestralSearch& search = finder.start();
+    search.add({{y}, {}, selected}, kAll >> (kLaneCount - size));
     for (int i = 0; i < size; ++i) search.add(&Sets::y, earlier[first + i], lane(i));
     const Lanes inseparable = finder.find();
 
