@@ -24,6 +24,11 @@ Eigen::MatrixXd gram(const MatrixView& a, Control& control);
 /// Adds a' a to the upper triangle of `sum`; the lower one becomes unspecified.
 void add_upper_gram(const MatrixView& a, Eigen::MatrixXd& sum, Control& control);
 
+/// Copies a block of `matrix` to its mirror image across the diagonal. Where the two overlap, they
+/// must be equal already.
+void mirror_block(Eigen::MatrixXd& matrix, Eigen::Index first_row, Eigen::Index first_column,
+                  Eigen::Index rows, Eigen::Index columns);
+
 /// Copies the upper triangle onto the lower one.
 void mirror_upper(Eigen::MatrixXd& matrix);
 

@@ -6,6 +6,19 @@
 #include "core/support/failure.h"
 
 namespace condep {
+namespace {
+
+Cholesky factor_and_note_log_det(Estimate& estimate, Control& control) {
+  Cholesky cholesky;
+  if (!cholesky.factor(estimate.cor.data(), estimate.graph.size(), control)) {
+    throw Failure("no_estimate", {cholesky.failed_at()});
+  }
+  estimate.log_det = cholesky.log_det();
+  estimate.log_det_error = 0;
+  return cholesky;
+}
+
+}  // namespace
 
 Sample::Sample(const Eigen::MatrixXd& sample_cor, Control& control) : cor(sample_cor) {
   Cholesky cholesky;
@@ -15,14 +28,12 @@ Sample::Sample(const Eigen::MatrixXd& sample_cor, Control& control) : cor(sample
 }
 
 void Estimate::invert(Control& control) {
-  Cholesky cholesky;
-  if (!cholesky.factor(cor.data(), graph.size(), control)) {
-    throw Failure("no_estimate", {cholesky.failed_at()});
-  }
-  log_det = cholesky.log_det();
+  const Cholesky cholesky = factor_and_note_log_det(*this, control);
   precision.resize(graph.size(), graph.size());
   cholesky.invert(precision.data(), control);
 }
+
+void Estimate::find_log_det(Control& control) { factor_and_note_log_det(*this, control); }
 
 void Estimate::clear_gaps() {
   for (int node = 0; node < graph.size(); ++node) {

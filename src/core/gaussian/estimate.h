@@ -17,6 +17,9 @@ namespace condep {
 /// Fits stop when no entry of K on a gap exceeds this, which leaves W right to about 1e-9.
 constexpr double kExactTolerance = 1e-10;
 
+/// Fits that go this far take many passes over the nodes, and the fitters pace themselves for that.
+constexpr double kFineTolerance = 1e-5;
+
 /// A conditional variance below this is rounding error: the variable is determined by the others.
 constexpr double kSingularVariance = 1e-12;
 
@@ -37,6 +40,7 @@ struct Estimate {
   Eigen::MatrixXd cor;        ///< W
   Eigen::MatrixXd precision;  ///< K
   double log_det = 0;         ///< of W
+  double log_det_error = 0;   ///< at most; above rounding only for a rough fit of a large graph
 
   double partial_cor(int from, int to) const {
     return -precision(to, from) / std::sqrt(precision(from, from) * precision(to, to));
@@ -44,6 +48,9 @@ struct Estimate {
 
   /// Sets `precision` and `log_det` from `cor`. Throws Failure("no_estimate") if it is singular.
   void invert(Control& control);
+
+  /// Sets `log_det` from `cor` alone, with the same Failure.
+  void find_log_det(Control& control);
 
   /// Makes `precision` exactly zero on the gaps.
   void clear_gaps();

@@ -25,9 +25,10 @@ Estimate fit(const Sample& sample, UndirectedGraph graph, Control& control, doub
 }
 
 Estimate refit(const Sample& sample, UndirectedGraph graph, Eigen::MatrixXd start, Control& control,
-               double tolerance) {
+               double tolerance, Eigen::MatrixXd spare) {
   if (!tracking_pays(sample, graph)) {
-    return SweepFit(sample, std::move(graph), control).run(std::move(start), tolerance);
+    return SweepFit(sample, std::move(graph), control)
+        .run(std::move(start), std::move(spare), tolerance);
   }
   const std::vector<Pair> edges = graph.edges();
   const bool matches = std::all_of(edges.begin(), edges.end(), [&](const Pair& edge) {

@@ -11,7 +11,8 @@ Estimate fit(const Sample& sample, UndirectedGraph graph, Control& control,
              double tolerance = kExactTolerance);
 
 /// The same from `start`, a positive-definite matrix such as the estimate for a similar graph.
+/// `spare` is a matrix whose memory may be reused, since fresh memory is slow to touch.
 Estimate refit(const Sample& sample, UndirectedGraph graph, Eigen::MatrixXd start, Control& control,
-               double tolerance = kExactTolerance);
+               double tolerance = kExactTolerance, Eigen::MatrixXd spare = {});
 
 }  // namespace condep

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/gaussian/node_regression.h"
-#include "core/support/cholesky.h"
-#include "core/support/kernels.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -15,14 +12,6 @@ namespace {
 double gain(double share) { return -std::log1p(-std::min(share, 1 - kSingularVariance)); }
 
 }  // namespace
-
-struct MoveScreen::Scratch {
-  NodeRegression regression;
-  Cholesky cholesky;
-  std::vector<double> loadings;
-  std::vector<const double*> columns;
-  std::vector<double> weights;
-};
 
 MoveScreen::MoveScreen(const Sample& sample, const Score& score, Control& control)
     : sample_(sample),
@@ -35,9 +24,9 @@ std::vector<Candidate> MoveScreen::candidates(const Estimate& estimate, double l
   const auto size = static_cast<std::size_t>(estimate.graph.size());
   diagonal_ = estimate.precision.diagonal();
   const int workers = control_.workers(size, static_cast<double>(size * size) * 4);
-  std::vector<Scratch> scratch(workers);
+  std::vector<NodeRegression> regressions(workers);
   parallel_for(control_, size, workers, [&](std::size_t node, int worker) {
-    regress_on_neighbours(estimate, static_cast<int>(node), scratch[worker]);
+    regress_on_neighbours(estimate, static_cast<int>(node), regressions[worker]);
   });
   std::vector<std::vector<Candidate>> found(workers);
   parallel_for(control_, size, workers, [&](std::size_t node, int worker) {
@@ -49,28 +38,14 @@ std::vector<Candidate> MoveScreen::candidates(const Estimate& estimate, double l
   return std::move(found[0]);
 }
 
-// Gram-Schmidt on the neighbours: a variable's squared loadings sum to what they explain of it.
-void MoveScreen::regress_on_neighbours(const Estimate& estimate, int node, Scratch& scratch) {
+void MoveScreen::regress_on_neighbours(const Estimate& estimate, int node,
+                                       NodeRegression& regression) {
   const Eigen::MatrixXd& cor = estimate.cor;
   const std::vector<int>& neighbours = estimate.graph.neighbours(node);
-  scratch.regression.solve(cor, neighbours, &cor(0, node));
-  drop_costs_[node] = scratch.regression.drop_costs(control_);
+  regression.solve(cor, neighbours, &cor(0, node));
+  drop_costs_[node] = regression.drop_costs(control_);
 
-  const Eigen::Index size = cor.rows();
-  scratch.cholesky.factor(cor.data(), size, neighbours);
-  scratch.loadings.resize(std::max(scratch.loadings.size(), neighbours.size() * size));
-  scratch.columns.clear();
-  unexplained_.col(node).setOnes();
-  for (int k = 0; k < estimate.graph.degree(node); ++k) {
-    Eigen::Map<Eigen::VectorXd> loading(&scratch.loadings[k * size], size);
-    const double scale = 1 / scratch.cholesky.lower(k, k);
-    scratch.weights.resize(k);
-    for (int l = 0; l < k; ++l) scratch.weights[l] = -scale * scratch.cholesky.lower(k, l);
-    loading = scale * cor.col(neighbours[k]);
-    add_combination(loading.data(), scratch.weights.data(), scratch.columns.data(), k, size);
-    scratch.columns.push_back(loading.data());
-    unexplained_.col(node) -= loading.cwiseAbs2();
-  }
+  regression.unexplained(cor, neighbours, &unexplained_(0, node));
 }
 
 // With d = S - W for the pair, joining b to the regression of a explains a further share

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/gaussian/estimate.h"
+#include "core/gaussian/node_regression.h"
 #include "core/gaussian/score.h"
 
 namespace condep {
@@ -20,8 +21,7 @@ class MoveScreen {
   std::vector<Candidate> candidates(const Estimate& estimate, double least_share);
 
  private:
-  struct Scratch;
-  void regress_on_neighbours(const Estimate& estimate, int node, Scratch& scratch);
+  void regress_on_neighbours(const Estimate& estimate, int node, NodeRegression& regression);
   void find_additions(const Estimate& estimate, int from, double least_share,
                       std::vector<Candidate>& found) const;
   void find_drops(const Estimate& estimate, int from, std::vector<Candidate>& found) const;

@@ -24,18 +24,24 @@ MoveTrial::MoveTrial(const Sample& sample)
     : sample_(sample),
       new_cor_(sample.cor.rows(), kMostRefits),
       slot_(sample.cor.rows(), -1),
-      added_(sample.cor.rows(), kMostRefits),
-      removed_(sample.cor.rows(), kMostRefits) {}
+      updates_(sample.cor.rows(), kMostRefits),
+      column_(sample.cor.rows()),
+      new_column_(sample.cor.rows()) {}
 
-MoveTrial::Outlook MoveTrial::run(const Estimate& estimate, Move move, double allowance) {
-  reset(estimate, move);
+void MoveTrial::start_from(const Estimate& estimate) {
+  estimate_ = &estimate;
+  variance_ = estimate.precision.diagonal().array().inverse();
+}
+
+MoveTrial::Outlook MoveTrial::run(Move move, double allowance) {
+  reset(move);
   for (const int node : {move.edge.from, move.edge.to}) {
     visit(node);
     // The pair's correlation is too far from the fitted one for a single node to take it up.
     if (!refit(node)) return Outlook::kUnsettled;
     if (change_ >= allowance) return Outlook::kRefuted;
   }
-  for (int visited = 0; visited < kMostVisits && updates_ < kMostRefits; ++visited) {
+  for (int visited = 0; visited < kMostVisits && !updates_.full(); ++visited) {
     if (change_ + kRisePerUrgency * urgency_.sum() < allowance) return Outlook::kPromising;
     const double most = urgency_.maxCoeff();
     const auto node = static_cast<int>(
@@ -49,15 +55,13 @@ MoveTrial::Outlook MoveTrial::run(const Estimate& estimate, Move move, double al
   return Outlook::kUnsettled;
 }
 
-void MoveTrial::reset(const Estimate& estimate, Move move) {
-  estimate_ = &estimate;
+void MoveTrial::reset(Move move) {
   move_ = move;
   change_ = 0;
-  updates_ = 0;
+  updates_.clear();
   for (const int node : refitted_) slot_[node] = -1;
   refitted_.clear();
-  variance_ = estimate.precision.diagonal().array().inverse();
-  urgency_.setZero(estimate.graph.size());
+  urgency_.setZero(variance_.size());
 }
 
 // Finds the node's neighbours after the move and its present column of K. Returns the sum of its
@@ -73,16 +77,7 @@ double MoveTrial::visit(int node) {
       neighbours_.erase(std::find(neighbours_.begin(), neighbours_.end(), other));
     }
   }
-  weights_.clear();
-  sources_.clear();
-  for (int k = 0; k < updates_; ++k) {
-    if (added_(node, k) == 0 && removed_(node, k) == 0) continue;
-    weights_.insert(weights_.end(), {added_(node, k), -removed_(node, k)});
-    sources_.insert(sources_.end(), {&added_(0, k), &removed_(0, k)});
-  }
-  column_ = estimate_->precision.col(node);
-  add_combination(column_.data(), weights_.data(), sources_.data(), sources_.size(),
-                  column_.size());
+  updates_.column(estimate_->precision, node, column_.data());
 
   double on_gaps = (column_.array().square() * variance_).sum();
   on_gaps -= column_[node] * column_[node] * variance_[node];
@@ -116,24 +111,25 @@ bool MoveTrial::refit(int node) {
   if (!(variance > kSingularVariance && column_[node] > 0)) return false;
 
   change_ += std::log(variance * column_[node]);
-  removed_.col(updates_) = column_ * (1 / std::sqrt(column_[node]));
-  added_.col(updates_).setZero();
-  const double scale = added_(node, updates_) = 1 / std::sqrt(variance);
-  for (std::size_t j = 0; j < count; ++j) added_(neighbours_[j], updates_) = -weights_[j] * scale;
+  new_column_.setZero();
+  new_column_[node] = 1;
+  for (std::size_t j = 0; j < count; ++j) new_column_[neighbours_[j]] = -weights_[j];
+  updates_.add(new_column_.data(), 1 / std::sqrt(variance), column_.data(),
+               1 / std::sqrt(column_[node]));
   spread_urgency(node);
   store_fitted_column(node);
-  ++updates_;
   return true;
 }
 
 // With v added and v - d removed, K[a, b] changes by about v[a] d[b] + d[a] v[b].
 void MoveTrial::spread_urgency(int node) {
-  column_ = (added_.col(updates_) - removed_.col(updates_)).array().square() * variance_;
+  const auto added = updates_.last_added();
+  column_ = (added - updates_.last_removed()).array().square() * variance_;
   column_[node] = 0;
   const double shift = column_.sum();
   double weight = 0;
   for (const int other : neighbours_) {
-    const double squared = added_(other, updates_) * added_(other, updates_) * variance_[other];
+    const double squared = added[other] * added[other] * variance_[other];
     urgency_[other] += squared * shift;
     weight += squared;
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/gaussian/deferred_updates.h"
 #include "core/gaussian/estimate.h"
 #include "core/gaussian/move.h"
 #include "core/support/cholesky.h"
@@ -25,14 +26,17 @@ class MoveTrial {
 
   explicit MoveTrial(const Sample& sample);
 
+  /// Later trials start from `estimate`, which must stay as it is until the next call.
+  void start_from(const Estimate& estimate);
+
   /// `allowance` is as in Score.
-  Outlook run(const Estimate& estimate, Move move, double allowance);
+  Outlook run(Move move, double allowance);
 
   /// How many nodes all trials have looked at, as a measure of their cost.
   std::size_t visits() const { return visits_; }
 
  private:
-  void reset(const Estimate& estimate, Move move);
+  void reset(Move move);
   double visit(int node);
   bool refit(int node);
   double cor(int a, int b) const;
@@ -49,10 +53,7 @@ class MoveTrial {
   Eigen::MatrixXd new_cor_;
   std::vector<int> refitted_;
   std::vector<int> slot_;
-  // K has changed by added_ added_' - removed_ removed_', over their first `updates_` columns.
-  Eigen::MatrixXd added_;
-  Eigen::MatrixXd removed_;
-  int updates_ = 0;
+  DeferredUpdates updates_;  // to K
 
   Eigen::ArrayXd variance_;  // 1 / K[a, a] before the move
   Eigen::ArrayXd urgency_;   // about how much refitting each node would gain
@@ -60,6 +61,7 @@ class MoveTrial {
   // Of the node being visited.
   std::vector<int> neighbours_;
   Eigen::VectorXd column_;
+  Eigen::VectorXd new_column_;
   std::vector<double> block_;
   std::vector<int> positions_;
   std::vector<double> weights_;

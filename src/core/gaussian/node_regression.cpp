@@ -22,10 +22,20 @@ void NodeRegression::solve(const Eigen::MatrixXd& cor, const std::vector<int>& r
   variance_ = 1 - explained;
 }
 
-std::vector<double>& NodeRegression::fitted(const Eigen::MatrixXd& cor,
-                                            const std::vector<int>& regressors) {
+void NodeRegression::point_at(const Eigen::MatrixXd& cor, const std::vector<int>& regressors) {
   columns_.resize(regressors.size());
   for (std::size_t k = 0; k < regressors.size(); ++k) columns_[k] = &cor(0, regressors[k]);
+}
+
+void NodeRegression::unexplained(const Eigen::MatrixXd& cor, const std::vector<int>& regressors,
+                                 double* out) {
+  point_at(cor, regressors);
+  cholesky_.unexplained(columns_.data(), cor.rows(), out);
+}
+
+std::vector<double>& NodeRegression::fitted(const Eigen::MatrixXd& cor,
+                                            const std::vector<int>& regressors) {
+  point_at(cor, regressors);
   fitted_.assign(cor.rows(), 0.0);
   add_combination(fitted_.data(), coefficients_.data(), columns_.data(), columns_.size(),
                   fitted_.size());

@@ -24,11 +24,16 @@ class NodeRegression {
   /// After solve(): W[, regressors] times the coefficients, valid until the next call.
   std::vector<double>& fitted(const Eigen::MatrixXd& cor, const std::vector<int>& regressors);
 
+  /// After solve(): writes the variance of every variable given the regressors.
+  void unexplained(const Eigen::MatrixXd& cor, const std::vector<int>& regressors, double* out);
+
   /// After solve(): for each regressor, the log of the factor by which leaving it out raises the
   /// variance. Dropping that edge raises log det W by at least so much.
   std::vector<double> drop_costs(Control& control) const;
 
  private:
+  void point_at(const Eigen::MatrixXd& cor, const std::vector<int>& regressors);
+
   Cholesky cholesky_;
   std::vector<double> coefficients_;
   std::vector<const double*> columns_;

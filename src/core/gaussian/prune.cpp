@@ -74,7 +74,7 @@ class Pruner {
       step = judge(edge, 0);
     }
     if (step.verdict == Verdict::kAccepted) {
-      fit_.copy(trial_);
+      fit_.swap(trial_);
       all_gaps_ = all_gaps_.with(edge);
       dropped_ = dropped_.with(edge);
     }

@@ -21,6 +21,11 @@ constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
 constexpr double kRoughShare = 0.04;
 constexpr double kRoughError = 1;
 
+// Within a pass over the close calls, moves are fitted this far. The error in log det W is of
+// second order: at most so many squared tolerances for each pair. A closer call is fitted exactly.
+constexpr double kStepTolerance = 1e-6;
+constexpr double kLogDetPerPair = 10;
+
 // Batches try an addition whose statistic is this share of its price or more, and drop an edge
 // without a trial if its statistic is under that share.
 constexpr double kAdditionShare = 0.6;
@@ -72,10 +77,11 @@ Search::Search(const Sample& sample, const Score& score, const SelectOptions& op
       selection_{fit(sample, std::move(start), control), {}} {}
 
 Selection Search::run(bool must_prove, Progress& progress) && {
+  trial_.start_from(estimate());
   descend(progress);
-  selection_.estimate =
-      refit(sample_, estimate().graph, std::move(selection_.estimate.cor), control_);
-  for (bool changed = true; changed;) changed = make_exact_moves(must_prove, progress);
+  do {
+    refine_estimate();
+  } while (make_exact_moves(must_prove, progress));
   return std::move(selection_);
 }
 
@@ -138,7 +144,7 @@ bool Search::seems_to_improve(const Candidate& candidate, std::size_t edges) {
   const Move move = candidate.move;
   if (!move.adds && candidate.statistic < kPlainDropShare * score_.price(edges)) return true;
   control_.check();
-  const Outlook outlook = trial_.run(estimate(), move, score_.allowance(move, edges));
+  const Outlook outlook = trial_.run(move, score_.allowance(move, edges));
   return outlook == Outlook::kUnsettled ? candidate.promise > 0 : outlook == Outlook::kPromising;
 }
 
@@ -156,10 +162,12 @@ double Search::try_batch(const std::vector<Candidate>& batch) {
     promised += std::max(candidate.promise, kRoughError) / score_.rows(move.edge);
     edges = move.adds ? edges + 1 : edges - 1;
   }
-  if (std::optional<Estimate> next = after(moves, rough_tolerance())) {
-    const double gained = allowance - (next->log_det - estimate().log_det);
+  if (fit_next(moves)) {
+    settle_near({allowance + kRoughError / score_.most_rows(), allowance - kPoorYield * promised,
+                 allowance - kGoodYield * promised});
+    const double gained = allowance - rise();
     if (gained * score_.most_rows() > -kRoughError) {
-      accept(moves, std::move(*next));
+      accept(moves);
       return std::max(gained, 0.0) / promised;
     }
   }
@@ -192,19 +200,33 @@ bool Search::make_exact_moves(bool must_prove, Progress& progress) {
   return changed;
 }
 
-// Makes the move if it improves the score. Each of the three fits is a lower bound on the next.
+// Makes the move if it improves the score. Each fit is a lower bound on the next.
 bool Search::try_exactly(Move move) {
   control_.check();
   const double allowance = score_.allowance(move, estimate().graph.edge_count());
-  if (trial_.run(estimate(), move, allowance) == Outlook::kRefuted) return false;
+  if (trial_.run(move, allowance) == Outlook::kRefuted) return false;
   ++refits_;
-  std::optional<Estimate> next;
-  for (const double tolerance : {rough_tolerance(), kExactTolerance}) {
-    next = after({move}, tolerance);
-    if (!next || next->log_det - estimate().log_det >= allowance) return false;
+  const double doubt = kLogDetPerPair * std::pow(static_cast<double>(size_) * kStepTolerance, 2);
+  if (!fit_next({move})) return false;
+  settle_near({allowance + doubt});
+  if (rise() >= allowance + doubt || !refit_next({move}, kStepTolerance)) return false;
+  if (std::abs(rise() - allowance) < doubt) {
+    refine_estimate();
+    if (!refit_next({move}, kExactTolerance)) return false;
   }
-  accept({move}, std::move(*next));
+  if (rise() >= allowance) return false;
+  accept({move});
   return true;
+}
+
+// Makes both log determinants exact if their errors could put the rise across one of `limits`.
+void Search::settle_near(std::initializer_list<double> limits) {
+  const auto in_doubt = [&](double limit) {
+    return std::abs(rise() - limit) < next_.log_det_error + estimate().log_det_error;
+  };
+  for (Estimate* each : {&next_, &selection_.estimate}) {
+    if (std::any_of(limits.begin(), limits.end(), in_doubt)) each->find_log_det(control_);
+  }
 }
 
 std::size_t Search::visits() const { return trial_.visits() + refits_ * kRefitVisits * size_; }
@@ -214,22 +236,38 @@ double Search::rough_tolerance() const {
   return kRoughShare * weakest_pcor;
 }
 
-// Nothing if the new graph has no estimate. A single move that does that is not tried again.
-std::optional<Estimate> Search::after(const std::vector<Move>& moves, double tolerance) {
+void Search::refine_estimate() {
+  Estimate& own = selection_.estimate;
+  own = refit(sample_, own.graph, std::move(own.cor), control_, kExactTolerance,
+              std::move(own.precision));
+  trial_.start_from(own);
+}
+
+// A rough fit of the graph after the moves.
+bool Search::fit_next(const std::vector<Move>& moves) {
+  next_.cor = estimate().cor;
+  return refit_next(moves, rough_tolerance());
+}
+
+// False if the new graph has no estimate. A single move that does that is not tried again.
+bool Search::refit_next(const std::vector<Move>& moves, double tolerance) {
   try {
-    return refit(sample_, moved(estimate().graph, moves), estimate().cor, control_, tolerance);
+    next_ = refit(sample_, moved(estimate().graph, moves), std::move(next_.cor), control_,
+                  tolerance, std::move(next_.precision));
+    return true;
   } catch (const Failure&) {
-    if (moves.size() > 1) return std::nullopt;
+    if (moves.size() > 1) return false;
     if (!moves[0].adds) throw;
     tries(moves[0].edge) = kMostTries;
-    return std::nullopt;
+    return false;
   }
 }
 
-void Search::accept(const std::vector<Move>& moves, Estimate next) {
+void Search::accept(const std::vector<Move>& moves) {
   for (const Move& move : moves) ++tries(move.edge);
   selection_.moves.insert(selection_.moves.end(), moves.begin(), moves.end());
-  selection_.estimate = std::move(next);
+  std::swap(selection_.estimate, next_);
+  trial_.start_from(estimate());
 }
 
 }  // namespace condep

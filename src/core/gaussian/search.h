@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <map>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -40,8 +40,12 @@ class Search {
   std::size_t visits() const;
 
   double rough_tolerance() const;
-  std::optional<Estimate> after(const std::vector<Move>& moves, double tolerance);
-  void accept(const std::vector<Move>& moves, Estimate next);
+  void refine_estimate();
+  bool fit_next(const std::vector<Move>& moves);
+  bool refit_next(const std::vector<Move>& moves, double tolerance);
+  double rise() const { return next_.log_det - estimate().log_det; }
+  void settle_near(std::initializer_list<double> limits);
+  void accept(const std::vector<Move>& moves);
   int& tries(Pair pair) { return tries_[{pair.from, pair.to}]; }
 
   const Sample& sample_;
@@ -53,6 +57,7 @@ class Search {
   MoveScreen screen_;
   MoveTrial trial_;
   Selection selection_;
+  Estimate next_;                             // after the moves that are being tried
   std::map<std::pair<int, int>, int> tries_;  // how often each pair has moved
   std::size_t refits_ = 0;                    // for close calls
   std::size_t visits_in_vain_ = 0;

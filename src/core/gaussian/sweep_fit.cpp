@@ -1,18 +1,33 @@
 #include "core/gaussian/sweep_fit.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
+#include "core/gaussian/dense.h"
 #include "core/gaussian/newton.h"
+#include "core/gaussian/sparse_log_det.h"
 #include "core/graph/chordal.h"
 #include "core/support/failure.h"
+#include "core/support/simd.h"
 
 namespace condep {
 namespace {
 
-// Correlations decay along long paths, and arithmetic on subnormal numbers is slow.
-constexpr double kNegligible = 1e-60;
+// Correlations decay along long paths, and arithmetic on subnormal numbers is slow. Adding this
+// and taking it away again rounds those below 1e-60 to zero.
+constexpr double kRounder = 1e-44;
+
+// Writing one row of W touches a cache line in every column, so a sweep writes so many at once.
+constexpr int kRowsAtOnce = 16;
+
+constexpr double kMostOvershoot = 0.9;
+
+// A dense factor of W is the cheaper way to its determinant up to p^3 = so many sweeps' work.
+constexpr double kCubesPerSweep = 7;
+constexpr double kRoundingOfLogDet = 1e-13;
 
 // Far above rounding error, and far below any misfit that matters.
 constexpr double kShareOfStart = 1e-7;
@@ -20,6 +35,56 @@ constexpr double kShareOfStart = 1e-7;
 // Each pass towards the sample leaves room for the next by sweeping this often.
 constexpr int kCentringSweeps = 3;
 constexpr int kMostPasses = 500;
+
+/// Sets a column of W to a combination of others, and goes on past it by `overshoot` times the way.
+struct ColumnStep {
+  double* column;
+  const double* const* sources;
+  const double* weights;
+  std::size_t count;
+  double overshoot;
+  const double* scales;
+
+  /// Raises `worst` to the squared, scaled changes.
+  template <int kPacks, class Pack>
+  CONDEP_INLINE void take_from(std::size_t row, Pack& worst) const {
+    Pack fitted[kPacks] = {};
+    for (std::size_t k = 0; k < count; ++k) {
+      const double* source = sources[k] + row;
+#pragma GCC unroll 8
+      for (int i = 0; i < kPacks; ++i)
+        fitted[i] += weights[k] * *pack_at<Pack>(source + i * kLanes);
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < kPacks; ++i, row += kLanes) {
+      Pack change = fitted[i] - *pack_at<Pack>(column + row);
+      *pack_at<Pack>(column + row) = fitted[i] + overshoot * change + kRounder - kRounder;
+      change *= *pack_at<Pack>(scales + row);
+      raise_to(worst, change * change);
+    }
+  }
+};
+
+/// Returns the largest change times its scale.
+double take(const ColumnStep& given, std::size_t size) {
+  return vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    const ColumnStep step = given;
+    Pack worsts = {};
+    std::size_t row = 0;
+    for (; row + 6 * kLanes <= size; row += 6 * kLanes) step.take_from<6>(row, worsts);
+    for (; row + kLanes <= size; row += kLanes) step.take_from<1>(row, worsts);
+    double worst = std::max({worsts[0], worsts[1], worsts[2], worsts[3]});
+    for (; row < size; ++row) {
+      double fitted = 0;
+      for (std::size_t k = 0; k < step.count; ++k) fitted += step.weights[k] * step.sources[k][row];
+      const double change = fitted - step.column[row];
+      step.column[row] = fitted + step.overshoot * change + kRounder - kRounder;
+      worst = std::max(worst, std::pow(change * step.scales[row], 2));
+    }
+    return std::sqrt(worst);
+  });
+}
 
 }  // namespace
 
@@ -47,15 +112,17 @@ Estimate SweepFit::run(double tolerance) && {
   estimate_.cor.setIdentity(size, size);
   bool matched = true;
   for (const int node : order.nodes) {
+    if (order.earlier_neighbours[node].empty()) continue;
     matched = join(node, order.earlier_neighbours[node]) && matched;
     if (!matched && !sample_.singular()) break;
   }
-  if (matched && order.perfect) return from_regressions();
+  if (matched && order.perfect) return from_regressions(tolerance);
   if (!matched) match_sample();
   return converge(tolerance);
 }
 
-Estimate SweepFit::run(Eigen::MatrixXd start, double tolerance) && {
+Estimate SweepFit::run(Eigen::MatrixXd start, Eigen::MatrixXd spare, double tolerance) && {
+  estimate_.precision = std::move(spare);
   estimate_.cor = std::move(start);
   bool matched = true;
   for (int node = 0; node < estimate_.graph.size(); ++node) {
@@ -80,7 +147,8 @@ bool SweepFit::join(int node, const std::vector<int>& neighbours) {
   const double* wanted = &sample_.cor(0, node);
   regression_.solve(cor, neighbours, wanted);
   if (regression_.variance() > kSingularVariance) {
-    store(node, neighbours, wanted);
+    store(node, neighbours, wanted, 0);
+    mirror_block(estimate_.cor, 0, node, cor.rows(), 1);
     return true;
   }
   regression_.solve(cor, neighbours, &cor(0, node));
@@ -91,7 +159,8 @@ bool SweepFit::join(int node, const std::vector<int>& neighbours) {
     for (const int other : neighbours) target_[other] = (target_[other] + cor(other, node)) / 2;
     regression_.solve(cor, neighbours, target_.data());
   } while (regression_.variance() < least_variance);
-  store(node, neighbours, target_.data());
+  store(node, neighbours, target_.data(), 0);
+  mirror_block(estimate_.cor, 0, node, cor.rows(), 1);
   return false;
 }
 
@@ -125,7 +194,7 @@ void SweepFit::match_sample() {
   if (match_from_near_sample()) return;
   int unmatched = 0;
   for (int pass = 0; pass < kMostPasses && unmatched >= 0; ++pass) {
-    for (int k = 0; k < kCentringSweeps; ++k) sweep();
+    for (int k = 0; k < kCentringSweeps; ++k) sweep(0);
     unmatched = -1;
     for (int node = 0; node < estimate_.graph.size(); ++node) {
       if (!matches_sample(node) && !join(node, estimate_.graph.neighbours(node))) unmatched = node;
@@ -134,43 +203,66 @@ void SweepFit::match_sample() {
   if (unmatched >= 0) throw Failure("no_estimate", {unmatched});
 }
 
-// Writes the last regression into W. The node's column of W K - I was the change times its
-// precision, so the result is the largest entry that K had on one of its gaps, or a little more.
-double SweepFit::store(int node, const std::vector<int>& neighbours, const double* on_edges) {
+// Writes the last regression into the node's column of W, but not into its row. The node's column
+// of W K - I was the change times its precision, so the result is the largest entry that K had on
+// one of its gaps, or a little more.
+double SweepFit::store(int node, const std::vector<int>& neighbours, const double* on_edges,
+                       double overshoot) {
   Eigen::MatrixXd& cor = estimate_.cor;
-  std::vector<double>& fitted = regression_.fitted(cor, neighbours);
-  for (const int other : neighbours) fitted[other] = on_edges[other];
-  fitted[node] = 1;
-  diagonal_[node] = 1 / regression_.variance();
-
-  const Eigen::Index size = cor.rows();
   double* column = &cor(0, node);
-  double* row = &cor(node, 0);
-  double worst = 0;
-  for (Eigen::Index other = 0; other < size; ++other) {
-    const double value = std::abs(fitted[other]) < kNegligible ? 0 : fitted[other];
-    worst = std::max(worst, std::abs(value - column[other]) * diagonal_[other]);
-    column[other] = row[other * size] = value;
+  sources_.clear();
+  held_.clear();
+  for (const int other : neighbours) {
+    sources_.push_back(&cor(0, other));
+    held_.emplace_back(on_edges[other], std::exchange(diagonal_[other], 0));
   }
+  diagonal_[node] = 0;
+  const double worst = take({column, sources_.data(), regression_.coefficients().data(),
+                             neighbours.size(), overshoot, diagonal_.data()},
+                            cor.rows());
+  for (std::size_t k = 0; k < neighbours.size(); ++k) {
+    std::tie(column[neighbours[k]], diagonal_[neighbours[k]]) = held_[k];
+  }
+  column[node] = 1;
+  diagonal_[node] = 1 / regression_.variance();
   return worst * diagonal_[node];
 }
 
-double SweepFit::sweep() {
+double SweepFit::sweep(double overshoot) {
+  Eigen::MatrixXd& cor = estimate_.cor;
+  const int size = estimate_.graph.size();
   double worst = 0;
-  for (int node = 0; node < estimate_.graph.size(); ++node) {
+  for (int first = 0; first < size; first += kRowsAtOnce) {
     control_.check();
-    const std::vector<int>& neighbours = estimate_.graph.neighbours(node);
-    const double* column = &estimate_.cor(0, node);
-    regression_.solve(estimate_.cor, neighbours, column);
-    if (!(regression_.variance() > 0)) throw Failure("no_estimate", {node});
-    worst = std::max(worst, store(node, neighbours, column));
+    const int end = std::min(first + kRowsAtOnce, size);
+    for (int node = first; node < end; ++node) {
+      // The rows from `first` on are written at the end, or now where they are about to be read.
+      const auto catch_up = [&](int column) {
+        for (int row = first; row < node; ++row) cor(row, column) = cor(column, row);
+      };
+      const std::vector<int>& neighbours = estimate_.graph.neighbours(node);
+      std::for_each(neighbours.begin(), neighbours.end(), catch_up);
+      catch_up(node);
+      regression_.solve(cor, neighbours, &cor(0, node));
+      if (!(regression_.variance() > 0)) throw Failure("no_estimate", {node});
+      worst = std::max(worst, store(node, neighbours, &cor(0, node), overshoot));
+      for (int column = first; column < node; ++column) cor(node, column) = cor(column, node);
+    }
+    mirror_block(cor, 0, first, size, end - first);
   }
   return worst;
 }
 
+// Going past each regression by a share below one still raises the determinant, and can take
+// several times fewer sweeps. The best share is about the rate at which the residual then falls
+// (Young).
 Estimate SweepFit::converge(double tolerance) {
   Handover handover(estimate_.graph, sweep_work(estimate_.graph));
-  for (double worst = sweep(); worst > tolerance; worst = sweep()) {
+  double overshoot = 0;
+  double before = std::numeric_limits<double>::infinity();
+  for (double worst = sweep(0); worst > tolerance; worst = sweep(overshoot)) {
+    const double rate = worst / std::exchange(before, worst);
+    if (tolerance <= kFineTolerance) overshoot = std::min(rate, kMostOvershoot);
     const Handover::Advice advice =
         handover.advise(1, worst, *std::max_element(diagonal_.begin(), diagonal_.end()));
     if (advice == Handover::Advice::kAccept) break;
@@ -180,16 +272,16 @@ Estimate SweepFit::converge(double tolerance) {
       return std::move(estimate_);
     }
   }
-  return from_regressions();
+  return from_regressions(tolerance);
 }
 
 // At the estimate, a node's column of K is (1, -coefficients) / variance.
-Estimate SweepFit::from_regressions() {
+Estimate SweepFit::from_regressions(double tolerance) {
   const int size = estimate_.graph.size();
   Eigen::MatrixXd& precision = estimate_.precision;
   precision.setZero(size, size);
   for (int node = 0; node < size; ++node) {
-    control_.check();
+    if (node % kRowsAtOnce == 0) control_.check();
     const std::vector<int>& neighbours = estimate_.graph.neighbours(node);
     regression_.solve(estimate_.cor, neighbours, &estimate_.cor(0, node));
     if (!(regression_.variance() > 0)) throw Failure("no_estimate", {node});
@@ -200,11 +292,14 @@ Estimate SweepFit::from_regressions() {
       precision(node, neighbours[k]) += half;
     }
   }
-  Cholesky cholesky;
-  if (!cholesky.factor(estimate_.cor.data(), size, control_)) {
-    throw Failure("no_estimate", {cholesky.failed_at()});
+  const bool large = std::pow(size, 3) > kCubesPerSweep * sweep_work(estimate_.graph);
+  const auto found = large ? sparse_log_det(estimate_, control_) : std::nullopt;
+  if (found && (tolerance > kFineTolerance || found->error < kRoundingOfLogDet)) {
+    estimate_.log_det = found->value;
+    estimate_.log_det_error = found->error;
+  } else {
+    estimate_.find_log_det(control_);
   }
-  estimate_.log_det = cholesky.log_det();
   return std::move(estimate_);
 }
 

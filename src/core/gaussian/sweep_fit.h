@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "core/gaussian/estimate.h"
@@ -20,17 +21,19 @@ class SweepFit {
   Estimate run(double tolerance) &&;
 
   /// Fits from a positive-definite `start`, which need not equal the sample on the edges.
-  Estimate run(Eigen::MatrixXd start, double tolerance) &&;
+  /// K takes the memory of `spare`.
+  Estimate run(Eigen::MatrixXd start, Eigen::MatrixXd spare, double tolerance) &&;
 
  private:
   bool join(int node, const std::vector<int>& neighbours);
   void match_sample();
   bool match_from_near_sample();
   bool matches_sample(int node) const;
-  double sweep();
-  double store(int node, const std::vector<int>& neighbours, const double* on_edges);
+  double sweep(double overshoot);
+  double store(int node, const std::vector<int>& neighbours, const double* on_edges,
+               double overshoot);
   Estimate converge(double tolerance);
-  Estimate from_regressions();
+  Estimate from_regressions(double tolerance);
 
   const Sample& sample_;
   Control& control_;
@@ -38,6 +41,9 @@ class SweepFit {
   NodeRegression regression_;
   std::vector<double> diagonal_;  // of K, from each node's last regression
   std::vector<double> target_;
+  std::vector<const double*> sources_;
+  std::vector<std::pair<double, double>>
+      held_;  // of each neighbour: its entries of W and diagonal_
 };
 
 }  // namespace condep

@@ -1,7 +1,7 @@
 #include "core/gaussian/tracked_fit.h"
 
 #include <algorithm>
-#include <cstdint>
+#include <array>
 #include <utility>
 
 #include "core/gaussian/newton.h"
@@ -15,47 +15,37 @@ namespace {
 // Rounding errors build up in K, so it is computed afresh after this many sweeps' updates.
 constexpr int kSweepsPerInversion = 10;
 
-// A round refits the nodes whose squared residual is at least this share of the worst.
-constexpr double kRoundShare = 0.25;
+constexpr int kMostDeferred = 8;
 
-template <class Pack, int kColumns>
-CONDEP_INLINE void update_columns(double* matrix, const double* y, const double* x, int size,
-                                  int first) {
-  double y_first[kColumns];
-  double x_first[kColumns];
-  std::copy_n(y + first, kColumns, y_first);
-  std::copy_n(x + first, kColumns, x_first);
-  double* columns = matrix + static_cast<std::size_t>(first) * size;
-  const auto update_row = [&](int i) CONDEP_KERNEL {
-    for (int c = 0; c < kColumns; ++c)
-      columns[c * size + i] += y_first[c] * y[i] - x_first[c] * x[i];
-  };
-  int i = 0;
-  for (; i < size && reinterpret_cast<std::uintptr_t>(columns + i) % sizeof(Pack) != 0; ++i)
-    update_row(i);
-  for (; i + kLanes <= size; i += kLanes) {
-    const Pack y_rows = *pack_at<Pack>(y + i);
-    const Pack x_rows = *pack_at<Pack>(x + i);
-#pragma GCC unroll 4
-    for (int c = 0; c < kColumns; ++c) {
-      *pack_at<Pack>(columns + c * size + i) += y_first[c] * y_rows - x_first[c] * x_rows;
-    }
+/// How a fit spends its refits. A round takes the nodes whose squared residual is `round_share` of
+/// the worst and `tolerance_share` of the squared tolerance.
+struct Pace {
+  double round_share;
+  double tolerance_share;
+  double gaps_per_neighbour;  // below which a node is refitted through its gaps
+};
+
+// A rough fit needs a few exact steps on the worst nodes. A fine one comes to most nodes, and more
+// than once: broad rounds pay, and so does keeping the factors of their gaps.
+constexpr Pace kRoughPace{0.25, 0.5, 1};
+constexpr Pace kFinePace{0.05, 0.99, 2};
+
+// A step from an old factor is taken if it leaves at most this share of the squared residual.
+constexpr double kLeftoverShare = 0.01;
+// The numbers that the kept factors may hold in all.
+constexpr double kFactorRoom = 4e6;
+
+/// Ones in the lanes whose bits are set in the index.
+constexpr auto kLaneMasks = [] {
+  std::array<std::array<double, kLanes>, 1 << kLanes> masks{};
+  for (std::size_t bits = 0; bits < masks.size(); ++bits) {
+    for (int lane = 0; lane < kLanes; ++lane) masks[bits][lane] = (bits >> lane) & 1;
   }
-  for (; i < size; ++i) update_row(i);
-}
+  return masks;
+}();
 
-/// matrix += y y' - x x'. Going through the columns `backwards` every other time starts with those
-/// that are still in cache.
-void rank_two_update(double* matrix, const double* y, const double* x, int size, bool backwards) {
-  constexpr int kGroup = 4;
-  vectorized([=](auto build) CONDEP_KERNEL {
-    using Pack = typename decltype(build)::Pack;
-    const int groups = size / kGroup;
-    for (int k = 0; k < groups; ++k) {
-      update_columns<Pack, kGroup>(matrix, y, x, size, (backwards ? groups - 1 - k : k) * kGroup);
-    }
-    for (int j = groups * kGroup; j < size; ++j) update_columns<Pack, 1>(matrix, y, x, size, j);
-  });
+std::size_t factor_slots(double size) {
+  return static_cast<std::size_t>(std::clamp(kFactorRoom / (size * size / 4), 1.0, size));
 }
 
 }  // namespace
@@ -63,11 +53,22 @@ void rank_two_update(double* matrix, const double* y, const double* x, int size,
 TrackedFit::TrackedFit(UndirectedGraph graph, Eigen::MatrixXd start, Control& control)
     : estimate_{std::move(graph), std::move(start), {}, 0},
       gaps_(estimate_.graph.complement()),
+      gap_bits_(GapBits::Zero(gaps_.size() / kLanes + 1, gaps_.size())),
       control_(control),
+      deferred_(gaps_.size(), kMostDeferred),
+      factors_(std::make_shared<std::vector<GapFactor>>(factor_slots(gaps_.size()))),
       residuals_(gaps_.size()),
       old_column_(gaps_.size()),
-      new_column_(gaps_.size()) {
+      new_column_(gaps_.size()),
+      step_(gaps_.size()) {
+  for (int node = 0; node < gaps_.size(); ++node) {
+    for (const int other : gaps_.neighbours(node)) mark_gap(node, other);
+  }
   invert();
+}
+
+void TrackedFit::mark_gap(int node, int other) {
+  gap_bits_(other / kLanes, node) |= 1 << (other % kLanes);
 }
 
 double TrackedFit::sweep_work(const UndirectedGraph& graph) {
@@ -83,13 +84,24 @@ double TrackedFit::sweep_work(const UndirectedGraph& graph) {
 void TrackedFit::copy(const TrackedFit& other) {
   estimate_ = other.estimate_;
   gaps_ = other.gaps_;
+  gap_bits_ = other.gap_bits_;
   accuracy_ = other.accuracy_;
   updates_ = other.updates_;
+}
+
+void TrackedFit::swap(TrackedFit& other) noexcept {
+  std::swap(estimate_, other.estimate_);
+  std::swap(gaps_, other.gaps_);
+  gap_bits_.swap(other.gap_bits_);
+  std::swap(accuracy_, other.accuracy_);
+  std::swap(updates_, other.updates_);
 }
 
 void TrackedFit::drop_edge(Pair edge) {
   estimate_.graph.remove_edge(edge.from, edge.to);
   gaps_.add_edge(edge.from, edge.to);
+  mark_gap(edge.from, edge.to);
+  mark_gap(edge.to, edge.from);
   accuracy_ = std::numeric_limits<double>::infinity();
 }
 
@@ -98,17 +110,30 @@ void TrackedFit::invert() {
   updates_ = 0;
 }
 
-double TrackedFit::squared_residual(int node) const {
-  const double* column = &estimate_.precision(0, node);
-  const std::vector<int>& gaps = gaps_.neighbours(node);
-  double sums[2] = {0, 0};  // Two chains of additions overlap.
-  std::size_t k = 0;
-  for (; k + 1 < gaps.size(); k += 2) {
-    sums[0] += column[gaps[k]] * column[gaps[k]];
-    sums[1] += column[gaps[k + 1]] * column[gaps[k + 1]];
-  }
-  if (k < gaps.size()) sums[0] += column[gaps[k]] * column[gaps[k]];
-  return sums[0] + sums[1];
+double TrackedFit::squared_on_gaps(int node, const double* column) const {
+  const std::uint8_t* bits = &gap_bits_(0, node);
+  const int size = gaps_.size();
+  return vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    const auto add = [=](Pack& sum, int pack) CONDEP_KERNEL {
+      const Pack values = *pack_at<Pack>(column + pack * kLanes);
+      sum += values * values * *pack_at<Pack>(kLaneMasks[bits[pack]].data());
+    };
+    Pack even = {};
+    Pack odd = {};
+    const int packs = size / kLanes;
+    for (int pack = 0; pack + 1 < packs; pack += 2) {
+      add(even, pack);
+      add(odd, pack + 1);
+    }
+    if (packs % 2 == 1) add(even, packs - 1);
+    even += odd;
+    double sum = sum_lanes(even);
+    for (int i = packs * kLanes; i < size; ++i) {
+      sum += column[i] * column[i] * kLaneMasks[bits[packs]][i % kLanes];
+    }
+    return sum;
+  });
 }
 
 void TrackedFit::refine(double tolerance, double ceiling) {
@@ -117,7 +142,9 @@ void TrackedFit::refine(double tolerance, double ceiling) {
   Handover handover(estimate_.graph, sweep_work(estimate_.graph));
   while (estimate_.log_det <= ceiling) {
     if (updates_ > kSweepsPerInversion * size) invert();
-    for (int node = 0; node < size; ++node) residuals_[node] = squared_residual(node);
+    for (int node = 0; node < size; ++node) {
+      residuals_[node] = squared_on_gaps(node, &estimate_.precision(0, node));
+    }
     const double worst = std::sqrt(*std::max_element(residuals_.begin(), residuals_.end()));
     const double largest_precision = estimate_.precision.diagonal().maxCoeff();
     const double drift = precision_noise(largest_precision) * std::sqrt(updates_);
@@ -140,7 +167,10 @@ void TrackedFit::refine(double tolerance, double ceiling) {
 
 // Returns the share of the nodes that it refitted.
 double TrackedFit::refit_worst_nodes(double worst, double tolerance, double ceiling) {
-  const double threshold = std::max(kRoundShare * worst * worst, 0.5 * tolerance * tolerance);
+  fine_ = tolerance <= kFineTolerance;
+  const Pace& pace = fine_ ? kFinePace : kRoughPace;
+  const double least = pace.tolerance_share * tolerance * tolerance;
+  const double threshold = std::max(pace.round_share * worst * worst, least);
   queue_.clear();
   for (int node = 0; node < gaps_.size(); ++node) {
     if (residuals_[node] >= threshold) queue_.push_back(node);
@@ -150,31 +180,29 @@ double TrackedFit::refit_worst_nodes(double worst, double tolerance, double ceil
   });
   double refitted = 0;
   for (const int node : queue_) {
+    if (deferred_.full()) deferred_.apply(estimate_.precision);
+    if (deferred_.empty()) control_.check();
+    deferred_.column(estimate_.precision, node, old_column_.data());
     // Refitting one end of a gap mends it for the other end too.
-    if (squared_residual(node) < threshold) continue;
-    control_.check();
-    refit(node);
+    residuals_[node] = squared_on_gaps(node, old_column_.data());
+    if (residuals_[node] < (fine_ ? least : threshold)) continue;
+    refit(node, gaps_.degree(node) < pace.gaps_per_neighbour * estimate_.graph.degree(node));
     ++refitted;
     if (estimate_.log_det > ceiling) break;
   }
+  deferred_.apply(estimate_.precision);
   return refitted / gaps_.size();
 }
 
 // K is the inverse of W without the node, plus k k' / k[node] for the node's column k. Refitting
 // changes that column alone: to (1, -coefficients) / variance, which is zero on the gaps.
-void TrackedFit::refit(int node) {
-  Eigen::MatrixXd& precision = estimate_.precision;
-  const double old_precision = precision(node, node);
-  old_column_ = precision.col(node) / std::sqrt(old_precision);
-  new_column_.setZero();
-  const bool sparse = estimate_.graph.degree(node) <= gaps_.degree(node);
-  const double variance = sparse ? regress_on_neighbours(node) : regress_through_gaps(node);
+void TrackedFit::refit(int node, bool through_gaps) {
+  const double variance = through_gaps ? regress_through_gaps(node) : regress_on_neighbours(node);
   if (!(variance > 0)) throw Failure("no_estimate", {node});
   new_column_[node] = 1;
-  new_column_ *= 1 / std::sqrt(variance);
-  rank_two_update(precision.data(), new_column_.data(), old_column_.data(), gaps_.size(),
-                  updates_ % 2 == 1);
-  estimate_.log_det += std::log(variance * old_precision);
+  deferred_.add(new_column_.data(), 1 / std::sqrt(variance), old_column_.data(),
+                1 / std::sqrt(old_column_[node]));
+  estimate_.log_det += std::log(variance * old_column_[node]);
   ++updates_;
 }
 
@@ -185,35 +213,56 @@ double TrackedFit::regress_on_neighbours(int node) {
   const std::vector<double>& fitted = regression_.fitted(cor, neighbours);
   for (const int other : gaps_.neighbours(node))
     cor(other, node) = cor(node, other) = fitted[other];
+  new_column_.setZero();
   for (std::size_t k = 0; k < neighbours.size(); ++k) {
     new_column_[neighbours[k]] = -regression_.coefficients()[k];
   }
   return regression_.variance();
 }
 
-// The block of K on the gaps and the node is the inverse of their covariance given the neighbours.
-// The node's column of that covariance is what must leave W.
+// K changes slowly, so the factor of its block on the node's gaps serves for many refits.
 double TrackedFit::regress_through_gaps(int node) {
-  const Eigen::MatrixXd& precision = estimate_.precision;
-  block_ = gaps_.neighbours(node);
-  block_.push_back(node);
-  if (!cholesky_.factor(precision.data(), precision.rows(), block_)) {
-    throw Failure("no_estimate", {node});
+  const std::vector<int>& gaps = gaps_.neighbours(node);
+  GapFactor& factor = (*factors_)[node % factors_->size()];
+  double variance = fine_ && factor.gaps == gaps ? find_step(node, factor.cholesky) : 0;
+  if (!(variance > 0 &&
+        std::pow(old_column_[node], 2) * squared_on_gaps(node, new_column_.data()) <=
+            kLeftoverShare * residuals_[node])) {
+    deferred_.apply(estimate_.precision);
+    factor.gaps = gaps;
+    if (!factor.cholesky.factor(estimate_.precision.data(), gaps_.size(), gaps)) {
+      throw Failure("no_estimate", {node});
+    }
+    variance = find_step(node, factor.cholesky);
+    for (const int other : gaps) new_column_[other] = 0;
   }
-  solution_.assign(block_.size(), 0.0);
-  solution_.back() = 1;
-  cholesky_.solve(solution_.data());
+  for (const int other : gaps) {
+    estimate_.cor(node, other) = estimate_.cor(other, node) += step_[other];
+  }
+  return variance;
+}
 
-  columns_.resize(block_.size());
-  for (std::size_t k = 0; k < block_.size(); ++k) columns_[k] = &precision(0, block_[k]);
-  add_combination(new_column_.data(), solution_.data(), columns_.data(), columns_.size(),
-                  precision.rows());
-  for (std::size_t k = 0; k + 1 < block_.size(); ++k) {
-    const int other = block_[k];
-    estimate_.cor(node, other) = estimate_.cor(other, node) -= solution_[k];
-    new_column_[other] = 0;
-  }
-  return solution_.back();
+// With k the node's column of K, c = k[node] and G its gaps, the best step d of its correlations on
+// G solves (K[G, G] - k[G] k[G]' / c) d = k[G] / c. The new column of K and the new variance, which
+// is returned, are exact for any d, so an old factor only makes the step a little worse.
+double TrackedFit::find_step(int node, Cholesky& factor) {
+  const std::vector<int>& gaps = gaps_.neighbours(node);
+  solution_.resize(gaps.size());
+  for (std::size_t k = 0; k < gaps.size(); ++k) solution_[k] = old_column_[gaps[k]];
+  factor.solve(solution_.data());
+  step_.setZero();
+  for (std::size_t k = 0; k < gaps.size(); ++k) step_[gaps[k]] = solution_[k];
+  const double precision = old_column_[node];
+  const double pivot = precision - dot(step_.data(), old_column_.data(), step_.size());
+  if (!(pivot > 0)) return 0;
+  step_ *= 1 / pivot;
+
+  deferred_.product(estimate_.precision, step_.data(), gaps, new_column_.data());
+  const double growth = 1 + new_column_[node];
+  const double variance =
+      growth * growth / precision - dot(step_.data(), new_column_.data(), step_.size());
+  new_column_ = growth / precision * old_column_ - new_column_;
+  return variance;
 }
 
 Estimate TrackedFit::finish(double tolerance) && {

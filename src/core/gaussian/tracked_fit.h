@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
+#include <memory>
 #include <vector>
 
+#include "core/gaussian/deferred_updates.h"
 #include "core/gaussian/estimate.h"
 #include "core/gaussian/node_regression.h"
 
@@ -21,6 +24,7 @@ class TrackedFit {
 
   /// Continues from where `other` is, without allocating.
   void copy(const TrackedFit& other);
+  void swap(TrackedFit& other) noexcept;
 
   /// The fit is stale until refine().
   void drop_edge(Pair edge);
@@ -39,28 +43,38 @@ class TrackedFit {
   Estimate finish(double tolerance = kExactTolerance) &&;
 
  private:
-  double squared_residual(int node) const;
+  struct GapFactor {
+    std::vector<int> gaps;
+    Cholesky cholesky;  // of K on those gaps, as it once was
+  };
+  using GapBits = Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic>;
+
+  void mark_gap(int node, int other);
+  double squared_on_gaps(int node, const double* column) const;
   double refit_worst_nodes(double worst, double tolerance, double ceiling);
-  void refit(int node);
+  void refit(int node, bool through_gaps);
   double regress_on_neighbours(int node);
   double regress_through_gaps(int node);
+  double find_step(int node, Cholesky& factor);
   void invert();
 
   Estimate estimate_;
   UndirectedGraph gaps_;
+  GapBits gap_bits_;  // the same, as a bit for each lane of each pack of a column
   double accuracy_ = std::numeric_limits<double>::infinity();
-  int updates_ = 0;  // since K was last computed afresh
+  int updates_ = 0;    // since K was last computed afresh
+  bool fine_ = false;  // the tolerance being worked towards
 
   Control& control_;
   NodeRegression regression_;
-  Cholesky cholesky_;
+  DeferredUpdates deferred_;                         // to K; none between calls
+  std::shared_ptr<std::vector<GapFactor>> factors_;  // copies of a fit share them
   std::vector<double> residuals_;
   std::vector<int> queue_;
-  std::vector<int> block_;
   std::vector<double> solution_;
-  std::vector<const double*> columns_;
   Eigen::VectorXd old_column_;
   Eigen::VectorXd new_column_;
+  Eigen::VectorXd step_;
 };
 
 }  // namespace condep

@@ -31,6 +31,9 @@ class Cholesky {
   /// Overwrites b with the solution of A x = b.
   void solve(double* b);
 
+  /// out[i] = 1 - b' A^-1 b for each of `count` vectors, where b[k] is columns[k][i].
+  void unexplained(const double* const* columns, std::size_t count, double* out) const;
+
   /// Writes the whole inverse of A, size by size.
   void invert(double* inverse, Control& control) const;
 
