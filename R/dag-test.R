@@ -54,7 +54,9 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   implied <- dag_implied(dag, threads)
   selected <- intersect(dag$nodes[dag$selected], table$names)
   statements <- implied_statements(implied, selected, table$names)
-  tests <- run_tests(table, statements, method, conf_level, control)
+  check_test_columns(table, statements, method, control$frame)
+  tests <- test_statements_cpp(table, statements, method, conf_level, control)
+  inform_any_copies(tests$copies)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
   columns <- c(

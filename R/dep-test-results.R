@@ -1,15 +1,7 @@
-# What dep_test(), dag_test() and ggm_check() share: running tests, and reading their results.
+# What dep_test(), dag_test() and ggm_check() share: checking columns, and reading results.
 
 test_methods <- c("auto", "linear", "discrete", "nonlinear")
 single_test_methods <- c(test_methods, "mic")
-
-# Each statement holds the positions in `table` of x, y and the given columns.
-run_tests <- function(table, statements, method, conf_level, control) {
-  check_test_columns(table, statements, method, control$frame)
-  tests <- test_statements_cpp(table, statements, method, conf_level, control)
-  inform_any_copies(tests$copies)
-  tests
-}
 
 inform_any_copies <- function(copies) {
   if (any(copies > 0L)) {
@@ -57,6 +49,7 @@ untested_note <- function(p_values) {
   }
 }
 
+# Each statement holds the positions in `table` of x, y and the given columns.
 check_test_columns <- function(table, statements, method, call) {
   if (method == "discrete") {
     for (j in intersect(which(table$kinds == "number"), unlist(statements))) {
@@ -67,7 +60,9 @@ check_test_columns <- function(table, statements, method, call) {
   if (method != "linear" && table$rows > limits$conditional_rows$most && any(lengths(statements) > 2L)) {
     check_limit(table$rows, "conditional_rows", "Use a sample, or `method = \"linear\"`.", call)
   }
-  if (any(table$kinds == "category")) {
+  # Where the levels are at hand, their number mostly settles it.
+  levels <- table$levels
+  if (is.null(levels) || sum(lengths(levels)) > limits$contrasts$most) {
     check_contrasts(table, statements, method, call)
   }
 }
@@ -91,11 +86,7 @@ check_few_values <- function(values, name, call) {
 check_contrasts <- function(table, statements, method, call) {
   is_category <- table$kinds == "category"
   levels <- numeric(length(is_category))
-  levels[is_category] <- if (is.null(table$levels)) {
-    vapply(table$values[is_category], max, 0, 0, na.rm = TRUE)
-  } else {
-    lengths(table$levels[is_category])
-  }
+  levels[is_category] <- vapply(table$values[is_category], max, 0, 0, na.rm = TRUE)
   if (sum(levels) <= limits$contrasts$most) {
     return()
   }

@@ -83,20 +83,18 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
   }
   columns <- dependence_columns(x, y, given, data, categories = method != "mic")
   control <- run_control(threads)
+  labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
+  data_name <- sprintf("%s and %s%s", labels[1L], labels[2L], given_words(labels[-(1:2)]))
 
   test <- if (method == "mic") {
-    permutation_test(columns, check_count(permutations), control)
+    permutation_test(columns, check_count(permutations), data_name, control)
   } else {
-    count <- length(columns$names)
-    found <- run_tests(columns, list(seq_len(count)), method, conf_level, control)
-    htest_fields(found, count > 2L, conf_level)
+    check_test_columns(columns, list(seq_along(labels)), method, control$frame)
+    htest_cpp(columns, method, conf_level, data_name, control)
   }
-  labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
-  if (is.na(test$p.value)) {
+  if (is.na(.subset2(test, "p.value"))) {
     warn_untestable(columns, labels)
   }
-  test$data.name <- sprintf("%s and %s%s", labels[1L], labels[2L], given_words(labels[-(1:2)]))
-  class(test) <- "htest"
   test
 }
 
@@ -115,62 +113,15 @@ check_mic_only <- function(method, has_given, call = caller_env()) {
   }
 }
 
-permutation_test <- function(columns, permutations, control) {
+permutation_test <- function(columns, permutations, data_name, control) {
   check_mic_size(columns$rows, call = control$frame)
   found <- tic_test_cpp(columns, permutations, draw_seed(), control)
   inform_any_copies(found$copies)
-  list(
+  structure(class = "htest", list(
     statistic = c(TIC = found$statistic), parameter = c(permutations = permutations),
     p.value = if (is.na(found$statistic)) NA_real_ else (found$as_large + 1) / (permutations + 1),
     method = "Permutation test of the total information coefficient", n = found$n,
-    pattern = NA_character_
-  )
-}
-
-# The words for each method, without and with given variables.
-htest_words <- local({
-  words <- function(test, correlation) {
-    list(
-      c(method = paste(test, "of independence"), estimate = correlation),
-      c(method = paste(test, "of conditional independence"), estimate = paste("partial", correlation))
-    )
-  }
-  list(
-    linear = words("Linear test", "correlation"),
-    discrete = words("Contingency test", "correlation"),
-    nonlinear = words("Smooth rank test", "correlation of normal scores")
-  )
-})
-
-htest_fields <- function(test, conditional, conf_level) {
-  method <- test$method
-  pattern <- test$pattern
-  words <- htest_words[[method]][[conditional + 1L]]
-  of_groups <- !is.na(pattern) && pattern == "groups"
-  estimate <- test$estimate
-  names(estimate) <- if (of_groups) "association" else words[["estimate"]]
-  interval <- c(test$conf_low, test$conf_high)
-  attr(interval, "conf.level") <- conf_level
-
-  statistic <- if (method == "nonlinear") {
-    list(statistic = c(`X-squared` = test$statistic))
-  } else if (method == "discrete") {
-    list(statistic = c(G = test$statistic), parameter = c(df = test$df))
-  } else if (of_groups) {
-    list(statistic = c(F = test$statistic), parameter = c(df1 = test$df, df2 = test$residual_df))
-  } else {
-    list(statistic = c(t = test$statistic), parameter = c(df = test$residual_df))
-  }
-  alternative <- if (method == "linear") {
-    "linear dependence"
-  } else if (method == "discrete" || is.na(pattern)) {
-    "any dependence"
-  } else {
-    sprintf("any dependence (likeliest: %s)", pattern_words(pattern, estimate))
-  }
-  c(statistic, list(
-    method = words[["method"]], p.value = test$p_value, estimate = estimate, conf.int = interval,
-    alternative = alternative, n = test$n, pattern = pattern
+    pattern = NA_character_, data.name = data_name
   ))
 }
 

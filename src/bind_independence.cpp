@@ -1,3 +1,5 @@
+#include "bind_independence.h"
+
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -22,12 +24,10 @@ using condep::TestResult;
 
 // In the order of TestMethod and LinkPattern.
 constexpr std::array<const char*, 4> kMethods{"auto", "linear", "discrete", "nonlinear"};
-constexpr std::array<const char*, 5> kPatterns{nullptr, "monotone", "curved", "wavy", "groups"};
+constexpr std::array<const char*, 5> kPatterns{"", "monotone", "curved", "wavy", "groups"};
 
-condep::TestMethod test_method(SEXP name) {
-  const std::string_view text = CHAR(STRING_ELT(name, 0));
-  return static_cast<condep::TestMethod>(std::find(kMethods.begin(), kMethods.end(), text) -
-                                         kMethods.begin());
+SEXP method_name(condep::TestMethod method) {
+  return Rf_mkChar(kMethods[static_cast<std::size_t>(method)]);
 }
 
 SEXP test_columns(const std::vector<TestResult>& tests, double conf_level) {
@@ -43,27 +43,22 @@ SEXP test_columns(const std::vector<TestResult>& tests, double conf_level) {
     std::transform(tests.begin(), tests.end(), INTEGER(column), std::mem_fn(field));
     return column;
   };
-  const auto words = [&](auto TestResult::*field, const auto& names) -> SEXP {
-    const Rcpp::Shield<SEXP> column(Rf_allocVector(STRSXP, count));
-    for (R_xlen_t i = 0; i < count; ++i) {
-      const char* name = names[static_cast<std::size_t>(tests[i].*field)];
-      SET_STRING_ELT(column, i, name != nullptr ? Rf_mkChar(name) : NA_STRING);
-    }
+  const auto words = [&](auto TestResult::*field, const auto& name) -> SEXP {
+    const condep::Shield column(Rf_allocVector(STRSXP, count));
+    for (R_xlen_t i = 0; i < count; ++i) SET_STRING_ELT(column, i, name(tests[i].*field));
     return column;
   };
   const auto p_value = [](const TestResult& test) { return condep::p_from_log(test.log_p); };
   const auto bounds = [&, z = condep::normal_quantile((1 + conf_level) / 2)](double side) {
     return numbers([&](const TestResult& test) { return confidence_bound(test, side * z); });
   };
-  return condep::named_list({{"method", words(&TestResult::method, kMethods)},
-                             {"pattern", words(&TestResult::pattern, kPatterns)},
+  return condep::named_list({{"method", words(&TestResult::method, method_name)},
+                             {"pattern", words(&TestResult::pattern, condep::pattern_name)},
                              {"n", integers(&TestResult::rows)},
                              {"copies", integers(&TestResult::copies)},
                              {"log_p", numbers(&TestResult::log_p)},
                              {"p_value", numbers(p_value)},
                              {"statistic", numbers(&TestResult::statistic)},
-                             {"df", numbers(&TestResult::df)},
-                             {"residual_df", numbers(&TestResult::residual_df)},
                              {"estimate", numbers(&TestResult::estimate)},
                              {"conf_low", bounds(-1)},
                              {"conf_high", bounds(1)}});
@@ -83,13 +78,23 @@ std::vector<std::vector<int>> each_from_zero(SEXP lists) {
 
 }  // namespace
 
+condep::TestMethod condep::test_method(SEXP name) {
+  const std::string_view text = CHAR(STRING_ELT(name, 0));
+  return static_cast<TestMethod>(std::find(kMethods.begin(), kMethods.end(), text) - kMethods.begin());
+}
+
+SEXP condep::pattern_name(LinkPattern pattern) {
+  if (pattern == LinkPattern::kNone) return NA_STRING;
+  return Rf_mkChar(kPatterns[static_cast<std::size_t>(pattern)]);
+}
+
 // Each statement holds the positions of x, y and the given columns.
 // [[Rcpp::export(rng = false)]]
 SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level,
                          SEXP control) {
   return condep::run(control, [&](condep::Control& c) {
     return test_columns(condep::test_statements(condep::coded_table_view(table),
-                                                each_from_zero(statements), test_method(method), c),
+                                                each_from_zero(statements), condep::test_method(method), c),
                         conf_level);
   });
 }

@@ -12,7 +12,8 @@
 namespace condep {
 
 /// Positions from the strongest value to the weakest, or with `by_size` from the largest absolute
-/// value. Strengths that agree to nine decimals keep their order, and NaN goes last.
+/// value. Strengths that agree to nine decimals keep their order, and NaN goes last, as if it
+/// were -1000.
 std::vector<int> strongest_first(const double* values, std::size_t count, bool by_size,
                                  Control& control);
 

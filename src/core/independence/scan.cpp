@@ -117,11 +117,20 @@ std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Me
     const std::size_t first = task * block;
     const std::size_t end = std::min(first + block, pairs);
     PairCursor pair(range.first + first, variables.size(), range.target);
-    for (std::size_t index = first; index < end; ++index, pair.advance()) {
-      const CompleteCases cases({variables[pair.from()].get(), variables[pair.to()].get()});
-      output.rows[index] = static_cast<int>(cases.rows());
+    const auto measure = [&](std::size_t index, const Variable& x, const Variable& y) {
+      output.rows[index] = static_cast<int>(x.rows());
       for (std::size_t m = 0; m < measures.size(); ++m) {
-        output.values[m][index] = (*measurers[worker])(measures[m], cases[0], cases[1]);
+        output.values[m][index] = (*measurers[worker])(measures[m], x, y);
+      }
+    };
+    for (std::size_t index = first; index < end; ++index, pair.advance()) {
+      const Variable& x = *variables[pair.from()];
+      const Variable& y = *variables[pair.to()];
+      if (x.is_complete() && y.is_complete()) {
+        measure(index, x, y);
+      } else {
+        const CompleteCases cases({&x, &y});
+        measure(index, cases[0], cases[1]);
       }
     }
     progress.advance(static_cast<std::int64_t>(end - first));

@@ -49,14 +49,20 @@ std::vector<Value> kept_rows(const Value* values, const std::vector<int>& destin
   return kept;
 }
 
-// Renumbers the codes that occur from 0, and returns how many there are.
-int close_gaps(std::vector<int>& codes) {
-  if (codes.empty()) return 0;
-  std::vector<int> renumbered(code_range(codes.data(), codes.size()).second + 1);
-  for (const int code : codes) renumbered[code] = 1;
-  std::partial_sum(renumbered.begin(), renumbered.end(), renumbered.begin());
-  for (int& code : codes) code = renumbered[code] - 1;
-  return renumbered.back();
+// Closes the gaps of any levels that no longer occur.
+Codes without_gaps(std::vector<int>& codes) {
+  if (codes.empty()) return {};
+  const auto [lowest, highest] = code_range(codes.data(), codes.size());
+  const int span = highest - lowest + 1;
+  std::vector<int> seen(span);
+  int levels = 0;
+  for (std::size_t row = 0; row < codes.size() && levels < span; ++row) {
+    levels += 1 - std::exchange(seen[codes[row] - lowest], 1);
+  }
+  if (levels == span) return {codes.data(), lowest, levels};
+  std::partial_sum(seen.begin(), seen.end(), seen.begin());
+  for (int& code : codes) code = seen[code - lowest];
+  return {codes.data(), 1, levels};
 }
 
 }  // namespace
@@ -92,7 +98,7 @@ Variable::Variable(const Variable& whole, const std::vector<int>& destination, s
       untied_(std::move(untied)) {
   if (whole.codes_.of_row != nullptr) {
     own_codes_ = kept_rows(whole.codes_.of_row, destination, rows);
-    codes_ = {own_codes_.data(), 0, close_gaps(own_codes_)};
+    codes_ = without_gaps(own_codes_);
   }
 }
 
@@ -123,11 +129,13 @@ const double* Variable::values() const {
 
 void Variable::mark_missing(std::vector<int>& of_row) const {
   if (complete_) return;
-  for (std::size_t row = 0; row < rows_; ++row) {
-    const bool missing =
-        codes_.of_row != nullptr ? codes_.of_row[row] < 0 : std::isnan(values_[row]);
-    of_row[row] = missing ? RankedColumn::kMissing : of_row[row];
-  }
+  static_assert(RankedColumn::kMissing == -1, "every bit is set");
+  const auto mark = [&](const auto* values, const auto& is_missing) {
+    std::transform(of_row.begin(), of_row.end(), values, of_row.begin(),
+                   [&](int mark, auto value) { return mark | -static_cast<int>(is_missing(value)); });
+  };
+  if (codes_.of_row != nullptr) return mark(codes_.of_row, [](int code) { return code < 0; });
+  mark(values_, [](double value) { return std::isnan(value); });
 }
 
 const RankedColumn& Variable::ranked() const {

@@ -20,15 +20,19 @@ class Lazy {
  public:
   template <class Make>
   const Value& get(const Make& make) const {
-    if (!ready_.load(std::memory_order_acquire)) {
-      const std::lock_guard<std::mutex> lock(mutex_);
-      if (!value_) value_ = std::make_unique<Value>(make());
-      ready_.store(true, std::memory_order_release);
-    }
+    if (!ready_.load(std::memory_order_acquire)) set(make);
     return *value_;
   }
 
  private:
+  // Apart, so that `get()` is short enough to inline.
+  template <class Make>
+  __attribute__((noinline)) void set(const Make& make) const {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (!value_) value_ = std::make_unique<Value>(make());
+    ready_.store(true, std::memory_order_release);
+  }
+
   mutable std::atomic<bool> ready_{false};
   mutable std::mutex mutex_;
   mutable std::unique_ptr<Value> value_;
