@@ -141,6 +141,10 @@ draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, settings) {
     .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, settings)
 }
 
+htest_cpp <- function(table, method, conf_level, data_name, control) {
+    .Call(`_condep_htest_cpp`, table, method, conf_level, data_name, control)
+}
+
 test_statements_cpp <- function(table, statements, method, conf_level, control) {
     .Call(`_condep_test_statements_cpp`, table, statements, method, conf_level, control)
 }

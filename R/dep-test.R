@@ -84,7 +84,11 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
   columns <- dependence_columns(x, y, given, data, categories = method != "mic")
   control <- run_control(threads)
   labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
-  data_name <- sprintf("%s and %s%s", labels[1L], labels[2L], given_words(labels[-(1:2)]))
+  data_name <- if (length(labels) == 2L) {
+    sprintf("%s and %s", labels[1L], labels[2L])
+  } else {
+    sprintf("%s and %s given %s", labels[1L], labels[2L], list_names(labels[-(1:2)]))
+  }
 
   test <- if (method == "mic") {
     permutation_test(columns, check_count(permutations), data_name, control)

@@ -437,6 +437,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// htest_cpp
+SEXP htest_cpp(SEXP table, SEXP method, SEXP conf_level, SEXP data_name, SEXP control);
+RcppExport SEXP _condep_htest_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP conf_levelSEXP, SEXP data_nameSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type conf_level(conf_levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type data_name(data_nameSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(htest_cpp(table, method, conf_level, data_name, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // test_statements_cpp
 SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level, SEXP control);
 RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP conf_levelSEXP, SEXP controlSEXP) {
@@ -922,6 +936,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_fitted_partial_cor_cpp", (DL_FUNC) &_condep_fitted_partial_cor_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
+    {"_condep_htest_cpp", (DL_FUNC) &_condep_htest_cpp, 5},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 5},
     {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},

@@ -31,7 +31,8 @@ SEXP named_numbers(std::initializer_list<std::pair<const char*, double>> values)
 SEXP statistic_of(const TestResult& test) {
   const char* of_linear = test.pattern == LinkPattern::kGroups ? "F" : "t";
   const char* of_others = test.method == TestMethod::kDiscrete ? "G" : "X-squared";
-  return named_numbers({{test.method == TestMethod::kLinear ? of_linear : of_others, test.statistic}});
+  return named_numbers(
+      {{test.method == TestMethod::kLinear ? of_linear : of_others, test.statistic}});
 }
 
 SEXP parameter_of(const TestResult& test) {

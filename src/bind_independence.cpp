@@ -80,7 +80,8 @@ std::vector<std::vector<int>> each_from_zero(SEXP lists) {
 
 condep::TestMethod condep::test_method(SEXP name) {
   const std::string_view text = CHAR(STRING_ELT(name, 0));
-  return static_cast<TestMethod>(std::find(kMethods.begin(), kMethods.end(), text) - kMethods.begin());
+  return static_cast<TestMethod>(std::find(kMethods.begin(), kMethods.end(), text) -
+                                 kMethods.begin());
 }
 
 SEXP condep::pattern_name(LinkPattern pattern) {
@@ -93,9 +94,10 @@ SEXP condep::pattern_name(LinkPattern pattern) {
 SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level,
                          SEXP control) {
   return condep::run(control, [&](condep::Control& c) {
-    return test_columns(condep::test_statements(condep::coded_table_view(table),
-                                                each_from_zero(statements), condep::test_method(method), c),
-                        conf_level);
+    return test_columns(
+        condep::test_statements(condep::coded_table_view(table), each_from_zero(statements),
+                                condep::test_method(method), c),
+        conf_level);
   });
 }
 

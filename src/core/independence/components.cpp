@@ -13,7 +13,7 @@ constexpr std::size_t kMostFeatures = 24;
 
 // Most of the level goes to the trend, so the test is nearly as powerful as a correlation there.
 // A small share costs the others little, since evidence grows exponentially with the sample.
-constexpr std::array<Component, 12> kOfNumbers{{
+constexpr std::array<Component, Components::kMost> kOfNumbers{{
     {false, 0, 1, 0, 0.85, LinkPattern::kMonotone},
     {false, 1, 2, 0, 0.03, LinkPattern::kCurved},  // a parabola, or a fan
     {true, 1, 2, 0, 0.03, LinkPattern::kCurved},
@@ -44,13 +44,12 @@ std::size_t feature_count(std::size_t rows) {
 }
 
 Components::Components(bool x_is_category, std::size_t x_features, std::size_t y_features) {
-  parts_.reserve(kOfNumbers.size());
   const auto keep = [&](const auto& candidates) {
     for (Component part : candidates) {
       part.end = std::min(part.end, part.mirrored ? y_features : x_features);
       const std::size_t partners = part.mirrored ? x_features : y_features;
       if (part.first >= part.end || part.partner >= partners) continue;
-      parts_.push_back(part);
+      parts_[count_++] = part;
       total_share_ += part.share;
     }
   };

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <vector>
 
 #include "core/independence/result.h"
 
@@ -28,14 +28,17 @@ std::size_t feature_count(std::size_t rows);
 /// first is the main one. Each is cut to the features that exist.
 class Components {
  public:
+  static constexpr std::size_t kMost = 12;
+
   Components(bool x_is_category, std::size_t x_features, std::size_t y_features);
 
   auto begin() const { return parts_.begin(); }
-  auto end() const { return parts_.end(); }
+  auto end() const { return parts_.begin() + count_; }
   double total_share() const { return total_share_; }
 
  private:
-  std::vector<Component> parts_;
+  std::array<Component, kMost> parts_;
+  int count_ = 0;
   double total_share_ = 0;
 };
 

@@ -1,8 +1,8 @@
 #include "core/independence/discrete_test.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -17,8 +17,19 @@ namespace condep {
 namespace {
 
 double sum_of_count_log_count(const std::vector<int>& counts) {
+  // Small counts come often, and are tallied to take each logarithm once.
+  std::array<int, 16> times_seen{};
   double sum = 0;
-  for (const int count : counts) sum += count > 1 ? times_log(count) : 0;
+  for (const int count : counts) {
+    if (static_cast<std::size_t>(count) < times_seen.size()) {
+      ++times_seen[count];
+    } else {
+      sum += times_log(count);
+    }
+  }
+  for (std::size_t count = 2; count < times_seen.size(); ++count) {
+    if (times_seen[count] > 0) sum += times_seen[count] * times_log(static_cast<double>(count));
+  }
   return sum;
 }
 
@@ -62,11 +73,9 @@ TestResult discrete_test(const Cells& table) {
   Margin y_margin(table.y_levels, &Cells::Cell::y);
   std::vector<int> strata(table.strata());
 
-  // Small strata have few different margins between them.
-  using Totals = std::pair<std::vector<int>, std::vector<int>>;
-  std::map<Totals, NullMoments> known;
-  Totals totals;
-  auto& [rows, columns] = totals;
+  GMoments g_moments;
+  std::vector<int> rows;
+  std::vector<int> columns;
   NullMoments null;
   double df = 0;
   double largest_chi_square = 0;
@@ -78,9 +87,7 @@ TestResult discrete_test(const Cells& table) {
     y_margin.take(first, last, columns);
     const int total = strata[stratum] = std::accumulate(rows.begin(), rows.end(), 0);
     if (rows.size() < 2 || columns.size() < 2) continue;
-    const auto [entry, is_new] = known.try_emplace(totals);
-    if (is_new) entry->second = g_moments(rows, columns);
-    const NullMoments& moments = entry->second;
+    const NullMoments moments = g_moments(rows, columns);
     null.third += moments.third;
     null.mean += moments.mean;
     null.variance += moments.variance;

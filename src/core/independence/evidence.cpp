@@ -17,7 +17,7 @@ double log_of_exponential_cdf(double log_time) {
 
 double sum_of_log_factorials(const std::vector<int>& cells) {
   double sum = 0;
-  for (const int count : cells) sum += count > 1 ? log_factorial(count) : 0;
+  for (const int count : cells) sum += log_factorial(count);
   return sum;
 }
 

@@ -8,6 +8,7 @@
 #include "core/independence/basis.h"
 #include "core/independence/strata.h"
 #include "core/support/distributions.h"
+#include "core/support/kernels.h"
 #include "core/support/simd.h"
 
 namespace condep {
@@ -48,12 +49,12 @@ std::vector<int> bins_by_size(const RankedColumn& column, std::size_t bin_count)
 }
 
 // Of centred `values`, of which value i occurs `counts[i]` times.
-Cumulants cumulants_of(const Series& values, const std::vector<int>& counts) {
+Cumulants cumulants_of(const double* values, const std::vector<int>& counts) {
   double n = 0;
   double second = 0;
   double third = 0;
   double fourth = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  for (std::size_t i = 0; i < counts.size(); ++i) {
     const double square = values[i] * values[i];
     n += counts[i];
     second += counts[i] * square;
@@ -129,7 +130,7 @@ Features Features::of_number(const RankedColumn& column, std::size_t wanted) {
 
   Features features = of_positions(column, wanted, positions, of_row);
   features.score_ = std::move(of_row);
-  features.score_cumulants_ = cumulants_of(scores, group_sizes(column));
+  features.score_cumulants_ = cumulants_of(scores.data(), group_sizes(column));
   return features;
 }
 
@@ -288,17 +289,14 @@ void Features::correlate(const Features& other, Leading* correlations) const {
   });
 }
 
-Cumulants Features::cumulants(std::size_t first, const Series& weights) const {
+Cumulants Features::cumulants(std::size_t first, const double* weights, std::size_t count) const {
   if (first == 0 && !is_category()) {
     return {std::copysign(1.0, weights[0]) * score_cumulants_.skewness, score_cumulants_.kurtosis};
   }
-  Series combined(bins_->counts.size());
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    for (std::size_t bin = 0; bin < combined.size(); ++bin) {
-      combined[bin] += weights[i] * bins_->table[first + i][bin];
-    }
-  }
-  return cumulants_of(combined, bins_->counts);
+  std::array<double, kMaxBins> combined{};
+  add_combination(combined.data(), weights, bins_->table.data() + first, count,
+                  bins_->counts.size());
+  return cumulants_of(combined.data(), bins_->counts);
 }
 
 }  // namespace condep

@@ -69,8 +69,8 @@ class Features {
   /// number `other`.
   void correlate(const Features& other, Leading* correlations) const;
 
-  /// Of the sum of `weights[i]` times feature `first + i`.
-  Cumulants cumulants(std::size_t first, const Series& weights) const;
+  /// Of the sum of `weights[i]` times feature `first + i`, for `count` features.
+  Cumulants cumulants(std::size_t first, const double* weights, std::size_t count) const;
 
  private:
   /// What does not depend on the order of the rows.

@@ -12,29 +12,16 @@
 namespace condep {
 namespace {
 
-// Rows (or columns) with one total behave alike, and there are at most sqrt(2 n) different totals.
-struct Margin {
-  double total;
-  double copies;
-};
+using Cell = GMoments::Cell;
+using Margin = GMoments::Margin;
 
-std::vector<Margin> distinct(std::vector<int> totals) {
-  std::sort(totals.begin(), totals.end());
-  std::vector<Margin> margins;
-  for (const int total : totals) {
-    if (margins.empty() || margins.back().total != total) margins.push_back({1.0 * total, 0});
+void find_distinct(const std::vector<int>& sorted_totals, std::vector<Margin>& margins) {
+  margins.clear();
+  for (const int total : sorted_totals) {
+    if (margins.empty() || margins.back().total != total) margins.push_back({total, 0});
     ++margins.back().copies;
   }
-  return margins;
 }
-
-// A cell with the hypergeometric count o adds f = 2 (o log(o / e) - o + e) to G.
-struct Cell {
-  double mean;
-  /// Of the regression of f on o.
-  double slope;
-  double residual_variance;
-};
 
 Cell cell_by_series(double expected, double spread, double skew) {
   const double mean = spread + (spread * spread / 2 - spread * skew / 3) / expected;
@@ -75,54 +62,6 @@ Cell cell_by_summing(double row, double column, double n, double count_variance)
   const double slope = sum_with_count / mass / count_variance;
   const double residual = sum_of_squares / mass - mean * mean - slope * slope * count_variance;
   return {mean, slope, std::max(residual, 0.0)};
-}
-
-NullMoments moments_by_cell(const std::vector<int>& row_totals,
-                            const std::vector<int>& column_totals) {
-  // From here on the series in 1 / e is good to about a part in a thousand.
-  constexpr double kWellFilled = 12;
-  const double n = std::accumulate(row_totals.begin(), row_totals.end(), 0.0);
-  const std::vector<Margin> rows = distinct(row_totals);
-  const std::vector<Margin> columns = distinct(column_totals);
-
-  // The mean is a sum over cells. The variance has a part that is linear in the counts, which is
-  // exact, and a rest in which each cell stands for its share of the degrees of freedom.
-  NullMoments moments;
-  double slope_squares = 0;
-  double row_squares = 0;
-  double mean_slope = 0;
-  std::vector<double> column_slopes(columns.size());
-  for (const Margin& row : rows) {
-    const double p = row.total / n;
-    double row_slope = 0;
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      const double q = columns[j].total / n;
-      const double expected = n * p * q;
-      const double spread = (1 - p) * (1 - q) * n / (n - 1);
-      const Cell cell = expected * spread >= kWellFilled
-                            ? cell_by_series(expected, spread, (1 - 2 * p) * (1 - 2 * q))
-                            : cell_by_summing(row.total, columns[j].total, n, expected * spread);
-      const double copies = row.copies * columns[j].copies;
-      moments.mean += copies * cell.mean;
-      moments.variance += copies * cell.residual_variance / spread;
-      slope_squares += copies * p * q * cell.slope * cell.slope;
-      row_slope += columns[j].copies * q * cell.slope;
-      column_slopes[j] += row.copies * p * cell.slope;
-    }
-    row_squares += row.copies * p * row_slope * row_slope;
-    mean_slope += row.copies * p * row_slope;
-  }
-
-  // Only the part of the slopes that is not a row effect plus a column effect moves G.
-  double interaction = slope_squares - row_squares + mean_slope * mean_slope;
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    interaction -= columns[j].copies * columns[j].total / n * column_slopes[j] * column_slopes[j];
-  }
-  moments.variance += std::max(interaction, 0.0) * n * n / (n - 1);
-  // However sparse the table, G's far tail falls no faster than a chi-square's, whose third
-  // cumulant is four times its variance.
-  moments.third = moments.variance * std::max(4.0, 2 * moments.variance / moments.mean);
-  return moments;
 }
 
 // Visits every table with the given margins, filling it cell by cell.
@@ -168,13 +107,82 @@ class TableEnumeration {
 
 }  // namespace
 
-NullMoments g_moments(const std::vector<int>& row_totals, const std::vector<int>& column_totals) {
+NullMoments GMoments::operator()(const std::vector<int>& row_totals,
+                                 const std::vector<int>& column_totals) {
   // There are then at most 7! tables, and usually a few dozen.
   constexpr int kMostToEnumerate = 7;
-  if (std::accumulate(row_totals.begin(), row_totals.end(), 0) > kMostToEnumerate) {
-    return moments_by_cell(row_totals, column_totals);
+  const int total = std::accumulate(row_totals.begin(), row_totals.end(), 0);
+  if (total > kMostToEnumerate) {
+    find_distinct(row_totals, rows_);
+    find_distinct(column_totals, columns_);
+    return by_cell(total);
   }
-  return TableEnumeration(row_totals, column_totals).moments();
+  // The totals as digits. Both margins have one sum, which shows where the second starts.
+  const auto add_digit = [](std::uint64_t key, int digit) {
+    return key * (kMostToEnumerate + 1) + digit;
+  };
+  std::uint64_t key =
+      std::accumulate(row_totals.begin(), row_totals.end(), std::uint64_t{0}, add_digit);
+  key = std::accumulate(column_totals.begin(), column_totals.end(), key, add_digit);
+  const auto [entry, is_new] = tiny_tables_.try_emplace(key);
+  if (is_new) entry->second = TableEnumeration(row_totals, column_totals).moments();
+  return entry->second;
+}
+
+Cell GMoments::sparse_cell(int row, int column, int n, double count_variance) {
+  // In larger strata the same cell seldom comes twice.
+  constexpr int kSmall = 128;
+  if (n >= kSmall) return cell_by_summing(row, column, n, count_variance);
+  const auto [least, most] = std::minmax(row, column);
+  const auto [entry, is_new] = small_cells_.try_emplace((n * kSmall + most) * kSmall + least);
+  if (is_new) entry->second = cell_by_summing(least, most, n, count_variance);
+  return entry->second;
+}
+
+NullMoments GMoments::by_cell(int total) {
+  // From here on the series in 1 / e is good to about a part in a thousand.
+  constexpr double kWellFilled = 12;
+  const double n = total;
+
+  // The mean is a sum over cells. The variance has a part that is linear in the counts, which is
+  // exact, and a rest in which each cell stands for its share of the degrees of freedom.
+  NullMoments moments;
+  double slope_squares = 0;
+  double row_squares = 0;
+  double mean_slope = 0;
+  column_slopes_.assign(columns_.size(), 0);
+  for (const Margin& row : rows_) {
+    const double p = row.total / n;
+    double row_slope = 0;
+    for (std::size_t j = 0; j < columns_.size(); ++j) {
+      const double q = columns_[j].total / n;
+      const double expected = n * p * q;
+      const double spread = (1 - p) * (1 - q) * n / (n - 1);
+      const Cell cell = expected * spread >= kWellFilled
+                            ? cell_by_series(expected, spread, (1 - 2 * p) * (1 - 2 * q))
+                            : sparse_cell(row.total, columns_[j].total, total, expected * spread);
+      const double copies = row.copies * columns_[j].copies;
+      moments.mean += copies * cell.mean;
+      moments.variance += copies * cell.residual_variance / spread;
+      slope_squares += copies * p * q * cell.slope * cell.slope;
+      row_slope += columns_[j].copies * q * cell.slope;
+      column_slopes_[j] += row.copies * p * cell.slope;
+    }
+    row_squares += row.copies * p * row_slope * row_slope;
+    mean_slope += row.copies * p * row_slope;
+  }
+
+  // Only the part of the slopes that is not a row effect plus a column effect moves G.
+  double interaction = slope_squares - row_squares + mean_slope * mean_slope;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    interaction -=
+        columns_[j].copies * columns_[j].total / n * column_slopes_[j] * column_slopes_[j];
+  }
+  moments.variance += std::max(interaction, 0.0) * n * n / (n - 1);
+  // However sparse the table, G's far tail falls no faster than a chi-square's, whose third
+  // cumulant is four times its variance.
+  moments.third = moments.variance * std::max(4.0, 2 * moments.variance / moments.mean);
+  return moments;
 }
 
 }  // namespace condep

@@ -29,14 +29,14 @@ bool could_beat(double log_p, double sum, double size, double df) {
 double log_tail(const Component& part, const Correlations& correlations, double sum,
                 const Features& ranged, const Features& partner) {
   // Along its observed direction a component is one correlation, whose tail depends on the shapes.
-  Series direction;
-  for (std::size_t index = part.first; index < part.end; ++index) {
-    direction.push_back(correlations[index][part.partner]);
-  }
+  const std::size_t size = part.end - part.first;
+  std::array<double, Features::kMaxBins> direction;
+  for (std::size_t i = 0; i < size; ++i) direction[i] = correlations[part.first + i][part.partner];
+  constexpr double kWhole = 1;
   const double equivalent =
-      normal_equivalent(std::sqrt(sum), ranged.cumulants(part.first, direction),
-                        partner.cumulants(part.partner, {1}));
-  return log_pillai_tail(equivalent, static_cast<double>(direction.size()), 1,
+      normal_equivalent(std::sqrt(sum), ranged.cumulants(part.first, direction.data(), size),
+                        partner.cumulants(part.partner, &kWhole, 1));
+  return log_pillai_tail(equivalent, static_cast<double>(size), 1,
                          static_cast<double>(ranged.rows()) - 1);
 }
 

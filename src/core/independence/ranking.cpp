@@ -30,7 +30,8 @@ class Buckets {
       sample[i] = key(static_cast<std::size_t>(share * static_cast<double>(count)));
     }
     std::sort(sample.begin(), sample.end());
-    for (std::size_t bucket = 0; bucket < size_; ++bucket) firsts_[bucket] = sample[bucket * kSamplesEach];
+    for (std::size_t bucket = 0; bucket < size_; ++bucket)
+      firsts_[bucket] = sample[bucket * kSamplesEach];
   }
 
   std::size_t size() const { return size_; }
@@ -84,16 +85,20 @@ std::vector<int> strongest_first(const double* values, std::size_t count, bool b
     starts.push_back(place);
   }
   std::vector<int> positions(count);
-  for_each_row(count, control, [&](std::size_t row) { positions[next_place(row)++] = static_cast<int>(row); });
+  for_each_row(count, control,
+               [&](std::size_t row) { positions[next_place(row)++] = static_cast<int>(row); });
 
   constexpr double kNanosecondsPerRow = 20;
-  const int workers = control.workers(buckets.size(), kNanosecondsPerRow * static_cast<double>(count));
+  const int workers =
+      control.workers(buckets.size(), kNanosecondsPerRow * static_cast<double>(count));
   parallel_for(control, buckets.size(), workers, [&](std::size_t bucket, int) {
-    const std::vector<int> rows(positions.begin() + starts[bucket], positions.begin() + starts[bucket + 1]);
+    const std::vector<int> rows(positions.begin() + starts[bucket],
+                                positions.begin() + starts[bucket + 1]);
     std::vector<double> weaknesses(rows.size());
     std::transform(rows.begin(), rows.end(), weaknesses.begin(), weakness);
     int place = starts[bucket];
-    for (const int i : rank_values(weaknesses.data(), rows.size()).order) positions[place++] = rows[i];
+    for (const int i : rank_values(weaknesses.data(), rows.size()).order)
+      positions[place++] = rows[i];
   });
   return positions;
 }

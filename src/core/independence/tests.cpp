@@ -24,14 +24,15 @@ Variables varying_given(const CompleteCases& cases) {
 }
 
 // Drops the copies of rows. The counts mostly show that there are none, with no need to sort.
-Cells count_distinct_cells(CompleteCases& cases) {
+Cells count_distinct_cells(CompleteCases& cases, CopyFilter& copies) {
   if (cases.rows() == 0) return {};
   const auto count = [&] { return count_cells(cases[0], cases[1], varying_given(cases)); };
   const Variables all = cases.from(0);
   const bool isolated_ties =
       std::any_of(all.begin(), all.end(), std::mem_fn(&Variable::has_isolated_ties));
   Cells cells = count();
-  if (sizes_allow_copies(cells.sizes(), isolated_ties) && cases.drop_copies()) cells = count();
+  if (sizes_allow_copies(cells.sizes(), isolated_ties) && cases.drop_copies(copies))
+    cells = count();
   return cells;
 }
 
@@ -57,8 +58,8 @@ TestResult IndependenceTester::test(Variables variables) {
   const std::size_t observed = cases.rows();
   const TestMethod method = resolve(method_, cases);
   Cells cells;
-  if (method == TestMethod::kDiscrete) cells = count_distinct_cells(cases);
-  if (method == TestMethod::kNonlinear) cases.drop_copies();
+  if (method == TestMethod::kDiscrete) cells = count_distinct_cells(cases, copies_);
+  if (method == TestMethod::kNonlinear) cases.drop_copies(copies_);
   const Variable& x = cases[0];
   const Variable& y = cases[1];
   TestResult result;

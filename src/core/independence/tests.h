@@ -28,6 +28,7 @@ class IndependenceTester {
   TestMethod method_;
   Control& control_;
   ConditionalTester conditional_;
+  CopyFilter copies_;
 };
 
 /// The columns x, y and then those given.

@@ -18,7 +18,8 @@ PermutationResult tic_test(const Table& table, int permutations, std::uint64_t s
   const auto variables = variables_of(table);
   CompleteCases cases({variables[0].get(), variables[1].get()});
   const auto complete = static_cast<int>(cases.rows());
-  cases.drop_copies();
+  CopyFilter filter;
+  cases.drop_copies(filter);
   const RankedColumn& x = cases[0].ranked();
   const RankedColumn& y = cases[1].ranked();
   const int rows = x.rows();

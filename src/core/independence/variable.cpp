@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/independence/components.h"
-#include "core/information/copies.h"
 #include "core/support/kernels.h"
 
 namespace condep {
@@ -131,8 +130,9 @@ void Variable::mark_missing(std::vector<int>& of_row) const {
   if (complete_) return;
   static_assert(RankedColumn::kMissing == -1, "every bit is set");
   const auto mark = [&](const auto* values, const auto& is_missing) {
-    std::transform(of_row.begin(), of_row.end(), values, of_row.begin(),
-                   [&](int mark, auto value) { return mark | -static_cast<int>(is_missing(value)); });
+    std::transform(of_row.begin(), of_row.end(), values, of_row.begin(), [&](int mark, auto value) {
+      return mark | -static_cast<int>(is_missing(value));
+    });
   };
   if (codes_.of_row != nullptr) return mark(codes_.of_row, [](int code) { return code < 0; });
   mark(values_, [](double value) { return std::isnan(value); });
@@ -219,12 +219,12 @@ CompleteCases::CompleteCases(Variables variables) : variables_(std::move(variabl
   }
 }
 
-bool CompleteCases::drop_copies() {
+bool CompleteCases::drop_copies(CopyFilter& filter) {
   const auto has_ties = [](const Variable* variable) { return variable->ranked().has_ties(); };
   if (!std::all_of(variables_.begin(), variables_.end(), has_ties)) return false;
   RankedColumns columns;
+  columns.reserve(variables_.size());
   for (const Variable* variable : variables_) columns.push_back(&variable->ranked());
-  CopyFilter filter;
   const RankedColumns& thinned = filter.apply(columns);
   // A few equal rows, as when people tick the same box throughout, do not disturb a test.
   constexpr double kHarmlessShare = 0.05;

@@ -9,6 +9,7 @@
 #include "core/independence/features.h"
 #include "core/independence/predictors.h"
 #include "core/independence/series.h"
+#include "core/information/copies.h"
 #include "core/information/ranked_column.h"
 #include "core/support/table.h"
 
@@ -133,9 +134,9 @@ class CompleteCases {
   CompleteCases(const CompleteCases&) = delete;
   CompleteCases& operator=(const CompleteCases&) = delete;
 
-  /// Counts rows that are copies of others once, as `CopyFilter` tells them, unless they are few.
+  /// Counts rows that are copies of others once, as `filter` tells them, unless they are few.
   /// False if it dropped none.
-  bool drop_copies();
+  bool drop_copies(CopyFilter& filter);
 
   const Variable& operator[](std::size_t index) const { return *variables_[index]; }
   Variables from(std::size_t first) const;
