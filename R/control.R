@@ -1,7 +1,11 @@
 # What the core needs to run a job: the threads asked for, and the frame that owns the progress
-# bar, which closes however that frame ends. src/host.cpp calls the functions below.
+# bar, which closes however that frame ends. src/host.cpp calls the functions below, and sets
+# `started` and `bar` in place, so that the jobs of one call count as one wait.
 run_control <- function(threads = NULL, frame = parent.frame()) {
-  list(threads = if (!is.null(threads)) check_count(threads, call = frame), frame = frame)
+  list(
+    threads = if (!is.null(threads)) check_count(threads, call = frame), frame = frame,
+    started = NULL, bar = NULL
+  )
 }
 
 thread_count <- function(control) {
@@ -26,9 +30,10 @@ available_cores <- local({
   }
 })
 
-# `bar` is what the last call returned, or NULL. A total of 0 is unknown. The bar opens late, so
-# cli's estimate of the time left would be wrong.
-show_progress <- function(control, bar, label, done, total) {
+# Returns the next `control$bar`. A total of 0 is unknown. The bar opens late, so cli's estimate of
+# the time left would be wrong.
+show_progress <- function(control, label, done, total) {
+  bar <- control$bar
   is_new <- !identical(bar$label, label) || bar$total != total
   if (is_new) {
     if (!is.null(bar)) cli::cli_progress_done(bar$id)

@@ -31,9 +31,10 @@ subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(
 }
 
 table_matrix <- function(table) {
-  values <- unlist(table$values, use.names = FALSE)
-  attributes(values) <- list(dim = c(table$rows, length(table$names)))
-  values
+  # Called as a function, `attributes<-` shares a long vector's values instead of copying them.
+  `attributes<-`(
+    unlist(table$values, use.names = FALSE), list(dim = c(table$rows, length(table$names)))
+  )
 }
 
 table_column <- function(table, j) {

@@ -14,7 +14,7 @@ graph_layout <- function(size, edges, layout) {
     return(circle_layout(size))
   }
   if (size > max_silent_nodes) {
-    show_progress(run_control(frame = environment()), NULL, "Laying out the graph", 0, 0)
+    show_progress(run_control(frame = environment()), "Laying out the graph", 0, 0)
   }
   # igraph draws on R's random numbers.
   withr::with_seed(

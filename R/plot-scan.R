@@ -114,8 +114,8 @@ draw_pair_axis <- function(pair, side) {
 
 # The distinct values, if they are so few that points would hide each other.
 few_values <- function(values) {
-  distinct <- sort(unique(values))
-  if (length(distinct) %in% 2:12 && length(distinct) <= length(values) / 2) distinct
+  distinct <- unique(values)
+  if (length(distinct) %in% 2:12 && length(distinct) <= length(values) / 2) sort(distinct)
 }
 
 spread_ties <- function(values, step) {

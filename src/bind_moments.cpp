@@ -98,7 +98,7 @@ SEXP table_moments_cpp(SEXP table, SEXP method, SEXP missing, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP matrix_moments_cpp(SEXP square, SEXP n, SEXP missing, SEXP control) {
   return run(control, [&](Control& core) {
-    Standardized standardized = standardize_matrix(view(square));
+    Standardized standardized = standardize_matrix(view(square), core);
     const SEXP dimnames = Rf_getAttrib(square, R_DimNamesSymbol);
     const Shield cor(standardized.cor.size() > 0 ? wrap_matrix(standardized.cor, dimnames)
                                                  : square);

@@ -12,35 +12,41 @@
 namespace condep {
 namespace {
 
-constexpr std::chrono::seconds kProgressDelay{2};
+constexpr double kSecondsBeforeProgress = 2;
 
-Rcpp::Function package_function(const char* name) {
-  return {name, Rcpp::Environment::namespace_env("condep")};
+// The elements of a run_control() that the host fills in, so that they last from job to job.
+constexpr R_xlen_t kStarted = 2;
+constexpr R_xlen_t kBar = 3;
+
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 class RHost : public Host {
  public:
-  explicit RHost(SEXP control) : control_(control) {}
+  explicit RHost(SEXP control) : control_(control) {
+    if (TYPEOF(control) != VECSXP || XLENGTH(control) <= kBar) fail_damaged_result();
+    if (Rf_isNull(VECTOR_ELT(control, kStarted))) {
+      SET_VECTOR_ELT(control, kStarted, Rf_ScalarReal(seconds_now()));
+    }
+  }
 
-  int threads() override { return Rcpp::as<int>(package_function("thread_count")(control_)); }
+  int threads() override { return Rf_asInteger(call_r("thread_count", {control_})); }
 
   void poll(const char* label, double done, double total) override {
     Rcpp::checkUserInterrupt();
     // A worker of a future plan gets no interrupt; see R/workers.R.
-    if (!Rf_isNull(Rf_GetOption1(Rf_install("condep.lifeline"))))
-      package_function("check_lifeline")();
-    if (std::chrono::steady_clock::now() - start_ < kProgressDelay) return;
-    if (label == nullptr) {
-      label = "Working";
-      done = total = 0;
-    }
-    bar_ = package_function("show_progress")(control_, bar_, label, done, total);
+    if (!Rf_isNull(Rf_GetOption1(Rf_install("condep.lifeline")))) call_r("check_lifeline", {});
+    if (seconds_now() - Rf_asReal(VECTOR_ELT(control_, kStarted)) < kSecondsBeforeProgress) return;
+    const bool is_counted = label != nullptr;
+    const Shield text(Rf_mkString(is_counted ? label : "Working"));
+    const Shield steps(Rf_ScalarReal(is_counted ? done : 0));
+    const Shield all_steps(Rf_ScalarReal(is_counted ? total : 0));
+    SET_VECTOR_ELT(control_, kBar, call_r("show_progress", {control_, text, steps, all_steps}));
   }
 
  private:
   SEXP control_;
-  Rcpp::RObject bar_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 SEXP wrap_failure(const Failure& failure) {
@@ -70,14 +76,14 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
   } catch (const Failure& failure) {
     return wrap_failure(failure);
   } catch (const std::bad_alloc&) {
-    return package_function("abort_memory")(control);
+    return call_r("abort_memory", {control});
   } catch (const Rcpp::not_compatible&) {
     // R has checked every argument, so only an edited result can lack a part or have a wrong one.
-    return package_function("abort_damaged_result")(control);
+    return call_r("abort_damaged_result", {control});
   } catch (const Rcpp::not_a_matrix&) {
-    return package_function("abort_damaged_result")(control);
+    return call_r("abort_damaged_result", {control});
   } catch (const Rcpp::index_out_of_bounds&) {
-    return package_function("abort_damaged_result")(control);
+    return call_r("abort_damaged_result", {control});
   }
 }
 

@@ -42,6 +42,16 @@ test_that("a long call shows progress, and an interrupt leaves a working session
   expect_equal(session$run(function() stats::nobs(condep::ggm_fit(diag(2), n = 9))), 9)
 })
 
+test_that("the jobs of one call count as one wait, and share one bar", {
+  skip_on_cran()
+  control <- run_control(1)
+  partial_cor_cpp(diag(2), control)
+  expect_null(control$bar)
+  Sys.sleep(2)
+  suppressMessages(partial_cor_cpp(diag(2500), control))
+  expect_identical(control$bar$label, "Working")
+})
+
 test_that("every kernel gives the same bits with and without AVX2", {
   skip_if_not_installed("callr")
   skip_if_not(avx2_enabled_cpp(), "this processor has no AVX2")

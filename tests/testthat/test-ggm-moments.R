@@ -197,3 +197,11 @@ test_that("ggm_select() finds a chain in wide data that are incomplete or ordina
     expect_lt(sum(!in_chain), 15)
   }
 })
+
+test_that("a long narrow table, which is summed in blocks, has the textbook's correlations", {
+  withr::local_seed(1)
+  x <- chain_rows(70001, 30)
+  one <- as_moments(x, control = run_control(1))$cor
+  expect_equal(one, stats::cor(x), tolerance = 1e-13, ignore_attr = TRUE)
+  expect_identical(as_moments(x, control = run_control(2))$cor, one)
+})

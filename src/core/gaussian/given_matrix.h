@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 
 #include "core/gaussian/dense.h"
+#include "core/support/control.h"
 
 namespace condep {
 
@@ -14,6 +15,6 @@ struct Standardized {
 
 /// The correlations and standard deviations in a covariance matrix that has every value.
 /// Throws the Failure "variance" with a variable, or "asymmetric" with the least symmetric pair.
-Standardized standardize_matrix(const MatrixView& covariance);
+Standardized standardize_matrix(const MatrixView& covariance, Control& control);
 
 }  // namespace condep
