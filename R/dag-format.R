@@ -32,13 +32,18 @@
 #' @export
 dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
   dag <- unclass(read_dag(dag))
-  lines <- switch(check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan")),
+  lines <- format_lines(dag, check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan")))
+  join_rows(length(lines), "\n", lines) %||% ""
+}
+
+# An element may hold several lines.
+format_lines <- function(dag, format, call = caller_env()) {
+  switch(format,
     dagitty = dagitty_lines(dag),
     dot = dot_lines(dag),
-    bnlearn = model_string(dag, environment()),
-    lavaan = lavaan_lines(dag, environment())
+    bnlearn = model_string(dag, call),
+    lavaan = lavaan_lines(dag, call)
   )
-  paste(lines, collapse = "\n")
 }
 
 #' @rdname dag_format
@@ -47,8 +52,8 @@ dag_write <- function(dag, file, format = c("dagitty", "dot")) {
   dag <- read_dag(dag)
   check_string(file)
   if (missing(format) && grepl("\\.(dot|gv)$", file, ignore.case = TRUE)) format <- "dot"
-  text <- dag_format(dag, check_choice(format, c("dagitty", "dot")))
-  with_file(writeBin(c(charToRaw(text), charToRaw("\n")), file), "write", file)
+  lines <- format_lines(unclass(dag), check_choice(format, c("dagitty", "dot")))
+  with_file(write_bytes(lines, file), "write", file)
   invisible(dag)
 }
 
@@ -76,6 +81,12 @@ dag_read <- function(file) {
     )
   }
   read_dag(lines, "file")
+}
+
+write_bytes <- function(lines, path) {
+  connection <- file(path, "wb")
+  on.exit(close(connection))
+  writeLines(lines, connection, useBytes = TRUE)
 }
 
 # R gives the cause of a failure to open a file as a warning.

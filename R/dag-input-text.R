@@ -18,8 +18,9 @@ text_dag <- function(text, arg, call) {
 }
 
 joined_lines <- function(lines, arg, call) {
-  lines <- as_utf8(unclass(lines))
-  if (anyNA(lines) || !all(validUTF8(lines))) {
+  is_ascii <- is_ascii_cpp(lines)
+  lines <- if (is_ascii) unclass(lines) else as_utf8(unclass(lines))
+  if (!is_ascii && (anyNA(lines) || !all(validUTF8(lines)))) {
     abort_input(
       "Line {which(is.na(lines) | !validUTF8(lines))[1]} of {.arg {arg}} is NA or not valid UTF-8.",
       class = "encoding", call = call

@@ -2,7 +2,8 @@
 
 # NA for a name that is no node's.
 match_nodes <- function(dag, names, call = caller_env()) {
-  positions <- dag_value(find_nodes_cpp(dag, names), call)
+  positions <- find_nodes_cpp(dag, names)
+  if (!is.integer(positions)) abort_damaged_dag(call)
   if (anyNA(positions)) find_nodes_cpp(dag, as_utf8(names)) else positions
 }
 
@@ -12,10 +13,14 @@ is_name_vector <- function(x) {
     (is.list(x) && all(vapply(x, rlang::is_string, NA)))
 }
 
+checked_names <- function(names, arg, call) {
+  if (!is_name_vector(names)) abort_argument(names, "node names", arg, call)
+  as_node_names(names)
+}
+
 # The distinct nodes that `names` names.
 find_nodes <- function(dag, names, arg = caller_arg(names), call = caller_env()) {
-  if (!is_name_vector(names)) abort_argument(names, "node names", arg, call)
-  text <- as_node_names(names)
+  text <- if (is.character(names)) names else checked_names(names, arg, call)
   positions <- match_nodes(dag, text, call)
   if (anyNA(positions)) {
     check_not_renamed(dag, text[is.na(positions)], call)

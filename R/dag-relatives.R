@@ -17,7 +17,8 @@ dag_relatives <- function(dag, x = NULL, relation) {
   dag <- unclass(read_dag(dag))
   relations <- c("parents", "children", "ancestors", "descendants", "blanket")
   relation <- check_choice(if (!missing(relation)) relation, relations, "relation")
-  dag_value(relatives_cpp(dag, end_nodes(dag, x, "exposure", "x", environment()), relation))
+  found <- relatives_cpp(dag, end_nodes(dag, x, "exposure", "x", environment()), relation)
+  if (is.character(found)) found else abort_damaged_dag(environment())
 }
 
 #' The moral graph of a DAG

@@ -74,8 +74,7 @@ question_ends <- function(dag, names, role, arg, call = caller_env()) {
   if (is.null(names)) {
     return(dag$nodes[end_nodes(dag, NULL, role, arg, call)])
   }
-  if (!is_name_vector(names)) abort_argument(names, "node names", arg, call)
-  as_node_names(names)
+  checked_names(names, arg, call)
 }
 
 as_set_list <- function(given, questions, call = caller_env()) {

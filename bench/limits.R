@@ -15,6 +15,13 @@ band <- function(nodes, parents) {
   data.frame(from = paste0("v", from), to = paste0("v", to))[from > 0, ]
 }
 
+# Edges between any two nodes, in no order.
+tangle <- function(nodes = 2e6, edges = 5e6) {
+  ends <- matrix(sample.int(nodes - 1, 2 * edges, TRUE), 2)
+  names <- sprintf("v%d", seq_len(nodes))
+  data.frame(from = names[pmin(ends[1, ], ends[2, ])], to = names[pmax(ends[1, ], ends[2, ]) + 1])
+}
+
 # Columns that each follow the one before.
 walk <- function(rows, columns) {
   x <- matrix(stats::rnorm(rows * columns), rows, dimnames = list(NULL, paste0("v", 1:columns)))
@@ -41,6 +48,22 @@ trials <- list(
     text <- paste0("v", 1:2e6, collapse = " -> "), d_separated(as_dag(text), "v1", "v9")
   ),
   "as_dag of a table, 5 million edges" = trial(edges <- band(1e6, 5), as_dag(edges)),
+  "as_dag of shuffled rows, 2 million nodes, 5 million edges" = trial(x <- tangle(), as_dag(x)),
+  "as_dag of the same as text" = trial(x <- dag_format(tangle()), as_dag(x)),
+  "dag_format of the same" = trial(x <- as_dag(tangle()), dag_format(x, "lavaan")),
+  "dag_equivalent of the same" = trial(x <- as_dag(tangle()), dag_equivalent(x, x)),
+  "dag_cpdag of the same" = trial(x <- as_dag(tangle()), dag_cpdag(x)),
+  "dag_adjust of the same" = trial(x <- as_dag(tangle()), dag_adjust(x, x$nodes[1], x$nodes[2])),
+  "dag_moral, 5 million edges" = trial(x <- as_dag(band(1e6, 5)), dag_moral(x)),
+  "d_separated_each, 5 million questions" = trial(
+    x <- list(dag = as_dag(band(2000, 2)), y = paste0("v", sample(9:2000, 5e6, TRUE))),
+    d_separated_each(x$dag, "v1", x$y, "v5")
+  ),
+  "dag_alternatives, 100,000 DAGs" = trial(x <- as_dag(band(60, 4)), dag_alternatives(x, 1e5)),
+  "dag_simulate, 500 million values" = trial(x <- as_dag(band(100, 2)), dag_simulate(x, 5e6)),
+  "ggm_explain, 100,000 paths" = trial(
+    x <- ggm_fit(walk(900, 200), band(200, 2)), ggm_explain(x, "v1", "v200", 1e5)
+  ),
   "as_dag, 100 nested groups" = trial(
     text <- paste0("a -> ", strrep("{", 100), "b", strrep("}", 100)), as_dag(text)
   ),

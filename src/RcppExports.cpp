@@ -35,12 +35,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // find_nodes_cpp
-SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names);
+SEXP find_nodes_cpp(SEXP dag, SEXP names);
 RcppExport SEXP _condep_find_nodes_cpp(SEXP dagSEXP, SEXP namesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
     rcpp_result_gen = Rcpp::wrap(find_nodes_cpp(dag, names));
     return rcpp_result_gen;
 END_RCPP

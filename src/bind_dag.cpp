@@ -50,13 +50,13 @@ Effect effect_of(bool direct) { return direct ? Effect::kDirect : Effect::kTotal
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-SEXP find_nodes_cpp(SEXP dag, Rcpp::CharacterVector names) {
+SEXP find_nodes_cpp(SEXP dag, SEXP names) {
   return run(R_NilValue, [&](Control&) -> SEXP {
     const DagView view(dag);
-    Rcpp::IntegerVector positions(names.size());
-    for (R_xlen_t i = 0; i < names.size(); ++i) {
+    const Shield positions(Rf_allocVector(INTSXP, Rf_xlength(names)));
+    for (R_xlen_t i = 0; i < XLENGTH(positions); ++i) {
       const int node = view.find(STRING_ELT(names, i));
-      positions[i] = node == kAbsent ? NA_INTEGER : node + 1;
+      INTEGER(positions)[i] = node == kAbsent ? NA_INTEGER : node + 1;
     }
     return positions;
   });

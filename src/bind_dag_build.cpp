@@ -24,7 +24,7 @@ namespace {
 
 template <class Value>
 SEXP texts(std::size_t count, Control& control, const Value& text_at) {
-  const Rcpp::Shield<SEXP> column(Rf_allocVector(STRSXP, count));
+  const Shield column(Rf_allocVector(STRSXP, count));
   for (std::size_t i = 0; i < count; ++i) {
     if ((i + 1) % kItemsBetweenChecks == 0) control.check();
     const std::string_view text = text_at(i);
@@ -125,10 +125,10 @@ void drop_repeats(SEXP dag, std::vector<Edge>& edges, Control& control) {
   set_edges(dag, edges);
 }
 
-/// Fills in what `dag` leaves unsaid, and indexes it. `hashes` are those of its names.
-void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::uint32_t>& hashes,
+/// Fills in what `dag` leaves unsaid, and indexes it. `names` are its nodes.
+void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::string_view>& names,
               Control& control) {
-  const int size = static_cast<int>(hashes.size());
+  const int size = static_cast<int>(names.size());
   for (const Edge& edge : edges) {
     if (edge.from == edge.to) throw Failure(edge.bidirected ? "loop" : "cycle", {edge.from});
   }
@@ -147,9 +147,9 @@ void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::uint32_t
   const std::vector<int>& index = graph.index();
   SET_VECTOR_ELT(dag, kGraphIndex, Rf_allocVector(INTSXP, index.size()));
   std::copy(index.begin(), index.end(), INTEGER(VECTOR_ELT(dag, kGraphIndex)));
-  const std::size_t length = HashIndex::length_for(size);
+  const std::size_t length = table_length(size);
   SET_VECTOR_ELT(dag, kNameIndex, Rf_allocVector(INTSXP, length));
-  HashIndex::fill(hashes, INTEGER(VECTOR_ELT(dag, kNameIndex)), length);
+  fill_slots(names, INTEGER(VECTOR_ELT(dag, kNameIndex)), length);
 }
 
 void set_node_notes(SEXP dag, const std::vector<NodeNotes>& notes, Control& control) {
@@ -183,7 +183,7 @@ SEXP texts(const std::vector<std::string_view>& items, Control& control) {
 }
 
 SEXP diagram_to_r(Diagram diagram, SEXP blank, Control& control) {
-  const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(blank));
+  const Shield dag(Rf_shallow_duplicate(blank));
   SET_VECTOR_ELT(dag, kNodes, texts(diagram.nodes.names(), control));
   set_edges(dag, diagram.edges);
   if (!diagram.node_notes.empty()) {
@@ -197,7 +197,7 @@ SEXP diagram_to_r(Diagram diagram, SEXP blank, Control& control) {
   if (!diagram.edges.empty() && diagram.ignored.empty() && diagram.strays.empty() &&
       !diagram.has_padding) {
     try {
-      complete(dag, std::move(diagram.edges), diagram.nodes.hashes(), control);
+      complete(dag, std::move(diagram.edges), diagram.nodes.names(), control);
       return dag;
     } catch (const Failure&) {
       // R words the error, when it asks for the index itself.
@@ -250,7 +250,7 @@ SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
-    const Rcpp::Shield<SEXP> dag(Rf_shallow_duplicate(blank));
+    const Shield dag(Rf_shallow_duplicate(blank));
     const SEXP names = Rf_getAttrib(blank, R_NamesSymbol);
     for (int field = 0; field < kGraphIndex; ++field) {
       const SEXP value = element_of(fields, STRING_ELT(names, field));
@@ -264,9 +264,9 @@ SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control) {
     }
     const int size = Rf_length(VECTOR_ELT(dag, kNodes));
     const SEXP* nodes = STRING_PTR_RO(VECTOR_ELT(dag, kNodes));
-    std::vector<std::uint32_t> hashes(size);
-    for (int node = 0; node < size; ++node) hashes[node] = hash_name(bytes_of(nodes[node]));
-    complete(dag, edges_from_r(dag, size, true), hashes, c);
+    std::vector<std::string_view> bytes(size);
+    for (int node = 0; node < size; ++node) bytes[node] = bytes_of(nodes[node]);
+    complete(dag, edges_from_r(dag, size, true), bytes, c);
     return dag;
   });
 }

@@ -31,7 +31,7 @@ Rcpp::NumericVector ends_to_r(const std::vector<Edge>& edges) {
 // Whether each of a list of numeric or character vectors has a value that is not NA.
 // [[Rcpp::export(rng = false)]]
 SEXP has_values_cpp(SEXP columns) {
-  const Rcpp::Shield<SEXP> found(Rf_allocVector(LGLSXP, XLENGTH(columns)));
+  const Shield found(Rf_allocVector(LGLSXP, XLENGTH(columns)));
   for (R_xlen_t j = 0; j < XLENGTH(columns); ++j) {
     const SEXP column = VECTOR_ELT(columns, j);
     const R_xlen_t count = Rf_xlength(column);

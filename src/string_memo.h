@@ -16,7 +16,7 @@ class StringMemo {
  public:
   /// A longer table would not stay in the processor's cache, which is the point of it.
   explicit StringMemo(std::size_t strings)
-      : entries_(HashIndex::length_for(std::clamp<std::size_t>(strings, 32, 1200))) {}
+      : entries_(table_length(std::clamp<std::size_t>(strings, 32, 1200))) {}
 
   template <class Find>
   int number_of(SEXP string, const Find& find) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/graph/mixed_graph.h"
@@ -78,64 +79,76 @@ struct HashSlots {
   }
 };
 
-/// Numbers distinct items in the order in which they come.
-class HashIndex {
- public:
-  explicit HashIndex(std::size_t expected) {
-    hashes_.reserve(expected);
-    make_room(expected);
+/// The length of a hash table for so many items.
+inline std::size_t table_length(std::size_t items) {
+  constexpr std::size_t kSlotsPerItem = 3;
+  std::size_t length = 1;
+  while (length < kSlotsPerItem * items) length *= 2;
+  return length;
+}
+
+/// Writes the table that HashSlots views, for distinct names.
+inline void fill_slots(const std::vector<std::string_view>& names, int* slots, std::size_t length) {
+  std::fill_n(slots, length, kAbsent);
+  const HashSlots table{slots, length, static_cast<int>(names.size())};
+  for (int item = 0; item < table.size; ++item) {
+    slots[table.locate(hash_name(names[item]), [](int) { return false; })] = item;
   }
+}
+
+/// Numbers distinct items in the order in which they come. Each has a key that is not 0, and
+/// `is_match(number)` tells apart those with the same key.
+class KeyIndex {
+ public:
+  explicit KeyIndex(std::size_t expected) { make_room(expected); }
 
   /// The number of the item that matches, or else the next number, which this item now has.
   template <class IsMatch>
-  int insert(std::uint32_t hash, const IsMatch& is_match) {
-    if (kSlotsPerItem * (hashes_.size() + 1) > slots_.size()) make_room(2 * hashes_.size() + 1);
-    int& slot = slots_[view().locate(
-        hash, [&](int item) { return hashes_[item] == hash && is_match(item); })];
-    if (slot == kAbsent) {
-      slot = static_cast<int>(hashes_.size());
-      hashes_.push_back(hash);
+  int insert(std::uint64_t key, const IsMatch& is_match) {
+    const std::size_t slot = locate(key, is_match);
+    if (keys_[slot] != 0) return numbers_[slot];
+    keys_[slot] = key;
+    numbers_[slot] = size_++;
+    if (2 * static_cast<std::size_t>(size_) > mask_) make_room(size_);
+    return size_ - 1;
+  }
+
+  /// That number, or kAbsent.
+  template <class IsMatch>
+  int find(std::uint64_t key, const IsMatch& is_match) const {
+    const std::size_t slot = locate(key, is_match);
+    return keys_[slot] != 0 ? numbers_[slot] : kAbsent;
+  }
+
+ private:
+  template <class IsMatch>
+  std::size_t locate(std::uint64_t key, const IsMatch& is_match) const {
+    std::size_t slot = hash_word(key) >> shift_;
+    while (!(keys_[slot] == key && is_match(numbers_[slot])) && keys_[slot] != 0) {
+      slot = (slot + 1) & mask_;
     }
     return slot;
   }
 
-  template <class IsMatch>
-  int find(std::uint32_t hash, const IsMatch& is_match) const {
-    return view().find(hash, is_match);
-  }
-
-  const std::vector<std::uint32_t>& hashes() const { return hashes_; }
-
-  /// The length of a table for so many items.
-  static std::size_t length_for(std::size_t items) {
-    std::size_t length = 1;
-    while (length < kSlotsPerItem * items) length *= 2;
-    return length;
-  }
-
-  /// Writes the table of distinct items with these hashes.
-  static void fill(const std::vector<std::uint32_t>& hashes, int* slots, std::size_t length) {
-    std::fill_n(slots, length, kAbsent);
-    const HashSlots table{slots, length, static_cast<int>(hashes.size())};
-    for (int item = 0; item < table.size; ++item) {
-      slots[table.locate(hashes[item], [](int) { return false; })] = item;
+  __attribute__((noinline)) void make_room(std::size_t items) {
+    const std::size_t length = table_length(items + 1);
+    const auto keys = std::exchange(keys_, std::vector<std::uint64_t>(length));
+    const auto numbers = std::exchange(numbers_, std::vector<int>(length));
+    mask_ = length - 1;
+    shift_ = 32 - __builtin_ctzll(length);
+    for (std::size_t old = 0; old < keys.size(); ++old) {
+      if (keys[old] == 0) continue;
+      const std::size_t slot = locate(keys[old], [](int) { return false; });
+      keys_[slot] = keys[old];
+      numbers_[slot] = numbers[old];
     }
   }
 
- private:
-  static constexpr std::size_t kSlotsPerItem = 3;
-
-  HashSlots view() const {
-    return {slots_.data(), slots_.size(), static_cast<int>(hashes_.size())};
-  }
-
-  void make_room(std::size_t items) {
-    slots_.resize(length_for(items));
-    fill(hashes_, slots_.data(), slots_.size());
-  }
-
-  std::vector<int> slots_;
-  std::vector<std::uint32_t> hashes_;
+  std::vector<std::uint64_t> keys_;
+  std::vector<int> numbers_;
+  std::size_t mask_ = 0;
+  int shift_ = 0;
+  int size_ = 0;
 };
 
 /// Numbers distinct names, whose bytes must outlive it.
@@ -144,21 +157,35 @@ class NameIndex {
   explicit NameIndex(std::size_t expected) : index_(expected) { names_.reserve(expected); }
 
   int insert(std::string_view name) {
-    const int number = index_.insert(hash_name(name), [&](int item) {
-      const std::string_view known = names_[item];
-      return known.size() == name.size() &&
-             (name.size() < 8 ? short_word(known) == short_word(name) : known == name);
-    });
-    if (number == size()) names_.push_back(name);
+    // A short name is its own key, with its length in the byte that is left.
+    const int number =
+        name.size() < 8
+            ? index_.insert(short_word(name) | std::uint64_t{name.size() + 1} << 56, kAlways)
+            : index_.insert(long_key(name), [&](int known) { return names_[known] == name; });
+    if (number == size()) names_.emplace_back(name.data(), name.size());
     return number;
   }
 
   int size() const { return static_cast<int>(names_.size()); }
   const std::vector<std::string_view>& names() const { return names_; }
-  const std::vector<std::uint32_t>& hashes() const { return index_.hashes(); }
 
  private:
-  HashIndex index_;
+  static constexpr auto kAlways = [](int) { return true; };
+
+  static std::uint64_t long_key(std::string_view name) {
+    const auto word_at = [&](std::size_t offset) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, name.data() + offset, 8);
+      return word;
+    };
+    std::uint64_t key = 0;
+    for (std::size_t offset = 0; offset + 8 < name.size(); offset += 8) {
+      key = hash_word(key ^ word_at(offset));
+    }
+    return hash_word(key ^ word_at(name.size() - 8)) | std::uint64_t{1} << 63;
+  }
+
+  KeyIndex index_;
   std::vector<std::string_view> names_;
 };
 
@@ -168,17 +195,12 @@ class EdgeIndex {
   explicit EdgeIndex(std::size_t expected) : index_(expected) {}
 
   std::size_t insert(const Edge& edge) {
-    const std::uint64_t key = key_of(edge);
-    const std::size_t number =
-        index_.insert(hash_word(key), [&](int item) { return keys_[item] == key; });
-    if (number == keys_.size()) keys_.push_back(key);
-    return number;
+    return index_.insert(key_of(edge), [](int) { return true; });
   }
 
   /// Its number, or kAbsent.
   int find(const Edge& edge) const {
-    const std::uint64_t key = key_of(edge);
-    return index_.find(hash_word(key), [&](int item) { return keys_[item] == key; });
+    return index_.find(key_of(edge), [](int) { return true; });
   }
 
  private:
@@ -186,11 +208,10 @@ class EdgeIndex {
     const bool turned = edge.bidirected && edge.from > edge.to;
     const std::uint64_t first = turned ? edge.to : edge.from;
     const std::uint64_t second = turned ? edge.from : edge.to;
-    return std::uint64_t{edge.bidirected} << 63 | first << 32 | second;
+    return std::uint64_t{edge.bidirected} << 63 | first << 32 | (second + 1);
   }
 
-  HashIndex index_;
-  std::vector<std::uint64_t> keys_;
+  KeyIndex index_;
 };
 
 }  // namespace condep

@@ -89,7 +89,9 @@ void AttributeReader::apply_to_graph(const Attribute& attribute) {
 
 void AttributeReader::apply_to_node(const Attribute& attribute, int node) {
   std::vector<NodeNotes>& noted = diagram_.node_notes;
-  if (noted.size() <= static_cast<std::size_t>(node)) noted.resize(2 * node + 1);
+  if (noted.size() <= static_cast<std::size_t>(node)) {
+    noted.resize(diagram_.nodes.names().capacity());
+  }
   NodeNotes& notes = noted[node];
   if (spells(attribute.key, "pos")) {
     notes.position = point_of(attribute);

@@ -82,7 +82,7 @@ constexpr std::array<bool, 256> kIsAsciiInName = [] {
 
 bool is_ascii_in_name(char byte) { return kIsAsciiInName[static_cast<unsigned char>(byte)]; }
 
-std::size_t wide_name_bytes(std::string_view text, std::size_t offset) {
+__attribute__((noinline)) std::size_t wide_name_bytes(std::string_view text, std::size_t offset) {
   const Character character = character_at(text, offset);
   return is_space(character.code) || looks_like_syntax(character.code) ? 0 : character.bytes;
 }
@@ -115,7 +115,7 @@ inline std::size_t Lexer::name_bytes_at(std::size_t offset) const {
 }
 
 // Nearly every token is a plain name or a symbol after plain space, so those come first.
-void Lexer::read(Token& token) {
+__attribute__((flatten)) void Lexer::read(Token& token) {
   std::size_t start = offset_;
   bool starts_line = false;
   for (; start < text_.size() && (text_[start] == ' ' || text_[start] == '\n'); ++start) {
@@ -132,7 +132,7 @@ void Lexer::read(Token& token) {
   after_equals_ = token.symbol == Symbol::kEquals;
 }
 
-void Lexer::read_other(Token& token) {
+__attribute__((noinline)) void Lexer::read_other(Token& token) {
   token.starts_line |= skip_space();
   token.offset = offset_;
   const bool is_signed = after_equals_ && (looking_at("-") || looking_at("+"));

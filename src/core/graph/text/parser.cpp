@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,9 +21,15 @@ bool is_edge(Symbol symbol) {
 
 /// A node or a group, as a range of the parser's stack of mentions.
 struct Term {
-  std::size_t first;
-  std::size_t last;
+  std::uint32_t first;
+  std::uint32_t last;
   std::size_t size() const { return last - first; }
+};
+
+struct Link {
+  Term left;
+  Term right;
+  Symbol arrow;
 };
 
 /// A recursive-descent parser of
@@ -73,11 +80,10 @@ class Parser {
     lexer_.fail("expected " + expected + " but found " + found, token_.offset);
   }
 
-  Token expect_name(const char* expected) {
+  void read_name(Token& name, const char* expected) {
     if (token_.symbol != Symbol::kName) fail_expecting(expected);
-    const Token name = token_;
+    name = token_;
     advance();
-    return name;
   }
 
   AttributeReader reader() { return {lexer_, dialect_, diagram_}; }
@@ -164,9 +170,11 @@ class Parser {
   /// Reads a statement that starts with a name and is not about nodes, if this is one.
   bool read_setting() {
     if (lexer_.equals_sign_follows()) {
-      const Token key = expect_name("a name");
+      Attribute setting;
+      read_name(setting.key, "a name");
       advance();
-      reader().apply_to_graph({key, expect_name("a value")});
+      read_name(setting.value.emplace(), "a value");
+      reader().apply_to_graph(setting);
       return true;
     }
     if (dialect_ != Dialect::kDot) return false;
@@ -184,6 +192,10 @@ class Parser {
     return true;
   }
 
+  Term term_from(std::size_t first) const {
+    return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(mentions_.size())};
+  }
+
   Term read_term(int depth) {
     return token_.symbol == Symbol::kName ? read_node() : read_group(depth);
   }
@@ -197,44 +209,52 @@ class Parser {
     close_brace();
     std::sort(mentions_.begin() + first, mentions_.end());
     mentions_.erase(std::unique(mentions_.begin() + first, mentions_.end()), mentions_.end());
-    return {first, mentions_.size()};
+    return term_from(first);
   }
 
   void read_edges(int depth, Term left) {
     const std::size_t offset = token_.offset;
-    const std::size_t first = pending_.size();
+    const std::size_t first_link = links_.size();
     while (is_edge(token_.symbol)) {
       const Symbol arrow = token_.symbol;
       advance();
       const Term right = read_term(depth);
       edge_count_ += left.size() * right.size();
       if (edge_count_ > limits_.edges) throw Failure("too_many_edges");
-      for (std::size_t i = left.first; i < left.last; ++i) {
-        for (std::size_t j = right.first; j < right.last; ++j) {
-          Edge& edge = pending_.emplace_back();
-          edge.from = mentions_[arrow == Symbol::kBackward ? j : i];
-          edge.to = mentions_[arrow == Symbol::kBackward ? i : j];
-          edge.bidirected = arrow == Symbol::kBidirected;
-        }
-      }
+      Link& link = links_.emplace_back();
+      link.left = left;
+      link.right = right;
+      link.arrow = arrow;
       left = right;
     }
 
-    if (token_.symbol == Symbol::kOpenBracket) note_edges(first, offset);
-    for (std::size_t i = first; i < pending_.size(); ++i) diagram_.edges.push_back(pending_[i]);
-    pending_.resize(first);
+    const std::size_t first_edge = diagram_.edges.size();
+    for (std::size_t i = first_link; i < links_.size(); ++i) add_edges(links_[i]);
+    links_.erase(links_.begin() + first_link, links_.end());
+    if (token_.symbol == Symbol::kOpenBracket) note_edges(first_edge, offset);
   }
 
-  /// Reads the attributes of the pending edges from `first` on, whose first arrow is at `offset`.
+  void add_edges(const Link& link) {
+    for (std::size_t i = link.left.first; i < link.left.last; ++i) {
+      for (std::size_t j = link.right.first; j < link.right.last; ++j) {
+        Edge& edge = diagram_.edges.emplace_back();
+        edge.from = mentions_[link.arrow == Symbol::kBackward ? j : i];
+        edge.to = mentions_[link.arrow == Symbol::kBackward ? i : j];
+        edge.bidirected = link.arrow == Symbol::kBidirected;
+      }
+    }
+  }
+
+  /// Reads the attributes of the edges from `first` on, whose first arrow is at `offset`.
   void note_edges(std::size_t first, std::size_t offset) {
     const std::vector<Attribute>& attributes = read_attributes();
-    for (std::size_t i = first; i < pending_.size(); ++i) {
+    for (std::size_t i = first; i < diagram_.edges.size(); ++i) {
       EdgeNotes notes;
       for (const Attribute& attribute : attributes) {
         count_item();
-        reader().apply_to_edge(attribute, pending_[i], notes);
+        reader().apply_to_edge(attribute, diagram_.edges[i], notes);
       }
-      const std::size_t number = diagram_.noted_edges.insert(pending_[i]);
+      const std::size_t number = diagram_.noted_edges.insert(diagram_.edges[i]);
       if (number == diagram_.edge_notes.size()) diagram_.edge_notes.emplace_back();
       merge(notes, diagram_.edge_notes[number], offset);
     }
@@ -246,21 +266,21 @@ class Parser {
     while (accept(Symbol::kOpenBracket)) {
       while (!accept(Symbol::kCloseBracket)) {
         Attribute& attribute = attributes_.emplace_back();
-        attribute.key = expect_name("an attribute or `]`");
-        if (accept(Symbol::kEquals)) attribute.value = expect_name("a value");
+        read_name(attribute.key, "an attribute or `]`");
+        if (accept(Symbol::kEquals)) read_name(attribute.value.emplace(), "a value");
         if (!accept(Symbol::kComma)) accept(Symbol::kSemicolon);
       }
     }
     return attributes_;
   }
 
-  Term read_node() {
+  __attribute__((flatten)) Term read_node() {
     if (token_.quoted && is_blank(token_.text)) {
       lexer_.fail("a name cannot be empty", token_.offset);
     }
     mentions_.push_back(diagram_.node(token_.text, limits_));
     advance();
-    return {mentions_.size() - 1, mentions_.size()};
+    return term_from(mentions_.size() - 1);
   }
 
   void merge(const EdgeNotes& edge, EdgeNotes& stored, std::size_t offset) const {
@@ -287,8 +307,8 @@ class Parser {
   Dialect dialect_ = Dialect::kDagitty;
   /// The nodes of the statements that are being read, outermost first.
   NodeSet mentions_;
-  /// Their edges, which wait for the attributes at the end.
-  std::vector<Edge> pending_;
+  /// Their arrows, whose edges come after those inside their groups.
+  std::vector<Link> links_;
   std::vector<Attribute> attributes_;
   std::vector<std::size_t> open_braces_;
   std::size_t edge_count_ = 0;
