@@ -1,7 +1,7 @@
 # Tells the user when strong skew or one wild row drives Pearson's correlations.
 #
 # The core picks out suspects from the column summaries that the estimate needed anyway. Only then
-# are a few columns correlated again, without the row or as normal scores, to see whether it matters.
+# are a few columns correlated again, without the row or as normal scores, to see if it matters.
 
 # A change in a correlation that is worth a message.
 notable_change <- 0.05

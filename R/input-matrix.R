@@ -9,9 +9,10 @@ as_square_matrix <- function(x, shape, n, call) {
   if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
     return(NULL)
   }
-  if (is_named_square_cpp(x)) {
-    return(x)
-  }
+  if (is_named_square_cpp(x)) x else read_square_matrix(x, n, call)
+}
+
+read_square_matrix <- function(x, n, call) {
   square <- find_square(if (is.data.frame(x)) without_empty_end(x) else x, call)
   if (is.null(square)) {
     return(NULL)

@@ -24,10 +24,6 @@ job <- function(name, setup = NULL, ours, peers = list(), growth = NULL,
 
 # The jobs in `...` once for each row of the data frame `cases`, whose columns they can use as
 # variables. `setup` runs before the setup of each job. Calls may nest.
-#
-#   for_each(data.frame(n = c(100, 1e4)), setup = x <- rnorm(n),
-#     job("mean, n = {n}", ours = mean(x), peers = alist(`sum()` = sum(x) / n))
-#   )
 for_each <- function(cases, ..., setup = NULL) {
   code <- substitute(list(...))
   setup <- substitute(setup)

@@ -96,7 +96,8 @@ trials <- list(
 # longest time between two looks since it was last called.
 watch_interrupt_checks <- function() {
   Rcpp::cppFunction(
-    cacheDir = "bench/results/.compiled", includes = "#include <R_ext/eventloop.h>\n#include <chrono>",
+    cacheDir = "bench/results/.compiled",
+    includes = c("#include <R_ext/eventloop.h>", "#include <chrono>"),
     "double longest_gap() {
        using Clock = std::chrono::steady_clock;
        static Clock::time_point last = Clock::now();
