@@ -85,6 +85,18 @@ simulate_dag_cpp <- function(dag, coefficients, rows, seed, control) {
     .Call(`_condep_simulate_dag_cpp`, dag, coefficients, rows, seed, control)
 }
 
+sum_by_node_cpp <- function(pairs, pcor, counts, size, settings) {
+    .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size, settings)
+}
+
+sparse_intervals_cpp <- function(values, groups, totals, conf_level, settings) {
+    .Call(`_condep_sparse_intervals_cpp`, values, groups, totals, conf_level, settings)
+}
+
+sparse_cor_cpp <- function(reference, values, places, resamples, times, settings) {
+    .Call(`_condep_sparse_cor_cpp`, reference, values, places, resamples, times, settings)
+}
+
 first_blank_cpp <- function(names) {
     .Call(`_condep_first_blank_cpp`, names)
 }
@@ -259,10 +271,6 @@ replay_moves_cpp <- function(named, start, pairs, adds, settings) {
 
 bootstrap_cpp <- function(job, first, last, settings) {
     .Call(`_condep_bootstrap_cpp`, job, first, last, settings)
-}
-
-sum_by_node_cpp <- function(pairs, pcor, counts, size) {
-    .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size)
 }
 
 avx2_enabled_cpp <- function() {

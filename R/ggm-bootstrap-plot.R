@@ -51,11 +51,11 @@ pair_kinds <- c("positive", "negative", "not in the fit")
 
 notable_pairs <- function(boot, conf_level, min_inclusion) {
   pairs <- pair_intervals(boot, conf_level)
-  pairs[pairs$pcor != 0 | pairs$inclusion >= min_inclusion, ]
+  rows_of(pairs, pairs$pcor != 0 | pairs$inclusion >= min_inclusion)
 }
 
 draw_edge_intervals <- function(edges, conf_level, main) {
-  edges <- edges[order(-abs(edges$pcor), -edges$inclusion), ]
+  edges <- rows_of(edges, order(-abs(edges$pcor), -edges$inclusion))
   in_fit <- edges$pcor != 0
   grey <- condep_colours[["grey"]]
   kinds <- c(any(edges$pcor > 0), any(edges$pcor < 0), !all(in_fit))
@@ -77,7 +77,7 @@ draw_edge_intervals <- function(edges, conf_level, main) {
 
 draw_node_intervals <- function(boot, statistic, conf_level, main) {
   nodes <- node_table(boot, conf_level = conf_level)
-  nodes <- nodes[order(-nodes[[statistic]]), ]
+  nodes <- rows_of(nodes, order(-nodes[[statistic]]))
   draw_intervals(
     nodes$node, nodes[[statistic]], nodes[[paste0(statistic, "_low")]],
     nodes[[paste0(statistic, "_high")]],
@@ -108,9 +108,9 @@ draw_inclusion <- function(boot, min_inclusion, layout, main, call = caller_env(
     edges = list(
       from = match(edges$from, variables), to = match(edges$to, variables),
       colour = colours[style], lty = dashes[style], width = width(edges$inclusion),
-      label = if (nrow(edges) <= max_labelled_edges) sprintf("%.0f%%", 100 * edges$inclusion)
+      label = if (length(style) <= max_labelled_edges) sprintf("%.0f%%", 100 * edges$inclusion)
     ),
-    legend = if (nrow(edges) > 0L) {
+    legend = if (length(style) > 0L) {
       list(
         legend_edge(pair_kinds[used], colours[used], 3, dashes[used]),
         legend_edge(sprintf("%.0f%%", 100 * shares), condep_colours[["ink"]], width(shares))
@@ -131,7 +131,7 @@ draw_stability <- function(boot, conf_level, main, call = caller_env()) {
   statistics <- unique(table$statistic)
   colours <- unname(condep_colours[c("blue", "vermillion", "green")])
   dashes <- c("solid", "31", "12")
-  curves <- split(as.data.frame(table), factor(table$statistic, statistics))
+  curves <- lapply(statistics, function(name) rows_of(table, table$statistic == name))
   draw_canvas(
     function(region) paint_stability(curves, colours, dashes, region),
     text = NULL, main = main,

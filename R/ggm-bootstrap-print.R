@@ -73,9 +73,13 @@ describe_excess <- function(boot) {
 notable_inclusion <- 0.25
 
 interval_blocks <- function(edges, conf_level) {
-  others <- edges[edges$pcor == 0 & edges$inclusion >= notable_inclusion, ]
-  others <- others[order(-others$inclusion), c("from", "to", "inclusion", "conf_low", "conf_high")]
-  edges <- edges[edges$pcor != 0, ]
+  ranked <- function(chosen, by) {
+    rows <- which(chosen)
+    rows_of(edges, rows[order(-by[rows])])
+  }
+  others <- ranked(edges$pcor == 0 & edges$inclusion >= notable_inclusion, edges$inclusion)
+  others <- new_table(others[names(others) != "pcor"])
+  edges <- new_table(ranked(edges$pcor != 0, abs(edges$pcor)))
   often <- paste("at least", format_percent(notable_inclusion), "of the time")
   c(
     if (nrow(edges) > 0L) {
@@ -84,7 +88,7 @@ interval_blocks <- function(edges, conf_level) {
           "Edges of the fit, strongest first, with how often each was chosen and its",
           format_percent(conf_level), "interval:"
         )),
-        block_table(edges[order(-abs(edges$pcor)), ])
+        block_table(edges)
       )
     },
     if (nrow(others) > 0L) {

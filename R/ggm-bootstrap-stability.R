@@ -22,66 +22,51 @@ case_drop_rows <- function(n, times, call) {
 
 # The tables `stability` and `case_drop` of the summary.
 case_drop_stability <- function(boot, conf_level) {
+  control <- run_control()
   dropped <- 1 - boot$kept_rows / nobs(boot$fit)
+  correlations <- correlations_with_fit(boot, control)
+  statistics <- names(correlations)
   level <- rep_len(seq_along(dropped), boot$times)
-  correlations <- correlations_with_fit(boot)
-  curves <- lapply(correlations, function(cor) {
-    vapply(split(cor, level), stability_figures, numeric(4L), conf_level)
-  })
-  coefficient <- vapply(curves, function(curve) max(0, dropped[curve[4L, ] >= stable_share]), 0)
-  coefficient[vapply(correlations, function(cor) all(is.na(cor)), NA)] <- NA
-  figures <- unname(do.call(cbind, curves))
+  # A row of `case_drop` for each statistic and level.
+  rows <- length(dropped) * length(statistics)
+  row <- level + rep(length(dropped) * (seq_along(statistics) - 1L), each = boot$times)
+  cor <- unlist(correlations, use.names = FALSE)
+  stable <- tabulate(row[which(cor > stable_cor)], rows) / tabulate(row, rows)
+  row <- row[!is.na(cor)]
+  cor <- cor[!is.na(cor)]
+  known <- tabulate(row, rows)
+  means <- replace(rep(NA_real_, rows), known > 0L, rowsum(cor, row) / known[known > 0L])
+  interval <- sparse_intervals_cpp(cor, row, known, conf_level, control)
+  statistic <- rep(statistics, each = length(dropped))
+  coefficient <- vapply(statistics, USE.NAMES = FALSE, function(name) {
+    own <- statistic == name
+    if (any(known[own] > 0L)) max(0, dropped[stable[own] >= stable_share]) else NA
+  }, 0)
   list(
-    stability = new_table(list(statistic = names(curves), coefficient = unname(coefficient))),
+    stability = new_table(list(statistic = statistics, coefficient = coefficient)),
     case_drop = new_table(list(
-      statistic = rep(names(curves), each = length(dropped)),
-      dropped = rep(dropped, length(curves)), mean = figures[1L, ], conf_low = figures[2L, ],
-      conf_high = figures[3L, ], stable = figures[4L, ]
+      statistic = statistic, dropped = rep(dropped, length(statistics)), mean = means,
+      conf_low = interval$low, conf_high = interval$high, stable = stable
     ))
   )
 }
 
-stability_figures <- function(cor, conf_level) {
-  known <- cor[!is.na(cor)]
-  c(
-    if (length(known) > 0L) mean(known) else NA,
-    stats::quantile(known, c(1 - conf_level, 1 + conf_level) / 2, names = FALSE),
-    sum(known > stable_cor) / length(cor)
-  )
-}
-
 # For each statistic, the correlation between its values in the fit and in each resample.
-correlations_with_fit <- function(boot) {
-  nodes <- node_table(boot$fit)
-  size <- nrow(nodes)
-  drawn <- resampled_nodes(boot)
+correlations_with_fit <- function(boot, control) {
+  nodes <- unclass(node_table(boot$fit))
+  size <- length(nodes$node)
+  drawn <- resampled_nodes(boot, control)
   pcor <- numeric(choose(size, 2))
   pcor[pair_places(boot$fit$edges, size)] <- pair_partial_cor(boot$fit)
   of_nodes <- function(name) {
-    sparse_cor(nodes[[name]], drawn[[name]], drawn$node, drawn$resample, boot$times)
+    sparse_cor_cpp(nodes[[name]], drawn[[name]], drawn$node, drawn$resample, boot$times, control)
   }
   correlations <- list(
-    pcor = sparse_cor(
+    pcor = sparse_cor_cpp(
       pcor, boot$draws$pcor, pair_places(boot$draws$edges, size), resample_of_edges(boot),
-      boot$times
+      boot$times, control
     ),
     strength = of_nodes("strength"), expected_influence = of_nodes("expected_influence")
   )
   lapply(correlations, replace, nzchar(boot$draws$failure), NA)
-}
-
-# cor(reference, y) for `groups` vectors y, each zero but for its `values` at `places`. It is 0 for
-# a constant y, such as the empty graph's, and NA for a constant reference.
-sparse_cor <- function(reference, values, places, group, groups) {
-  centred <- reference - mean(reference)
-  if (max(abs(centred)) < 1e-12) {
-    return(rep(NA_real_, groups))
-  }
-  sums <- matrix(0, groups, 3L)
-  terms <- cbind(values, values^2, values * centred[places])
-  sums[unique(group), ] <- rowsum(terms, group, reorder = FALSE)
-  spread <- sums[, 2L] - sums[, 1L]^2 / length(reference)
-  varies <- spread > 1e-12 * sums[, 2L]
-  cor <- sums[varies, 3L] / sqrt(spread[varies] * sum(centred^2))
-  replace(numeric(groups), varies, pmax(pmin(cor, 1), -1))
 }

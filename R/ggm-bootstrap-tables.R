@@ -44,7 +44,8 @@ summary.condep_bootstrap <- function(object, ..., conf_level = 0.95) {
   fields <- list(
     type = object$type, times = object$times, failed = sum(nzchar(object$draws$failure)),
     conf_level = conf_level, description = describe_bootstrap(object),
-    edges = pair_intervals(object, conf_level), nodes = node_table(object, conf_level = conf_level)
+    edges = new_table(pair_intervals(object, conf_level)),
+    nodes = node_table(object, conf_level = conf_level)
   )
   stability <- if (object$type == "case_drop") case_drop_stability(object, conf_level)
   new_result(c(fields, stability), "condep_bootstrap_summary")
@@ -54,7 +55,8 @@ summary.condep_bootstrap <- function(object, ..., conf_level = 0.95) {
 #' @export
 edge_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
   check_dots_empty(...)
-  pair_intervals(x, check_number(conf_level, 0, 1, open = TRUE), every_pair = TRUE)
+  conf_level <- check_number(conf_level, 0, 1, open = TRUE)
+  new_table(pair_intervals(x, conf_level, every_pair = TRUE))
 }
 
 #' @rdname summary.condep_bootstrap
@@ -62,13 +64,13 @@ edge_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
 node_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
   check_dots_empty(...)
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
-  in_fit <- node_table(x$fit)
-  drawn <- resampled_nodes(x)
+  in_fit <- unclass(node_table(x$fit))
+  control <- run_control()
+  drawn <- resampled_nodes(x, control)
+  totals <- rep(successes(x), length(in_fit$node))
   columns <- list(node = in_fit$node)
   for (statistic in c("degree", "strength", "expected_influence")) {
-    interval <- sparse_intervals(
-      drawn[[statistic]], drawn$node, nrow(in_fit), successes(x), conf_level
-    )
+    interval <- sparse_intervals_cpp(drawn[[statistic]], drawn$node, totals, conf_level, control)
     if (statistic == "degree") interval <- list(floor(interval$low), ceiling(interval$high))
     columns[paste0(statistic, c("", "_low", "_high"))] <- c(list(in_fit[[statistic]]), interval)
   }
@@ -97,52 +99,38 @@ pair_places <- function(pairs, size) pairs_before(size)[pairs[, 1L]] + pairs[, 2
 
 pairs_before <- function(size) cumsum(c(0L, rev(seq_len(size - 1L))))
 
-# The edge table, by default only of the pairs that the fit or some resample chose.
+# The columns of the edge table, by default only for the pairs that the fit or some resample chose.
 pair_intervals <- function(boot, conf_level, every_pair = FALSE) {
   variables <- boot$fit$moments$variables
   size <- length(variables)
   drawn <- pair_places(boot$draws$edges, size)
   fitted <- pair_places(boot$fit$edges, size)
-  places <- seq_len(choose(size, 2))
+  chosen <- tabulate(drawn, choose(size, 2))
+  places <- seq_along(chosen)
   if (!every_pair) {
-    places <- sort(unique(c(fitted, drawn)))
-    drawn <- match(drawn, places)
-    fitted <- match(fitted, places)
+    places <- which(replace(chosen, fitted, 1L) > 0L)
+    row_of <- replace(chosen, places, seq_along(places))
+    drawn <- row_of[drawn]
+    fitted <- row_of[fitted]
   }
-  from <- findInterval(places - 1L, pairs_before(size))
-  interval <- sparse_intervals(boot$draws$pcor, drawn, length(places), successes(boot), conf_level)
-  new_table(list(
-    from = variables[from], to = variables[places - pairs_before(size)[from] + from],
+  before <- pairs_before(size)
+  from <- findInterval(places - 1L, before)
+  total <- successes(boot)
+  control <- run_control()
+  interval <- sparse_intervals_cpp(
+    boot$draws$pcor, drawn, rep(total, length(places)), conf_level, control
+  )
+  list(
+    from = variables[from], to = variables[places - before[from] + from],
     pcor = replace(numeric(length(places)), fitted, pair_partial_cor(boot$fit)),
-    inclusion = tabulate(drawn, length(places)) / successes(boot),
-    conf_low = interval$low, conf_high = interval$high
-  ))
-}
-
-# The statistics of node_table() for each `node` that has an edge in a `resample`.
-resampled_nodes <- function(boot) {
-  sum_by_node_cpp(
-    boot$draws$edges, boot$draws$pcor, boot$draws$count, length(boot$fit$moments$variables)
+    inclusion = chosen[places] / total, conf_low = interval$low, conf_high = interval$high
   )
 }
 
-# quantile() of each of `groups` groups of `total` numbers, of which only those in `values` are
-# stored and the rest are 0.
-sparse_intervals <- function(values, group, groups, total, conf_level) {
-  counts <- tabulate(group, groups)
-  used <- which(counts > 0L)
-  zeros <- total - counts[used]
-  before <- cumsum(counts[used]) - counts[used]
-  negative <- tabulate(group[values < 0], groups)[used]
-  sorted <- values[order(group, values)]
-  ranked <- function(rank) {
-    is_low <- rank <= negative
-    stored <- which(is_low | rank > negative + zeros)
-    replace(numeric(length(used)), stored, sorted[(before + rank - zeros * !is_low)[stored]])
-  }
-  lapply(c(low = 1 - conf_level, high = 1 + conf_level) / 2, function(probability) {
-    rank <- 1 + (total - 1) * probability
-    below <- ranked(floor(rank))
-    replace(numeric(groups), used, below + rank %% 1 * (ranked(ceiling(rank)) - below))
-  })
+rows_of <- function(columns, rows) lapply(columns, `[`, rows)
+
+# The statistics of node_table() for each `node` that has an edge in a `resample`.
+resampled_nodes <- function(boot, control) {
+  draws <- boot$draws
+  sum_by_node_cpp(draws$edges, draws$pcor, draws$count, length(boot$fit$moments$variables), control)
 }

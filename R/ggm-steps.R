@@ -50,7 +50,7 @@ ggm_at <- function(fit, step) {
     fit$moments, rbind(fit$edges, pairs[is_first & had_edge, , drop = FALSE]),
     dropped = pairs[is_first & !had_edge, , drop = FALSE], run_control()
   )
-  new_ggm(fit$moments, estimate, steps = lapply(steps, `[`, seq_len(step)))
+  new_ggm(fit$moments, estimate, steps = rows_of(steps, seq_len(step)))
 }
 
 # The history that a fit stores: a list of columns. The models are not stored, only their changes.

@@ -42,6 +42,9 @@ trials <- list(
     fit <- ggm_fit(walk(50, 4)), ggm_bootstrap(fit, 1e6)
   ),
   "bootstrap, 50 million edges" = trial(fit <- ggm_fit(walk(200, 100)), ggm_bootstrap(fit, 1e4)),
+  "summary of a bootstrap, 50 million edges" = trial(
+    boot <- ggm_bootstrap(ggm_fit(walk(500, 100)), 1e4, "case_drop"), summary(boot)
+  ),
   "simulate, 500 million values" = trial(fit <- ggm_fit(walk(100, 10)), simulate(fit, 5e7)),
   "plot, 20,000 nodes" = trial(dag <- as_dag(band(20000, 2)), plot(dag)),
   "as_dag of text, 2 million nodes" = trial(

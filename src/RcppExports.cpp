@@ -267,6 +267,49 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// sum_by_node_cpp
+SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, Rcpp::NumericVector pcor, const std::vector<int>& counts, int size, SEXP settings);
+RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type pcor(pcorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_by_node_cpp(pairs, pcor, counts, size, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sparse_intervals_cpp
+SEXP sparse_intervals_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups, const std::vector<int>& totals, double conf_level, SEXP settings);
+RcppExport SEXP _condep_sparse_intervals_cpp(SEXP valuesSEXP, SEXP groupsSEXP, SEXP totalsSEXP, SEXP conf_levelSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type totals(totalsSEXP);
+    Rcpp::traits::input_parameter< double >::type conf_level(conf_levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sparse_intervals_cpp(values, groups, totals, conf_level, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sparse_cor_cpp
+SEXP sparse_cor_cpp(const std::vector<double>& reference, Rcpp::NumericVector values, Rcpp::IntegerVector places, Rcpp::IntegerVector resamples, int times, SEXP settings);
+RcppExport SEXP _condep_sparse_cor_cpp(SEXP referenceSEXP, SEXP valuesSEXP, SEXP placesSEXP, SEXP resamplesSEXP, SEXP timesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type resamples(resamplesSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sparse_cor_cpp(reference, values, places, resamples, times, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // first_blank_cpp
 int first_blank_cpp(Rcpp::CharacterVector names);
 RcppExport SEXP _condep_first_blank_cpp(SEXP namesSEXP) {
@@ -820,19 +863,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// sum_by_node_cpp
-SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor, const std::vector<int>& counts, int size);
-RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type pcor(pcorSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(sum_by_node_cpp(pairs, pcor, counts, size));
-    return rcpp_result_gen;
-END_RCPP
-}
 // avx2_enabled_cpp
 bool avx2_enabled_cpp();
 RcppExport SEXP _condep_avx2_enabled_cpp() {
@@ -922,6 +952,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_are_equivalent_cpp", (DL_FUNC) &_condep_are_equivalent_cpp, 3},
     {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
     {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 5},
+    {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
+    {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
+    {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},
     {"_condep_first_blank_cpp", (DL_FUNC) &_condep_first_blank_cpp, 1},
     {"_condep_number_ends_cpp", (DL_FUNC) &_condep_number_ends_cpp, 3},
     {"_condep_nonzero_cells_cpp", (DL_FUNC) &_condep_nonzero_cells_cpp, 2},
@@ -966,7 +999,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
     {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
-    {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 4},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {"_condep_draw_seed", (DL_FUNC) &_condep_draw_seed, 0},
     {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},

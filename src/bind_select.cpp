@@ -1,4 +1,3 @@
-#include <numeric>
 #include <string>
 #include <utility>
 
@@ -131,21 +130,5 @@ SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings) {
     const auto seed = static_cast<std::uint64_t>(Rcpp::as<double>(job["seed"]));
     return wrap_replicates(bootstrap(resampler_from(job, size, control), procedure_from(job, size),
                                      seed, first - 1, last - first + 1, control));
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, const std::vector<double>& pcor,
-                     const std::vector<int>& counts, int size) {
-  return run(R_NilValue, [&](Control&) {
-    const std::vector<Pair> edges = pairs_from(pairs, size);
-    const auto listed = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
-    if (listed != edges.size() || listed != pcor.size()) fail_damaged_result();
-    NodeSums sums = sum_by_node(edges, pcor, counts, size);
-    for (int& resample : sums.resample) ++resample;
-    for (int& node : sums.node) ++node;
-    return Rcpp::List::create(Named("resample") = sums.resample, Named("node") = sums.node,
-                              Named("degree") = sums.degree, Named("strength") = sums.strength,
-                              Named("expected_influence") = sums.expected_influence);
   });
 }

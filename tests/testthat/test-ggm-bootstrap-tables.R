@@ -51,3 +51,16 @@ test_that("the methods check their arguments", {
     expect_error(method(boot, conf.level = 0.9), class = "condep_error_argument")
   }
 })
+
+test_that("draws that do not fit together are refused", {
+  boot <- seeded_bootstrap(ggm_select(swiss), 10, "case_drop")
+  damage <- list(
+    pcor = function(x) x[-1], edges = function(x) x + 6L, failure = function(x) x[1:2],
+    count = function(x) x + c(-100L, 100L)
+  )
+  for (part in names(damage)) {
+    damaged <- boot
+    damaged$draws[[part]] <- damage[[part]](boot$draws[[part]])
+    expect_error(summary(damaged), class = "condep_error_damaged_result")
+  }
+})

@@ -98,3 +98,17 @@ test_that("bad arguments are named", {
   expect_error(ggm_prune(video_cor), class = "condep_error_missing_n")
   expect_error(ggm_prune(withr::with_seed(1, noise(5, 6))), "ggm_select", class = "condep_error")
 })
+
+test_that("steps that reuse old factors are right to the documented digits", {
+  withr::local_seed(8)
+  data <- noise(400, 2) %*% noise(2, 39) + 2 * noise(400, 39)
+  fit <- ggm_prune(data)
+  steps <- ggm_steps(fit)
+  for (step in sample(which(steps$accepted), 25)) {
+    before <- -cov2cor(solve(fitted(ggm_at(fit, step - 1))))
+    untried <- cbind(steps$from, steps$to)[step:nrow(steps), , drop = FALSE]
+    expect_identical(which.min(abs(before[untried])), 1L)
+    expect_within(steps$pcor[step], before[untried][1], 1e-5)
+    expect_within(steps$deviance[step], deviance(ggm_at(fit, step)), 39 * 1e-7)
+  }
+})

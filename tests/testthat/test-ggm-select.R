@@ -199,3 +199,29 @@ test_that("smooth spectra, with fewer rows than columns, have an estimate", {
   expect_within(fitted(fit)[fit$edges], fit$moments$cor[fit$edges], 1e-12)
   expect_within(partial_cor(ggm_fit(fit$moments$cor, fit, n = 20)), partial_cor(fit), 1e-3)
 })
+
+test_that("a large search has the determinant of its fit, and the same bits on any threads", {
+  withr::local_seed(11)
+  p <- 1101
+  data <- noise(300, p)
+  for (j in 3:p) data[, j] <- data[, j] + 0.5 * rowSums(data[, sample.int(j - 1, 2)]) / sqrt(2)
+  fit <- ggm_select(data, threads = 2)
+  expect_gt(nrow(fit$edges), p)
+  expect_within(fit$log_det, 2 * sum(log(diag(chol(fitted(fit))))), 1e-9)
+  expect_identical(ggm_select(data, threads = 1), fit)
+})
+
+test_that("close calls among many variables end in an exact fit that no dropped edge improves", {
+  withr::local_seed(12)
+  data <- noise(200, 2) %*% noise(2, 181) + 2 * noise(200, 181)
+  fit <- ggm_select(data, score = "ebic", cor = "pearson")
+  graph <- (partial_cor(fit) != 0) - diag(181)
+  expect_within(fitted(fit)[graph == 1], cor(data)[graph == 1], 1e-12)
+  expect_within(solve(fitted(fit))[graph + diag(181) == 0], 0, 1e-8)
+  edges <- edge_table(fit)
+  for (k in order(abs(edges$pcor))[1:10]) {
+    smaller <- fitted(ggm_drop(fit, edges$from[k], edges$to[k]))
+    rise <- 200 * c(determinant(smaller)$modulus - determinant(fitted(fit))$modulus)
+    expect_gt(rise, log(200) + 2 * log(181))
+  }
+})

@@ -1,6 +1,5 @@
 #include "core/gaussian/bootstrap.h"
 
-#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -80,33 +79,6 @@ std::vector<Replicate> bootstrap(const Resampler& resampler, const Procedure& pr
     progress.advance();
   });
   return replicates;
-}
-
-NodeSums sum_by_node(const std::vector<Pair>& edges, const std::vector<double>& partial_cors,
-                     const std::vector<int>& counts, int size) {
-  NodeSums sums;
-  std::vector<std::size_t> row_of(size);
-  std::vector<int> last_seen(size, -1);
-  std::size_t edge = 0;
-  for (int resample = 0; resample < static_cast<int>(counts.size()); ++resample) {
-    for (int k = 0; k < counts[resample]; ++k, ++edge) {
-      const double pcor = partial_cors.at(edge);
-      for (const int node : {edges.at(edge).from, edges.at(edge).to}) {
-        if (std::exchange(last_seen[node], resample) != resample) {
-          row_of[node] = sums.node.size();
-          sums.resample.push_back(resample);
-          sums.node.push_back(node);
-          sums.degree.push_back(0);
-          sums.strength.push_back(0);
-          sums.expected_influence.push_back(0);
-        }
-        sums.degree[row_of[node]] += 1;
-        sums.strength[row_of[node]] += std::abs(pcor);
-        sums.expected_influence[row_of[node]] += pcor;
-      }
-    }
-  }
-  return sums;
 }
 
 }  // namespace condep

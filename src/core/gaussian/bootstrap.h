@@ -32,17 +32,4 @@ std::vector<Replicate> bootstrap(const Resampler& resampler, const Procedure& pr
                                  std::uint64_t seed, std::size_t first, std::size_t count,
                                  Control& control);
 
-/// A row for each node that has an edge in a resample.
-struct NodeSums {
-  std::vector<int> resample;
-  std::vector<int> node;
-  std::vector<double> degree;
-  std::vector<double> strength;
-  std::vector<double> expected_influence;
-};
-
-/// `edges` and `partial_cors` list those of every resample in turn, `counts` of each.
-NodeSums sum_by_node(const std::vector<Pair>& edges, const std::vector<double>& partial_cors,
-                     const std::vector<int>& counts, int size);
-
 }  // namespace condep
