@@ -204,11 +204,12 @@ test_that("a large search has the determinant of its fit, and the same bits on a
   withr::local_seed(11)
   p <- 1101
   data <- noise(300, p)
-  for (j in 3:p) data[, j] <- data[, j] + 0.5 * rowSums(data[, sample.int(j - 1, 2)]) / sqrt(2)
-  fit <- ggm_select(data, threads = 2)
+  for (j in 2:p) data[, j] <- data[, j] + 0.6 * data[, j - 1]
+  chords <- random_adjacency(p, 1 / p)
+  fit <- ggm_select(data, keep_edges = chords, threads = 2)
   expect_gt(nrow(fit$edges), p)
   expect_within(fit$log_det, 2 * sum(log(diag(chol(fitted(fit))))), 1e-9)
-  expect_identical(ggm_select(data, threads = 1), fit)
+  expect_identical(ggm_select(data, keep_edges = chords, threads = 1), fit)
 })
 
 test_that("close calls among many variables end in an exact fit that no dropped edge improves", {
@@ -217,7 +218,7 @@ test_that("close calls among many variables end in an exact fit that no dropped 
   fit <- ggm_select(data, score = "ebic", cor = "pearson")
   graph <- (partial_cor(fit) != 0) - diag(181)
   expect_within(fitted(fit)[graph == 1], cor(data)[graph == 1], 1e-12)
-  expect_within(solve(fitted(fit))[graph + diag(181) == 0], 0, 1e-8)
+  expect_lt(max(abs(solve(fitted(fit))[graph + diag(181) == 0])), 1e-8)
   edges <- edge_table(fit)
   for (k in order(abs(edges$pcor))[1:10]) {
     smaller <- fitted(ggm_drop(fit, edges$from[k], edges$to[k]))
