@@ -181,8 +181,8 @@ grid_budget_cpp <- function(points, exponent) {
     .Call(`_condep_grid_budget_cpp`, points, exponent)
 }
 
-mic_cpp <- function(x, y, data, known, exponent, clumps, estimator, control) {
-    .Call(`_condep_mic_cpp`, x, y, data, known, exponent, clumps, estimator, control)
+mic_cpp <- function(x, y, data, exponent, clumps, estimator, control) {
+    .Call(`_condep_mic_cpp`, x, y, data, exponent, clumps, estimator, control)
 }
 
 mic_fit_cpp <- function(pair, exponent, clumps, estimator, control) {
@@ -191,6 +191,10 @@ mic_fit_cpp <- function(pair, exponent, clumps, estimator, control) {
 
 mutual_info_cpp <- function(table, method, bins, neighbours, control) {
     .Call(`_condep_mutual_info_cpp`, table, method, bins, neighbours, control)
+}
+
+table_summary_cpp <- function(table) {
+    .Call(`_condep_table_summary_cpp`, table)
 }
 
 table_information_cpp <- function(counts, less_chance) {
@@ -229,8 +233,8 @@ partial_cor_cpp <- function(cor, control) {
     .Call(`_condep_partial_cor_cpp`, cor, control)
 }
 
-dependence_columns_cpp <- function(x, y, given, data, known, categories, call) {
-    .Call(`_condep_dependence_columns_cpp`, x, y, given, data, known, categories, call)
+dependence_columns_cpp <- function(x, y, given, data, categories, call) {
+    .Call(`_condep_dependence_columns_cpp`, x, y, given, data, categories, call)
 }
 
 plan_effect_cpp <- function(dag, ends, control) {

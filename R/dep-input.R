@@ -10,8 +10,10 @@ dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRU
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
-  known <- if (!is.null(data)) data_names(x, y, given, data, call)
-  dependence_columns_cpp(x, y, given, data, known, categories, call)
+  if (!is.null(data)) {
+    withCallingHandlers(list(x, y, given), error = function(e) abort_unquoted(e, data, call))
+  }
+  dependence_columns_cpp(x, y, given, data, categories, call)
 }
 
 # The same columns with only the rows that all of them have.
@@ -88,17 +90,10 @@ given_vectors <- function(given, call) {
   vectors
 }
 
-# The names of the columns of `data`, among which the other arguments are to be found.
-data_names <- function(x, y, given, data, call) {
-  known <- if (inherits(data, "data.frame")) {
-    attr(data, "names")
-  } else {
-    if (is.character(data) && is.data.frame(x)) one_vector(x, "x", call)
-    if (!is.matrix(data)) table_shape(data, "data", call)
-    dimnames(data)[[2L]]
-  }
-  withCallingHandlers(list(x, y, given), error = function(error) abort_unquoted(call, error))
-  if (is.null(known)) default_names(ncol(data)) else known
+# For `data` that is no table. It is text when the arguments came in the order data, x, y.
+abort_not_data <- function(x, data, call) {
+  if (is.character(data) && is.data.frame(x)) one_vector(x, "x", call)
+  table_shape(data, "data", call)
 }
 
 column_positions <- function(names, known, arg, call) {
@@ -132,7 +127,8 @@ abort_no_pair <- function(call = caller_env()) {
   )
 }
 
-abort_unquoted <- function(call, parent) {
+abort_unquoted <- function(parent, data, call) {
+  if (!is.data.frame(data) && !is.matrix(data)) abort_not_data(NULL, data, call)
   abort_input(
     c("With {.arg data}, the variables must be column names in quotes.",
       i = "For example, {.code x = \"height\", y = \"weight\"}."),

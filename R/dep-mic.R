@@ -57,11 +57,15 @@
 mic <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                 threads = NULL) {
   if (missing(x) || missing(y)) abort_no_pair()
-  known <- if (!is.null(data)) data_names(x, y, NULL, data, environment())
+  control <- run_control(threads)
+  if (!is.null(data)) {
+    withCallingHandlers(list(x, y), error = function(e) abort_unquoted(e, data, control$frame))
+  }
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
-  # The columns are gathered in the same call, because two would take longer than a small MIC.
-  mic_cpp(x, y, data, known, exponent, clumps, estimator, run_control(threads))
+  # Each call of a function costs a tenth of a small MIC, so this one also gathers the columns, and
+  # leaves out Rcpp's wrapper.
+  .Call(`_condep_mic_cpp`, x, y, data, exponent, clumps, estimator, control)
 }
 
 #' @rdname mic

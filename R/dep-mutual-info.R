@@ -137,19 +137,20 @@ inform_copies <- function(copies) {
 }
 
 table_information <- function(x, given, method, call = caller_env()) {
-  check_two_way_table(x, call)
-  if (!is.null(given) || !method %in% c("auto", "discrete")) {
+  summary <- summarise_table(x, call)
+  if (!is.null(given) || (method != "auto" && method != "discrete")) {
     abort_input(
       c("A table takes no {.arg given}, and only the methods {.val auto} and {.val discrete}.",
         i = "Pass the observations themselves as {.arg x} and {.arg y}."),
       class = "argument", call = call
     )
   }
-  total <- sum(as.double(x))
+  total <- summary[1L]
   # A table of one count is a certainty.
-  counts <- total != 1 && all(x == trunc(x))
+  counts <- total != 1 && summary[3L] == 1
+  is_table <- inherits(x, "table")
   # Published probabilities are rounded, and their sum is off by a little.
-  if (!counts && !is.table(x) && abs(total - 1) > 0.02) {
+  if (!counts && !is_table && abs(total - 1) > 0.02) {
     abort_input(
       c("{.arg x} holds neither whole counts nor probabilities: its sum is {format(total)}.",
         i = "For weights or percentages, pass {.code proportions(x)}.",
@@ -157,7 +158,7 @@ table_information <- function(x, given, method, call = caller_env()) {
       class = "not_a_table", call = call
     )
   }
-  if (counts && !is.table(x)) check_not_observations(x, call)
+  if (counts && !is_table) check_not_observations(x, call)
   # Beyond this, counts no longer add up exactly, and chance has no share in the sum.
   if (total > 2^53) {
     return(table_information_cpp(x / max(x), FALSE))
@@ -177,14 +178,16 @@ check_not_observations <- function(x, call) {
   }
 }
 
-check_two_way_table <- function(x, call) {
-  problem <- if (length(dim(x)) != 2L) {
+# The table_summary_cpp() of `x`, which must be a two-way table.
+summarise_table <- function(x, call) {
+  summary <- if (is.numeric(x)) table_summary_cpp(x)
+  problem <- if (length(attr(x, "dim")) != 2L) {
     "has {length(dim(x))} dimension{?s}"
-  } else if (!is.numeric(x)) {
+  } else if (is.null(summary)) {
     "is not numeric"
-  } else if (!all(is.finite(x))) {
+  } else if (is.na(summary[1L])) {
     "has a missing or infinite entry"
-  } else if (any(x < 0)) {
+  } else if (summary[2L] < 0) {
     "has a negative entry"
   }
   if (!is.null(problem)) {
@@ -194,4 +197,5 @@ check_two_way_table <- function(x, call) {
       class = "not_a_table", call = call
     )
   }
+  summary
 }

@@ -574,19 +574,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // mic_cpp
-SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP known, SEXP exponent, SEXP clumps, const std::string& estimator, SEXP control);
-RcppExport SEXP _condep_mic_cpp(SEXP xSEXP, SEXP ySEXP, SEXP dataSEXP, SEXP knownSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
+SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP exponent, SEXP clumps, const std::string& estimator, SEXP control);
+RcppExport SEXP _condep_mic_cpp(SEXP xSEXP, SEXP ySEXP, SEXP dataSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
     Rcpp::traits::input_parameter< SEXP >::type exponent(exponentSEXP);
     Rcpp::traits::input_parameter< SEXP >::type clumps(clumpsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(mic_cpp(x, y, data, known, exponent, clumps, estimator, control));
+    rcpp_result_gen = Rcpp::wrap(mic_cpp(x, y, data, exponent, clumps, estimator, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -618,12 +617,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// table_summary_cpp
+SEXP table_summary_cpp(SEXP table);
+RcppExport SEXP _condep_table_summary_cpp(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(table_summary_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
 // table_information_cpp
-double table_information_cpp(Rcpp::NumericMatrix counts, bool less_chance);
+double table_information_cpp(SEXP counts, bool less_chance);
 RcppExport SEXP _condep_table_information_cpp(SEXP countsSEXP, SEXP less_chanceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< bool >::type less_chance(less_chanceSEXP);
     rcpp_result_gen = Rcpp::wrap(table_information_cpp(counts, less_chance));
     return rcpp_result_gen;
@@ -720,18 +729,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // dependence_columns_cpp
-SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, bool categories, SEXP call);
-RcppExport SEXP _condep_dependence_columns_cpp(SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP dataSEXP, SEXP knownSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
+SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, bool categories, SEXP call);
+RcppExport SEXP _condep_dependence_columns_cpp(SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP dataSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
     Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(dependence_columns_cpp(x, y, given, data, known, categories, call));
+    rcpp_result_gen = Rcpp::wrap(dependence_columns_cpp(x, y, given, data, categories, call));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -976,9 +984,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},
     {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
     {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},
-    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 8},
+    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 7},
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},
     {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 5},
+    {"_condep_table_summary_cpp", (DL_FUNC) &_condep_table_summary_cpp, 1},
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
@@ -988,7 +997,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
-    {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 7},
+    {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -48,6 +50,16 @@ SEXP score_matrix(const CharacteristicMatrix& matrix) {
   return result;
 }
 
+std::vector<double> doubles_in(SEXP numbers) {
+  const R_xlen_t count = XLENGTH(numbers);
+  if (TYPEOF(numbers) == REALSXP) return {REAL_RO(numbers), REAL_RO(numbers) + count};
+  std::vector<double> values(count);
+  const int missing = NA_INTEGER;
+  std::transform(INTEGER_RO(numbers), INTEGER_RO(numbers) + count, values.begin(),
+                 [missing](int value) { return value == missing ? NA_REAL : value; });
+  return values;
+}
+
 template <class Value>
 SEXP named_vector(SEXP names, std::initializer_list<Value> values) {
   const Shield result(Rcpp::wrap(values.begin(), values.end()));
@@ -61,16 +73,16 @@ SEXP named_vector(SEXP names, std::initializer_list<Value> values) {
 int grid_budget_cpp(int points, double exponent) { return grid_budget(points, exponent); }
 
 // [[Rcpp::export(rng = false)]]
-SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP known, SEXP exponent, SEXP clumps,
-             const std::string& estimator, SEXP control) {
+SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP exponent, SEXP clumps, const std::string& estimator,
+             SEXP control) {
   const SEXP call = field(control, "frame");
-  const Shield pair(dependence_columns_cpp(x, y, R_NilValue, data, known, false, call));
+  const Shield pair(dependence_columns_cpp(x, y, R_NilValue, data, false, call));
   const SEXP rows = field(pair, "rows");
   if (Rf_asInteger(rows) > kRowsBelowEveryLimit) {
     call_r("check_mic_size", {rows, exponent, clumps, call});
   }
   return run(control, [&](Control& core) {
-    const std::vector<RankedColumn> columns = rank_columns(table_view(pair), core);
+    const std::vector<RankedColumn> columns = rank_columns(coded_table_view(pair), core);
     MicWorkspace workspace(mic_options(exponent, clumps, estimator), core);
     return Rcpp::wrap(nan_to_na(workspace.mic(columns[0], columns[1])));
   });
@@ -108,13 +120,17 @@ SEXP mic_fit_cpp(SEXP pair, SEXP exponent, SEXP clumps, const std::string& estim
 SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neighbours,
                      SEXP control) {
   return run(control, [&](Control& core) {
-    Table view = table_view(table);
-    std::vector<std::vector<double>> binned;
+    Table view = Rf_isNull(bins) ? coded_table_view(table) : table_view(table);
+    std::vector<std::vector<int>> binned;
     for (std::size_t j = 0; !Rf_isNull(bins) && j < view.columns.size(); ++j) {
       if (view.kinds[j] == ColumnKind::kCategory) continue;
       core.check();
       binned.push_back(equal_width_bins(view.columns[j], view.rows, Rf_asInteger(bins)));
-      view.columns[j] = binned.back().data();
+      view.codes[j] = binned.back().data();
+      view.columns[j] = nullptr;
+    }
+    if (const auto information = information_of_codes(view, information_method(method))) {
+      return Rcpp::wrap(std::vector<double>{nan_to_na(*information), 0});
     }
     const bool searches = method == "auto" || method == "knn";
     const std::vector<RankedColumn> ranked =
@@ -128,8 +144,26 @@ SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neigh
   });
 }
 
+// The sum of a table, its least entry, and whether all are whole. All are NA if one is not finite.
 // [[Rcpp::export(rng = false)]]
-double table_information_cpp(Rcpp::NumericMatrix counts, bool less_chance) {
-  return at_least_zero(
-      table_information(counts.begin(), counts.nrow(), counts.ncol(), less_chance));
+SEXP table_summary_cpp(SEXP table) {
+  constexpr double kAlwaysWhole = 0x1p52;
+  std::vector<double> summary(3, NA_REAL);
+  double total = 0;
+  double least = 0;
+  bool whole = true;
+  for (const double count : doubles_in(table)) {
+    if (!std::isfinite(count)) return Rcpp::wrap(summary);
+    total += count;
+    least = std::min(least, count);
+    whole = whole && (std::abs(count) >= kAlwaysWhole || count == static_cast<std::int64_t>(count));
+  }
+  summary = {total, least, static_cast<double>(whole)};
+  return Rcpp::wrap(summary);
+}
+
+// [[Rcpp::export(rng = false)]]
+double table_information_cpp(SEXP counts, bool less_chance) {
+  return at_least_zero(table_information(doubles_in(counts).data(), Rf_nrows(counts),
+                                         Rf_ncols(counts), less_chance));
 }

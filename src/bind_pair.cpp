@@ -84,8 +84,19 @@ SEXP table_vectors(SEXP data, SEXP positions) {
   return vectors;
 }
 
+SEXP column_names(SEXP x, SEXP data, SEXP call) {
+  const bool is_frame = Rf_inherits(data, "data.frame");
+  if (!is_frame && !Rf_isMatrix(data)) call_r("abort_not_data", {x, data, call});
+  const SEXP names = is_frame ? Rf_getAttrib(data, R_NamesSymbol)
+                              : Rf_GetColNames(Rf_getAttrib(data, R_DimNamesSymbol));
+  if (!Rf_isNull(names)) return names;
+  const Shield count(Rf_ScalarInteger(is_frame ? Rf_length(data) : Rf_ncols(data)));
+  return call_r("default_names", {count});
+}
+
 // For x, y and given that name columns of `data`.
-Variables named_variables(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, SEXP call) {
+Variables named_variables(SEXP x, SEXP y, SEXP given, SEXP data, SEXP call) {
+  const Shield known(column_names(x, data, call));
   std::vector<int> positions;
   find_names(x, 0, known, call, positions);
   find_names(y, 1, known, call, positions);
@@ -122,46 +133,53 @@ void check_lengths(SEXP vectors, SEXP names, SEXP call) {
   }
 }
 
-bool is_surely_finite(SEXP values) {
-  if (TYPEOF(values) != REALSXP) return true;
-  return std::isfinite(dot(REAL_RO(values), REAL_RO(values), XLENGTH(values)));
+bool are_surely_finite(SEXP columns) {
+  double squares = 0;
+  for (R_xlen_t j = 0; j < XLENGTH(columns); ++j) {
+    const SEXP column = VECTOR_ELT(columns, j);
+    if (TYPEOF(column) == REALSXP)
+      squares += dot(REAL_RO(column), REAL_RO(column), XLENGTH(column));
+  }
+  return std::isfinite(squares);
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, bool categories,
-                            SEXP call) {
+SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, bool categories, SEXP call) {
   static const SEXP fields =
       constant({"rows", "values", "kinds", "names", "named", "levels", "vectors"});
-  static const SEXP number = constant({"number"});
+  static const SEXP two_numbers = constant({"number", "number"});
   const bool named = !Rf_isNull(data);
   const Variables variables =
-      named ? named_variables(x, y, given, data, known, call) : passed_variables(x, y, given, call);
+      named ? named_variables(x, y, given, data, call) : passed_variables(x, y, given, call);
   const Shield vectors(variables.vectors);
   const Shield names(variables.names);
   check_lengths(vectors, names, call);
 
   const R_xlen_t count = XLENGTH(vectors);
-  const Shield kinds(Rf_allocVector(STRSXP, count));
-  const Shield values(Rf_allocVector(VECSXP, count));
+  // Two vectors of doubles need no new parts, each of which would take a twentieth of a small MIC.
+  const auto is_ready = [&](R_xlen_t j) {
+    return TYPEOF(VECTOR_ELT(vectors, j)) == REALSXP && is_plain_numbers(VECTOR_ELT(vectors, j));
+  };
+  const bool ready = count == 2 && is_ready(0) && is_ready(1);
+  const Shield kinds(ready ? two_numbers : Rf_allocVector(STRSXP, count));
+  const Shield values(ready ? SEXP{vectors} : Rf_allocVector(VECSXP, count));
   const Shield levels(Rf_allocVector(VECSXP, count));
-  bool finite = true;
   bool has_category = false;
-  for (R_xlen_t j = 0; j < count; ++j) {
+  for (R_xlen_t j = 0; !ready && j < count; ++j) {
     const SEXP vector = VECTOR_ELT(vectors, j);
     if (is_plain_numbers(vector)) {
       SET_VECTOR_ELT(values, j, Rf_coerceVector(vector, REALSXP));
-      SET_STRING_ELT(kinds, j, STRING_ELT(number, 0));
-    } else {
-      const Shield name(Rf_ScalarString(STRING_ELT(names, j)));
-      const Shield column(convert_column(vector, name, true, call));
-      SET_VECTOR_ELT(values, j, field(column, "values"));
-      SET_STRING_ELT(kinds, j, STRING_ELT(field(column, "kind"), 0));
-      SET_VECTOR_ELT(levels, j, field(column, "levels"));
-      has_category = has_category || std::strcmp(CHAR(STRING_ELT(kinds, j)), "category") == 0;
+      SET_STRING_ELT(kinds, j, STRING_ELT(two_numbers, 0));
+      continue;
     }
-    finite = finite && is_surely_finite(VECTOR_ELT(values, j));
+    const Shield name(Rf_ScalarString(STRING_ELT(names, j)));
+    const Shield column(convert_column(vector, name, true, call));
+    SET_VECTOR_ELT(values, j, field(column, "values"));
+    SET_STRING_ELT(kinds, j, STRING_ELT(field(column, "kind"), 0));
+    SET_VECTOR_ELT(levels, j, field(column, "levels"));
+    has_category = has_category || std::strcmp(CHAR(STRING_ELT(kinds, j)), "category") == 0;
   }
 
   const Shield rows(Rf_ScalarInteger(Rf_length(VECTOR_ELT(values, 0))));
@@ -173,6 +191,6 @@ SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, SEXP known, b
   }
   Rf_setAttrib(table, R_NamesSymbol, fields);
   if (has_category && !categories) call_r("abort_unordered", {table, call});
-  if (!finite) call_r("check_finite", {table, call});
+  if (!are_surely_finite(values)) call_r("check_finite", {table, call});
   return table;
 }

@@ -53,6 +53,21 @@ entropy_within <- function(labels, y) {
   entropy(y) - stats::weighted.mean(vapply(groups, entropy, 0), lengths(groups))
 }
 
+base_shades <- function(x_edges, y_edges, values, ...) {
+  colours <- grDevices::colorRampPalette(c("white", "steelblue"))(64)
+  graphics::image(x_edges, y_edges, values, col = colours, main = "MIC", ...)
+  key <- signif(seq(min(values, na.rm = TRUE), max(values, na.rm = TRUE), length.out = 4), 2)
+  graphics::legend("topright", legend = key, fill = colours[c(1, 22, 43, 64)])
+}
+
+base_grid_plot <- function(fit) {
+  edges <- Map(function(values, lines) c(min(values), lines, max(values)), fit$points, fit$grid)
+  counts <- table(Map(cut, fit$points, edges, include.lowest = TRUE))
+  base_shades(edges$x, edges$y, counts * fit$n / outer(rowSums(counts), colSums(counts)))
+  graphics::abline(v = fit$grid$x, h = fit$grid$y)
+  graphics::points(fit$points, pch = if (fit$n > 5000) "." else 16)
+}
+
 shapes <- c("unrelated", "line", "parabola", "fast sine", "circle", "step", "rounded", "noiseless")
 minerva_mic <- alist(`minerva::mine_stat` = minerva::mine_stat(x, y))
 minerva_columns <- alist(`minerva::mine_stat` = minerva::mine_stat(data[["x"]], data[["y"]]))
@@ -166,6 +181,7 @@ list(
     setup = {
       fit <- mic_fit("x", "y", information_pair(n, "fast sine"))
       parts <- unclass(fit)
+      edges <- seq_len(nrow(parts$matrix) + 1) + 0.5
       meanings <- condep:::mic_meanings
     },
     job("print of mic_fit, n = {n}", NULL, print(fit), alist(
@@ -175,11 +191,9 @@ list(
         alist(`data.frame()` = data.frame(as.list(parts$statistics), nobs = parts$n))),
     job("tidy of mic_fit, n = {n}", NULL, tidy(fit),
         alist(`as.data.frame.table()` = stats::na.omit(as.data.frame.table(parts$matrix)))),
-    job("plot of mic_fit, n = {n}", NULL, plot(fit), alist(`plot() and abline()` = {
-      plot(parts$points$x, parts$points$y, pch = 16)
-      graphics::abline(v = parts$grid$x, h = parts$grid$y)
-    })),
+    job("plot of mic_fit, n = {n}", NULL, plot(fit),
+        alist(`image(), points() and legend()` = base_grid_plot(parts))),
     job("plot of mic_fit's matrix, n = {n}", NULL, plot(fit, "matrix"),
-        alist(`image()` = graphics::image(parts$matrix)))
+        alist(`image() and legend()` = base_shades(edges, edges, parts$matrix, log = "xy")))
   )
 )

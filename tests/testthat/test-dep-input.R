@@ -43,3 +43,23 @@ test_that("a mistaken call says what to do", {
   expect_error(mic("a", "b", data = "file.csv"), class = "condep_error_not_a_table")
   expect_error(mic(c(1, 2, Inf), c(1, 2, 3)), "row 3", class = "condep_error_infinite_value")
 })
+
+test_that("values of any size and spread are ranked as rank() does", {
+  withr::local_seed(1)
+  extremes <- c(0, -0, 5e-324, -5e-324, 1.7e308, -1.7e308, 1, 1 + 2^-52)
+  for (n in c(20, 300, 70000)) {
+    z <- stats::rnorm(n)
+    columns <- list(
+      z, sort(z), round(z), round(z, 3), pmax(z, 0), exp(100 * z), replace(z, 3, 1e18),
+      1 + z * 1e-14, z * 1e-320, sample(extremes, n, TRUE)
+    )
+    other <- z + stats::rnorm(n)
+    for (x in columns) {
+      expect_identical(mutual_info(x, other), mutual_info(rank(x), other))
+      expect_equal(
+        partial_cor(cbind(x, other = rev(other)), cor = "spearman")[1, 2],
+        stats::cor(rank(x), rank(rev(other)))
+      )
+    }
+  }
+})

@@ -263,3 +263,26 @@ test_that("a matrix of whole observations is not taken for counts", {
   expect_equal(mutual_info(as.table(counts), method = "discrete"), log(2))
   expect_equal(mutual_info(proportions(counts)), log(2))
 })
+
+test_that("factors and logicals give the same as the numbers that they stand for", {
+  withr::local_seed(31)
+  for (trial in 1:60) {
+    n <- sample(c(2, 3, 8, 40, 500), 1)
+    x <- sample(sample(9, 1), n, TRUE)
+    y <- replace(x %% 3 + sample(0:1, n, TRUE) > 1, stats::runif(n) < 0.1, NA)
+    for (method in c("auto", "discrete")) {
+      expect_equal(
+        mutual_info(ordered(x), y, method = method), mutual_info(x, y + 0, method = method)
+      )
+    }
+  }
+})
+
+test_that("threads do not change a search among many rows", {
+  withr::local_seed(32)
+  given <- stats::rnorm(25000)
+  x <- round(given + stats::rnorm(25000), 1)
+  y <- x + stats::rnorm(25000)
+  expect_identical(mutual_info(x, y, threads = 2), mutual_info(x, y, threads = 1))
+  expect_identical(mutual_info(x, y, given, threads = 2), mutual_info(x, y, given, threads = 1))
+})

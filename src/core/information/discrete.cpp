@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace condep {
@@ -13,6 +14,9 @@ constexpr double kNegligibleChance = 1e-13;
 // Above this mean count, a second-order expansion is off by less than 1e-4 in a sum that is then
 // divided by the number of points.
 constexpr double kLargeCount = 1000;
+
+// With more cells than this, ranking the rows is quicker than filling a table.
+constexpr double kMostCellsPerRow = 2;
 
 // How many cells in use a count stands for. There are about as many that chance left empty as there
 // are with a single point (Good 1953).
@@ -145,17 +149,48 @@ double DiscreteInformation::estimate(const RankedColumns& columns, bool less_cha
   return sum_.information();
 }
 
+std::optional<CrossTable> cross_table(const int* x, const int* y, std::size_t rows) {
+  int most_x = 0;
+  int most_y = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    most_x = std::max(most_x, x[i]);
+    most_y = std::max(most_y, y[i]);
+  }
+  const std::size_t height = most_x + std::size_t{1};
+  const std::size_t width = most_y + std::size_t{1};
+  if (static_cast<double>(height) * width > kMostCellsPerRow * rows) return std::nullopt;
+  std::vector<int> counts(height * width);
+  for (std::size_t i = 0; i < rows; ++i) {
+    if ((x[i] | y[i]) >= 0) ++counts[x[i] + height * y[i]];
+  }
+
+  CrossTable table{{height, width}, {0, 0}, 0, {counts.begin(), counts.end()}};
+  std::vector<int> row_totals(height);
+  for (const int* column = counts.data(); column < counts.data() + counts.size();
+       column += height) {
+    std::transform(column, column + height, row_totals.begin(), row_totals.begin(), std::plus<>());
+    const int total = std::accumulate(column, column + height, 0);
+    table.used[1] += total > 0;
+    table.total += total;
+  }
+  table.used[0] = static_cast<int>(height - std::count(row_totals.begin(), row_totals.end(), 0));
+  return table;
+}
+
 double table_information(const double* counts, std::size_t rows, std::size_t columns,
                          bool less_chance) {
   ContingencySum sum;
   sum.reset(less_chance);
   std::vector<double> row_totals(rows);
   for (std::size_t j = 0; j < columns; ++j, counts += rows) {
+    double total = 0;
     for (std::size_t i = 0; i < rows; ++i) {
+      if (counts[i] == 0) continue;
       sum.add_cell(counts[i]);
+      total += counts[i];
       row_totals[i] += counts[i];
     }
-    sum.add_column(std::accumulate(counts, counts + rows, 0.0));
+    sum.add_column(total);
   }
   for (const double total : row_totals) sum.add_row(total);
   sum.close_table();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -58,6 +59,17 @@ class DiscreteInformation {
   std::vector<int> cells_;  // Room for count_groups().
   ContingencySum sum_;
 };
+
+/// The counts of the pairs of two columns of codes, stored column by column.
+struct CrossTable {
+  std::size_t sides[2];
+  int used[2];  ///< How many codes occur on each side.
+  int total;
+  std::vector<double> cells;
+};
+
+/// Rows with a negative code are left out. Nothing if the cells would far outnumber the rows.
+std::optional<CrossTable> cross_table(const int* x, const int* y, std::size_t rows);
 
 /// Mutual information of a table of counts or probabilities, stored column by column.
 double table_information(const double* counts, std::size_t rows, std::size_t columns,

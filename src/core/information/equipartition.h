@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
 namespace condep {
 
 /// Gathers `blocks` ordered blocks into at most `parts` parts of about equal size (Reshef and
@@ -8,18 +11,19 @@ namespace condep {
 /// Writes the first block of each part and then `blocks`, and returns the number of parts.
 inline int equipartition(const int* starts, int blocks, int parts, int* firsts) {
   const int points = starts[blocks];
+  // Blocks are mostly alike, so each search starts where equal ones would end.
+  const int usual = std::max((blocks + parts / 2) / parts, 1);
   int closed = 0;
   for (int first = 0; first < blocks;) {
     firsts[closed] = first;
-    const int open = parts - closed++;
+    const std::int64_t open = parts - closed++;
     // A block opens the next part when its middle lies at or past the end of this part's share.
     const int before = starts[first];
-    const int double_end = 2 * before + (2 * (points - before) + open - 1) / open;
+    const std::int64_t double_end = 2 * (before * open + points - before);
     const auto opens_part = [&](int block) {
-      return block == blocks || starts[block] + starts[block + 1] >= double_end;
+      return block == blocks || (starts[block] + starts[block + 1]) * open >= double_end;
     };
-    // Blocks are mostly alike, so the search starts where equal ones would end.
-    int next = first + (blocks - first + open - 1) / open;
+    int next = std::min(first + usual, blocks);
     while (next > first + 1 && opens_part(next - 1)) --next;
     while (!opens_part(next)) ++next;
     first = next;

@@ -25,6 +25,9 @@ constexpr int kFewestUnitsToBound = 24;
 // A bound seldom rules out two rows whose even columns have this share of the best score.
 constexpr double kPromising = 0.4;
 
+// About what one more column gains by chance on three rows, in nats times points.
+constexpr double kPriceOfColumn = 2.5;
+
 // A ceiling is found for up to this many columns; more seldom win on tied data.
 constexpr int kCeilingColumns = 4;
 
@@ -175,6 +178,9 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
         family.rows == 2 ? score(searcher, cuts.even_information(columns), columns) : 0;
     if (even > kPromising * best) {
       raise_to(best, even - kRounding);
+    } else if (family.rows == 3) {
+      // From three columns on the divisor stays the same, so one bound serves all.
+      if (cannot_win(cuts.priced_information(columns, kPriceOfColumn), 3)) return;
     } else {
       cuts.bound(columns);
       while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;

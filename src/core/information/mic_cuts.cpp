@@ -246,6 +246,39 @@ double CutSearch::finest_information() const {
   return (total - last_column_[0]) / units_->points();
 }
 
+// With a price on each column in place of a limit on their number (Lagrange), one level is enough,
+// and cuts are soon ruled out (Killick and others 2012).
+double CutSearch::priced_information(int columns, double price) {
+  const int count = units_->count();
+  double* const all_totals = room_for(priced_, stride_);
+  double* const all_worths = room_for(worths_, kLanes * stride_);
+  vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    double* totals = all_totals;
+    double* worths = all_worths;
+    totals[0] = 0;
+    for (int t = 1, oldest = 0; t <= count; t += kLanes) {
+      if (t % kUnitsPerCheck == kUnitsPerCheck - 3) control_.check();
+      // Tiles end at t, as in a sweep.
+      const int first = oldest - oldest % kLanes;
+      fill_worths<Pack>(*units_, entropy_, first, t, worths);
+      *pack_at<Pack>(totals + t) = Pack{} + kImpossible;
+      Pack best;
+      best_extension<Pack>(totals, worths, first, t, best);
+#pragma GCC unroll 4
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const double total = totals[t + lane] = best[lane] - price;
+        const Pack longer = total + *pack_at<Pack>(worths + kLanes * (t + lane));
+        raise_to(best, longer);
+      }
+      const double latest = totals[t + kLanes - 1];
+      while (oldest < t && totals[oldest] + worths[kLanes * oldest + kLanes - 1] <= latest)
+        ++oldest;
+    }
+  });
+  return (all_totals[count] + price * columns - last_column_[0]) / units_->points();
+}
+
 std::vector<int> CutSearch::best_cuts(int columns) const {
   std::vector<int> cuts;
   for (int end = units_->count(); columns > 1; --columns) {

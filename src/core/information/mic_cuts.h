@@ -46,6 +46,8 @@ class CutSearch {
   double even_information(int columns) const;
   /// The same with a column for each unit: a quick upper bound.
   double finest_information() const;
+  /// An upper bound for `columns` columns. It is close where one more would gain about `price`.
+  double priced_information(int columns, double price);
   /// After solve(), the inner boundaries of the best columns, ascending.
   std::vector<int> best_cuts(int columns) const;
 
@@ -67,9 +69,10 @@ class CutSearch {
   Scratch<double> totals_;       // D_l(t), level after level.
   Scratch<double> last_column_;  // w(s, the last boundary).
   Scratch<double> worths_;       // w(s, t) for the four t in hand.
-  Scratch<int> oldest_;          // By level, the first s that may still be best.
-  Scratch<double> arriving_;     // By stretch and level: the best total that reaches its start.
-  Scratch<double> crossing_;     // By level: the best total whose last column runs on.
+  Scratch<double> priced_;    // The best total of the first t units, less a price for each column.
+  Scratch<int> oldest_;       // By level, the first s that may still be best.
+  Scratch<double> arriving_;  // By stretch and level: the best total that reaches its start.
+  Scratch<double> crossing_;  // By level: the best total whose last column runs on.
 };
 
 }  // namespace condep

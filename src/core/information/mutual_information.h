@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/information/copies.h"
 #include "core/information/discrete.h"
 #include "core/information/knn.h"
@@ -42,6 +44,10 @@ class InformationWorkspace {
   NeighbourInformation neighbours_;
   int copies_ = 0;
 };
+
+/// The same estimate for a pair that is stored as codes, from its table of counts, which needs no
+/// ranking. Nothing for other columns, too many cells, or a method that is not a discrete sum.
+std::optional<double> information_of_codes(const Table& table, InformationMethod method);
 
 /// An estimate with what rounding or sampling left below 0 removed.
 double at_least_zero(double information);

@@ -20,8 +20,8 @@ struct RankedColumn : Ranking {
 using RankedColumns = std::vector<const RankedColumn*>;
 
 RankedColumn rank_column(const double* values, std::size_t rows, ColumnKind kind);
-/// `later_work` is the nanoseconds for each value that the caller will then spend on threads. Once
-/// the cores are counted anyway, less work pays for a thread.
+/// `table` may be a coded view. `later_work` is the nanoseconds for each value that the caller will
+/// then spend on threads. Once the cores are counted anyway, less work pays for a thread.
 std::vector<RankedColumn> rank_columns(const Table& table, Control& control, double later_work = 0);
 
 // The functions below reuse the memory of `result`, which must not be one of their inputs.

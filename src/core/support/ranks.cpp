@@ -240,7 +240,9 @@ Ranking rank_values(const double* values, std::size_t count) {
   ranking.group.resize(count);
   static_assert(Ranking::kMissing == -1, "every bit is set");
   if (count > 0) std::memset(ranking.group.data(), -1, count * sizeof(int));
-  if (!rank_on_scale(values, rows, range, ranking)) {
+  if (rows <= 2 * kSampleSize) {
+    RadixRanker(values, ranking).rank(rows, range);
+  } else if (!rank_on_scale(values, rows, range, ranking)) {
     RadixRanker(values, ranking).rank(rows, usual_range(values, rows, range));
   }
   return ranking;

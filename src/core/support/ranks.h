@@ -42,11 +42,6 @@ struct Ranking {
 /// NaN is missing, and the rows of a group ascend. Takes linear time, whatever the values.
 Ranking rank_values(const double* values, std::size_t count);
 
-/// The positions of the values that are not NaN, from the smallest value to the largest.
-inline std::vector<int> order(const double* values, std::size_t count) {
-  return rank_values(values, count).order;
-}
-
 /// Van der Waerden's scores, qnorm(rank / (n + 1)), tabulated once for all columns of n values.
 class NormalScores {
  public:
