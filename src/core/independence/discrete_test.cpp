@@ -107,8 +107,13 @@ TestResult discrete_test(const Cells& table) {
   result.df = df;
   // In strata of two rows, for one, G is the same for every table.
   constexpr double kNoVariance = 1e-9;
-  result.log_p = null.variance > kNoVariance ? log_g_tail(g, null) : 0;
-  set_association(result, g - null.mean, null.variance, largest_chi_square);
+  if (null.variance > kNoVariance) {
+    result.log_p = log_g_tail(g, null);
+    set_association(result, g - null.mean, null.variance, largest_chi_square);
+  } else {
+    result.log_p = 0;
+    set_association(result, 0, 0, largest_chi_square);
+  }
 
   if (informative_strata > 1) {
     const TestResult common = common_association_test(table);
