@@ -17,8 +17,9 @@
 #'   curves, jumps and interactions as the data call for them. The test is then of the residuals,
 #'   and allows for noise that changes with the confounders. No test holds its level against every
 #'   confounder (Shah and Peters 2020); this one needs enough rows to learn their effects, about
-#'   fifty for each that is curved. Levels of `x` and `y` past the 63 commonest (12, if both are
-#'   categories) are pooled with others, which costs only power.
+#'   fifty for each that is curved. Below thirty it takes on curves more readily, at some cost in
+#'   power, but can still reject too often. Levels of `x` and `y` past the 63 commonest (12, if
+#'   both are categories) are pooled with others, which costs only power.
 #' * `"linear"` is the t test of the Pearson partial correlation, as in [stats::lm()], and the F
 #'   test where `x` or `y` is a category. It misses curved links, and takes a curved confounder for
 #'   a link.

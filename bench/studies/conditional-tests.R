@@ -69,6 +69,21 @@ levels <- c(`2 levels` = 2, `3 levels` = 3, `5 levels` = 5)
 discrete_nulls <- lapply(levels, function(k) stratified(cut_into(k)))
 discrete_links <- lapply(levels, function(k) stratified(cut_into(k), link = 0.5))
 
+# Each of `count` confounders has the same `effect` on x and on y, and x has the effect `link` on y.
+several <- function(effect, n, count, link = 0) {
+  function() {
+    z <- matrix(rnorm(n * count), n)
+    shared <- rowSums(effect(z))
+    e <- rnorm(n)
+    data.frame(x = shared + e, y = shared + link * e + rnorm(n), z)
+  }
+}
+effects <- list(
+  straight = identity, parabola = function(z) z^2, sine = function(z) sin(2 * z),
+  kink = function(z) 1.5 * abs(z), jump = function(z) 2 * (z > 0)
+)
+few_rows <- data.frame(n = c(50, 50, 100, 100), count = c(2, 3, 3, 5))
+
 given_of <- function(data) names(data)[-(1:2)]
 ours <- function(method) function(data) dep_test("x", "y", given_of(data), data, method)$p.value
 with_bnlearn <- function(test) {
@@ -119,6 +134,16 @@ report(numeric_links, numeric_tests, "link", "Power (%) at 5%; 300 rows.")
 report(discrete_nulls, discrete_tests, "x and y",
        "False rejections (%) at 5%; 150 rows in 30 strata.")
 report(discrete_links, discrete_tests, "x and y", "Power (%) at 5%; 150 rows in 30 strata.")
+report_few_rows <- function(effects, strength, title) {
+  rates <- mapply(few_rows$n, few_rows$count, FUN = function(n, count) {
+    cases <- lapply(effects, several, n, count, strength / sqrt(n))
+    rejections(cases, numeric_tests["nonlinear"])[1, ]
+  })
+  dimnames(rates) <- list(names(effects), paste(few_rows$n, "rows,", few_rows$count, "given"))
+  print_markdown(as_percent(rates, 1), "confounding", title)
+}
+report_few_rows(effects, 0, "False rejections (%) at 5% of the nonlinear test, with few rows.")
+report_few_rows(effects[1:2], 2.8, "Its power (%) for a slope of 2.8 / sqrt(rows).")
 writeLines(c("", paste0(
   "1,500 data sets each, but ", paste(fewer, "for", names(fewer), collapse = ", "), "."
 )))

@@ -296,3 +296,15 @@ test_that("levels that never meet in a stratum leave the order of the rows witho
     expect_equal(statistic(data[sample(60), ]), statistic(data))
   }
 })
+
+test_that("the nonlinear test holds its level given several curved confounders in 50 rows", {
+  withr::local_seed(1)
+  confounded <- function(count, effect) {
+    function() {
+      z <- matrix(rnorm(50 * count), 50)
+      c(list(rowSums(effect(z)) + rnorm(50), rowSums(effect(z)) + rnorm(50)), data.frame(z))
+    }
+  }
+  expect_level(confounded(3, function(z) sin(2 * z)), times = 1000)
+  expect_level(confounded(2, function(z) 2 * (z > 0)), times = 1000)
+})

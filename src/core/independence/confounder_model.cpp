@@ -15,6 +15,10 @@ namespace {
 constexpr double kTermPenalty = 5;
 // Akaike's, for each curve of a run.
 constexpr double kCurvePenalty = 2;
+// With fewer rows than this for each of several confounders, the effects that are not yet in the
+// model swell the residual variance so much that no single wave or jump stands out.
+constexpr std::size_t kFewRowsPerConfounder = 30;
+constexpr double kRunPenaltyInFewRows = 3;
 constexpr double kMostNewTerms = 200;
 constexpr std::size_t kFactorsPerCategory = 12;
 
@@ -110,6 +114,7 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   constexpr std::size_t kFewConfounders = 3;
   factors_per_number_ = given.size() <= kFewConfounders ? 3 : 2;
   for (const Variable* variable : given) admit(*variable);
+  few_rows_ = confounders_.size() > 1 && model_.rows() < kFewRowsPerConfounder * confounders_.size();
 }
 
 void ConfounderModel::admit(const Variable& variable) {
@@ -180,7 +185,7 @@ void ConfounderModel::offer_curves(const Series& residuals, double variance, Mov
     const Features& curves = confounder.variable->predictors().curves;
     if (confounder.next_curve >= curves.size()) continue;
     const Series products = curves.products(residuals);
-    double net_gain = -kTermPenalty;
+    double net_gain = few_rows_ ? -kRunPenaltyInFewRows : -kTermPenalty;
     for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
       net_gain += squared(products[curve]) / variance - kCurvePenalty;
       if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};
@@ -190,10 +195,11 @@ void ConfounderModel::offer_curves(const Series& residuals, double variance, Mov
 
 void ConfounderModel::offer_jumps(const Series& residuals, double variance, Move& best) const {
   const double penalty = penalty_among(static_cast<double>(residuals.size()));
+  // Slopes and curves in the model hide most of a jump, so its true gain is larger than its peak.
+  const double least_peak = penalty / (few_rows_ ? 10 : 2);
   for (const Confounder& confounder : confounders_) {
     const RankedColumn& column = confounder.variable->ranked();
-    // Slopes and curves in the model hide most of a jump, so its true gain is larger than its peak.
-    const std::optional<int> last_below = largest_jump(column, residuals, variance * penalty / 2);
+    const std::optional<int> last_below = largest_jump(column, residuals, variance * least_peak);
     if (!last_below) continue;
     Series jump = new_series(residuals.size());
     for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > *last_below;

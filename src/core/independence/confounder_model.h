@@ -50,6 +50,7 @@ class ConfounderModel {
   LinearModel model_;
   double least_df_ = 0;
   bool several_confounders_ = false;
+  bool few_rows_ = false;
   std::size_t factors_per_number_ = 0;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.
