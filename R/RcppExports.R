@@ -17,16 +17,16 @@ d_separated_by_name_cpp <- function(dag, x, y, given, format) {
     .Call(`_condep_d_separated_by_name_cpp`, dag, x, y, given, format)
 }
 
-d_separated_cpp <- function(dag, question) {
-    .Call(`_condep_d_separated_cpp`, dag, question)
+d_separated_cpp <- function(dag, question, control) {
+    .Call(`_condep_d_separated_cpp`, dag, question, control)
 }
 
 d_separated_each_cpp <- function(dag, x, y, given, control) {
     .Call(`_condep_d_separated_each_cpp`, dag, x, y, given, control)
 }
 
-separated_undirected_cpp <- function(edges, size, question) {
-    .Call(`_condep_separated_undirected_cpp`, edges, size, question)
+separated_undirected_cpp <- function(edges, size, question, control) {
+    .Call(`_condep_separated_undirected_cpp`, edges, size, question, control)
 }
 
 relatives_cpp <- function(dag, positions, relation) {

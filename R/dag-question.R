@@ -3,7 +3,7 @@
 # NA for a name that is no node's.
 match_nodes <- function(dag, names, call = caller_env()) {
   positions <- find_nodes_cpp(dag, names)
-  if (!is.integer(positions)) abort_damaged_dag(call)
+  if (is.null(positions)) abort_damaged_dag(call)
   if (anyNA(positions)) find_nodes_cpp(dag, as_utf8(names)) else positions
 }
 

@@ -18,7 +18,7 @@ dag_relatives <- function(dag, x = NULL, relation) {
   relations <- c("parents", "children", "ancestors", "descendants", "blanket")
   relation <- check_choice(if (!missing(relation)) relation, relations, "relation")
   found <- relatives_cpp(dag, end_nodes(dag, x, "exposure", "x", environment()), relation)
-  if (is.character(found)) found else abort_damaged_dag(environment())
+  if (!is.null(found)) found else abort_damaged_dag(environment())
 }
 
 #' The moral graph of a DAG

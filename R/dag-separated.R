@@ -41,7 +41,7 @@ d_separated <- function(dag, x = NULL, y = NULL, given = NULL) {
   dag <- unclass(read_dag(dag))
   question <- as_question(dag, x, y, given)
   if (length(dag$selected) > 0L) inform_selected(dag)
-  dag_value(d_separated_cpp(dag, question))
+  dag_value(d_separated_cpp(dag, question, run_control()))
 }
 
 #' @rdname d_separated

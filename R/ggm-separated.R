@@ -33,7 +33,7 @@ ggm_separated <- function(graph, x, y, given = NULL) {
   )
   check_question(question, graph$nodes, names(question), environment())
   edges <- list(from = graph$pairs[, 1], to = graph$pairs[, 2])
-  dag_value(separated_undirected_cpp(edges, length(graph$nodes), question))
+  dag_value(separated_undirected_cpp(edges, length(graph$nodes), question, run_control()))
 }
 
 find_variables <- function(names, variables, arg = caller_arg(names), call = caller_env()) {

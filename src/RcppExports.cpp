@@ -60,13 +60,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // d_separated_cpp
-SEXP d_separated_cpp(SEXP dag, SEXP question);
-RcppExport SEXP _condep_d_separated_cpp(SEXP dagSEXP, SEXP questionSEXP) {
+SEXP d_separated_cpp(SEXP dag, SEXP question, SEXP control);
+RcppExport SEXP _condep_d_separated_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
-    rcpp_result_gen = Rcpp::wrap(d_separated_cpp(dag, question));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(d_separated_cpp(dag, question, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -85,14 +86,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // separated_undirected_cpp
-SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question);
-RcppExport SEXP _condep_separated_undirected_cpp(SEXP edgesSEXP, SEXP sizeSEXP, SEXP questionSEXP) {
+SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question, SEXP control);
+RcppExport SEXP _condep_separated_undirected_cpp(SEXP edgesSEXP, SEXP sizeSEXP, SEXP questionSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
-    rcpp_result_gen = Rcpp::wrap(separated_undirected_cpp(edges, size, question));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(separated_undirected_cpp(edges, size, question, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -943,9 +945,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_convert_column_cpp", (DL_FUNC) &_condep_convert_column_cpp, 4},
     {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
     {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
-    {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 2},
+    {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 3},
     {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
-    {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 3},
+    {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 4},
     {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 3},
     {"_condep_separators_cpp", (DL_FUNC) &_condep_separators_cpp, 4},
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},

@@ -45,13 +45,23 @@ Rcpp::List sets_to_r(const SetList& list) {
   return Rcpp::List::create(Named("sets") = sets, Named("complete") = list.complete);
 }
 
+/// For a job that is too short to need a Control. NULL if the DAG is damaged.
+template <class Job>
+SEXP unless_damaged(const Job& job) {
+  try {
+    return job();
+  } catch (const Failure&) {
+    return R_NilValue;
+  }
+}
+
 Effect effect_of(bool direct) { return direct ? Effect::kDirect : Effect::kTotal; }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 SEXP find_nodes_cpp(SEXP dag, SEXP names) {
-  return run(R_NilValue, [&](Control&) -> SEXP {
+  return unless_damaged([&]() -> SEXP {
     const DagView view(dag);
     const Shield positions(Rf_allocVector(INTSXP, Rf_xlength(names)));
     for (R_xlen_t i = 0; i < XLENGTH(positions); ++i) {
@@ -66,7 +76,7 @@ SEXP find_nodes_cpp(SEXP dag, SEXP names) {
 // search. Returns NULL if R must convert or refuse any, or has selected nodes to report.
 // [[Rcpp::export(rng = false)]]
 SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format) {
-  try {
+  return unless_damaged([&]() -> SEXP {
     if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
     if (Rf_asInteger(field_of(dag, "format", INTSXP)) != format) return R_NilValue;
     const DagView view(dag);
@@ -78,14 +88,12 @@ SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format) {
                           !q.x.empty() && !q.y.empty() && !overlap(q.x, q.y) &&
                           !overlap(q.x, q.given) && !overlap(q.y, q.given);
     return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
-  } catch (const Failure&) {
-    return R_NilValue;
-  }
+  });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP d_separated_cpp(SEXP dag, SEXP question) {
-  return run(R_NilValue, [&](Control&) -> SEXP {
+SEXP d_separated_cpp(SEXP dag, SEXP question, SEXP control) {
+  return run(control, [&](Control&) -> SEXP {
     const DagView view(dag);
     const Question q = question_from_r(question, view.graph().size());
     return Rf_ScalarLogical(d_separated(view.graph(), q));
@@ -130,8 +138,8 @@ SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question) {
-  return run(R_NilValue, [&](Control&) -> SEXP {
+SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question, SEXP control) {
+  return run(control, [&](Control&) -> SEXP {
     const MixedGraph graph = MixedGraph::symmetric(size, edges_from_r(edges, size, false));
     return Rf_ScalarLogical(separated_undirected(graph, question_from_r(question, size)));
   });
@@ -139,7 +147,7 @@ SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question) {
 
 // [[Rcpp::export(rng = false)]]
 SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation) {
-  return run(R_NilValue, [&](Control&) -> SEXP {
+  return unless_damaged([&]() -> SEXP {
     const DagView view(dag);
     const MixedGraph& graph = view.graph();
     const NodeSet nodes = nodes_from_r(positions, graph.size());
@@ -173,7 +181,7 @@ SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, s
     const DagView view(dag);
     const Question q = question_from_r(question, view.graph().size());
     const NodeSet excluded = nodes_from_r(excluded_positions, view.graph().size());
-    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct));
+    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
     if (type == "minimal") return sets_to_r(adjustment.minimal(q.given, excluded, max_sets, c));
     SetList list;
     const std::optional<NodeSet> set = type == "optimal" ? adjustment.optimal(q.given, {})
@@ -190,7 +198,7 @@ SEXP adjustment_faults_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
     const DagView view(dag);
     const Question q = question_from_r(question, view.graph().size());
-    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct));
+    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
     NodeSet forbidden;
     std::vector<bool> causal;
     for (const int node : q.given) {

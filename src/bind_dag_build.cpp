@@ -138,10 +138,10 @@ void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::string_v
     SET_VECTOR_ELT(dag, kLabel, texts(size, control, [](std::size_t) { return ""; }));
   }
 
-  MixedGraph graph = MixedGraph::acyclic(size, edges);
+  MixedGraph graph = MixedGraph::acyclic(size, edges, control);
   if (graph.has_repeats()) {
     drop_repeats(dag, edges, control);
-    graph = MixedGraph::acyclic(size, edges);
+    graph = MixedGraph::acyclic(size, edges, control);
   }
   control.check();
   const std::vector<int>& index = graph.index();
@@ -149,6 +149,7 @@ void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::string_v
   std::copy(index.begin(), index.end(), INTEGER(VECTOR_ELT(dag, kGraphIndex)));
   const std::size_t length = table_length(size);
   SET_VECTOR_ELT(dag, kNameIndex, Rf_allocVector(INTSXP, length));
+  control.check();
   fill_slots(names, INTEGER(VECTOR_ELT(dag, kNameIndex)), length);
 }
 
@@ -266,6 +267,7 @@ SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control) {
     const SEXP* nodes = STRING_PTR_RO(VECTOR_ELT(dag, kNodes));
     std::vector<std::string_view> bytes(size);
     for (int node = 0; node < size; ++node) bytes[node] = bytes_of(nodes[node]);
+    c.check();
     complete(dag, edges_from_r(dag, size, true), bytes, c);
     return dag;
   });

@@ -74,6 +74,7 @@ SEXP are_equivalent_cpp(SEXP dag, SEXP other, SEXP control) {
     if (other_view.graph().size() != size) return Rf_ScalarLogical(false);
     NodeSet same_node(size);
     for (int node = 0; node < size; ++node) {
+      if ((node + 1) % kItemsBetweenChecks == 0) c.check();
       same_node[node] = view.find(other_view.name(node));
       if (same_node[node] == kAbsent) return Rf_ScalarLogical(false);
     }

@@ -35,7 +35,10 @@ SEXP join_rows_cpp(SEXP pieces, SEXP groups, int count, std::string separator, S
         text += bytes_of(columns[j][row * strides[j]]);
     }
     const Shield joined(Rf_allocVector(STRSXP, count));
-    for (int i = 0; i < count; ++i) SET_STRING_ELT(joined, i, text_to_r(texts[i]));
+    for (int i = 0; i < count; ++i) {
+      if ((i + 1) % kItemsBetweenChecks == 0) c.check();
+      SET_STRING_ELT(joined, i, text_to_r(texts[i]));
+    }
     return joined;
   });
 }

@@ -33,7 +33,10 @@ class NameNumbers {
 
   Rcpp::CharacterVector names() const {
     const Rcpp::CharacterVector names(names_.size());
-    for (int i = 0; i < size(); ++i) SET_STRING_ELT(names, i, names_[i]);
+    for (int i = 0; i < size(); ++i) {
+      if ((i + 1) % kItemsBetweenChecks == 0) control_.check();
+      SET_STRING_ELT(names, i, names_[i]);
+    }
     return names;
   }
 

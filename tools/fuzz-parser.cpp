@@ -34,7 +34,7 @@ void query(const Diagram& diagram, Control& control) {
   for (const Edge& edge : diagram.edges) {
     if (edge.from == edge.to) return;
   }
-  const MixedGraph graph = MixedGraph::acyclic(size, diagram.edges);
+  const MixedGraph graph = MixedGraph::acyclic(size, diagram.edges, control);
   if (size < 2 || graph.has_repeats()) return;
   Question question{{0}, {size - 1}, {}};
   for (int node = 2; node < size - 1; node += 3) question.given.push_back(node);

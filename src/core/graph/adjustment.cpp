@@ -10,13 +10,14 @@
 namespace condep {
 namespace {
 
-MixedGraph without_arcs(const MixedGraph& graph, const NodeFlags& from, const NodeFlags& to) {
+MixedGraph without_arcs(const MixedGraph& graph, const NodeFlags& from, const NodeFlags& to,
+                        Control& control) {
   std::vector<Edge> edges = graph.edges();
   const auto is_cut = [&](const Edge& edge) {
     return !edge.bidirected && from[edge.from] && to[edge.to];
   };
   edges.erase(std::remove_if(edges.begin(), edges.end(), is_cut), edges.end());
-  return MixedGraph::acyclic(graph.size(), edges);
+  return MixedGraph::acyclic(graph.size(), edges, control);
 }
 
 NodeSet joined(NodeSet nodes, const NodeSet& others) {
@@ -33,13 +34,14 @@ NodeFlags causal_nodes(const MixedGraph& graph, const NodeSet& x, const NodeSet&
   return causal;
 }
 
-Adjustment::Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect)
+Adjustment::Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect,
+                       Control& control)
     : graph_(graph),
       x_(std::move(x)),
       y_(std::move(y)),
       causal_(effect == Effect::kTotal ? causal_nodes(graph, x_, y_) : flags_of(y_, graph.size())),
       forbidden_(descendants(graph, nodes_of(causal_))),
-      back_door_graph_(without_arcs(graph, flags_of(x_, graph.size()), causal_)) {}
+      back_door_graph_(without_arcs(graph, flags_of(x_, graph.size()), causal_, control)) {}
 
 bool Adjustment::is_valid(const NodeSet& set) const {
   return !has_forbidden(set) && d_separated(back_door_graph_, {x_, y_, set});

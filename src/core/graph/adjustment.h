@@ -17,7 +17,7 @@ enum class Effect { kTotal, kDirect };
 class Adjustment {
  public:
   /// `graph` must outlive this object.
-  Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect);
+  Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect, Control& control);
 
   /// Whether `node` lies on a path that carries the effect. Those of x do not count.
   bool is_causal(int node) const { return causal_[node]; }

@@ -45,13 +45,12 @@ int compelled_source(const MixedGraph& graph, int node, const NodeSet& earlier) 
 }  // namespace
 
 Cpdag cpdag_of(int size, const std::vector<Edge>& edges, Control& control) {
-  const MixedGraph graph = MixedGraph::acyclic(size, edges);
-  control.check();
+  const MixedGraph graph = MixedGraph::acyclic(size, edges, control);
   NodeSet sources(size);
   for (int rank = 0; rank < size; ++rank) {
+    if ((rank + 1) % kItemsBetweenChecks == 0) control.check();
     sources[graph.node_at(rank)] = compelled_source(graph, graph.node_at(rank), sources);
   }
-  control.check();
   Cpdag cpdag{edges, {}};
   for (const Edge& edge : edges) {
     const int source = sources[edge.to];
@@ -69,10 +68,13 @@ bool are_equivalent(int size, const std::vector<Edge>& edges, const std::vector<
   const std::vector<Edge> other_arcs = cpdag_of(size, others, control).arcs;
   if (arcs.size() != other_arcs.size()) return false;
   EdgeIndex index(arcs.size());
-  for (const Edge& arc : arcs) index.insert(arc);
-  control.check();
-  return std::all_of(other_arcs.begin(), other_arcs.end(),
-                     [&](const Edge& arc) { return index.find(arc) != kAbsent; });
+  for (std::size_t i = 0; i < 2 * arcs.size(); ++i) {
+    if ((i + 1) % kItemsBetweenChecks == 0) control.check();
+    if (index.insert(i < arcs.size() ? arcs[i] : other_arcs[i - arcs.size()]) >= arcs.size()) {
+      return false;
+    }
+  }
+  return true;
 }
 
 // Any DAG of the class is reached by reversing, one covered edge at a time, just the edges on which
@@ -87,7 +89,7 @@ std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>&
     const std::vector<int> reversed = found[next];
     std::vector<Edge> oriented = edges;
     for (const int edge : reversed) std::swap(oriented[edge].from, oriented[edge].to);
-    const MixedGraph graph = MixedGraph::acyclic(size, oriented);
+    const MixedGraph graph = MixedGraph::acyclic(size, oriented, control);
 
     for (int edge = 0; edge < static_cast<int>(edges.size()) && found.size() < count; ++edge) {
       if (oriented[edge].from != edges[edge].from || !is_covered(graph, edges[edge])) continue;

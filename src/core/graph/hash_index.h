@@ -14,9 +14,6 @@ namespace condep {
 
 inline constexpr int kAbsent = -1;
 
-/// Asking the clock for every name or edge would cost as much as numbering them.
-inline constexpr std::size_t kItemsBetweenChecks = 4096;
-
 /// Fibonacci hashing, whose upper bits are the well mixed ones.
 inline std::uint32_t hash_word(std::uint64_t word) {
   return ((word ^ word >> 32) * 0x9E3779B97F4A7C15U) >> 32;

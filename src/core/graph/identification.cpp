@@ -36,7 +36,8 @@ EffectPlan plan_effect(const MixedGraph& graph, int x, int y, const NodeSet& lat
 
   const auto by_adjustment = [&](int from, int to, Effect effect) -> Slope {
     if (unusable[from] || unusable[to]) return {from, to};
-    std::optional<NodeSet> set = Adjustment(graph, {from}, {to}, effect).optimal(selected, latent);
+    std::optional<NodeSet> set =
+        Adjustment(graph, {from}, {to}, effect, control).optimal(selected, latent);
     if (!set) return {from, to};
     set->insert(std::upper_bound(set->begin(), set->end(), from), from);
     return {from, to, add_regression(plan.regressions, to, std::move(*set))};

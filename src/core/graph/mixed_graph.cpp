@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/support/control.h"
 #include "core/support/failure.h"
 
 namespace condep {
@@ -27,7 +28,7 @@ struct Visit {
 }
 
 /// A depth-first search that lists each node after its parents.
-NodeSet topological_order(const MixedGraph& graph) {
+NodeSet topological_order(const MixedGraph& graph, Control& control) {
   enum class State : char { kNew, kOnTrail, kListed };
   std::vector<State> states(graph.size(), State::kNew);
   std::vector<Visit> trail;
@@ -53,6 +54,7 @@ NodeSet topological_order(const MixedGraph& graph) {
       } else {
         states[visit.node] = State::kListed;
         order.push_back(visit.node);
+        if (order.size() % kItemsBetweenChecks == 0) control.check();
         if (trail.empty()) break;
         visit = trail.back();
         trail.pop_back();
@@ -75,16 +77,18 @@ NodeSet Neighbours::to_set() const {
   return nodes;
 }
 
-MixedGraph MixedGraph::acyclic(int size, const std::vector<Edge>& edges) {
-  MixedGraph graph(size, edges);
-  graph.set_order(topological_order(graph));
+MixedGraph MixedGraph::acyclic(int size, const std::vector<Edge>& edges, Control& control) {
+  MixedGraph graph(size, edges, [&] {
+    if (edges.size() > kItemsBetweenChecks) control.check();
+  });
+  graph.set_order(topological_order(graph, control));
   return graph;
 }
 
 MixedGraph MixedGraph::symmetric(int size, std::vector<Edge> edges) {
   const std::size_t count = edges.size();
   for (std::size_t i = 0; i < count; ++i) edges.push_back({edges[i].to, edges[i].from});
-  MixedGraph graph(size, edges);
+  MixedGraph graph(size, edges, [] {});
   NodeSet order(size);
   std::iota(order.begin(), order.end(), 0);
   graph.set_order(order);
@@ -95,7 +99,9 @@ MixedGraph::MixedGraph(int size, const int* index, std::size_t length) : size_(s
   view(index, length);
 }
 
-MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges)
+/// Calls `pause()` between its passes over the edges.
+template <class Pause>
+MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges, const Pause& pause)
     : size_(size), owned_(header_length(size) + 2 * edges.size()) {
   const auto for_each_end = [&](auto visit) {
     // Backwards, so that edges in order give lists in order.
@@ -106,6 +112,7 @@ MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges)
       visit(list_of(from, edge.bidirected ? Step::kBidirected : Step::kForward), to);
       visit(list_of(to, edge.bidirected ? Step::kBidirected : Step::kBackward), from);
     }
+    pause();
   };
   int* starts = owned_.data() + 2 * static_cast<std::size_t>(size);
   int* ends = owned_.data() + header_length(size);

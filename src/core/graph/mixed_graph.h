@@ -5,6 +5,11 @@
 
 namespace condep {
 
+class Control;
+
+/// Asking the clock for every node or edge would cost as much as the work on them.
+inline constexpr std::size_t kItemsBetweenChecks = 4096;
+
 using NodeSet = std::vector<int>;
 
 /// from -> to, or from <-> to.
@@ -71,7 +76,7 @@ class Neighbours {
 class MixedGraph {
  public:
   /// Throws Failure("cycle") with the nodes of a directed cycle.
-  static MixedGraph acyclic(int size, const std::vector<Edge>& edges);
+  static MixedGraph acyclic(int size, const std::vector<Edge>& edges, Control& control);
   /// An undirected graph, each of whose edges becomes an arc in both directions.
   static MixedGraph symmetric(int size, std::vector<Edge> edges);
   /// Views a stored index(), which must outlive the view.
@@ -105,7 +110,8 @@ class MixedGraph {
   std::vector<Edge> edges() const;
 
  private:
-  MixedGraph(int size, const std::vector<Edge>& edges);
+  template <class Pause>
+  MixedGraph(int size, const std::vector<Edge>& edges, const Pause& pause);
   static std::size_t list_of(int node, Step step) {
     return 3 * static_cast<std::size_t>(node) + static_cast<std::size_t>(step);
   }

@@ -19,7 +19,7 @@ constexpr std::size_t kBlockRows = 1024;
 void simulate_linear(const std::vector<Edge>& edges, const double* coefficients,
                      const std::vector<double*>& columns, std::size_t rows, std::uint64_t seed,
                      Control& control) {
-  const MixedGraph graph = MixedGraph::acyclic(static_cast<int>(columns.size()), edges);
+  const MixedGraph graph = MixedGraph::acyclic(static_cast<int>(columns.size()), edges, control);
   // A node must be complete before it is passed on to its children.
   const auto turn = [&](int edge) {
     return edges[edge].bidirected ? -1 : graph.rank_of(edges[edge].to);
