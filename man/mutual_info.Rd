@@ -84,8 +84,14 @@ So for \code{"knn"} and \code{"kde"} copies count once, and a message says so. I
 distinct rows to tell copies from ties, and one of two signs: whole rows repeat far more often
 than the spacing of the values explains, or every row's count is a multiple of one number
 although no variable has equal counts. A heap at one point, such as both variables being 0, keeps
-its share. Copies among categories, or uneven copies among coarsely rounded values, cannot be
-told from ties and raise the estimate; remove those yourself.
+its share.
+
+Coarsely rounded values also tie by chance. There, uneven copies such as those of a resample show
+as counts that differ too much between neighbouring pairs of values, and every count is divided
+by that factor. This needs a cloud of points that thins out toward its edges, no \code{given}, at
+least 15 values of each variable, and about 30 rows for each value. Other uneven copies among
+such values, and copies among categories, cannot be told from ties and raise the estimate; remove
+those yourself.
 }
 
 \examples{

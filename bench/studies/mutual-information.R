@@ -57,6 +57,7 @@ above_zero <- function(x) pmax(x, 0)
 one_decimal <- function(x) round(x, 1)
 two_decimals <- function(x) round(x, 2)
 resample <- function(n) sample(n, replace = TRUE)
+join <- function(n) rep(1:n, 1 + rgeom(n, 0.3))
 thrice <- function(n) rep(seq_len(n), 3)
 likert <- function(x) findInterval(x, c(-1.2, -0.4, 0.4, 1.2))
 as_count <- function(mean) function(x) qpois(pnorm(x), mean)
@@ -103,10 +104,11 @@ cases <- list(
   "12 categories and continuous" = shifted_classes(rep(1 / 12, 12), 0.5),
   "every row 5 times" = repeated(normal(0.7), function(n) rep(seq_len(n), 5)),
   "resampled rows" = repeated(normal(0.7), resample),
-  "rows joined to 1 or more" = repeated(normal(0.7), function(n) rep(1:n, 1 + rgeom(n, 0.3))),
+  "rows joined to 1 or more" = repeated(normal(0.7), join),
   "rounded, every row 3 times" = repeated(coarsened(0.7, one_decimal), thrice),
   "rounded, resampled rows" = repeated(coarsened(0.7, two_decimals), resample),
   "one decimal, resampled rows" = repeated(coarsened(0.7, one_decimal), resample),
+  "one decimal, joined to 1 or more" = repeated(coarsened(0.7, one_decimal), join),
   "zero-inflated, every row 3 times" = repeated(coarsened(0.7, above_zero), thrice),
   "category and continuous, 3 times" = repeated(shifted_classes(rep(1 / 3, 3), 1), thrice),
   "given one cause, no link" = with_given(0, rnorm, identity),

@@ -231,6 +231,35 @@ test_that("copied rows count once", {
   expect_lt(suppressMessages(mutual_info(rounded$x[rows], rounded$y[rows])), 0.05)
 })
 
+test_that("uneven copies among coarsely rounded values do not raise the estimate", {
+  withr::local_seed(14)
+  for (r in c(0, 0.7)) {
+    pair <- lapply(normal_pair(4000, r), round, 1)
+    for (rows in list(sample(4000, replace = TRUE), rep(1:4000, 1 + stats::rgeom(4000, 0.3)))) {
+      expect_message(
+        found <- mutual_info(pair$x[rows], pair$y[rows]),
+        class = "condep_message_copied_rows"
+      )
+      expect_lt(abs(found + log(1 - r^2) / 2), 0.06)
+    }
+  }
+})
+
+test_that("rough tables that hold no copies are kept", {
+  withr::local_seed(15)
+  for (n in c(800, 2000, 8000)) {
+    x <- round(stats::rnorm(n), 1)
+    y <- round(stats::rnorm(n), 1)
+    some <- stats::runif(n) < 0.2
+    cell <- sample(900, n, TRUE, stats::rexp(900))
+    expect_silent(mutual_info(x, y))
+    expect_silent(mutual_info(x, round(x + y / 7, 1)))
+    expect_silent(mutual_info(x, ifelse(some, round(2 * sin(5 * x), 1), y)))
+    expect_silent(mutual_info(ifelse(some, round(x), x), ifelse(some, round(y), y)))
+    expect_silent(mutual_info(cell %% 30, cell %/% 30))
+  }
+})
+
 test_that("ties that are no copies are kept", {
   design <- rep(1:100, 20)
   expect_silent(found <- mutual_info(design, design %% 7))

@@ -5,6 +5,7 @@
 #include "core/information/copies.h"
 #include "core/information/discrete.h"
 #include "core/information/knn.h"
+#include "core/information/lattice_copies.h"
 #include "core/information/ranked_column.h"
 #include "core/support/control.h"
 
@@ -40,6 +41,7 @@ class InformationWorkspace {
   Control& control_;
   RowSubset subset_;
   CopyFilter copy_filter_;
+  LatticeCopyFilter lattice_filter_;
   DiscreteInformation discrete_;
   NeighbourInformation neighbours_;
   int copies_ = 0;
