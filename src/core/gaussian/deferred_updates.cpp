@@ -4,7 +4,7 @@
 
 #include "core/gaussian/dense.h"
 #include "core/support/kernels.h"
-#include "core/support/simd.h"
+#include "core/support/tile.h"
 
 namespace condep {
 namespace {
@@ -13,26 +13,31 @@ using Eigen::Index;
 
 double sign_of(int vector) { return vector % 2 == 0 ? 1 : -1; }
 
-/// Makes the changes in `kPacks` packs of four columns. `rows` and `columns` point at the entries
-/// of the first vector for those.
-template <class Pack, int kPacks>
-CONDEP_INLINE void update_tile(double* tile, const double* rows, const double* columns, int count,
-                               Index stride) {
-  Pack sums[kLanes][kPacks] = {};
-  for (Index y = 0, x = stride; y < count * stride; y += 2 * stride, x += 2 * stride) {
+/// Makes the changes in `kTiles` tiles, from `row` down in the four columns from `column`, and in
+/// their mirror images.
+template <class Pack, int kTiles>
+CONDEP_INLINE void update_tiles(double* matrix, Index row, Index column, const double* vectors,
+                                int count, Index size) {
+  Tile<Pack> tiles[kTiles];
+  double* corner = matrix + row + column * size;
+#pragma GCC unroll 2
+  for (int i = 0; i < kTiles; ++i) read_tile(tiles[i], corner + i * kLanes, size);
+  for (const double* y = vectors; y < vectors + count * size; y += 2 * size) {
+    const double* x = y + size;
 #pragma GCC unroll 4
     for (int c = 0; c < kLanes; ++c) {
 #pragma GCC unroll 2
-      for (int i = 0; i < kPacks; ++i) {
-        sums[c][i] += columns[y + c] * *pack_at<Pack>(rows + y + i * kLanes) -
-                      columns[x + c] * *pack_at<Pack>(rows + x + i * kLanes);
+      for (int i = 0; i < kTiles; ++i) {
+        tiles[i][c] += y[column + c] * *pack_at<Pack>(y + row + i * kLanes) -
+                       x[column + c] * *pack_at<Pack>(x + row + i * kLanes);
       }
     }
   }
-#pragma GCC unroll 4
-  for (int c = 0; c < kLanes; ++c) {
 #pragma GCC unroll 2
-    for (int i = 0; i < kPacks; ++i) *pack_at<Pack>(tile + c * stride + i * kLanes) += sums[c][i];
+  for (int i = 0; i < kTiles; ++i) {
+#pragma GCC unroll 4
+    for (int c = 0; c < kLanes; ++c) *pack_at<Pack>(corner + i * kLanes + c * size) = tiles[i][c];
+    write_transposed(tiles[i], matrix + column + (row + i * kLanes) * size, size);
   }
 }
 
@@ -92,19 +97,17 @@ void DeferredUpdates::apply(Eigen::MatrixXd& matrix) {
   vectorized([&](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;
     const double* vectors = vectors_.data();
+    double* values = matrix.data();
     const int count = used_;
     const Index stride = size;
     for (Index j = 0; j < whole; j += kLanes) {
-      double* columns = &matrix(0, j);
       Index i = 0;
-      for (; i < j; i += 2 * kLanes) {
-        update_tile<Pack, 2>(columns + i, vectors + i, vectors + j, count, stride);
-      }
-      if (i == j) update_tile<Pack, 1>(columns + i, vectors + i, vectors + j, count, stride);
+      for (; i < j; i += 2 * kLanes) update_tiles<Pack, 2>(values, i, j, vectors, count, stride);
+      if (i == j) update_tiles<Pack, 1>(values, i, j, vectors, count, stride);
     }
   });
   for (Index j = whole; j < size; ++j) add_column(static_cast<int>(j), &matrix(0, j));
-  mirror_upper(matrix);
+  mirror_block(matrix, 0, whole, whole, size - whole);
   clear();
 }
 

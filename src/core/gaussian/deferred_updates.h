@@ -16,8 +16,7 @@ class DeferredUpdates {
   bool full() const { return used_ == vectors_.cols(); }
   void clear() { used_ = 0; }
 
-  /// Refitting a node changes K so: y and x are its new and old columns of K, each over the root
-  /// of its entry for the node. The columns may have any scale if `y_scale` and `x_scale` mend it.
+  /// Adds the change for `y_scale` times `y` and `x_scale` times `x`. There must be room.
   void add(const double* y, double y_scale, const double* x, double x_scale);
   Eigen::MatrixXd::ConstColXpr last_added() const { return vectors_.col(used_ - 2); }
   Eigen::MatrixXd::ConstColXpr last_removed() const { return vectors_.col(used_ - 1); }

@@ -5,7 +5,7 @@
 #include "core/support/cholesky.h"
 #include "core/support/kernels.h"
 #include "core/support/parallel.h"
-#include "core/support/simd.h"
+#include "core/support/tile.h"
 
 namespace condep {
 namespace {
@@ -42,21 +42,17 @@ void add_products(const MatrixView& a, const MatrixView& b, bool upper, Eigen::M
   });
 }
 
-template <class Pack>
-CONDEP_INLINE void transpose_tile(const double* from, double* to, Index stride) {
-  const Pack a = *pack_at<Pack>(from);
-  const Pack b = *pack_at<Pack>(from + stride);
-  const Pack c = *pack_at<Pack>(from + 2 * stride);
-  const Pack d = *pack_at<Pack>(from + 3 * stride);
-  // In two steps, each of which is one instruction for a pack.
-  const Pack ab_even{a[0], b[0], a[2], b[2]};
-  const Pack ab_odd{a[1], b[1], a[3], b[3]};
-  const Pack cd_even{c[0], d[0], c[2], d[2]};
-  const Pack cd_odd{c[1], d[1], c[3], d[3]};
-  *pack_at<Pack>(to) = Pack{ab_even[0], ab_even[1], cd_even[0], cd_even[1]};
-  *pack_at<Pack>(to + stride) = Pack{ab_odd[0], ab_odd[1], cd_odd[0], cd_odd[1]};
-  *pack_at<Pack>(to + 2 * stride) = Pack{ab_even[2], ab_even[3], cd_even[2], cd_even[3]};
-  *pack_at<Pack>(to + 3 * stride) = Pack{ab_odd[2], ab_odd[3], cd_odd[2], cd_odd[3]};
+/// Makes `matrix` square, and calls `fill` with the start and length of each run of its numbers.
+template <class Fill>
+void fill_square(Eigen::MatrixXd& matrix, Index size, Control& control, const Fill& fill) {
+  constexpr Index kRun = Index{1} << 18;
+  matrix.resize(size, size);
+  const std::size_t runs = (matrix.size() + kRun - 1) / kRun;
+  const int workers = control.workers(runs, static_cast<double>(matrix.size()));
+  parallel_for(control, runs, workers, [&](std::size_t run, int) {
+    const Index first = static_cast<Index>(run) * kRun;
+    fill(first, std::min(kRun, matrix.size() - first));
+  });
 }
 
 }  // namespace
@@ -82,6 +78,17 @@ Eigen::MatrixXd gram(const MatrixView& a, Control& control) {
   return symmetric_product(a, a, control);
 }
 
+void set_to_zero(Eigen::MatrixXd& matrix, Index size, Control& control) {
+  fill_square(matrix, size, control,
+              [&](Index first, Index count) { std::fill_n(matrix.data() + first, count, 0.0); });
+}
+
+void copy_square(const Eigen::MatrixXd& from, Eigen::MatrixXd& to, Control& control) {
+  fill_square(to, from.rows(), control, [&](Index first, Index count) {
+    std::copy_n(from.data() + first, count, to.data() + first);
+  });
+}
+
 void mirror_block(Eigen::MatrixXd& matrix, Index first_row, Index first_column, Index rows,
                   Index columns) {
   vectorized([&](auto build) CONDEP_KERNEL {
@@ -93,7 +100,9 @@ void mirror_block(Eigen::MatrixXd& matrix, Index first_row, Index first_column, 
     const Index whole_columns = columns - columns % kLanes;
     for (Index i = 0; i < whole_rows; i += kLanes) {
       for (Index j = 0; j < whole_columns; j += kLanes) {
-        transpose_tile<Pack>(from + i + j * stride, to + j + i * stride, stride);
+        Tile<Pack> tile;
+        read_tile(tile, from + i + j * stride, stride);
+        write_transposed(tile, to + j + i * stride, stride);
       }
     }
     for (Index j = 0; j < columns; ++j) {

@@ -24,6 +24,10 @@ Eigen::MatrixXd gram(const MatrixView& a, Control& control);
 /// Adds a' a to the upper triangle of `sum`; the lower one becomes unspecified.
 void add_upper_gram(const MatrixView& a, Eigen::MatrixXd& sum, Control& control);
 
+/// For large square matrices: these use threads, and the memory of a matrix of the right size.
+void set_to_zero(Eigen::MatrixXd& matrix, Eigen::Index size, Control& control);
+void copy_square(const Eigen::MatrixXd& from, Eigen::MatrixXd& to, Control& control);
+
 /// Copies a block of `matrix` to its mirror image across the diagonal. Where the two overlap, they
 /// must be equal already.
 void mirror_block(Eigen::MatrixXd& matrix, Eigen::Index first_row, Eigen::Index first_column,

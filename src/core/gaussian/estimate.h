@@ -40,7 +40,7 @@ struct Estimate {
   Eigen::MatrixXd cor;        ///< W
   Eigen::MatrixXd precision;  ///< K
   double log_det = 0;         ///< of W
-  double log_det_error = 0;   ///< at most; above rounding only for a rough fit of a large graph
+  double log_det_error = 0;   ///< at most; it matters only in a rough fit of a large graph
 
   double partial_cor(int from, int to) const {
     return -precision(to, from) / std::sqrt(precision(from, from) * precision(to, to));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/gaussian/dense.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -14,11 +15,9 @@ double gain(double share) { return -std::log1p(-std::min(share, 1 - kSingularVar
 }  // namespace
 
 MoveScreen::MoveScreen(const Sample& sample, const Score& score, Control& control)
-    : sample_(sample),
-      score_(score),
-      control_(control),
-      unexplained_(sample.cor.rows(), sample.cor.cols()),
-      drop_costs_(sample.cor.rows()) {}
+    : sample_(sample), score_(score), control_(control), drop_costs_(sample.cor.rows()) {
+  set_to_zero(unexplained_, sample.cor.rows(), control);
+}
 
 std::vector<Candidate> MoveScreen::candidates(const Estimate& estimate, double least_share) {
   const auto size = static_cast<std::size_t>(estimate.graph.size());
@@ -66,7 +65,10 @@ void MoveScreen::find_additions(const Estimate& estimate, int from, double least
     const double guess = misfit / (of_to * of_from);
     if (rows * guess < least_share * price * (1 - guess)) continue;
     const double bound = misfit * std::min(diagonal_[from] / of_to, diagonal_[to] / of_from);
-    if (rows * gain(bound) <= price || estimate.graph.has_edge(from, to)) continue;
+    // The gain is between x and x / (1 - x), which seldom leaves need for its logarithm.
+    if (rows * bound <= price * (1 - bound)) continue;
+    if ((rows * bound <= price && rows * gain(bound) <= price) || estimate.graph.has_edge(from, to))
+      continue;
     const double statistic = rows * gain(guess);
     found.push_back({{{from, to}, true}, statistic, statistic - price});
   }

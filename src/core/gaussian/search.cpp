@@ -5,6 +5,7 @@
 #include <limits>
 #include <tuple>
 
+#include "core/gaussian/dense.h"
 #include "core/gaussian/fit.h"
 #include "core/gaussian/move_batch.h"
 #include "core/support/failure.h"
@@ -49,11 +50,11 @@ constexpr std::size_t kUnlikelyPatience = 400;
 constexpr std::size_t kRefitVisits = 10;
 
 // Promises within 1e-9 tie, and the order of the columns decides.
-bool more_promising(const Candidate& a, const Candidate& b) {
+constexpr auto kMorePromising = [](const Candidate& a, const Candidate& b) {
   if (std::abs(a.promise - b.promise) > 1e-8) return a.promise > b.promise;
   return std::make_tuple(-std::round(a.promise * 1e9), a.move.edge.from, a.move.edge.to) <
          std::make_tuple(-std::round(b.promise * 1e9), b.move.edge.from, b.move.edge.to);
-}
+};
 
 // With too few rows the score falls without bound as the graph fills. It stays far from that if
 // every edge, when it was added, had an end with fewer neighbours than this.
@@ -92,10 +93,10 @@ std::vector<Candidate> Search::candidates(double least_share, int most_tries, st
   found.erase(std::remove_if(found.begin(), found.end(), barred), found.end());
   if (found.size() > most) {
     const auto end = found.begin() + static_cast<std::ptrdiff_t>(most);
-    std::nth_element(found.begin(), end, found.end(), more_promising);
+    std::nth_element(found.begin(), end, found.end(), kMorePromising);
     found.resize(most);
   }
-  std::sort(found.begin(), found.end(), more_promising);
+  std::sort(found.begin(), found.end(), kMorePromising);
   return found;
 }
 
@@ -162,7 +163,8 @@ double Search::try_batch(const std::vector<Candidate>& batch) {
     promised += std::max(candidate.promise, kRoughError) / score_.rows(move.edge);
     edges = move.adds ? edges + 1 : edges - 1;
   }
-  if (fit_next(moves)) {
+  copy_square(estimate().cor, next_.cor, control_);
+  if (refit_next(moves, rough_tolerance())) {
     settle_near({allowance + kRoughError / score_.most_rows(), allowance - kPoorYield * promised,
                  allowance - kGoodYield * promised});
     const double gained = allowance - rise();
@@ -200,16 +202,21 @@ bool Search::make_exact_moves(bool must_prove, Progress& progress) {
   return changed;
 }
 
-// Makes the move if it improves the score. Each fit is a lower bound on the next.
+// Makes the move if it improves the score. Each fit is a lower bound on the next. A promising move
+// nearly always works, so a rough fit of it would be wasted.
 bool Search::try_exactly(Move move) {
   control_.check();
   const double allowance = score_.allowance(move, estimate().graph.edge_count());
-  if (trial_.run(move, allowance) == Outlook::kRefuted) return false;
+  const Outlook outlook = trial_.run(move, allowance);
+  if (outlook == Outlook::kRefuted) return false;
   ++refits_;
   const double doubt = kLogDetPerPair * std::pow(static_cast<double>(size_) * kStepTolerance, 2);
-  if (!fit_next({move})) return false;
-  settle_near({allowance + doubt});
-  if (rise() >= allowance + doubt || !refit_next({move}, kStepTolerance)) return false;
+  copy_square(estimate().cor, next_.cor, control_);
+  if (outlook == Outlook::kUnsettled) {
+    if (!refit_next({move}, rough_tolerance())) return false;
+    if (rise() - next_.log_det_error >= allowance + doubt) return false;
+  }
+  if (!refit_next({move}, kStepTolerance)) return false;
   if (std::abs(rise() - allowance) < doubt) {
     refine_estimate();
     if (!refit_next({move}, kExactTolerance)) return false;
@@ -243,13 +250,8 @@ void Search::refine_estimate() {
   trial_.start_from(own);
 }
 
-// A rough fit of the graph after the moves.
-bool Search::fit_next(const std::vector<Move>& moves) {
-  next_.cor = estimate().cor;
-  return refit_next(moves, rough_tolerance());
-}
-
-// False if the new graph has no estimate. A single move that does that is not tried again.
+// Fits the graph after the moves, from the W in `next_`. False if it has no estimate; a single move
+// that does that is not tried again.
 bool Search::refit_next(const std::vector<Move>& moves, double tolerance) {
   try {
     next_ = refit(sample_, moved(estimate().graph, moves), std::move(next_.cor), control_,

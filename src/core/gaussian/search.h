@@ -41,7 +41,6 @@ class Search {
 
   double rough_tolerance() const;
   void refine_estimate();
-  bool fit_next(const std::vector<Move>& moves);
   bool refit_next(const std::vector<Move>& moves, double tolerance);
   double rise() const { return next_.log_det - estimate().log_det; }
   void settle_near(std::initializer_list<double> limits);

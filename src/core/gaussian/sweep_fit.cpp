@@ -23,7 +23,8 @@ constexpr double kRounder = 1e-44;
 // Writing one row of W touches a cache line in every column, so a sweep writes so many at once.
 constexpr int kRowsAtOnce = 16;
 
-constexpr double kMostOvershoot = 0.9;
+// Too much overshoot makes the rate equal to it, so it must be drawn down.
+constexpr double kOvershootPerRate = 0.9;
 
 // A dense factor of W is the cheaper way to its determinant up to p^3 = so many sweeps' work.
 constexpr double kCubesPerSweep = 7;
@@ -109,7 +110,8 @@ double SweepFit::sweep_work(const UndirectedGraph& graph) {
 Estimate SweepFit::run(double tolerance) && {
   const int size = estimate_.graph.size();
   const CardinalityOrder order = maximum_cardinality_order(estimate_.graph);
-  estimate_.cor.setIdentity(size, size);
+  set_to_zero(estimate_.cor, size, control_);
+  estimate_.cor.diagonal().setOnes();
   bool matched = true;
   for (const int node : order.nodes) {
     if (order.earlier_neighbours[node].empty()) continue;
@@ -262,7 +264,7 @@ Estimate SweepFit::converge(double tolerance) {
   double before = std::numeric_limits<double>::infinity();
   for (double worst = sweep(0); worst > tolerance; worst = sweep(overshoot)) {
     const double rate = worst / std::exchange(before, worst);
-    if (tolerance <= kFineTolerance) overshoot = std::min(rate, kMostOvershoot);
+    if (tolerance <= kFineTolerance) overshoot = kOvershootPerRate * std::min(rate, 1.0);
     const Handover::Advice advice =
         handover.advise(1, worst, *std::max_element(diagonal_.begin(), diagonal_.end()));
     if (advice == Handover::Advice::kAccept) break;
@@ -279,7 +281,7 @@ Estimate SweepFit::converge(double tolerance) {
 Estimate SweepFit::from_regressions(double tolerance) {
   const int size = estimate_.graph.size();
   Eigen::MatrixXd& precision = estimate_.precision;
-  precision.setZero(size, size);
+  set_to_zero(precision, size, control_);
   for (int node = 0; node < size; ++node) {
     if (node % kRowsAtOnce == 0) control_.check();
     const std::vector<int>& neighbours = estimate_.graph.neighbours(node);
@@ -294,7 +296,8 @@ Estimate SweepFit::from_regressions(double tolerance) {
   }
   const bool large = std::pow(size, 3) > kCubesPerSweep * sweep_work(estimate_.graph);
   const auto found = large ? sparse_log_det(estimate_, control_) : std::nullopt;
-  if (found && (tolerance > kFineTolerance || found->error < kRoundingOfLogDet)) {
+  if (found && (tolerance > kFineTolerance ||
+                found->error < std::max(kRoundingOfLogDet, size * tolerance * tolerance))) {
     estimate_.log_det = found->value;
     estimate_.log_det_error = found->error;
   } else {

@@ -22,18 +22,19 @@ constexpr int kMostDeferred = 8;
 struct Pace {
   double round_share;
   double tolerance_share;
-  double gaps_per_neighbour;  // below which a node is refitted through its gaps
 };
 
 // A rough fit needs a few exact steps on the worst nodes. A fine one comes to most nodes, and more
 // than once: broad rounds pay, and so does keeping the factors of their gaps.
-constexpr Pace kRoughPace{0.25, 0.5, 1};
-constexpr Pace kFinePace{0.05, 0.99, 2};
+constexpr Pace kRoughPace{0.25, 0.5};
+constexpr Pace kFinePace{0.05, 0.99};
 
 // A step from an old factor is taken if it leaves at most this share of the squared residual.
 constexpr double kLeftoverShare = 0.01;
-// The numbers that the kept factors may hold in all.
-constexpr double kFactorRoom = 4e6;
+// With a kept factor, going through the gaps pays even if they are so many times the neighbours.
+constexpr int kGapsPerNeighbour = 2;
+// The kept factors hold at most so many numbers in all.
+constexpr double kFactorRoom = 8e6;
 
 /// Ones in the lanes whose bits are set in the index.
 constexpr auto kLaneMasks = [] {
@@ -44,10 +45,6 @@ constexpr auto kLaneMasks = [] {
   return masks;
 }();
 
-std::size_t factor_slots(double size) {
-  return static_cast<std::size_t>(std::clamp(kFactorRoom / (size * size / 4), 1.0, size));
-}
-
 }  // namespace
 
 TrackedFit::TrackedFit(UndirectedGraph graph, Eigen::MatrixXd start, Control& control)
@@ -56,7 +53,7 @@ TrackedFit::TrackedFit(UndirectedGraph graph, Eigen::MatrixXd start, Control& co
       gap_bits_(GapBits::Zero(gaps_.size() / kLanes + 1, gaps_.size())),
       control_(control),
       deferred_(gaps_.size(), kMostDeferred),
-      factors_(std::make_shared<std::vector<GapFactor>>(factor_slots(gaps_.size()))),
+      factors_(std::make_shared<std::vector<GapFactor>>(gaps_.size())),
       residuals_(gaps_.size()),
       old_column_(gaps_.size()),
       new_column_(gaps_.size()),
@@ -186,7 +183,7 @@ double TrackedFit::refit_worst_nodes(double worst, double tolerance, double ceil
     // Refitting one end of a gap mends it for the other end too.
     residuals_[node] = squared_on_gaps(node, old_column_.data());
     if (residuals_[node] < (fine_ ? least : threshold)) continue;
-    refit(node, gaps_.degree(node) < pace.gaps_per_neighbour * estimate_.graph.degree(node));
+    refit(node);
     ++refitted;
     if (estimate_.log_det > ceiling) break;
   }
@@ -196,7 +193,9 @@ double TrackedFit::refit_worst_nodes(double worst, double tolerance, double ceil
 
 // K is the inverse of W without the node, plus k k' / k[node] for the node's column k. Refitting
 // changes that column alone: to (1, -coefficients) / variance, which is zero on the gaps.
-void TrackedFit::refit(int node, bool through_gaps) {
+void TrackedFit::refit(int node) {
+  const int most_gaps = estimate_.graph.degree(node) * (keeps_factor(node) ? kGapsPerNeighbour : 1);
+  const bool through_gaps = gaps_.degree(node) < most_gaps;
   const double variance = through_gaps ? regress_through_gaps(node) : regress_on_neighbours(node);
   if (!(variance > 0)) throw Failure("no_estimate", {node});
   new_column_[node] = 1;
@@ -220,19 +219,33 @@ double TrackedFit::regress_on_neighbours(int node) {
   return regression_.variance();
 }
 
-// K changes slowly, so the factor of its block on the node's gaps serves for many refits.
+bool TrackedFit::keeps_factor(int node) const {
+  return fine_ && std::pow(gaps_.degree(node), 2) / 2 * gaps_.size() <= kFactorRoom;
+}
+
+// K changes slowly, so a factor of its block on the node's gaps serves for many refits. Failing
+// that, K without the deferred updates will often do.
 double TrackedFit::regress_through_gaps(int node) {
   const std::vector<int>& gaps = gaps_.neighbours(node);
-  GapFactor& factor = (*factors_)[node % factors_->size()];
-  double variance = fine_ && factor.gaps == gaps ? find_step(node, factor.cholesky) : 0;
-  if (!(variance > 0 &&
-        std::pow(old_column_[node], 2) * squared_on_gaps(node, new_column_.data()) <=
-            kLeftoverShare * residuals_[node])) {
-    deferred_.apply(estimate_.precision);
+  GapFactor& factor = keeps_factor(node) ? (*factors_)[node] : spare_factor_;
+  const auto renew_factor = [&] {
     factor.gaps = gaps;
     if (!factor.cholesky.factor(estimate_.precision.data(), gaps_.size(), gaps)) {
       throw Failure("no_estimate", {node});
     }
+    return true;
+  };
+  double variance = 0;
+  const auto step_serves = [&] {
+    variance = find_step(node, factor.cholesky);
+    const double left = squared_on_gaps(node, new_column_.data()) * std::pow(old_column_[node], 2);
+    return variance > 0 && left <= kLeftoverShare * residuals_[node];
+  };
+  const bool served = fine_ && ((factor.gaps == gaps && step_serves()) ||
+                                (!deferred_.empty() && renew_factor() && step_serves()));
+  if (!served) {
+    deferred_.apply(estimate_.precision);
+    renew_factor();
     variance = find_step(node, factor.cholesky);
     for (const int other : gaps) new_column_[other] = 0;
   }

@@ -52,7 +52,8 @@ class TrackedFit {
   void mark_gap(int node, int other);
   double squared_on_gaps(int node, const double* column) const;
   double refit_worst_nodes(double worst, double tolerance, double ceiling);
-  void refit(int node, bool through_gaps);
+  void refit(int node);
+  bool keeps_factor(int node) const;
   double regress_on_neighbours(int node);
   double regress_through_gaps(int node);
   double find_step(int node, Cholesky& factor);
@@ -69,6 +70,7 @@ class TrackedFit {
   NodeRegression regression_;
   DeferredUpdates deferred_;                         // to K; none between calls
   std::shared_ptr<std::vector<GapFactor>> factors_;  // copies of a fit share them
+  GapFactor spare_factor_;
   std::vector<double> residuals_;
   std::vector<int> queue_;
   std::vector<double> solution_;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/support/parallel.h"
-#include "core/support/simd.h"
+#include "core/support/tile.h"
 
 namespace condep {
 namespace {
@@ -18,15 +18,6 @@ constexpr int kPanelStrips = 16;
 constexpr double kNanosecondsPerTileProduct = 3;
 
 std::size_t tiles_before(int strip) { return static_cast<std::size_t>(strip) * (strip + 1) / 2; }
-
-template <class Pack>
-using Tile = Pack[kSide];  // by columns
-
-template <class Pack>
-CONDEP_INLINE void read_tile(Tile<Pack>& tile, const double* values) {
-#pragma GCC unroll 4
-  for (int c = 0; c < kSide; ++c) tile[c] = *pack_at<Pack>(values + c * kSide);
-}
 
 /// tiles[s] -= a[s] b', for strips of `length` tiles. There are always eight sums under way, which
 /// hides the latency of addition: one strip takes its odd columns apart from its even ones.
