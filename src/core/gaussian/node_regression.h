@@ -7,6 +7,9 @@
 
 namespace condep {
 
+/// With up to so many variables, a fitter may refit several nodes between checks for a stop.
+constexpr int kQuickRefitSize = 500;
+
 /// The regression of one node on some others under a correlation matrix W. Replacing the node's
 /// correlations with the fitted ones is the step that all fitting repeats (Hastie, Tibshirani and
 /// Friedman, algorithm 17.1). One object can be reused without allocating.

@@ -235,9 +235,9 @@ double SweepFit::sweep(double overshoot) {
   const int size = estimate_.graph.size();
   double worst = 0;
   for (int first = 0; first < size; first += kRowsAtOnce) {
-    control_.check();
     const int end = std::min(first + kRowsAtOnce, size);
     for (int node = first; node < end; ++node) {
+      if (node == first || size > kQuickRefitSize) control_.check();
       // The rows from `first` on are written at the end, or now where they are about to be read.
       const auto catch_up = [&](int column) {
         for (int row = first; row < node; ++row) cor(row, column) = cor(column, row);
@@ -256,8 +256,7 @@ double SweepFit::sweep(double overshoot) {
 }
 
 // Going past each regression by a share below one still raises the determinant, and can take
-// several times fewer sweeps. The best share is about the rate at which the residual then falls
-// (Young).
+// several times fewer sweeps. The best share is about the rate at which the residual then falls.
 Estimate SweepFit::converge(double tolerance) {
   Handover handover(estimate_.graph, sweep_work(estimate_.graph));
   double overshoot = 0;
@@ -283,7 +282,7 @@ Estimate SweepFit::from_regressions(double tolerance) {
   Eigen::MatrixXd& precision = estimate_.precision;
   set_to_zero(precision, size, control_);
   for (int node = 0; node < size; ++node) {
-    if (node % kRowsAtOnce == 0) control_.check();
+    if (node % kRowsAtOnce == 0 || size > kQuickRefitSize) control_.check();
     const std::vector<int>& neighbours = estimate_.graph.neighbours(node);
     regression_.solve(estimate_.cor, neighbours, &estimate_.cor(0, node));
     if (!(regression_.variance() > 0)) throw Failure("no_estimate", {node});

@@ -178,7 +178,7 @@ double TrackedFit::refit_worst_nodes(double worst, double tolerance, double ceil
   double refitted = 0;
   for (const int node : queue_) {
     if (deferred_.full()) deferred_.apply(estimate_.precision);
-    if (deferred_.empty()) control_.check();
+    if (deferred_.empty() || gaps_.size() > kQuickRefitSize) control_.check();
     deferred_.column(estimate_.precision, node, old_column_.data());
     // Refitting one end of a gap mends it for the other end too.
     residuals_[node] = squared_on_gaps(node, old_column_.data());
