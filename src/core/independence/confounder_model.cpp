@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <utility>
 
 #include "core/independence/strata.h"
@@ -48,21 +47,45 @@ double squared(double value) { return value * value; }
 // The best of many candidates must do better than the best of as many would by chance.
 double penalty_among(double candidates) { return kTermPenalty + std::log(candidates); }
 
-// The cumulative sum of the residuals peaks where their level jumps. Returns the last group before
-// the peak, unless its squared sum stays below `least` times its variance.
-std::optional<int> largest_jump(const RankedColumn& column, const Series& residuals, double least) {
-  const int rows = column.rows();
-  const int* order = column.order.data();
+// sums[i] is the sum of the residuals of the rows order[0] to order[i].
+void cumulate(const std::vector<int>& order, const Series& residuals, Series& sums) {
   double sum = 0;
+  std::size_t i = 0;
+  // Only one addition in four waits for the sum so far.
+  for (; i + 4 <= order.size(); i += 4) {
+    double part = 0;
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) {
+      part = k == 0 ? residuals[order[i]] : part + residuals[order[i + k]];
+      sums[i + k] = sum + part;
+    }
+    sum += part;
+  }
+  for (; i < order.size(); ++i) sums[i] = sum += residuals[order[i]];
+}
+
+// The cumulative sum of the residuals peaks where their level jumps. Returns the last group before
+// the peak, unless its square stays below `least` times its variance.
+std::optional<int> largest_jump(const RankedColumn& column, const Series& sums, double least) {
+  const int rows = column.rows();
+  const auto variance = [n = 1.0 * rows](int i) { return (i + 1) * (n - (i + 1)); };  // Times n.
   double peak = least / rows;
   std::optional<int> peak_group;
-  for (std::int64_t below = 1; below < rows; ++below) {
-    const int row = order[below - 1];
-    sum += residuals[row];
-    const auto variance = static_cast<double>(below * (rows - below));  // Times the rows.
-    if (sum * sum > peak * variance && column.group[row] != column.group[order[below]]) {
-      peak = sum * sum / variance;
-      peak_group = column.group[row];
+  constexpr int kBlock = 16;
+  for (int first = 0; first < rows - 1; first += kBlock) {
+    const int end = std::min(first + kBlock, rows - 1);
+    if (end == first + kBlock) {
+      double largest = 0;
+#pragma GCC unroll 16
+      for (int k = 0; k < kBlock; ++k) largest = std::max(largest, squared(sums[first + k]));
+      if (largest <= peak * std::min(variance(first), variance(end - 1))) continue;
+    }
+    for (int i = first; i < end; ++i) {
+      if (squared(sums[i]) <= peak * variance(i)) continue;
+      const int group = column.group[column.order[i]];
+      if (group == column.group[column.order[i + 1]]) continue;
+      peak = squared(sums[i]) / variance(i);
+      peak_group = group;
     }
   }
   return peak_group;
@@ -114,7 +137,8 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   constexpr std::size_t kFewConfounders = 3;
   factors_per_number_ = given.size() <= kFewConfounders ? 3 : 2;
   for (const Variable* variable : given) admit(*variable);
-  few_rows_ = confounders_.size() > 1 && model_.rows() < kFewRowsPerConfounder * confounders_.size();
+  few_rows_ =
+      confounders_.size() > 1 && model_.rows() < kFewRowsPerConfounder * confounders_.size();
 }
 
 void ConfounderModel::admit(const Variable& variable) {
@@ -129,6 +153,7 @@ void ConfounderModel::grow(Residuals& residuals) {
   constexpr double kExplained = 1e-14;
   model_.update(residuals);
   const Series& left = residuals.values;
+  Series scratch = new_series(left.size());
   while (has_room()) {
     control_->check();
     const double squared_length = inner(left, left);
@@ -136,9 +161,13 @@ void ConfounderModel::grow(Residuals& residuals) {
     const double variance = squared_length / model_.residual_df();
     Move best;
     offer_terms(left, variance, best);
-    offer_curves(left, variance, best);
-    offer_jumps(left, variance, best);
-    if (several_confounders_) offer_products(left, variance, best);
+    for (std::size_t index = 0; index < confounders_.size(); ++index) {
+      const RankedColumn& column = confounders_[index].variable->ranked();
+      cumulate(column.order, left, scratch);
+      offer_curves(index, scratch, variance, best);
+      offer_jump(column, left, scratch, variance, best);
+    }
+    if (several_confounders_) offer_products(left, variance, scratch, best);
     if (best.net_gain <= 0) return;
 
     const std::size_t before = model_.terms().size();
@@ -179,44 +208,40 @@ void ConfounderModel::offer_terms(const Series& residuals, double variance, Move
   if (best_term != nullptr) best = {best.net_gain, copy_of(*best_term)};
 }
 
-void ConfounderModel::offer_curves(const Series& residuals, double variance, Move& best) const {
-  for (std::size_t index = 0; index < confounders_.size(); ++index) {
-    const Confounder& confounder = confounders_[index];
-    const Features& curves = confounder.variable->predictors().curves;
-    if (confounder.next_curve >= curves.size()) continue;
-    const Series products = curves.products(residuals);
-    double net_gain = few_rows_ ? -kRunPenaltyInFewRows : -kTermPenalty;
-    for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
-      net_gain += squared(products[curve]) / variance - kCurvePenalty;
-      if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};
-    }
+void ConfounderModel::offer_curves(std::size_t index, const Series& sums, double variance,
+                                   Move& best) const {
+  const Confounder& confounder = confounders_[index];
+  const Features& curves = confounder.variable->predictors().curves;
+  if (confounder.next_curve >= curves.size()) return;
+  const Series products = curves.products_by_cumulative(sums);
+  double net_gain = few_rows_ ? -kRunPenaltyInFewRows : -kTermPenalty;
+  for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
+    net_gain += squared(products[curve]) / variance - kCurvePenalty;
+    if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};
   }
 }
 
-void ConfounderModel::offer_jumps(const Series& residuals, double variance, Move& best) const {
+void ConfounderModel::offer_jump(const RankedColumn& column, const Series& residuals,
+                                 const Series& sums, double variance, Move& best) const {
   const double penalty = penalty_among(static_cast<double>(residuals.size()));
   // Slopes and curves in the model hide most of a jump, so its true gain is larger than its peak.
   const double least_peak = penalty / (few_rows_ ? 10 : 2);
-  for (const Confounder& confounder : confounders_) {
-    const RankedColumn& column = confounder.variable->ranked();
-    const std::optional<int> last_below = largest_jump(column, residuals, variance * least_peak);
-    if (!last_below) continue;
-    Series jump = new_series(residuals.size());
-    for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > *last_below;
-    jump = model_.residuals(std::move(jump)).values;
-    const double net_gain =
-        squared(inner(jump, residuals)) / variance / inner(jump, jump) - penalty;
-    if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(jump)};
-  }
+  const std::optional<int> last_below = largest_jump(column, sums, variance * least_peak);
+  if (!last_below) return;
+  Series jump = new_series(residuals.size());
+  for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > *last_below;
+  jump = model_.residuals(std::move(jump)).values;
+  const double net_gain = squared(inner(jump, residuals)) / variance / inner(jump, jump) - penalty;
+  if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(jump)};
 }
 
-void ConfounderModel::offer_products(const Series& residuals, double variance, Move& best) const {
+void ConfounderModel::offer_products(const Series& residuals, double variance, Series& weighted,
+                                     Move& best) const {
   const double penalty =
       penalty_among(static_cast<double>(factors_.size() * (factors_.size() + products_.size())));
   // The product of two unrelated terms of length 1 has the squared length 1 / rows.
   const auto rows = static_cast<double>(residuals.size());
 
-  Series weighted = new_series(residuals.size());
   const auto offer_with = [&](const Series& term, std::size_t factor_count) {
     control_->check();
     set_rows(weighted.data(), weighted.size(), kMultiply, term.data(), residuals.data());

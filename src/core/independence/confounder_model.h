@@ -39,9 +39,12 @@ class ConfounderModel {
 
   void admit(const Variable& variable);
   void offer_terms(const Series& residuals, double variance, Move& best) const;
-  void offer_curves(const Series& residuals, double variance, Move& best) const;
-  void offer_jumps(const Series& residuals, double variance, Move& best) const;
-  void offer_products(const Series& residuals, double variance, Move& best) const;
+  // `sums` are the cumulative residuals in the confounder's order.
+  void offer_curves(std::size_t index, const Series& sums, double variance, Move& best) const;
+  void offer_jump(const RankedColumn& column, const Series& residuals, const Series& sums,
+                  double variance, Move& best) const;
+  // Overwrites `weighted`.
+  void offer_products(const Series& residuals, double variance, Series& weighted, Move& best) const;
   void take(Move move);
   bool has_room() const;
 

@@ -257,6 +257,16 @@ Series Features::products(const Series& values) const {
   return result;
 }
 
+Series Features::products_by_cumulative(const Series& sums) const {
+  Series of_bin(bins_->counts.size());
+  double before = 0;
+  for (std::size_t bin = 0, end = 0; bin < of_bin.size(); ++bin) {
+    end += bins_->counts[bin];
+    of_bin[bin] = sums[end - 1] - std::exchange(before, sums[end - 1]);
+  }
+  return bins_->table.products(of_bin);
+}
+
 void Features::correlate(const Features& other, Leading* correlations) const {
   vectorized([&](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;

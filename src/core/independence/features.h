@@ -65,6 +65,9 @@ class Features {
   /// The inner product of every feature with `values`.
   Series products(const Series& values) const;
 
+  /// The same for `of_positions()`, from the cumulative sums of the values in the column's order.
+  Series products_by_cumulative(const Series& sums) const;
+
   /// Sets `correlations[j][k]` to the correlation of feature j with the leading feature k of the
   /// number `other`.
   void correlate(const Features& other, Leading* correlations) const;
