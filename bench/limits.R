@@ -86,6 +86,20 @@ trials <- list(
     x <- walk(30, 10000), dep_scan(x, measures = "spearman")
   ),
   "dep_test given one, 2 million rows" = trial(x <- walk(2e6, 3), dep_test("v1", "v3", "v2", x)),
+  "dep_test given three curved, 2 million rows" = trial(
+    {
+      x <- walk(2e6, 5)
+      x[, 1:2] <- x[, 1:2] + rowSums(sin(3 * x[, 3:5]))
+    },
+    dep_test("v1", "v2", c("v3", "v4", "v5"), x)
+  ),
+  "discrete dep_test, 5 million rows, a million strata" = trial(
+    x <- lapply(c(5, 5, 1000, 1000), function(levels) factor(sample(levels, 5e6, TRUE))),
+    dep_test(x[[1]], x[[2]], x[3:4])
+  ),
+  "ggm_check, 200 variables" = trial(
+    fit <- ggm_fit(walk(500, 200), chain(200)), ggm_check(fit)
+  ),
   "dep_test, 500 levels" = trial(
     x <- data.frame(walk(20000, 2), group = factor(sprintf("g%03d", sample(500, 20000, TRUE)))),
     dep_test("v1", "group", "v2", x)
