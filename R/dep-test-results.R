@@ -57,7 +57,8 @@ check_test_columns <- function(table, statements, method, call) {
     }
     return()
   }
-  if (method != "linear" && table$rows > limits$conditional_rows$most && any(lengths(statements) > 2L)) {
+  is_long <- method != "linear" && table$rows > limits$conditional_rows$most
+  if (is_long && any(lengths(statements) > 2L)) {
     check_limit(table$rows, "conditional_rows", "Use a sample, or `method = \"linear\"`.", call)
   }
   # Where the levels are at hand, their number mostly settles it.
