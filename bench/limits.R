@@ -95,7 +95,7 @@ trials <- list(
   ),
   "discrete dep_test, 5 million rows, a million strata" = trial(
     x <- lapply(c(5, 5, 1000, 1000), function(levels) factor(sample(levels, 5e6, TRUE))),
-    dep_test(x[[1]], x[[2]], x[3:4])
+    dep_test(x[[1]], x[[2]], x[3:4], method = "discrete")
   ),
   "ggm_check, 200 variables" = trial(
     fit <- ggm_fit(walk(500, 200), chain(200)), ggm_check(fit)

@@ -10,7 +10,7 @@
 namespace condep {
 
 Basis::Basis(const Basis& other, std::size_t index)
-    : vectors_(other.vectors_.slice(index, index + 1)), overlaps_(1) {}
+    : control_(other.control_), vectors_(other.vectors_.slice(index, index + 1)), overlaps_(1) {}
 
 bool Basis::add(Series term) {
   const double original = inner(term, term);
@@ -37,11 +37,10 @@ bool Basis::add(Series term, double original, std::size_t first) {
   return true;
 }
 
-void Basis::add_each(std::vector<Series> terms, const Series& originals, Control& control) {
+void Basis::add_each(std::vector<Series> terms, const Series& originals) {
   std::size_t removed = 0;  // From every term that still waits.
   for (std::size_t index = 0; index < terms.size(); ++index) {
     for (; removed + kGroup <= size(); removed += kGroup) {
-      control.check();
       remove_group(removed, &terms[index], terms.size() - index);
     }
     add(std::move(terms[index]), originals[index], removed);
@@ -58,6 +57,7 @@ void Basis::remove_group(std::size_t first, Series* values, std::size_t count) c
   const std::size_t place = first % kGroup;
   const std::size_t members = std::min(kGroup - place, size() - first);
   const std::size_t rows = values->size();
+  if (control_ != nullptr && rows > kManyRows) control_->check();
   const auto for_each_block = [&](const auto& body) {
     for (std::size_t row = 0; row < rows; row += kBlockRows) {
       std::array<const double*, kGroup> group{};

@@ -12,7 +12,8 @@ namespace condep {
 /// Orthonormal vectors, built one at a time by modified Gram-Schmidt. Copies share their vectors.
 class Basis {
  public:
-  Basis() = default;
+  /// Checks `control`, if any, between the steps of a long projection.
+  explicit Basis(Control* control = nullptr) : control_(control) {}
   /// Starts with vector `index` of `other`.
   Basis(const Basis& other, std::size_t index);
 
@@ -24,7 +25,7 @@ class Basis {
   bool add(Series term, double original, std::size_t first = 0);
 
   /// The same for each of `terms`, in far fewer passes over memory.
-  void add_each(std::vector<Series> terms, const Series& originals, Control& control);
+  void add_each(std::vector<Series> terms, const Series& originals);
 
   /// Subtracts the projection on the vectors from `first` on.
   void remove_from(Series& values, std::size_t first = 0) const;
@@ -43,6 +44,7 @@ class Basis {
   /// Removes the vectors from `first` to the end of its group from each of `count` series.
   void remove_group(std::size_t first, Series* values, std::size_t count) const;
 
+  Control* control_;
   SeriesList vectors_;
   /// The inner products, which are rounding error, of a vector with those before it in its group.
   std::vector<std::array<double, kGroup>> overlaps_;

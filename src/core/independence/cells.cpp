@@ -48,12 +48,16 @@ void take_counts(const std::vector<int>& counts, Cells& table) {
 }
 
 // `variables` end in x and y.
-void take_sorted_rows(const Variables& variables, Cells& table) {
+void take_sorted_rows(const Variables& variables, Cells& table, Control& control) {
   RankedColumns columns;
-  for (const Variable* variable : variables) columns.push_back(&variable->ranked());
+  for (const Variable* variable : variables) {
+    columns.push_back(&variable->ranked());
+    control.check();
+  }
   const auto given_end = columns.end() - 2;
   Combination combination;
   const RankedColumn& cells = combination.of(columns);
+  control.check();
   table.cells.reserve(cells.groups());
   for (int cell = 0, previous = 0; cell < cells.groups(); ++cell) {
     const int row = cells.first_row(cell);
@@ -73,7 +77,7 @@ std::vector<int> Cells::sizes() const {
   return result;
 }
 
-Cells count_cells(const Variable& x, const Variable& y, const Variables& given) {
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given, Control& control) {
   Variables variables(given);
   variables.insert(variables.end(), {&x, &y});
   double combinations = 1;
@@ -87,7 +91,7 @@ Cells count_cells(const Variable& x, const Variable& y, const Variables& given) 
       std::min(kMostCountersPerRow * static_cast<double>(x.rows()), kMostCounters)) {
     take_counts(tally(variables, static_cast<std::size_t>(combinations)), table);
   } else {
-    take_sorted_rows(variables, table);
+    take_sorted_rows(variables, table, control);
   }
   table.starts.push_back(static_cast<int>(table.cells.size()));
   return table;

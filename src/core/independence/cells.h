@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/independence/variable.h"
+#include "core/support/control.h"
 
 namespace condep {
 
@@ -16,6 +17,9 @@ struct Cells {
     int size;
   };
 
+  /// A loop over the strata checks for a stop after so many.
+  static constexpr int kStrataBetweenChecks = 256;
+
   int rows = 0;
   int x_levels = 0;
   int y_levels = 0;
@@ -28,6 +32,6 @@ struct Cells {
 };
 
 /// The variables are complete.
-Cells count_cells(const Variable& x, const Variable& y, const Variables& given);
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given, Control& control);
 
 }  // namespace condep

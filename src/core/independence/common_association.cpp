@@ -18,14 +18,14 @@ constexpr double kMostCells = 400;
 
 // The table of x by y summed over the strata, and its moments under permutation within each.
 struct PooledTable {
-  explicit PooledTable(const Cells& table);
+  PooledTable(const Cells& table, Control& control);
 
   Series observed;
   Series expected;
   std::vector<Series> covariance;
 };
 
-PooledTable::PooledTable(const Cells& table)
+PooledTable::PooledTable(const Cells& table, Control& control)
     : observed(static_cast<std::size_t>(table.x_levels) * table.y_levels),
       expected(observed.size()),
       covariance(observed.size(), Series(observed.size())) {
@@ -38,6 +38,7 @@ PooledTable::PooledTable(const Cells& table)
   Series q;
   std::vector<Cell> cells;
   for (int stratum = 0; stratum < table.strata(); ++stratum) {
+    if ((stratum + 1) % Cells::kStrataBetweenChecks == 0) control.check();
     const auto first = table.cells.begin() + table.starts[stratum];
     const auto last = table.cells.begin() + table.starts[stratum + 1];
     if (last - first == 1 && first->size == 1) continue;
@@ -94,10 +95,10 @@ QuadraticForm quadratic_form(Series d, std::vector<Series> v) {
 
 }  // namespace
 
-TestResult common_association_test(const Cells& cells) {
+TestResult common_association_test(const Cells& cells, Control& control) {
   TestResult result;
   if (1.0 * cells.x_levels * cells.y_levels > kMostCells) return result;
-  PooledTable table(cells);
+  PooledTable table(cells, control);
   Series excess(table.observed.size());
   double pearson = 0;
   double deviance = 0;

@@ -23,8 +23,10 @@ class ProductTest {
 
   // A squared product loses both of its row's leverages, but the variance of the sum only the
   // larger. The weights make up for the other.
-  ProductTest(const AdjustedFeatures& x, const AdjustedFeatures& y)
-      : df_(std::min(x.df(), y.df())), both_tied_(!x.is_of_residuals() && !y.is_of_residuals()) {
+  ProductTest(const AdjustedFeatures& x, const AdjustedFeatures& y, Control& control)
+      : control_(control),
+        df_(std::min(x.df(), y.df())),
+        both_tied_(!x.is_of_residuals() && !y.is_of_residuals()) {
     const RetainedNoise& a = x.retained_noise();
     const RetainedNoise& b = y.retained_noise();
     const auto of_larger =
@@ -44,7 +46,7 @@ class ProductTest {
     // Contrasts that never meet have a product of rounding error, which only this shows to be
     // small.
     const double usual_length = 1 / static_cast<double>(weights_.size());
-    Basis products;
+    Basis products(&control_);
     double sum = 0;
     for (std::size_t j = 0; j < ys.size(); ++j) {
       const Series correlations = xs.products(ys[j]);
@@ -65,6 +67,7 @@ class ProductTest {
   double df() const { return df_; }
 
  private:
+  Control& control_;
   double df_;
   bool both_tied_;
   Series constant_;
@@ -73,10 +76,10 @@ class ProductTest {
 };
 
 // Two categories have a product for each pair of contrasts, so these must be few.
-TestResult test_categories(const AdjustedFeatures& x, const AdjustedFeatures& y) {
+TestResult test_categories(const AdjustedFeatures& x, const AdjustedFeatures& y, Control& control) {
   const std::size_t x_size = std::min(x.size(), AdjustedFeatures::kMainContrasts);
   const std::size_t y_size = std::min(y.size(), AdjustedFeatures::kMainContrasts);
-  const ProductTest test(x, y);
+  const ProductTest test(x, y, control);
   const auto first = [](std::size_t count) {
     return Component{false, 0, count, 0, 1, LinkPattern::kGroups};
   };
@@ -113,7 +116,7 @@ void set_estimate(TestResult& result, const Component& main, const ProductTest::
 
 TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y, bool x_is_category,
                            Control& control) {
-  const ProductTest test(x, y);
+  const ProductTest test(x, y, control);
   const Components parts(x_is_category, x.size(), y.size());
   std::array<std::array<Series, Features::kLeading>, 2> rough;  // By side, then by partner.
   TestResult result;
@@ -157,7 +160,7 @@ TestResult ConditionalTester::test(const Variable& x, const Variable& y, const V
   const AdjustedFeatures& x_side = adjusted(x);
   const AdjustedFeatures& y_side = adjusted(y);
   if (x_side.size() == 0 || y_side.size() == 0) return {};
-  return y.is_category() ? test_categories(x_side, y_side)
+  return y.is_category() ? test_categories(x_side, y_side, control_)
                          : test_components(x_side, y_side, x.is_category(), control_);
 }
 

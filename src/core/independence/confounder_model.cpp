@@ -23,7 +23,7 @@ constexpr std::size_t kFactorsPerCategory = 12;
 
 // Categories, and numbers with few values, are crossed into strata while these stay well filled.
 // The category with the most levels always is: it would need too many contrasts.
-RankedColumn strata_of(Variables given) {
+RankedColumn strata_of(Variables given, Control& control) {
   constexpr int kFewValues = 10;
   constexpr int kRowsPerStratum = 10;
   std::stable_sort(given.begin(), given.end(), [](const Variable* a, const Variable* b) {
@@ -33,6 +33,7 @@ RankedColumn strata_of(Variables given) {
   RankedColumn strata = single_stratum(given.front()->rows());
   for (const Variable* variable : given) {
     if (!variable->is_category() && variable->ranked().groups() > kFewValues) continue;
+    control.check();
     RankedColumn crossed = cross(strata, variable->ranked());
     const bool is_largest_category = variable == given.front() && variable->is_category();
     if (is_largest_category || crossed.groups() <= crossed.rows() / kRowsPerStratum) {
@@ -119,13 +120,15 @@ struct ConfounderModel::Move {
 };
 
 ConfounderModel::ConfounderModel(const Variables& given, Control& control)
-    : control_(&control), first_given_(given.front()), model_(strata_of(given)) {
+    : control_(&control), first_given_(given.front()), model_(strata_of(given, control), control) {
   for (const Variable* variable : given) {
     if (model_.is_constant_in_strata(variable->ranked())) continue;
+    // Two of the longer steps of a first use, with a check between them.
+    variable->features();
+    control.check();
     for (int level = 1; level <= variable->linear_terms(); ++level) {
       model_.add(variable->is_category() ? indicator(variable->ranked(), level)
-                                         : copy_of(variable->predictors().terms[0]),
-                 control);
+                                         : copy_of(variable->predictors().terms[0]));
     }
   }
   // Growth may use half of what is left, and no more than keeps a test linear in its rows.
@@ -142,6 +145,7 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
 }
 
 void ConfounderModel::admit(const Variable& variable) {
+  control_->check();
   const SeriesList& terms = variable.predictors().terms;
   const std::size_t factors = variable.is_category() ? kFactorsPerCategory : factors_per_number_;
   factors_.append(terms, 0, std::min(factors, terms.size()));
@@ -163,6 +167,7 @@ void ConfounderModel::grow(Residuals& residuals) {
     offer_terms(left, variance, best);
     for (std::size_t index = 0; index < confounders_.size(); ++index) {
       const RankedColumn& column = confounders_[index].variable->ranked();
+      if (left.size() > kManyRows) control_->check();
       cumulate(column.order, left, scratch);
       offer_curves(index, scratch, variance, best);
       offer_jump(column, left, scratch, variance, best);
@@ -263,7 +268,7 @@ void ConfounderModel::offer_products(const Series& residuals, double variance, S
 void ConfounderModel::take(Move move) {
   if (move.is_product) products_.push_back(standardized(copy_of(move.term)));
   if (!move.term.empty()) {
-    model_.add(std::move(move.term), *control_);
+    model_.add(std::move(move.term));
     return;
   }
   // Curves too faint to be chosen would still add up to a bias, so half as many again are taken.
@@ -277,7 +282,7 @@ void ConfounderModel::take(Move move) {
       control_->check();
       curves.push_back(feature_curve(confounder.next_curve++, predictors.positions));
     }
-    model_.add_each(std::move(curves), *control_);
+    model_.add_each(std::move(curves));
   }
 }
 

@@ -68,7 +68,7 @@ double log_g_tail(double g, NullMoments null) {
 
 }  // namespace
 
-TestResult discrete_test(const Cells& table) {
+TestResult discrete_test(const Cells& table, Control& control) {
   Margin x_margin(table.x_levels, &Cells::Cell::x);
   Margin y_margin(table.y_levels, &Cells::Cell::y);
   std::vector<int> strata(table.strata());
@@ -81,6 +81,7 @@ TestResult discrete_test(const Cells& table) {
   double largest_chi_square = 0;
   int informative_strata = 0;
   for (int stratum = 0; stratum < table.strata(); ++stratum) {
+    if ((stratum + 1) % Cells::kStrataBetweenChecks == 0) control.check();
     const Cells::Cell* first = table.cells.data() + table.starts[stratum];
     const Cells::Cell* last = table.cells.data() + table.starts[stratum + 1];
     x_margin.take(first, last, rows);
@@ -116,7 +117,7 @@ TestResult discrete_test(const Cells& table) {
   }
 
   if (informative_strata > 1) {
-    const TestResult common = common_association_test(table);
+    const TestResult common = common_association_test(table, control);
     constexpr double kCommonShare = 0.7;
     StrongestEvidence evidence;
     evidence.offer(result.log_p, 1 - kCommonShare);

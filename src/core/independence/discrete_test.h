@@ -2,6 +2,7 @@
 
 #include "core/independence/cells.h"
 #include "core/independence/result.h"
+#include "core/support/control.h"
 
 namespace condep {
 
@@ -9,6 +10,6 @@ namespace condep {
 /// moments that it has for these margins.
 /// With several strata, most of the level goes to `common_association_test()`, which keeps its
 /// power when they are sparse.
-TestResult discrete_test(const Cells& table);
+TestResult discrete_test(const Cells& table, Control& control);
 
 }  // namespace condep

@@ -8,10 +8,11 @@
 
 namespace condep {
 
-LinearModel::LinearModel(std::size_t rows) : rows_(rows), stratum_sizes_{static_cast<int>(rows)} {}
-
-LinearModel::LinearModel(const RankedColumn& strata)
-    : rows_(strata.rows()), stratum_sizes_(group_sizes(strata)) {
+LinearModel::LinearModel(const RankedColumn& strata, Control& control)
+    : control_(&control),
+      rows_(strata.rows()),
+      stratum_sizes_(group_sizes(strata)),
+      terms_(&control) {
   if (strata.groups() > 1) stratum_ = strata.group;
 }
 
@@ -26,20 +27,20 @@ bool LinearModel::is_constant_in_strata(const RankedColumn& column) const {
   return true;
 }
 
-void LinearModel::add(Series term, Control& control) {
+void LinearModel::add(Series term) {
   std::vector<Series> terms;
   terms.push_back(std::move(term));
-  add_each(std::move(terms), control);
+  add_each(std::move(terms));
 }
 
-void LinearModel::add_each(std::vector<Series> terms, Control& control) {
+void LinearModel::add_each(std::vector<Series> terms) {
   Series originals;
   for (Series& term : terms) {
-    control.check();
+    control_->check();
     originals.push_back(inner(term, term));
     center(term);
   }
-  terms_.add_each(std::move(terms), originals, control);
+  terms_.add_each(std::move(terms), originals);
   noise_ = std::make_shared<RetainedNoise>();
 }
 
@@ -71,6 +72,7 @@ const RetainedNoise& LinearModel::retained_noise() const {
   const auto less_square = [](auto& out, const auto& left, const auto& term)
                                CONDEP_KERNEL { out = left - term * term; };
   for (std::size_t index = 0; index < terms_.size(); ++index) {
+    if (rows_ > kManyRows) control_->check();
     set_rows(share.data(), rows_, less_square, share.data(), terms_[index].data());
   }
   constexpr double kFittedExactly = 1e-8;

@@ -29,16 +29,14 @@ struct RetainedNoise {
 /// cheap, and belong to one thread.
 class LinearModel {
  public:
-  /// With one mean for all rows.
-  explicit LinearModel(std::size_t rows);
-  explicit LinearModel(const RankedColumn& strata);
+  LinearModel(const RankedColumn& strata, Control& control);
 
   /// Whether the strata alone account for every function of `column`.
   bool is_constant_in_strata(const RankedColumn& column) const;
 
   /// Passes over the terms that the model already holds.
-  void add(Series term, Control& control);
-  void add_each(std::vector<Series> terms, Control& control);
+  void add(Series term);
+  void add_each(std::vector<Series> terms);
 
   Residuals residuals(Series column) const;
 
@@ -57,6 +55,7 @@ class LinearModel {
  private:
   void center(Series& values) const;
 
+  Control* control_;
   std::size_t rows_;
   std::vector<int> stratum_;  // Of each row; empty if there is only one.
   std::vector<int> stratum_sizes_;

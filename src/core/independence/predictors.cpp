@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/independence/linear_model.h"
+#include "core/independence/basis.h"
 
 namespace condep {
 namespace {
@@ -40,9 +40,12 @@ Predictors predictors_of_number(const RankedColumn& column, const Series& values
     predictors.terms.push_back(values);
     return predictors;
   }
-  const LinearModel mean(values.size());
   Basis powers;
-  const auto add = [&](Series term) { mean.add_to(powers, mean.residuals(std::move(term))); };
+  const auto add = [&](Series term) {
+    const double original = inner(term, term);
+    subtract_mean(term);
+    powers.add(std::move(term), original);
+  };
   const auto cube = [](auto& out, const auto& x) CONDEP_KERNEL { out = x * x * x; };
   add(copy_of(lead));
   add(times(lead, lead));

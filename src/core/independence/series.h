@@ -11,6 +11,9 @@ namespace condep {
 /// One number for each row.
 using Series = std::vector<double>;
 
+/// From here on, even one pass over the rows is worth a check for a stop.
+constexpr std::size_t kManyRows = 1 << 14;
+
 /// Zeros. A long series asks for large pages, since page faults would cost more than filling it.
 Series new_series(std::size_t rows);
 Series copy_of(const Series& values);

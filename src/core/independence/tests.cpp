@@ -24,9 +24,9 @@ Variables varying_given(const CompleteCases& cases) {
 }
 
 // Drops the copies of rows. The counts mostly show that there are none, with no need to sort.
-Cells count_distinct_cells(CompleteCases& cases, CopyFilter& copies) {
+Cells count_distinct_cells(CompleteCases& cases, CopyFilter& copies, Control& control) {
   if (cases.rows() == 0) return {};
-  const auto count = [&] { return count_cells(cases[0], cases[1], varying_given(cases)); };
+  const auto count = [&] { return count_cells(cases[0], cases[1], varying_given(cases), control); };
   const Variables all = cases.from(0);
   const bool isolated_ties =
       std::any_of(all.begin(), all.end(), std::mem_fn(&Variable::has_isolated_ties));
@@ -56,16 +56,23 @@ TestResult IndependenceTester::test(Variables variables) {
   const Variable* whole = variables.front();
   CompleteCases cases(std::move(variables));
   const std::size_t observed = cases.rows();
+  if (method_ != TestMethod::kLinear && observed > kManyRows) {
+    // The first use of a variable sorts it.
+    for (const Variable* variable : cases.from(0)) {
+      variable->levels();
+      control_.check();
+    }
+  }
   const TestMethod method = resolve(method_, cases);
   Cells cells;
-  if (method == TestMethod::kDiscrete) cells = count_distinct_cells(cases, copies_);
+  if (method == TestMethod::kDiscrete) cells = count_distinct_cells(cases, copies_, control_);
   if (method == TestMethod::kNonlinear) cases.drop_copies(copies_);
   const Variable& x = cases[0];
   const Variable& y = cases[1];
   TestResult result;
   if (x.rows() >= kFewestRows) {
     if (method == TestMethod::kLinear) result = linear_test(x, y, cases.from(2), control_);
-    if (method == TestMethod::kDiscrete) result = discrete_test(cells);
+    if (method == TestMethod::kDiscrete) result = discrete_test(cells, control_);
     if (method == TestMethod::kNonlinear) result = nonlinear(x, y, varying_given(cases));
   }
   if (&x != whole) conditional_.forget();
