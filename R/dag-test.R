@@ -77,8 +77,8 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
 
 # An as_table() of the nodes that are observed, in node order and under the nodes' names.
 node_columns <- function(dag, data, call = caller_env()) {
-  table_shape(data, "data", call)
-  check_not_correlations(data, call)
+  shape <- table_shape(data, "data", call)
+  check_not_correlations(data, shape, call)
   names <- colnames(data) %||% default_names(ncol(data))
   node_of_column <- match_nodes(dag, names, call)
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))

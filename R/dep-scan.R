@@ -51,8 +51,8 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
   control <- run_control(threads)
   table <- as_table(data, categories = TRUE)
-  check_not_correlations(data)
-  count <- check_scan_size(data, target, measures)
+  check_not_correlations(data, c(table$rows, length(table$names)))
+  count <- check_scan_size(table, target, measures)
   position <- 0L
   if (!is.null(target)) {
     position <- match_names(check_string(target), table$names, "target", "column")
@@ -78,7 +78,7 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
 scan_measures <- c("pearson", "spearman", "mi", "mic", "dcor", "xi")
 
 check_measures <- function(measures, test, call = caller_env()) {
-  chosen <- unique(match_names(measures, scan_measures, "measures", "measure", call))
+  chosen <- unique.default(match_names(measures, scan_measures, "measures", "measure", call))
   if (length(chosen) == 0L && !test) {
     abort_input(
       "There is nothing to compute: give {.arg measures}, or set {.code test = TRUE}.",
@@ -89,16 +89,17 @@ check_measures <- function(measures, test, call = caller_env()) {
 }
 
 # Returns the number of pairs.
-check_scan_size <- function(data, target, measures, call = caller_env()) {
-  if (ncol(data) < 2L) {
+check_scan_size <- function(table, target, measures, call = caller_env()) {
+  size <- length(table$names)
+  if (size < 2L) {
     abort_input("{.arg data} needs two columns to make a pair.", "too_few_columns", call = call)
   }
-  count <- if (is.null(target)) choose(ncol(data), 2) else ncol(data) - 1
+  count <- if (is.null(target)) choose(size, 2) else size - 1
   check_limit(count, "scan_pairs", "Scan fewer columns, or all against a `target`.", call)
-  check_limit(nrow(data), "information_rows", call = call)
-  if ("mic" %in% measures && grid_budget_cpp(nrow(data), 0.6) > limits$mic_cells$most) {
+  check_limit(table$rows, "information_rows", call = call)
+  if (any(measures == "mic")) {
     advice <- "Leave \"mic\" out of `measures`."
-    check_limit(grid_budget_cpp(nrow(data), 0.6), "mic_cells", advice, call)
+    check_limit(grid_budget_cpp(table$rows, 0.6), "mic_cells", advice, call)
   }
   count
 }
@@ -111,11 +112,18 @@ measure_pairs <- function(table, count, target, outputs, control) {
     control$threads,
     .label = "Scanning pairs", .call = control$frame
   )
-  inform_any_copies(vapply(chunks, `[[`, 0, "copies"))
-  parts <- lapply(chunks, `[[`, "columns")
-  columns <- if (length(parts) == 1L) parts[[1L]] else do.call(Map, c(list(c), parts))
+  found <- if (length(chunks) == 1L) chunks[[1L]] else join_chunks(chunks)
+  inform_any_copies(found$copies)
+  columns <- found$columns
   names(columns) <- c("n", outputs)
   columns
+}
+
+join_chunks <- function(chunks) {
+  list(
+    columns = do.call(Map, c(list(c), lapply(chunks, `[[`, "columns"))),
+    copies = vapply(chunks, `[[`, 0, "copies")
+  )
 }
 
 scan_chunk <- function(range, table, target, outputs, threads) {

@@ -100,8 +100,8 @@ check_contrasts <- function(table, statements, method, call) {
 }
 
 # The tests need rows, and would take a correlation matrix for a few of them.
-check_not_correlations <- function(data, call = caller_env()) {
-  labelled <- nrow(data) == ncol(data) && !is.null(match_row_names(rownames(data), colnames(data)))
+check_not_correlations <- function(data, shape, call = caller_env()) {
+  labelled <- shape[1L] == shape[2L] && !is.null(match_row_names(rownames(data), colnames(data)))
   values <- if (labelled) unname(as.matrix(data))
   if (is.numeric(values) && isSymmetric(values)) {
     abort_input(

@@ -63,9 +63,11 @@ has_workers <- function() {
 
 # The tasks 1 to `total` as a list of c(first, last): one range, or several for each worker.
 chunk_ranges <- function(total) {
+  if (!has_workers()) {
+    return(list(c(1, total)))
+  }
   # A scheduler's plan reports unlimited workers.
-  count <- if (has_workers()) chunks_per_worker * min(future::nbrOfWorkers(), 100) else 1
-  count <- min(count, total)
+  count <- min(chunks_per_worker * min(future::nbrOfWorkers(), 100), total)
   ends <- floor(total * (0:count) / count)
   lapply(seq_len(count), function(i) c(ends[i] + 1, ends[i + 1L]))
 }

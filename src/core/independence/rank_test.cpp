@@ -40,6 +40,18 @@ double log_tail(const Component& part, const Correlations& correlations, double 
                          static_cast<double>(ranged.rows()) - 1);
 }
 
+// No p-value is below the probability of the observed table.
+double at_least_of_table(double log_p, const RankedColumn& x, const RankedColumn& y) {
+  const std::vector<int> all{x.rows()};
+  const std::vector<int> x_margin = group_sizes(x);
+  const std::vector<int> y_margin = group_sizes(y);
+  // Cells of one row each would give the most, and mostly that is too little to matter.
+  if (log_table_probability(all, x_margin, y_margin, {}) <= log_p) return log_p;
+  RankedColumn cells;
+  return std::max(
+      log_p, log_table_probability(all, x_margin, y_margin, group_sizes(combine(x, y, cells))));
+}
+
 }  // namespace
 
 TestResult rank_test(const Variable& x, const Variable& y) {
@@ -78,13 +90,8 @@ TestResult rank_test(const Variable& x, const Variable& y) {
   }
 
   result.log_p = evidence.log_p(parts.total_share());
-  if (result.log_p < kLogSmallP) {
-    RankedColumn cells;
-    const double least =
-        log_table_probability({x.ranked().rows()}, group_sizes(x.ranked()), group_sizes(y.ranked()),
-                              group_sizes(combine(x.ranked(), y.ranked(), cells)));
-    result.log_p = std::max(result.log_p, least);
-  }
+  if (result.log_p < kLogSmallP)
+    result.log_p = at_least_of_table(result.log_p, x.ranked(), y.ranked());
   return result;
 }
 
