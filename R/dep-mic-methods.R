@@ -34,9 +34,13 @@ glance.condep_mic <- function(x, ...) {
 #' @export
 tidy.condep_mic <- function(x, ...) {
   check_dots_empty(...)
-  shapes <- which(!is.na(x$matrix))
-  at <- arrayInd(shapes, dim(x$matrix))
-  new_table(list(x_bins = at[, 1L] + 1L, y_bins = at[, 2L] + 1L, score = x$matrix[shapes]))
+  scores <- x$matrix
+  shapes <- which(!is.na(scores))
+  side <- nrow(scores)
+  new_table(list(
+    x_bins = (shapes - 1L) %% side + 2L, y_bins = (shapes - 1L) %/% side + 2L,
+    score = scores[shapes]
+  ))
 }
 
 #' @importFrom stats nobs
@@ -48,6 +52,7 @@ nobs.condep_mic <- function(object, ...) {
 
 #' @export
 report_blocks.condep_mic <- function(x, ...) {
+  x <- result_fields(x)
   title <- block_title(paste(mic_name(x), "of", x$variables[1L], "and", x$variables[2L]))
   rows <- paste0(
     count_of(x$n, "row"),

@@ -96,7 +96,8 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
   if (method == "bins") {
     columns <- complete_columns(columns)
     # By default, a cell holds about as many rows as a variable has bins.
-    if (is.null(bins)) bins <- max(2, ceiling(columns$rows^(1 / (length(columns$names) + 1)) - 1e-9))
+    root <- columns$rows^(1 / (length(columns$names) + 1))
+    if (is.null(bins)) bins <- max(2, ceiling(root - 1e-9))
   }
   found <- mutual_info_cpp(columns, method, bins, k, control)
   if (found[2L] > 0) {

@@ -81,6 +81,10 @@ trials <- list(
   "kde of four variables, 30,000 rows" = trial(
     x <- walk(30000, 4), mutual_info("v1", "v2", c("v3", "v4"), x, "kde")
   ),
+  "mutual_info, 5 million tied rows" = trial(
+    x <- round(walk(5e6, 2), 2), mutual_info("v1", "v2", data = x)
+  ),
+  "mic, a million tied rows" = trial(x <- round(200 * walk(1e6, 2)), mic("v1", "v2", x)),
   "mic, 4,000 cells and 30,000 cuts" = trial(x <- walk(1e6, 2), mic("v1", "v2", x)),
   "dep_scan, 50 million pairs, 30 rows" = trial(
     x <- walk(30, 10000), dep_scan(x, measures = "spearman")

@@ -104,6 +104,7 @@ double NeighbourInformation::estimate(const RankedColumns& columns) {
       (kNanosecondsPerPoint + kNanosecondsPerNeighbour * neighbours_) * rows * (dimensions - 1);
   const int workers = control_.workers(rows / (kLeafSize * kLeavesPerTask), work);
   joint_.build(columns.begin(), columns.end(), workers, control_);
+  control_.check();
   x_and_given_.build(columns, 0, dimensions - 1, workers, control_);
   y_and_given_.build(columns, 1, dimensions, workers, control_);
   given_.build(columns, 1, dimensions - 1, workers, control_);

@@ -182,7 +182,7 @@ const RankedColumns& LatticeCopyFilter::apply(const RankedColumns& columns) {
   const double factor = copy_factor({counts_.data(), x.groups(), y.groups()}, x, y);
   if (factor == 1) return columns;
 
-  for (int& count : counts_) count = std::max(static_cast<int>(count / factor + 0.5), 1);
+  for (int& count : counts_) count = std::max(static_cast<int>(std::lround(count / factor)), 1);
   keep_.resize(rows);
   for (int row = 0; row < rows; ++row) keep_[row] = static_cast<char>(count_at(row)-- > 0);
   return subset_.select(columns, keep_);

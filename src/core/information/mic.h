@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <vector>
 
 #include "core/information/mic_cuts.h"
@@ -89,7 +90,7 @@ class MicWorkspace {
   std::vector<Family> families_;
   std::vector<double> logs_;
   EntropyTable entropy_;
-  std::vector<Searcher> searchers_;
+  std::deque<Searcher> searchers_;
   Ceiling ceilings_[2];               // By the axis that is split.
   double settled_ = 0;                // The best score before any thread starts.
   CharacteristicMatrix matrices_[2];  // By the axis that is split.

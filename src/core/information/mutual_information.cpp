@@ -51,9 +51,11 @@ double InformationWorkspace::estimate_complete(const RankedColumns& columns) {
     return discrete_.estimate(columns, true);
   }
 
+  control_.check();
   const RankedColumns& filtered = copy_filter_.apply(columns);
   const RankedColumns& distinct =
       filtered.front()->rows() < rows ? filtered : lattice_filter_.apply(columns);
+  control_.check();
   copies_ = rows - distinct.front()->rows();
   if (method == InformationMethod::kKernel) return kernel_information(distinct, control_);
   return rows - copies_ > options_.neighbours ? neighbours_.estimate(distinct) : kNoAnswer;
