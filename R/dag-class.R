@@ -21,11 +21,11 @@ delayedAssign("blank_dag", new_result(
 ))
 
 # `fields` has `nodes`, `from` and `to`, and any other fields that say something. Edges may repeat.
-new_dag <- function(fields, call) {
+new_dag <- function(fields, call, control) {
   check_limit(length(fields$from), "dag_edges", call = call)
   check_limit(length(fields$nodes), "dag_nodes", call = call)
   if (!is_ascii_cpp(fields$nodes)) fields$nodes <- as_utf8(fields$nodes)
-  dag <- build_dag_cpp(fields, blank_dag, run_control(NULL, call))
+  dag <- build_dag_cpp(fields, blank_dag, control)
   if (!is_failure(dag)) {
     return(dag)
   }

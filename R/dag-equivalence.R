@@ -48,16 +48,18 @@ dag_cpdag <- function(dag) {
 dag_alternatives <- function(dag, max_dags = 100) {
   dag <- read_plain_dag(dag, "dag")
   max_dags <- check_list_length(max_dags)
-  reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
+  control <- run_control()
+  reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, control))
   fields <- dag
   fields$beta <- NULL
   call <- environment()
-  dags <- lapply(utils::head(reversals, max_dags), function(reversed) {
-    other <- fields
-    other$from[reversed] <- fields$to[reversed]
-    other$to[reversed] <- fields$from[reversed]
-    new_dag(other, call)
-  })
+  dags <- vector("list", min(length(reversals), max_dags))
+  for (i in seq_along(dags)) {
+    reversed <- reversals[[i]]
+    fields$from <- `[<-`(dag$from, reversed, dag$to[reversed])
+    fields$to <- `[<-`(dag$to, reversed, dag$from[reversed])
+    dags[[i]] <- new_dag(fields, call, control)
+  }
   structure(
     dags,
     complete = length(reversals) <= max_dags, format = result_format,

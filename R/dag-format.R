@@ -32,17 +32,19 @@
 #' @export
 dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
   dag <- unclass(read_dag(dag))
-  lines <- format_lines(dag, check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan")))
-  join_rows(length(lines), "\n", lines) %||% ""
+  control <- run_control()
+  format <- check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan"))
+  lines <- format_lines(dag, format, control)
+  join_rows(control, length(lines), "\n", lines) %||% ""
 }
 
 # An element may hold several lines.
-format_lines <- function(dag, format, call = caller_env()) {
+format_lines <- function(dag, format, control) {
   switch(format,
-    dagitty = dagitty_lines(dag),
-    dot = dot_lines(dag),
-    bnlearn = model_string(dag, call),
-    lavaan = lavaan_lines(dag, call)
+    dagitty = dagitty_lines(dag, control),
+    dot = dot_lines(dag, control),
+    bnlearn = model_string(dag, control),
+    lavaan = lavaan_lines(dag, control)
   )
 }
 
@@ -52,7 +54,7 @@ dag_write <- function(dag, file, format = c("dagitty", "dot")) {
   dag <- read_dag(dag)
   check_string(file)
   if (missing(format) && grepl("\\.(dot|gv)$", file, ignore.case = TRUE)) format <- "dot"
-  lines <- format_lines(unclass(dag), check_choice(format, c("dagitty", "dot")))
+  lines <- format_lines(unclass(dag), check_choice(format, c("dagitty", "dot")), run_control())
   with_file(write_bytes(lines, file), "write", file)
   invisible(dag)
 }
@@ -102,13 +104,13 @@ with_file <- function(code, verb, file, call = caller_env()) {
 }
 
 # paste0(...) with the rows of each of `count` groups joined. A NULL among `...` is left out.
-join_groups <- function(groups, count, separator, ...) {
-  dag_value(join_rows_cpp(list(...), groups, count, separator, run_control()), NULL)
+join_groups <- function(control, groups, count, separator, ...) {
+  dag_value(join_rows_cpp(list(...), groups, count, separator, control), control$frame)
 }
 
 # The same for `rows` rows as one text, or none.
-join_rows <- function(rows, separator, ...) {
-  if (rows > 0L) join_groups(rep.int(1L, rows), 1L, separator, ...)
+join_rows <- function(control, rows, separator, ...) {
+  if (rows > 0L) join_groups(control, rep.int(1L, rows), 1L, separator, ...)
 }
 
 # dagitty and DOT ---------------------------------------------------------------------------------
@@ -152,7 +154,7 @@ role_settings <- function(dag, suffix = "") {
 }
 
 # What follows each statement, as in " [latent,pos=...]", or NULL for nothing.
-bracketed <- function(settings) {
+bracketed <- function(control, settings) {
   settings <- settings[lengths(settings) > 0L]
   if (length(settings) == 0L) {
     return(NULL)
@@ -160,7 +162,7 @@ bracketed <- function(settings) {
   texts <- unlist(settings)
   count <- length(settings[[1L]])
   set <- which(nzchar(texts))
-  listed <- join_groups((set - 1L) %% count + 1L, count, ",", texts[set])
+  listed <- join_groups(control, (set - 1L) %% count + 1L, count, ",", texts[set])
   replace(listed, nzchar(listed), paste0(" [", listed[nzchar(listed)], "]"))
 }
 
@@ -168,38 +170,39 @@ box_setting <- function(key, dag) {
   if (length(dag$box) > 0L) do.call(number_setting, c(key, as.list(dag$box)))
 }
 
-dagitty_lines <- function(dag) {
+dagitty_lines <- function(dag, control) {
   names <- dag$nodes
   needs_quotes <- grepl("[^A-Za-z0-9_.]", names, perl = TRUE)
   if (any(needs_quotes)) names[needs_quotes] <- quoted(names[needs_quotes])
-  nodes <- bracketed(c(
+  nodes <- bracketed(control, c(
     role_settings(dag), list(number_setting("pos", dag$x, dag$y), text_setting("label", dag$label))
   ))
-  edges <- bracketed(
-    list(number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y))
-  )
+  edges <- bracketed(control, list(
+    number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y)
+  ))
   arrows <- c(" -> ", " <-> ")[dag$bidirected + 1L]
   c(
-    "dag {", box_setting("bb", dag), join_rows(length(names), "\n", names, nodes),
-    join_rows(length(arrows), "\n", names[dag$from], arrows, names[dag$to], edges), "}"
+    "dag {", box_setting("bb", dag), join_rows(control, length(names), "\n", names, nodes),
+    join_rows(control, length(arrows), "\n", names[dag$from], arrows, names[dag$to], edges), "}"
   )
 }
 
-dot_lines <- function(dag) {
+dot_lines <- function(dag, control) {
   names <- escaped(dag$nodes)
-  nodes <- bracketed(c(role_settings(dag, "=true"), list(
+  nodes <- bracketed(control, c(role_settings(dag, "=true"), list(
     mark_setting(has_role(dag, "latent"), "style=dashed"),
     number_setting("pos", dag$x, -dag$y, suffix = "!"), dot_label_setting(dag)
   )))
-  edges <- bracketed(list(
+  edges <- bracketed(control, list(
     mark_setting(dag$bidirected, "dir=both,style=dashed,constraint=false"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
   c(
     "digraph {", if (length(dag$box) > 0L) paste0("  ", box_setting("frame", dag), ";"),
-    join_rows(length(names), "\n", "  \"", names, "\"", nodes, ";"),
+    join_rows(control, length(names), "\n", "  \"", names, "\"", nodes, ";"),
     join_rows(
-      length(dag$from), "\n", "  \"", names[dag$from], "\" -> \"", names[dag$to], "\"", edges, ";"
+      control, length(dag$from), "\n",
+      "  \"", names[dag$from], "\" -> \"", names[dag$to], "\"", edges, ";"
     ),
     "}"
   )
@@ -240,16 +243,18 @@ warn_left_out <- function(dag, format, kept = character()) {
   if (length(lost) > 0) warn_data("The {format} format leaves out {lost}.", "format")
 }
 
-model_string <- function(dag, call) {
+model_string <- function(dag, control) {
+  call <- control$frame
   check_format_names(dag$nodes, grepl("[][|:]", dag$nodes, perl = TRUE), "bnlearn", call)
   if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
   warn_left_out(dag, "bnlearn")
   size <- length(dag$nodes)
-  parents <- join_groups(dag$to, size, ":", dag$nodes[dag$from])
-  join_rows(size, "", "[", dag$nodes, c("", "|")[nzchar(parents) + 1L], parents, "]")
+  parents <- join_groups(control, dag$to, size, ":", dag$nodes[dag$from])
+  join_rows(control, size, "", "[", dag$nodes, c("", "|")[nzchar(parents) + 1L], parents, "]")
 }
 
-lavaan_lines <- function(dag, call) {
+lavaan_lines <- function(dag, control) {
+  call <- control$frame
   nodes <- dag$nodes
   check_format_names(nodes, make.names(nodes) != nodes, "lavaan", call)
   if (any(dag$beta == 0, na.rm = TRUE)) {
@@ -262,11 +267,12 @@ lavaan_lines <- function(dag, call) {
   loads <- !dag$bidirected & latent[dag$from]
   regresses <- !dag$bidirected & !loads
   sums <- function(is_edge, left, right) {
-    join_groups(left[is_edge], length(nodes), " + ", factor[is_edge], nodes[right[is_edge]])
+    kept <- which(is_edge)
+    join_groups(control, left[kept], length(nodes), " + ", factor[kept], nodes[right[kept]])
   }
   statements <- function(op, right) {
     stated <- which(nzchar(right))
-    join_rows(length(stated), "\n", nodes[stated], op, right[stated])
+    join_rows(control, length(stated), "\n", nodes[stated], op, right[stated])
   }
   indicators <- sums(loads, dag$from, dag$to)
   alone <- nodes[tabulate(c(dag$from, dag$to), length(nodes)) == 0 & !latent]
@@ -274,6 +280,6 @@ lavaan_lines <- function(dag, call) {
     statements(" =~ ", replace(indicators, latent & !nzchar(indicators), "0")),
     statements(" ~ ", sums(regresses, dag$to, dag$from)),
     statements(" ~~ ", sums(dag$bidirected, dag$to, dag$from)),
-    join_rows(length(alone), "\n", alone, " ~~ ", alone)
+    join_rows(control, length(alone), "\n", alone, " ~~ ", alone)
   )
 }

@@ -1,7 +1,7 @@
 # Graphs that are written as regressions: formulas and lavaan syntax.
 
-formula_fields <- function(formulas, call) {
-  fields <- formula_fields_cpp(formulas, limits$dag_edges$most, run_control(NULL, call))
+formula_fields <- function(formulas, call, control) {
+  fields <- formula_fields_cpp(formulas, limits$dag_edges$most, control)
   if (is_failure(fields) && fields$kind %in% names(formula_advice)) {
     abort_input(
       c("Cannot read {.code {deparse1(formulas[[fields$indices]])}} as edges of a DAG.",

@@ -1,9 +1,9 @@
 delayedAssign("text_limits", c(limits$dag_depth$most, limits$dag_nodes$most, limits$dag_edges$most))
 
 # Text in dagitty's, bnlearn's or lavaan's language. A character vector is the lines of one text.
-text_dag <- function(text, arg, call) {
+text_dag <- function(text, arg, call, control) {
   if (length(text) != 1L || !is_ascii_cpp(text)) text <- joined_lines(text, arg, call)
-  parsed <- parse_dag_cpp(text, blank_dag, text_limits, run_control(NULL, call))
+  parsed <- parse_dag_cpp(text, blank_dag, text_limits, control)
   if (inherits(parsed, "condep_dag")) {
     return(parsed)
   }
@@ -14,7 +14,7 @@ text_dag <- function(text, arg, call) {
     other_text_fields(as_utf8(unclass(text)), parsed, arg, call)
   }
   warn_of_slips(parsed)
-  new_dag(fields %||% unclass(parsed$fields), call)
+  new_dag(fields %||% unclass(parsed$fields), call, control)
 }
 
 joined_lines <- function(lines, arg, call) {

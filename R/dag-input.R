@@ -72,21 +72,21 @@ read_dag <- function(x, arg = "dag", call = caller_env()) {
     check_format(.subset2(x, "format"))
     return(x)
   }
+  control <- run_control(NULL, call)
   if (is.character(x) && !is.matrix(x)) {
-    return(text_dag(x, arg, call))
+    return(text_dag(x, arg, call, control))
   }
   fields <- if (is_edge_input(x)) {
-    graph_fields(as_edges(x, arg, call), arg, call)
+    graph_fields(as_edges(x, arg, call, control), arg, call)
   } else if (inherits(x, c("bn", "bn.fit"))) {
-    nodes <- if (inherits(x, "bn")) x$nodes else x
-    dag_value(network_fields_cpp(nodes, run_control(NULL, call)), call)
+    dag_value(network_fields_cpp(if (inherits(x, "bn")) x$nodes else x, control), call)
   } else if (is_formula_list_cpp(formulas <- if (is.call(x)) list(x) else x)) {
-    formula_fields(formulas, call)
+    formula_fields(formulas, call, control)
   } else {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"
     abort_argument(x, expected, arg, call)
   }
-  new_dag(fields, call)
+  new_dag(fields, call, control)
 }
 
 # `edges` is a value of as_edges().

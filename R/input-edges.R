@@ -5,15 +5,16 @@
 #   edge_data  other columns or attributes of the edges; `value` holds a matrix's entries
 #   node_data  other attributes of the nodes
 #   source     "table", "matrix" or "igraph"
-as_edges <- function(x, arg = caller_arg(x), call = caller_env()) {
+as_edges <- function(x, arg = caller_arg(x), call = caller_env(),
+                     control = run_control(NULL, call)) {
   if (inherits(x, "igraph")) {
     igraph_edges(x, arg, call)
   } else if (!is_edge_input(x)) {
     abort_argument(x, "a from/to table, an adjacency matrix or an igraph", arg, call)
   } else if (is_adjacency(x)) {
-    adjacency_edges(x, arg, call)
+    adjacency_edges(x, arg, call, control)
   } else {
-    table_edges(if (is.matrix(x)) as.data.frame(x) else x, arg, call)
+    table_edges(if (is.matrix(x)) as.data.frame(x) else x, arg, call, control)
   }
 }
 
@@ -103,11 +104,10 @@ end_columns <- function(x, arg, call) {
   ends
 }
 
-table_edges <- function(x, arg, call) {
+table_edges <- function(x, arg, call, control) {
   ends <- end_columns(x, arg, call)
   read <- number_ends_cpp(
-    as_node_names(.subset2(x, ends[1])), as_node_names(.subset2(x, ends[2])),
-    run_control(NULL, call)
+    as_node_names(.subset2(x, ends[1])), as_node_names(.subset2(x, ends[2])), control
   )
   check_padding(read$nodes, arg, call)
   is_edge <- !is.na(read$to)
@@ -165,7 +165,7 @@ is_adjacency <- function(x) {
   if (is_table) all(vapply(x, holds_numbers, NA)) else holds_numbers(x)
 }
 
-adjacency_edges <- function(x, arg, call) {
+adjacency_edges <- function(x, arg, call, control) {
   if (inherits(x, "data.frame")) {
     x <- if (has_name_column(x, dim(x))) {
       `rownames<-`(as.matrix(x[-1]), as.character(x[[1]]))
@@ -185,7 +185,7 @@ adjacency_edges <- function(x, arg, call) {
   names <- dimnames(x)
   nodes <- check_node_names(names[[1]] %||% names[[2]] %||% default_names(size), arg, call)
   columns <- column_nodes(names[[2]] %||% nodes, nodes, arg, call)
-  cells <- if (is_dense) dense_cells(x, call) else sparse_cells(x)
+  cells <- if (is_dense) dense_cells(x, control) else sparse_cells(x)
   to <- columns[cells$column]
   arcs <- order_arcs_cpp(cells$row, to, size)
   new_edges(
@@ -195,8 +195,8 @@ adjacency_edges <- function(x, arg, call) {
 }
 
 # These two give the cells that are not 0.
-dense_cells <- function(x, call) {
-  cells <- nonzero_cells_cpp(x, run_control(NULL, call))
+dense_cells <- function(x, control) {
+  cells <- nonzero_cells_cpp(x, control)
   list(row = cells[, 1], column = cells[, 2], value = as.double(x[cells]))
 }
 
@@ -208,7 +208,9 @@ sparse_cells <- function(x) {
 
 # Any matrix of the package Matrix as compressed columns of numbers, with no entry left implied.
 general_sparse <- function(x) {
-  for (kind in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, kind)
+  for (kind in c("CsparseMatrix", "generalMatrix", "dMatrix")) {
+    if (!inherits(x, kind)) x <- methods::as(x, kind)
+  }
   x
 }
 

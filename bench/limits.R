@@ -62,7 +62,7 @@ trials <- list(
     x <- list(dag = as_dag(band(2000, 2)), y = paste0("v", sample(9:2000, 5e6, TRUE))),
     d_separated_each(x$dag, "v1", x$y, "v5")
   ),
-  "dag_alternatives, 100,000 DAGs" = trial(x <- as_dag(band(60, 4)), dag_alternatives(x, 1e5)),
+  "dag_alternatives, 100,000 DAGs" = trial(x <- as_dag(band(24, 23)), dag_alternatives(x, 1e5)),
   "dag_simulate, 500 million values" = trial(x <- as_dag(band(100, 2)), dag_simulate(x, 5e6)),
   "ggm_explain, 100,000 paths" = trial(
     x <- ggm_fit(walk(900, 200), band(200, 2)), ggm_explain(x, "v1", "v200", 1e5)

@@ -28,7 +28,7 @@ SEXP join_rows_cpp(SEXP pieces, SEXP groups, int count, std::string separator, S
 
     std::vector<std::string> texts(count);
     for (std::size_t row = 0; row < group_of.size(); ++row) {
-      if (row % kItemsBetweenChecks == 0) c.check();
+      if ((row + 1) % kItemsBetweenChecks == 0) c.check();
       std::string& text = texts[group_of[row]];
       if (!text.empty()) text += separator;
       for (std::size_t j = 0; j < columns.size(); ++j)

@@ -106,11 +106,15 @@ dag_inputs <- function(shape, size, env) {
     table = table, arcs = as.matrix(table[table$to != "", ]), dag = dag, text = text,
     nodes = dag$nodes, x = ends[1], y = ends[2]
   ))
-  near <- c(ends[1], unlist(lapply(c("blanket", "ancestors"), dag_relatives, dag = dag, x = ends[1])))
-  delayedAssign("far", sample(setdiff(dag$nodes, near), 1), assign.env = env)
+  delayedAssign("far", far_node(dag, ends[1]), assign.env = env)
   delayedAssign("igraph", igraph::as.igraph(dag), assign.env = env)
   delayedAssign("dagitty", dagitty::dagitty(text), assign.env = env)
   delayedAssign("network", bnlearn::model2network(dag_format(dag, "bnlearn")), assign.env = env)
+}
+
+far_node <- function(dag, x) {
+  near <- c(x, dag_relatives(dag, x, "blanket"), dag_relatives(dag, x, "ancestors"))
+  sample(setdiff(dag$nodes, near), 1)
 }
 
 dag_formulas <- function(dag) {
@@ -135,9 +139,8 @@ gaussian_network <- function(network) {
   }))
 }
 
-# So many searches, which is the least that finding a separator for so many pairs takes.
-repeat_searches <- function(cifly, pairs) {
-  for (sets in rep_len(cifly$sets, pairs)) ciflyr::reach(cifly$graph, sets, cifly$rules)
+repeat_searches <- function(cifly, count) {
+  for (sets in rep_len(cifly$sets, count)) ciflyr::reach(cifly$graph, sets, cifly$rules)
 }
 
 # The coefficients along the causal paths, with no standard errors.

@@ -230,13 +230,23 @@ relatives_peers <- alist(
   blanket = bnlearn::mb(network, y)
 )
 
+searches_peer <- alist("ciflyr::reach, twice for each set" = repeat_searches(cifly, 2 * listed))
+
 queries <- list(
-  on_graphs(rbind(known("asia", "alarm"), made(both, c(100, 1000))), job(
+  on_graphs(known("asia", "alarm"), job(
     "dag_explain, {graph}",
     ours = dag_explain(dag, x, y),
     peers = alist("dagitty::paths" = dagitty::paths(dagitty, x, y))
   )),
-  on_graphs(made(both, c(100, 1000)), job(
+  # dagitty can take many minutes on these. Listing paths by length takes a search for each.
+  on_graphs(made(both, c(100, 1000, 10000)), job(
+    "dag_explain, {graph}",
+    setup = listed <- nrow(dag_explain(dag, x, y)$paths), ours = dag_explain(dag, x, y),
+    peers = alist("igraph::shortest_paths, once for each path" = {
+      for (i in seq_len(listed)) igraph::shortest_paths(igraph, x, y, mode = "all")
+    })
+  )),
+  on_graphs(rbind(made("random", c(100, 1000, 10000)), made("deep", 100)), job(
     "dag_separators, {graph}",
     ours = dag_separators(dag, x, far), agree = length(ours) == length(peer),
     # These are the same sets, as `far` is neither joined to `x` nor an ancestor of it.
@@ -244,22 +254,33 @@ queries <- list(
       dagitty::adjustmentSets(dagitty, x, far, effect = "direct", max.results = 100)
     })
   )),
-  on_graphs(
-    made(both, 10000),
-    job("dag_explain, {graph}", ours = dag_explain(dag, x, y), growth = grows(size = 1000, by = 10)),
-    job(
-      "dag_separators, {graph}",
-      ours = dag_separators(dag, x, far), growth = grows(size = 1000, by = 10)
-    ),
-    job("dag_adjust, {graph}", ours = dag_adjust(dag, x, y), growth = grows(size = 1000, by = 10))
-  ),
+  on_graphs(made("random", 10000), job(
+    "dag_adjust, {graph}",
+    ours = dag_adjust(dag, x, y), peers = adjustment_peer, agree = length(ours) == length(peer)
+  )),
+  # dagitty is too slow here. Finding a minimal set takes a search from each end.
+  on_graphs(made("deep", c(1000, 10000)), job(
+    "dag_separators, {graph}",
+    setup = {
+      cifly <- as_cifly(dag, dag_questions(dag, 200))
+      listed <- length(dag_separators(dag, x, far))
+    },
+    ours = dag_separators(dag, x, far), peers = searches_peer
+  )),
+  on_graphs(made("deep", 10000), job(
+    "dag_adjust, {graph}",
+    setup = {
+      cifly <- as_cifly(dag, dag_questions(dag, 200))
+      listed <- length(dag_adjust(dag, x, y))
+    },
+    ours = dag_adjust(dag, x, y), peers = searches_peer
+  )),
   on_graphs(rbind(made(both, 100), known("munin")), job(
     "dag_implied, {graph}",
-    ours = dag_implied(dag),
-    peers = alist("ciflyr::reach, once for each pair" = {
-      repeat_searches(cifly, choose(length(nodes), 2))
-    }),
-    setup = cifly <- as_cifly(dag, dag_questions(dag, 500))
+    setup = cifly <- as_cifly(dag, dag_questions(dag, 500)), ours = dag_implied(dag),
+    peers = alist("ciflyr::reach, once for every tenth pair" = {
+      repeat_searches(cifly, choose(length(nodes), 2) / 10)
+    })
   )),
   # A hundred times the pairs, and in a deep graph ten times the ancestors to search for each.
   on_graphs(made(both, 1000), job(

@@ -88,3 +88,11 @@ test_that("deep nesting and huge groups are refused at once", {
   group <- function(prefix) paste0("{", paste0(prefix, 1:10000, collapse = " "), "}")
   expect_error(as_dag(paste(group("a"), "->", group("b"))), class = "condep_error_limit")
 })
+
+test_that("a model string may have a byte-order mark, and its faults are located", {
+  expect_equal(as_dag("\ufeff[b|z:a]\r\n [a]")$nodes, c("b", "a", "z"))
+  for (entry in c("[b|]", "[b:a]", "[b|a|c]", "[ ]", "[b", "b", "[b|a[c]")) {
+    error <- expect_error(as_dag(paste0("[a]\n  ", entry)), class = "condep_error_syntax")
+    expect_equal(c(error$line, error$column), c(2, 3))
+  }
+})

@@ -55,3 +55,24 @@ test_that("what is not a DAG is refused", {
   for (x in list(NULL, 1, list(), sum)) expect_error(as_dag(x), class = "condep_error_argument")
   expect_error(d_separated(1, "a", "b"), "`dag`")
 })
+
+test_that("names of every length stay apart, and one text in two encodings is one node", {
+  names <- c(strrep("a", 1:20), paste0(strrep("a", 0:19), "b"), paste0("b", strrep("a", 1:19)))
+  chain <- data.frame(from = utils::head(names, -1), to = names[-1])
+  for (dag in list(as_dag(chain), as_dag(paste(names, collapse = " -> ")))) {
+    expect_equal(dag$nodes, names)
+    expect_equal(vapply(names[-1], dag_relatives, "", dag = dag, "parents"), chain$from,
+      ignore_attr = TRUE
+    )
+  }
+  twice <- data.frame(from = c("a", iconv("\u00e9", "UTF-8", "latin1")), to = c("\u00e9", "b"))
+  expect_equal(as_dag(twice)$nodes, c("a", "\u00e9", "b"))
+})
+
+test_that("an edge that is stated twice keeps what either mention says", {
+  dag <- as_dag("a -> b; b <-> c; a -> b [beta=2]; c <-> b [pos=\"1,3\"]")
+  expect_equal(edges_of(dag), c("a -> b", "b <-> c"))
+  expect_equal(dag$beta, c(2, NA))
+  expect_equal(dag$bend_y, c(NA, 3))
+  expect_error(as_dag(list(y ~ 2 * x, y ~ 3 * x)), class = "condep_error_edge_table")
+})

@@ -72,3 +72,30 @@ test_that("a chain of 200,000 nodes works", {
   expect_equal(dag_explain(dag, "n1", "n200000", "n7")$paths$blocked_by, list("n7"))
   expect_equal(dag_adjust(dag, "n2", "n200000")[[1]], character())
 })
+
+test_that("many questions agree with the listed paths, alone or side by side", {
+  withr::local_seed(1)
+  # The small graph takes the questions in lanes, and the large, sparse one takes them singly.
+  for (size in c(30, 2500)) {
+    ends <- matrix(sample(size, 2.6 * size, TRUE), 2)
+    ends <- ends[, ends[1, ] != ends[2, ]]
+    dag <- as_dag(data.frame(
+      from = pmin(ends[1, ], ends[2, ]), to = pmax(ends[1, ], ends[2, ]),
+      type = sample(c("->", "<->"), ncol(ends), TRUE, c(0.8, 0.2))
+    ))
+    # Nodes near each other, so that both answers occur.
+    near <- function() {
+      nodes <- sample(dag$nodes, 1)
+      for (step in 1:3) nodes <- c(nodes, dag_relatives(dag, nodes, "blanket"))
+      sample(unique(c(utils::head(nodes, 12), sample(dag$nodes, 5))), sample(2:5, 1))
+    }
+    picks <- replicate(300, near(), simplify = FALSE)
+    is_shut <- function(p) nrow(dag_explain(dag, p[1], p[2], p[-(1:2)], "open", 1)$paths) == 0
+    expected <- vapply(picks, is_shut, NA)
+    answers <- d_separated_each(
+      dag, vapply(picks, `[`, "", 1), vapply(picks, `[`, "", 2), lapply(picks, `[`, -(1:2))
+    )
+    expect_equal(answers, expected)
+    expect_gt(min(sum(expected), sum(!expected)), 20)
+  }
+})

@@ -50,3 +50,13 @@ test_that("ambiguous graphs are refused", {
   expect_error(as_edges(matrix(0, 2, 2, dimnames = list(1:2, 2:3))), "has no row")
   expect_error(as_edges(matrix(0, 2, 2, dimnames = list(c(1, 1), NULL))), "more than one")
 })
+
+test_that("a Matrix counts the entries that it only implies, and not the zeros that it stores", {
+  skip_if_not_installed("Matrix")
+  half <- Matrix::sparseMatrix(1:2, 2:3, x = c(2, 0), dims = c(3, 3), symmetric = TRUE)
+  expect_equal(arcs_of(half), c("V1>V2", "V2>V1"))
+  expect_equal(arcs_of(Matrix::Diagonal(2)), c("V1>V1", "V2>V2"))
+  expect_equal(arcs_of(Matrix::sparseMatrix(2, 1, dims = c(2, 2))), "V2>V1")
+  expect_equal(arcs_of(Matrix::Matrix(c(0, 0, 5, 0), 2, sparse = FALSE)), "V1>V2")
+  expect_error(as_edges(Matrix::Matrix(c(0, NA, 5, 0), 2)), class = "condep_error_adjacency")
+})
