@@ -209,10 +209,6 @@ count_missing_cpp <- function(table) {
     .Call(`_condep_count_missing_cpp`, table)
 }
 
-has_control_cpp <- function(text) {
-    .Call(`_condep_has_control_cpp`, text)
-}
-
 table_moments_cpp <- function(table, method, missing, control) {
     .Call(`_condep_table_moments_cpp`, table, method, missing, control)
 }
@@ -299,5 +295,13 @@ is_named_square_cpp <- function(x) {
 
 join_rows_cpp <- function(pieces, groups, count, separator, control) {
     .Call(`_condep_join_rows_cpp`, pieces, groups, count, separator, control)
+}
+
+wrap_cpp <- function(strings, widths, joints, room) {
+    .Call(`_condep_wrap_cpp`, strings, widths, joints, room)
+}
+
+has_control_cpp <- function(text) {
+    .Call(`_condep_has_control_cpp`, text)
 }
 

@@ -24,7 +24,7 @@ complete_rows <- function(table, call) {
   }
   missing <- count_missing_cpp(table)
   rows <- which(missing$rows == 0)
-  worst <- table$names[which.max(missing$columns)] # nolint: object_usage_linter.
+  worst <- table$names[which.max(missing$columns)]
   if (length(rows) < 3L) {
     abort_input(
       "Only {length(rows)} row{?s} of {.arg data} {?is/are} complete; {.val {worst}} misses most.",
@@ -32,8 +32,10 @@ complete_rows <- function(table, call) {
     )
   }
   inform_data(
-    "Left out {table$rows - length(rows)} of {table$rows} rows for missing values, most of them in
-     {.val {worst}}.",
+    sprintf(
+      "Left out %.0f of %.0f rows for missing values, most of them in %s.",
+      table$rows - length(rows), table$rows, quoted_names(worst)
+    ),
     class = "missing_rows"
   )
   subset_table(table, rows)

@@ -110,5 +110,5 @@ selected_note <- function(selected) {
 # For results that have no room for a note. Once is enough, since such calls stand in loops.
 inform_selected <- function(dag) {
   note <- selected_note(dag$nodes[dag$selected])
-  inform_data("{note}", "selected", .frequency = "once", .frequency_id = paste("condep:", note))
+  inform_data(note, "selected", .frequency = "once", .frequency_id = paste("condep:", note))
 }

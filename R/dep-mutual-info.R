@@ -136,8 +136,9 @@ check_information_size <- function(columns, method, call = caller_env()) {
 }
 
 inform_copies <- function(copies) {
+  noun <- if (copies == 1) "copy" else "copies"
   inform_data(
-    c("Left out {format_count(copies)} {cli::qty(copies)}{?copy/copies} of other rows.",
+    c(paste("Left out", format_count(copies), noun, "of other rows."),
       i = "Copies would make any two variables look related."),
     class = "copied_rows"
   )

@@ -1,5 +1,5 @@
-# Messages are cli templates. Users' text goes in as a value ("{.val {name}}"), never pasted into
-# the template, so that a column called `{x}` prints as it is.
+# Errors and warnings are cli templates. Users' text goes in as a value ("{.val {name}}"), never
+# pasted into the template, so that a column called `{x}` prints as it is.
 
 abort_input <- function(message, class, call = caller_env(), ..., .envir = parent.frame()) {
   cli::cli_abort(
@@ -15,11 +15,10 @@ warn_data <- function(message, class, ..., .envir = parent.frame()) {
   )
 }
 
-inform_data <- function(message, class, ..., .envir = parent.frame()) {
-  # cli_inform() lays bullets out ten times slower, which would outlast most calls.
-  lines <- vapply(gsub("\n *", " ", message), cli::format_inline, "", .envir = .envir)
+# `message` is plain text. cli's templates take milliseconds each, which would outlast most calls.
+inform_data <- function(message, class, ...) {
   width <- getOption("cli.condition_width", getOption("width"))
-  wrapped <- strwrap(lines, width - 2, simplify = FALSE)
+  wrapped <- strwrap(message, width - 2, simplify = FALSE)
   rlang::inform(
     stats::setNames(vapply(wrapped, paste, "", collapse = "\n  "), names(message)), ...,
     class = c(paste0("condep_message_", class), "condep_message"), use_cli_format = FALSE

@@ -8,8 +8,13 @@ notable_change <- 0.05
 
 inform_totals <- function(row) {
   inform_data(
-    c("!" = "Row {row} looks like a totals row: it is the sum of the others in most columns.",
-      i = "It is not an observation and can add false edges. Leave it out with {.code x[-{row}, ]}."
+    c(
+      "!" = paste(
+        "Row", row, "looks like a totals row: it is the sum of the others in most columns."
+      ),
+      i = paste0(
+        "It is not an observation and can add false edges. Leave it out with `x[-", row, ", ]`."
+      )
     ),
     class = c("totals_row", "wild_row")
   )
@@ -22,8 +27,12 @@ inform_row_numbers <- function(table) {
   first <- table_matrix(subset_table(table, columns = 1L))
   if (isTRUE(all(first == trunc(first))) && !is.unsorted(first, strictly = TRUE)) {
     inform_data(
-      c("!" = "Column {.val {table$names[1L]}} looks like the row numbers of a saved file.",
-        i = "It counts as a variable. Leave it out with {.code x[, -1]}."),
+      c(
+        "!" = paste(
+          "Column", quoted_names(table$names[1L]), "looks like the row numbers of a saved file."
+        ),
+        i = "It counts as a variable. Leave it out with `x[, -1]`."
+      ),
       class = "row_numbers"
     )
   }
@@ -41,15 +50,19 @@ inform_distortion <- function(table, cor, suspects, row_numbers, control) {
   inform_data(
     c(
       "!" = if (!is.null(wild)) {
-        "Row {row_numbers[wild$row] %||% wild$row} is far from the rest in
-         {.val {table$names[wild$columns]}}, and moves a Pearson correlation by
-         {round(wild$change, 2)}. Check that it is not a mistake."
+        paste0(
+          "Row ", row_numbers[wild$row] %||% wild$row, " is far from the rest in ",
+          quoted_names(table$names[wild$columns]), ", and moves a Pearson correlation by ",
+          round(wild$change, 2), ". Check that it is not a mistake."
+        )
       },
       "!" = if (!is.null(skewed)) {
-        "{.val {table$names[skewed$columns]}} {?is/are} strongly skewed, which moves a Pearson
-         correlation by {round(skewed$change, 2)}."
+        paste0(
+          quoted_names(table$names[skewed$columns]), " ", is_or_are(skewed$columns),
+          " strongly skewed, which moves a Pearson correlation by ", round(skewed$change, 2), "."
+        )
       },
-      i = "That can add false edges. {.code cor = \"normal_scores\"} is much less affected."
+      i = "That can add false edges. `cor = \"normal_scores\"` is much less affected."
     ),
     class = c(if (!is.null(wild)) "wild_row", if (!is.null(skewed)) "skewed_column")
   )

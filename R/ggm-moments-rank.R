@@ -112,9 +112,13 @@ inform_little_information <- function(moments) {
   typical <- (sum(moments$pair_n) - sum(diag(moments$pair_n))) / (size * (size - 1))
   if (typical < size) {
     inform_data(
-      c("!" = "Given all the other variables, the {moments$n} rows tell as much about an edge as
-               {round(typical)} complete Gaussian row{?s} would, so real edges may be missed.",
-        i = "{.fn ggm_select} needs fewer rows."
+      c(
+        "!" = paste(
+          "Given all the other variables, the", format_count(moments$n),
+          "rows tell as much about an edge as", count_of(round(typical), "complete Gaussian row"),
+          "would, so real edges may be missed."
+        ),
+        i = "`ggm_select()` needs fewer rows."
       ),
       class = "little_information"
     )

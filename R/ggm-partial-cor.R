@@ -94,6 +94,6 @@ check_no_estimation_options <- function(given, call = caller_env()) {
 # A matrix or a table has no printed notes, so what departs from the textbook estimate is a message.
 inform_adjustments <- function(moments) {
   for (note in moments$notes[nzchar(names(moments$notes))]) {
-    inform_data(c("!" = "{note}"), class = "adjusted_estimate")
+    inform_data(c("!" = note), class = "adjusted_estimate")
   }
 }

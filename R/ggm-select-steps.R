@@ -28,9 +28,13 @@ measure_search_steps <- function(fit, call = caller_env()) {
   }
   if (length(fit$moments$variables) > most_replayed_variables) {
     inform_data(
-      c("Above {most_replayed_variables} variables the steps of a search are listed without their
-         figures.",
-        i = "{.fn ggm_at} fits the graph after any one step."),
+      c(
+        paste(
+          "Above", most_replayed_variables,
+          "variables the steps of a search are listed without their figures."
+        ),
+        i = "`ggm_at()` fits the graph after any one step."
+      ),
       class = "unmeasured_steps"
     )
     return(steps)

@@ -51,7 +51,7 @@ fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
 }
 
 label_lines <- function(label, columns, max_lines) {
-  lines <- wrap_text(label, columns, also_after = "[-_./\u3001\u3002]")
+  lines <- wrap_text(label, columns, also_after = c("-", "_", ".", "/", "\u3001", "\u3002"))
   if (length(lines) <= max_lines) {
     return(lines)
   }

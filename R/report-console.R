@@ -18,9 +18,9 @@ console_block <- function(block, style, width) {
   text <- if (block$type == "code") code_lines(block$text) else block$text
   text <- console_text(text)
   switch(block$type,
-    title = bold(unlist(lapply(text, wrap_text, width))),
-    text = unlist(lapply(text, wrap_text, width)),
-    items = unlist(lapply(text, console_item, width)),
+    title = bold(wrap_text(text, width)),
+    text = wrap_text(text, width),
+    items = console_items(text, width),
     code = text
   )
 }
@@ -38,9 +38,9 @@ console_text <- function(text) {
   enc2native(visible_text(text))
 }
 
-console_item <- function(text, width) {
-  lines <- wrap_text(text, width - 2L)
-  paste0(c("- ", rep("  ", length(lines) - 1L)), lines)
+console_items <- function(text, width) {
+  lines <- wrap_each(text, width - 2L)
+  paste0(c("  ", "- ")[1L + (sequence(lengths(lines)) == 1L)], unlist(lines))
 }
 
 console_table <- function(table, width) {
@@ -78,18 +78,11 @@ console_panel <- function(panel, gap = column_gap) {
 
 # A row is as many lines high as its most wrapped cell.
 wrap_rows <- function(columns, widths) {
-  wrapped <- Map(wrap_column, columns, widths)
-  heights <- do.call(pmax, lapply(wrapped, lengths))
+  wrapped <- Map(wrap_each, columns, widths)
+  heights <- do.call(pmax.int, lapply(wrapped, lengths))
   before <- cumsum(heights) - heights
   lapply(wrapped, function(cells) {
     counts <- lengths(cells)
     replace(character(sum(heights)), rep(before, counts) + sequence(counts), unlist(cells))
   })
-}
-
-wrap_column <- function(text, width) {
-  lines <- as.list(text)
-  long <- text_width(text) > width
-  lines[long] <- lapply(text[long], wrap_text, width)
-  lines
 }

@@ -34,13 +34,13 @@ fit_panels <- function(panel, width) {
 # Narrows the widest text columns, as little as will make the table fit.
 squeeze_columns <- function(widths, right, width) {
   limit <- min(max(widths), width)
-  repeat {
-    widths[!right] <- pmin(widths[!right], limit)
-    if (line_width(widths) <= width || limit <= narrowest_wrapped_column) {
-      return(widths)
-    }
+  text <- widths[!right]
+  room <- width - line_width(widths) + sum(text)
+  while (sum(pmin.int(text, limit)) > room && limit > narrowest_wrapped_column) {
     limit <- limit - 1L
   }
+  widths[!right] <- pmin.int(text, limit)
+  widths
 }
 
 # Is the first column short, and does it tell the rows apart, so that it can tie panels together?

@@ -19,31 +19,21 @@ pad_text <- function(text, width, right = FALSE) {
   if (right) paste0(padding, text) else paste0(text, padding)
 }
 
-# The lines of one string. strwrap() will not do: it squeezes the spaces inside a name and cannot
-# break Japanese. A line ends at a space, else after a character that `also_after` matches, else
-# where it is full.
-wrap_text <- function(text, width, also_after = "[_/\u3001\u3002]") {
-  if (text_width(text) <= width) {
-    return(text)
-  }
-  characters <- strsplit(text, "", fixed = TRUE)[[1L]]
-  edge <- c(0L, cumsum(text_width(characters)))
-  space <- characters == " "
-  lines <- character()
-  first <- 1L
-  while (first <= length(characters)) {
-    last <- max(findInterval(edge[first] + width, edge) - 1L, first)
-    if (last < length(characters)) {
-      line <- last:first
-      ends <- line[space[line + 1L]]
-      if (length(ends) == 0L) ends <- line[grepl(also_after, characters[line], perl = TRUE)]
-      last <- c(ends, last)[1L]
-    }
-    lines[length(lines) + 1L] <- paste(characters[first:last], collapse = "")
-    first <- last + 1L + isTRUE(space[last + 1L])
+# The lines of each string, as a list. strwrap() will not do: it squeezes the spaces inside a name
+# and cannot break Japanese. A line ends at a space, else after one of `also_after`, else where it
+# is full.
+wrap_each <- function(text, width, also_after = c("_", "/", "\u3001", "\u3002")) {
+  lines <- as.list(text)
+  long <- which(text_width(text) > width)
+  if (length(long) > 0L) {
+    each <- strsplit(text[long], "", fixed = TRUE)
+    characters <- unlist(each)
+    lines[long] <- wrap_cpp(each, text_width(characters), characters %in% also_after, width)
   }
   lines
 }
+
+wrap_text <- function(text, width, ...) unlist(wrap_each(text, width, ...))
 
 # The row of each item, when items fill rows of the given room from left to right.
 flow_rows <- function(widths, room) {

@@ -14,6 +14,8 @@ list_names <- function(names, most = 12L) {
   paste(paste(names[-last], collapse = ", "), "and", names[last])
 }
 
+quoted_names <- function(names) list_names(encodeString(names, quote = "\""))
+
 is_or_are <- function(names) if (length(names) == 1L) "is" else "are"
 
 given_words <- function(given) {

@@ -660,16 +660,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// has_control_cpp
-SEXP has_control_cpp(SEXP text);
-RcppExport SEXP _condep_has_control_cpp(SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(has_control_cpp(text));
-    return rcpp_result_gen;
-END_RCPP
-}
 // table_moments_cpp
 SEXP table_moments_cpp(SEXP table, SEXP method, SEXP missing, SEXP control);
 RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP missingSEXP, SEXP controlSEXP) {
@@ -939,6 +929,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// wrap_cpp
+Rcpp::List wrap_cpp(Rcpp::List strings, Rcpp::IntegerVector widths, Rcpp::LogicalVector joints, double room);
+RcppExport SEXP _condep_wrap_cpp(SEXP stringsSEXP, SEXP widthsSEXP, SEXP jointsSEXP, SEXP roomSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type strings(stringsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type widths(widthsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type joints(jointsSEXP);
+    Rcpp::traits::input_parameter< double >::type room(roomSEXP);
+    rcpp_result_gen = Rcpp::wrap(wrap_cpp(strings, widths, joints, room));
+    return rcpp_result_gen;
+END_RCPP
+}
+// has_control_cpp
+SEXP has_control_cpp(SEXP text);
+RcppExport SEXP _condep_has_control_cpp(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(has_control_cpp(text));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_clique_graph_cpp", (DL_FUNC) &_condep_clique_graph_cpp, 2},
@@ -993,7 +1006,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
-    {"_condep_has_control_cpp", (DL_FUNC) &_condep_has_control_cpp, 1},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 4},
     {"_condep_matrix_moments_cpp", (DL_FUNC) &_condep_matrix_moments_cpp, 4},
     {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
@@ -1016,6 +1028,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
     {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},
     {"_condep_join_rows_cpp", (DL_FUNC) &_condep_join_rows_cpp, 5},
+    {"_condep_wrap_cpp", (DL_FUNC) &_condep_wrap_cpp, 4},
+    {"_condep_has_control_cpp", (DL_FUNC) &_condep_has_control_cpp, 1},
     {NULL, NULL, 0}
 };
 

@@ -35,16 +35,3 @@ Rcpp::List count_missing_cpp(SEXP table) {
   }
   return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("columns") = columns);
 }
-
-// Whether each string has a byte that is a control character of ASCII.
-// [[Rcpp::export(rng = false)]]
-SEXP has_control_cpp(SEXP text) {
-  const SEXP found = Rf_allocVector(LGLSXP, Rf_xlength(text));
-  for (R_xlen_t i = 0; i < Rf_xlength(text); ++i) {
-    const SEXP string = STRING_ELT(text, i);
-    LOGICAL(found)
-    [i] = std::any_of(CHAR(string), CHAR(string) + LENGTH(string),
-                      [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; });
-  }
-  return found;
-}

@@ -101,6 +101,9 @@ list(
       "partial_cor, data frame, {n} x {p}",
       ours = partial_cor(x), peers = base_pearson, agree = same_matrix(ours, peer, 1e-9)
     ),
+    job(
+      "partial_cor, skewed, with its message, {n} x {p}", x <- exp(x), partial_cor(x), base_pearson
+    ),
     job("partial_cor, matrix, {n} x {p}", x <- as.matrix(x), partial_cor(x), base_pearson),
     job(
       "partial_cor, correlation matrix, p = {p}", x <- cor(x), partial_cor(x),

@@ -31,7 +31,7 @@ void GaussianSampler::draw(const std::vector<double*>& columns, std::size_t rows
     const std::size_t count = std::min(kBlockRows, rows - first);
     for (std::size_t j = 0; j < columns.size(); ++j) {
       independent[j] = &block[j * kBlockRows];
-      std::generate_n(&block[j * kBlockRows], count, [&] { return random.normal(); });
+      random.normals(&block[j * kBlockRows], count);
       std::fill_n(columns[j] + first, count, 0.0);
       add_combination(columns[j] + first, &upper_(0, static_cast<Eigen::Index>(j)),
                       independent.data(), j + 1, count);
@@ -48,7 +48,7 @@ Eigen::MatrixXd GaussianSampler::draw_cross_products(double rows, RandomStream& 
   for (Eigen::Index j = 0; j < size; ++j) {
     const double df = rows - static_cast<double>(j);
     lower(j, j) = std::sqrt(chi_square_tail_quantile(random.uniform(), df));
-    for (Eigen::Index i = j + 1; i < size; ++i) lower(i, j) = random.normal();
+    random.normals(&lower(j, j) + 1, size - j - 1);
     control.check();
   }
   return gram(cross_product(lower, upper_, control), control);

@@ -37,7 +37,7 @@ void simulate_linear(const std::vector<Edge>& edges, const double* coefficients,
     RandomStream random(seed, block);
     const auto draw = [&](double* values) {
       control.check();
-      std::generate_n(values, count, [&] { return random.normal(); });
+      random.normals(values, count);
     };
     for (double* column : columns) draw(column + first);
 

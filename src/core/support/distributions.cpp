@@ -1,5 +1,6 @@
 #include "core/support/distributions.h"
 
+#include <algorithm>
 #include <array>
 #include <boost/math/tools/config.hpp>
 #include <boost/version.hpp>
@@ -16,6 +17,7 @@
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
+#include <utility>
 
 namespace condep {
 namespace {
@@ -34,28 +36,45 @@ constexpr double kRootTwo = 1.41421356237309504880;
 // Beyond this, a tail is its density divided by the density's rate of decay, to three digits.
 constexpr double kTinyTail = 1e-290;
 
+bool is_central(double probability) { return std::abs(probability - 0.5) <= 0.425; }
+
+// Wichura's (1988) algorithm AS 241 needs no logarithm in the middle, where most draws fall.
+double central_quantile(double probability) {
+  static constexpr double kAbove[] = {
+      3.387132872796366608,  133.14166789178437745, 1971.5909503065514427, 13731.693765509461125,
+      45921.953931549871457, 67265.770927008700853, 33430.575583588128105, 2509.0809287301226727};
+  static constexpr double kBelow[] = {
+      1.0000000000000000000, 42.313330701600911252, 687.1870074920579083,  5394.1960214247511077,
+      21213.794301586595867, 39307.89580009271061,  28729.085735721942674, 5226.495278852545925};
+  const double centred = probability - 0.5;
+  const double r = 0.180625 - centred * centred;
+  return centred * math::tools::evaluate_polynomial(kAbove, r) /
+         math::tools::evaluate_polynomial(kBelow, r);
+}
+
+double tail_quantile(double probability) {
+  return -kRootTwo * math::erfc_inv(2 * probability, kPolicy);
+}
+
 }  // namespace
 
 double normal_quantile(double probability) {
-  // Wichura's (1988) algorithm AS 241 needs no logarithm in the middle, where most draws fall.
-  const double centred = probability - 0.5;
-  if (std::abs(centred) <= 0.425) {
-    constexpr double kAbove[] = {
-        3.387132872796366608,  133.14166789178437745, 1971.5909503065514427, 13731.693765509461125,
-        45921.953931549871457, 67265.770927008700853, 33430.575583588128105, 2509.0809287301226727};
-    constexpr double kBelow[] = {1,
-                                 42.313330701600911252,
-                                 687.1870074920579083,
-                                 5394.1960214247511077,
-                                 21213.794301586595867,
-                                 39307.89580009271061,
-                                 28729.085735721942674,
-                                 5226.495278852545925};
-    const double r = 0.180625 - centred * centred;
-    return centred * math::tools::evaluate_polynomial(kAbove, r) /
-           math::tools::evaluate_polynomial(kBelow, r);
+  return is_central(probability) ? central_quantile(probability) : tail_quantile(probability);
+}
+
+// Taking the tails in a pass of their own spares the others a branch that cannot be foreseen.
+void normal_quantiles(double* values, std::size_t count) {
+  constexpr std::size_t kBlock = 64;
+  std::array<std::pair<double*, double>, kBlock> tails;
+  for (std::size_t first = 0; first < count; first += kBlock) {
+    std::size_t in_tails = 0;
+    for (std::size_t i = first; i < std::min(first + kBlock, count); ++i) {
+      tails[in_tails] = {values + i, values[i]};
+      in_tails += is_central(values[i]) ? 0 : 1;
+      values[i] = central_quantile(values[i]);
+    }
+    for (std::size_t k = 0; k < in_tails; ++k) *tails[k].first = tail_quantile(tails[k].second);
   }
-  return -kRootTwo * math::erfc_inv(2 * probability, kPolicy);
 }
 
 double chi_square_tail(double x, double df) {

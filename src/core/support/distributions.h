@@ -2,11 +2,15 @@
 
 // Distribution functions. None throws: an argument out of range gives NaN.
 
+#include <cstddef>
+
 namespace condep {
 
 constexpr double kPi = 3.14159265358979323846;
 
 double normal_quantile(double probability);
+/// Replaces each probability by its normal_quantile().
+void normal_quantiles(double* values, std::size_t count);
 
 /// P(X > x) for a chi-square variable; 1 when `x` is not positive.
 double chi_square_tail(double x, double df);

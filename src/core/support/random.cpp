@@ -9,6 +9,9 @@ RandomStream::RandomStream(std::uint64_t seed, std::uint64_t task) {
   engine_.seed(words);
 }
 
-double RandomStream::normal() { return normal_quantile(uniform()); }
+void RandomStream::normals(double* values, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) values[i] = uniform();
+  normal_quantiles(values, count);
+}
 
 }  // namespace condep

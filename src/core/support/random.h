@@ -20,7 +20,8 @@ class RandomStream {
   std::size_t below(std::size_t bound) {
     return static_cast<std::size_t>(uniform() * static_cast<double>(bound));
   }
-  double normal();
+  /// Fills `values` with standard normal draws.
+  void normals(double* values, std::size_t count);
 
   template <class Value>
   void shuffle(std::vector<Value>& values) {
