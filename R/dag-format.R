@@ -253,10 +253,21 @@ model_string <- function(dag, control) {
   join_rows(control, size, "", "[", dag$nodes, c("", "|")[nzchar(parents) + 1L], parents, "]")
 }
 
+# In blocks, since make.names() cannot be interrupted. Sys.sleep() looks for an interrupt.
+is_syntactic <- function(names, block = 1e5) {
+  valid <- logical(length(names))
+  for (first in seq_len(ceiling(length(names) / block)) * block - block) {
+    if (first > 0) Sys.sleep(0)
+    part <- (first + 1):min(first + block, length(names))
+    valid[part] <- make.names(names[part]) == names[part]
+  }
+  valid
+}
+
 lavaan_lines <- function(dag, control) {
   call <- control$frame
   nodes <- dag$nodes
-  check_format_names(nodes, make.names(nodes) != nodes, "lavaan", call)
+  check_format_names(nodes, !is_syntactic(nodes), "lavaan", call)
   if (any(dag$beta == 0, na.rm = TRUE)) {
     abort_format("lavaan", "an edge with the coefficient 0", call)
   }

@@ -14,7 +14,7 @@
 #' dag_relatives(dag, "Z", "blanket")
 #' @export
 dag_relatives <- function(dag, x = NULL, relation) {
-  dag <- unclass(read_dag(dag))
+  dag <- read_dag(dag)
   relations <- c("parents", "children", "ancestors", "descendants", "blanket")
   relation <- check_choice(if (!missing(relation)) relation, relations, "relation")
   found <- relatives_cpp(dag, end_nodes(dag, x, "exposure", "x", environment()), relation)

@@ -82,13 +82,16 @@ void set_edges(SEXP dag, const std::vector<Edge>& edges) {
 }
 
 /// Those of `fields` that are empty share one vector of `count` NAs.
-void fill_numbers(SEXP dag, std::initializer_list<int> fields, std::size_t count) {
+void fill_numbers(SEXP dag, std::initializer_list<int> fields, std::size_t count,
+                  Control& control) {
   SEXP missing = nullptr;
   for (const int field : fields) {
     if (Rf_xlength(VECTOR_ELT(dag, field)) > 0) continue;
     if (missing == nullptr) missing = numbers(count, [](std::size_t) { return kNotStated; });
     SET_VECTOR_ELT(dag, field, missing);
   }
+  // Among millions of strings, each allocation may collect garbage for half a second.
+  if (count > kItemsBetweenChecks) control.check();
 }
 
 /// Keeps the first mention of each edge, with the coefficient that any mention states.
@@ -117,11 +120,13 @@ void drop_repeats(SEXP dag, std::vector<Edge>& edges, Control& control) {
   }
   SET_VECTOR_ELT(dag, kBeta, numbers(kept.size(), [&](std::size_t i) { return beta[i]; }));
   for (const int field : {kBendX, kBendY}) {
+    control.check();
     const double* bend = column(field);
     SET_VECTOR_ELT(dag, field, numbers(kept.size(), [&](std::size_t i) { return bend[kept[i]]; }));
   }
   for (std::size_t i = 0; i < kept.size(); ++i) edges[i] = edges[kept[i]];
   edges.resize(kept.size());
+  control.check();
   set_edges(dag, edges);
 }
 
@@ -132,8 +137,8 @@ void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::string_v
   for (const Edge& edge : edges) {
     if (edge.from == edge.to) throw Failure(edge.bidirected ? "loop" : "cycle", {edge.from});
   }
-  fill_numbers(dag, {kBeta, kBendX, kBendY}, edges.size());
-  fill_numbers(dag, {kX, kY}, size);
+  fill_numbers(dag, {kBeta, kBendX, kBendY}, edges.size(), control);
+  fill_numbers(dag, {kX, kY}, size, control);
   if (Rf_xlength(VECTOR_ELT(dag, kLabel)) == 0) {
     SET_VECTOR_ELT(dag, kLabel, texts(size, control, [](std::size_t) { return ""; }));
   }
@@ -147,6 +152,7 @@ void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::string_v
   const std::vector<int>& index = graph.index();
   SET_VECTOR_ELT(dag, kGraphIndex, Rf_allocVector(INTSXP, index.size()));
   std::copy(index.begin(), index.end(), INTEGER(VECTOR_ELT(dag, kGraphIndex)));
+  control.check();
   const std::size_t length = table_length(size);
   SET_VECTOR_ELT(dag, kNameIndex, Rf_allocVector(INTSXP, length));
   control.check();
