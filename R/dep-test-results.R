@@ -40,10 +40,9 @@ error_rate_words <- function(p_adjust) {
 }
 
 untested_note <- function(p_values) {
-  count <- sum(is.na(p_values))
-  if (count > 0L) {
+  if (anyNA(p_values)) {
     paste(
-      count_of(count, "pair"), "could not be tested:",
+      count_of(sum(is.na(p_values)), "pair"), "could not be tested:",
       "too few complete rows, or no variation left."
     )
   }

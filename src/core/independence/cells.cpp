@@ -36,6 +36,7 @@ std::vector<int> tally(const Variables& variables, std::size_t combinations) {
 }
 
 void take_counts(const std::vector<int>& counts, Cells& table) {
+  table.cells.reserve(std::min<std::size_t>(counts.size(), table.rows));
   for (auto count = counts.begin(); count != counts.end();) {
     const auto start = static_cast<int>(table.cells.size());
     for (int x = 0; x < table.x_levels; ++x) {

@@ -22,13 +22,14 @@ struct PooledTable {
 
   Series observed;
   Series expected;
-  std::vector<Series> covariance;
+  /// Row after row; only the upper triangle is filled.
+  Series covariance;
 };
 
 PooledTable::PooledTable(const Cells& table, Control& control)
     : observed(static_cast<std::size_t>(table.x_levels) * table.y_levels),
       expected(observed.size()),
-      covariance(observed.size(), Series(observed.size())) {
+      covariance(observed.size() * observed.size()) {
   struct Cell {
     int row;
     int column;
@@ -37,6 +38,7 @@ PooledTable::PooledTable(const Cells& table, Control& control)
   Series p;
   Series q;
   std::vector<Cell> cells;
+  cells.reserve(observed.size());
   for (int stratum = 0; stratum < table.strata(); ++stratum) {
     if ((stratum + 1) % Cells::kStrataBetweenChecks == 0) control.check();
     const auto first = table.cells.begin() + table.starts[stratum];
@@ -59,13 +61,14 @@ PooledTable::PooledTable(const Cells& table, Control& control)
         if (q[j] > 0) cells.push_back({i, j, i * table.y_levels + j});
       }
     }
-    for (const Cell& a : cells) {
-      const double mean = n * p[a.row] * q[a.column];
-      expected[a.index] += mean;
+    for (auto a = cells.begin(); a != cells.end(); ++a) {
+      const double mean = n * p[a->row] * q[a->column];
+      expected[a->index] += mean;
       const double factor = mean * n / (n - 1);
-      for (const Cell& b : cells) {
-        covariance[a.index][b.index] +=
-            factor * ((a.row == b.row) - p[b.row]) * ((a.column == b.column) - q[b.column]);
+      double* of_a = &covariance[a->index * observed.size()];
+      for (auto b = a; b != cells.end(); ++b) {
+        of_a[b->index] +=
+            factor * ((a->row == b->row) - p[b->row]) * ((a->column == b->column) - q[b->column]);
       }
     }
   }
@@ -77,17 +80,20 @@ struct QuadraticForm {
 };
 
 // d' V^- d by elimination, passing over the cells that the margins and earlier cells determine.
-QuadraticForm quadratic_form(Series d, std::vector<Series> v) {
+QuadraticForm quadratic_form(Series d, Series covariance) {
+  const auto v = [&](std::size_t i, std::size_t j) -> double& {
+    return covariance[i * d.size() + j];
+  };
   constexpr double kDetermined = 1e-7;
   QuadraticForm form;
   for (std::size_t i = 0; i < d.size(); ++i) {
-    if (v[i][i] < kDetermined) continue;
-    form.value += d[i] * d[i] / v[i][i];
+    if (v(i, i) < kDetermined) continue;
+    form.value += d[i] * d[i] / v(i, i);
     ++form.rank;
     for (std::size_t j = i + 1; j < d.size(); ++j) {
-      const double factor = v[i][j] / v[i][i];
+      const double factor = v(i, j) / v(i, i);
       d[j] -= factor * d[i];
-      add_scaled(&v[j][j], -factor, &v[i][j], d.size() - j);
+      add_scaled(&v(j, j), -factor, &v(i, j), d.size() - j);
     }
   }
   return form;

@@ -36,7 +36,10 @@ double sum_of_count_log_count(const std::vector<int>& counts) {
 // One margin of the table of each stratum in turn.
 class Margin {
  public:
-  Margin(int levels, int Cells::Cell::*level) : of_level_(levels), level_(level) {}
+  Margin(const Cells& table, int levels, int Cells::Cell::*level)
+      : of_level_(levels), level_(level) {
+    all_.reserve(table.cells.size());
+  }
 
   // Sets `totals` to the positive ones, sorted.
   void take(const Cells::Cell* first, const Cells::Cell* last, std::vector<int>& totals) {
@@ -69,8 +72,8 @@ double log_g_tail(double g, NullMoments null) {
 }  // namespace
 
 TestResult discrete_test(const Cells& table, Control& control) {
-  Margin x_margin(table.x_levels, &Cells::Cell::x);
-  Margin y_margin(table.y_levels, &Cells::Cell::y);
+  Margin x_margin(table, table.x_levels, &Cells::Cell::x);
+  Margin y_margin(table, table.y_levels, &Cells::Cell::y);
   std::vector<int> strata(table.strata());
 
   GMoments g_moments;
