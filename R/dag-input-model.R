@@ -48,7 +48,7 @@ lavaan_rows <- function(text, call) {
     )
   }
   rows <- tryCatch(
-    lavaan::lavParseModelString(gsub("\r\n?", "\n", text), as.data.frame. = TRUE),
+    lavaan::lavParseModelString(gsub("\r\n?", "\n", text)),
     error = function(error) {
       abort_input(
         c("lavaan cannot read this model.", x = "{conditionMessage(error)}"),

@@ -12,9 +12,14 @@
 
 namespace condep {
 
-/// A list that takes a node or not without a branch, which a search would often mispredict.
+/// A list that takes a node or not without a branch, which a search would often mispredict. A short
+/// one allocates nothing, since that would be most of a search in a small graph.
 class NodeList {
  public:
+  NodeList() = default;
+  NodeList(const NodeList&) = delete;
+  NodeList& operator=(const NodeList&) = delete;
+
   void push_if(int node, bool wanted) {
     if (size_ == room_) grow();
     nodes_[size_] = node;
@@ -24,16 +29,22 @@ class NodeList {
 
   std::size_t size() const { return size_; }
   int operator[](std::size_t i) const { return nodes_[i]; }
-  const int* begin() const { return nodes_.data(); }
-  const int* end() const { return nodes_.data() + size_; }
+  const int* begin() const { return nodes_; }
+  const int* end() const { return nodes_ + size_; }
   NodeSet to_set() const { return {begin(), end()}; }
 
  private:
-  __attribute__((noinline)) void grow() { nodes_.resize(room_ = 2 * room_ + 32); }
+  __attribute__((noinline)) void grow() {
+    if (many_.empty()) many_.assign(begin(), end());
+    many_.resize(room_ *= 2);
+    nodes_ = many_.data();
+  }
 
-  NodeSet nodes_;
+  std::array<int, 64> few_;
+  NodeSet many_;
+  int* nodes_ = few_.data();
   std::size_t size_ = 0;
-  std::size_t room_ = 0;
+  std::size_t room_ = few_.size();
 };
 
 /// The nodes that walks have reached by one mark and have yet to leave. They come out in
@@ -152,6 +163,8 @@ class Reach {
   void arrive(int node, const Word& lanes) {
     Word& arrived = std::get<static_cast<int>(In)>(arrivals_[node]);
     const bool is_news = any(lanes & ~arrived);
+    // Among many lanes most arrivals bring nothing new, which is easy to predict.
+    if (!std::is_same_v<Word, OneLane> && !is_news) return;
     visited_.push_if(node, is_news & !any(at(node)));
     arrived |= lanes;
     if (In == Mark::kTail) {

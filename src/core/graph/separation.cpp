@@ -1,6 +1,7 @@
 #include "core/graph/separation.h"
 
 #include <algorithm>
+#include <deque>
 #include <optional>
 
 #include "core/graph/reach.h"
@@ -150,8 +151,7 @@ void d_separated_each(const MixedGraph& graph, const PairQuestions& questions, i
   const std::size_t count = questions.x.size();
   const std::size_t batches = (count + WideLanes::kCount - 1) / WideLanes::kCount;
   const int workers = control.workers(batches, 20.0 * batches * graph.extent());
-  std::vector<BatchSearch> searches;
-  searches.reserve(workers);
+  std::deque<BatchSearch> searches;
   for (int worker = 0; worker < workers; ++worker) searches.emplace_back(graph, questions);
 
   Progress progress(control, "Testing separation", batches);

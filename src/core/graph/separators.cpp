@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <queue>
 #include <utility>
@@ -251,8 +252,7 @@ std::vector<Independences> implied_independences(const MixedGraph& graph, const 
 
   const double pairs = 0.5 * order.size() * (order.size() - 1.0);
   const int workers = control.workers(order.size(), pairs * (50 + 0.1 * graph.extent()));
-  std::vector<NearestSeparators> finders;
-  finders.reserve(workers);
+  std::deque<NearestSeparators> finders;
   for (int worker = 0; worker < workers; ++worker) finders.emplace_back(graph, measured);
 
   std::vector<Independences> results(order.size());
