@@ -29,9 +29,9 @@ dag_simulate <- function(dag, n, threads = NULL) {
   check_limit(as.double(n) * length(dag$nodes), "simulated_values")
   beta <- dag$beta
   unstated <- which(is.na(beta))
-  parents <- pmax(tabulate(dag$to[!dag$bidirected], length(dag$nodes)), 1L)
+  parents <- pmax.int(tabulate(dag$to[!dag$bidirected], length(dag$nodes)), 1L)
   draws <- stats::runif(length(unstated), -0.5, 0.5)
-  beta[unstated] <- (draws + ifelse(draws < 0, -0.5, 0.5)) / sqrt(parents[dag$to[unstated]])
+  beta[unstated] <- (draws + (0.5 - (draws < 0))) / sqrt(parents[dag$to[unstated]])
 
   columns <- dag_value(simulate_dag_cpp(dag, beta, n, draw_seed(), run_control(threads)))
   names(columns) <- dag$nodes

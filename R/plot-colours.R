@@ -18,6 +18,7 @@ tint <- function(colour, strength = 0.25) {
 }
 
 # From light to dark.
-shade_colours <- function(n) {
-  grDevices::hcl.colors(n, "Blues 3", rev = TRUE)
-}
+shade_colours <- grDevices::hcl.colors(64, "Blues 3", rev = TRUE)
+
+# Points stay visible on the darkest of these.
+pale_shades <- grDevices::colorRampPalette(c("white", tint(condep_colours[["blue"]], 0.55)))(64)

@@ -68,8 +68,7 @@ draw_mic_grid <- function(fit, log, ...) {
 
   excess <- pmax(cell_ratios(fit), 1)
   limits <- c(1, max(2, excess))
-  # The points must stay visible on the darkest cell.
-  colours <- grDevices::colorRampPalette(c("white", tint(condep_colours[["blue"]], 0.55)))(64)
+  colours <- pale_shades
   graphics::rect(
     x_edges[row(excess)], y_edges[col(excess)],
     x_edges[row(excess) + 1L], y_edges[col(excess) + 1L],
@@ -124,7 +123,7 @@ draw_mic_matrix <- function(fit) {
   graphics::plot.window(range(edges), range(edges), log = "xy", xaxs = "i", yaxs = "i")
   shapes <- tidy.condep_mic(fit)
   limits <- c(0, if (fit$statistics[["mic"]] > 0) fit$statistics[["mic"]] else 1)
-  colours <- shade_colours(64)
+  colours <- shade_colours
   fill <- shade_of(shapes$score, limits, colours)
   draw_shapes <- function(x_bins, y_bins, ...) {
     graphics::rect(x_bins - 0.5, y_bins - 0.5, x_bins + 0.5, y_bins + 0.5, ...)

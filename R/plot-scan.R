@@ -175,7 +175,7 @@ draw_scan_heatmap <- function(scan, top, measure, call = caller_env()) {
 
   signed <- measure %in% c("pearson", "spearman")
   limits <- if (signed) c(-1, 1) else range(0, 0.1, values, na.rm = TRUE)
-  colours <- if (signed) signed_shades(32) else shade_colours(64)
+  colours <- if (signed) signed_shades(32) else shade_colours
   fill <- replace(shade_of(values, limits, colours), is.na(values), condep_colours[["light"]])
   graphics::rect(col(values) - 1, row(values) - 1, col(values), row(values),
                  col = fill, border = NA)

@@ -19,6 +19,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/support/simd.h"
+
 namespace condep {
 namespace {
 
@@ -39,17 +41,24 @@ constexpr double kTinyTail = 1e-290;
 bool is_central(double probability) { return std::abs(probability - 0.5) <= 0.425; }
 
 // Wichura's (1988) algorithm AS 241 needs no logarithm in the middle, where most draws fall.
-double central_quantile(double probability) {
+template <class Numbers>
+CONDEP_INLINE void to_central_quantile(Numbers& value) {
   static constexpr double kAbove[] = {
       3.387132872796366608,  133.14166789178437745, 1971.5909503065514427, 13731.693765509461125,
       45921.953931549871457, 67265.770927008700853, 33430.575583588128105, 2509.0809287301226727};
   static constexpr double kBelow[] = {
       1.0000000000000000000, 42.313330701600911252, 687.1870074920579083,  5394.1960214247511077,
       21213.794301586595867, 39307.89580009271061,  28729.085735721942674, 5226.495278852545925};
-  const double centred = probability - 0.5;
-  const double r = 0.180625 - centred * centred;
-  return centred * math::tools::evaluate_polynomial(kAbove, r) /
-         math::tools::evaluate_polynomial(kBelow, r);
+  const Numbers centred = value - 0.5;
+  const Numbers r = 0.180625 - centred * centred;
+  Numbers above = kAbove[7] * r + kAbove[6];
+  Numbers below = kBelow[7] * r + kBelow[6];
+#pragma GCC unroll 6
+  for (int power = 5; power >= 0; --power) {
+    above = above * r + kAbove[power];
+    below = below * r + kBelow[power];
+  }
+  value = centred * above / below;
 }
 
 double tail_quantile(double probability) {
@@ -59,7 +68,9 @@ double tail_quantile(double probability) {
 }  // namespace
 
 double normal_quantile(double probability) {
-  return is_central(probability) ? central_quantile(probability) : tail_quantile(probability);
+  if (!is_central(probability)) return tail_quantile(probability);
+  to_central_quantile(probability);
+  return probability;
 }
 
 // Taking the tails in a pass of their own spares the others a branch that cannot be foreseen.
@@ -67,12 +78,22 @@ void normal_quantiles(double* values, std::size_t count) {
   constexpr std::size_t kBlock = 64;
   std::array<std::pair<double*, double>, kBlock> tails;
   for (std::size_t first = 0; first < count; first += kBlock) {
+    const std::size_t end = std::min(first + kBlock, count);
     std::size_t in_tails = 0;
-    for (std::size_t i = first; i < std::min(first + kBlock, count); ++i) {
+    for (std::size_t i = first; i < end; ++i) {
       tails[in_tails] = {values + i, values[i]};
       in_tails += is_central(values[i]) ? 0 : 1;
-      values[i] = central_quantile(values[i]);
     }
+    vectorized([=](auto build) CONDEP_KERNEL {
+      using Pack = typename decltype(build)::Pack;
+      std::size_t i = first;
+      for (; i + kLanes <= end; i += kLanes) {
+        Pack pack = *pack_at<Pack>(values + i);
+        to_central_quantile(pack);
+        *pack_at<Pack>(values + i) = pack;
+      }
+      for (; i < end; ++i) to_central_quantile(values[i]);
+    });
     for (std::size_t k = 0; k < in_tails; ++k) *tails[k].first = tail_quantile(tails[k].second);
   }
 }

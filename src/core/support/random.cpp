@@ -1,5 +1,7 @@
 #include "core/support/random.h"
 
+#include <random>
+
 #include "core/support/distributions.h"
 
 namespace condep {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <boost/random/mersenne_twister.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <random>
 #include <utility>
 #include <vector>
 
@@ -29,7 +29,7 @@ class RandomStream {
   }
 
  private:
-  std::mt19937_64 engine_;
+  boost::random::mt19937_64 engine_;  // The standard's numbers, in half the time of libstdc++.
 };
 
 }  // namespace condep

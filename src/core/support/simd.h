@@ -51,6 +51,9 @@ struct __attribute__((may_alias)) SplitPack {
   friend CONDEP_INLINE SplitPack operator*(const SplitPack& a, const SplitPack& b) {
     return {a.low * b.low, a.high * b.high};
   }
+  friend CONDEP_INLINE SplitPack operator/(const SplitPack& a, const SplitPack& b) {
+    return {a.low / b.low, a.high / b.high};
+  }
 
   Half low;
   Half high;
