@@ -89,6 +89,10 @@ sum_by_node_cpp <- function(pairs, pcor, counts, size, settings) {
     .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size, settings)
 }
 
+pair_places_cpp <- function(pairs, size, settings) {
+    .Call(`_condep_pair_places_cpp`, pairs, size, settings)
+}
+
 sparse_intervals_cpp <- function(values, groups, totals, conf_level, settings) {
     .Call(`_condep_sparse_intervals_cpp`, values, groups, totals, conf_level, settings)
 }

@@ -41,13 +41,14 @@
 summary.condep_bootstrap <- function(object, ..., conf_level = 0.95) {
   check_dots_empty(...)
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
+  control <- run_control()
   fields <- list(
     type = object$type, times = object$times, failed = sum(nzchar(object$draws$failure)),
     conf_level = conf_level, description = describe_bootstrap(object),
-    edges = new_table(pair_intervals(object, conf_level)),
-    nodes = node_table(object, conf_level = conf_level)
+    edges = new_table(pair_intervals(object, conf_level, control = control)),
+    nodes = node_intervals(object, conf_level, control)
   )
-  stability <- if (object$type == "case_drop") case_drop_stability(object, conf_level)
+  stability <- if (object$type == "case_drop") case_drop_stability(object, conf_level, control)
   new_result(c(fields, stability), "condep_bootstrap_summary")
 }
 
@@ -64,17 +65,8 @@ edge_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
 node_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
   check_dots_empty(...)
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
-  in_fit <- unclass(node_table(x$fit))
   control <- run_control()
-  drawn <- resampled_nodes(x, control)
-  totals <- rep(successes(x), length(in_fit$node))
-  columns <- list(node = in_fit$node)
-  for (statistic in c("degree", "strength", "expected_influence")) {
-    interval <- sparse_intervals_cpp(drawn[[statistic]], drawn$node, totals, conf_level, control)
-    if (statistic == "degree") interval <- list(floor(interval$low), ceiling(interval$high))
-    columns[paste0(statistic, c("", "_low", "_high"))] <- c(list(in_fit[[statistic]]), interval)
-  }
-  new_table(columns)
+  node_intervals(x, conf_level, control)
 }
 
 #' @rdname summary.condep_bootstrap
@@ -94,17 +86,15 @@ successes <- function(boot) sum(!nzchar(boot$draws$failure))
 # The resample that each stored edge belongs to.
 resample_of_edges <- function(boot) rep.int(seq_len(boot$times), boot$draws$count)
 
-# The place of each pair (from < to) in the list of all pairs, sorted by `from` and then `to`.
-pair_places <- function(pairs, size) pairs_before(size)[pairs[, 1L]] + pairs[, 2L] - pairs[, 1L]
-
+# The number of pairs before those of each `from`, when all are sorted by `from` and then `to`.
 pairs_before <- function(size) cumsum(c(0L, rev(seq_len(size - 1L))))
 
 # The columns of the edge table, by default only for the pairs that the fit or some resample chose.
-pair_intervals <- function(boot, conf_level, every_pair = FALSE) {
+pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_control()) {
   variables <- boot$fit$moments$variables
   size <- length(variables)
-  drawn <- pair_places(boot$draws$edges, size)
-  fitted <- pair_places(boot$fit$edges, size)
+  drawn <- pair_places_cpp(boot$draws$edges, size, control)
+  fitted <- pair_places_cpp(boot$fit$edges, size, control)
   chosen <- tabulate(drawn, choose(size, 2))
   places <- seq_along(chosen)
   if (!every_pair) {
@@ -116,7 +106,6 @@ pair_intervals <- function(boot, conf_level, every_pair = FALSE) {
   before <- pairs_before(size)
   from <- findInterval(places - 1L, before)
   total <- successes(boot)
-  control <- run_control()
   interval <- sparse_intervals_cpp(
     boot$draws$pcor, drawn, rep(total, length(places)), conf_level, control
   )
@@ -125,6 +114,19 @@ pair_intervals <- function(boot, conf_level, every_pair = FALSE) {
     pcor = replace(numeric(length(places)), fitted, pair_partial_cor(boot$fit)),
     inclusion = chosen[places] / total, conf_low = interval$low, conf_high = interval$high
   )
+}
+
+node_intervals <- function(boot, conf_level, control) {
+  in_fit <- unclass(node_table(boot$fit))
+  drawn <- resampled_nodes(boot, control)
+  totals <- rep(successes(boot), length(in_fit$node))
+  columns <- list(node = in_fit$node)
+  for (statistic in c("degree", "strength", "expected_influence")) {
+    interval <- sparse_intervals_cpp(drawn[[statistic]], drawn$node, totals, conf_level, control)
+    if (statistic == "degree") interval <- list(floor(interval$low), ceiling(interval$high))
+    columns[paste0(statistic, c("", "_low", "_high"))] <- c(list(in_fit[[statistic]]), interval)
+  }
+  new_table(columns)
 }
 
 rows_of <- function(columns, rows) lapply(columns, `[`, rows)

@@ -283,6 +283,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// pair_places_cpp
+SEXP pair_places_cpp(Rcpp::IntegerMatrix pairs, int size, SEXP settings);
+RcppExport SEXP _condep_pair_places_cpp(SEXP pairsSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(pair_places_cpp(pairs, size, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // sparse_intervals_cpp
 SEXP sparse_intervals_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups, const std::vector<int>& totals, double conf_level, SEXP settings);
 RcppExport SEXP _condep_sparse_intervals_cpp(SEXP valuesSEXP, SEXP groupsSEXP, SEXP totalsSEXP, SEXP conf_levelSEXP, SEXP settingsSEXP) {
@@ -976,6 +988,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
     {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 5},
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
+    {"_condep_pair_places_cpp", (DL_FUNC) &_condep_pair_places_cpp, 3},
     {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
     {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},
     {"_condep_first_blank_cpp", (DL_FUNC) &_condep_first_blank_cpp, 1},

@@ -54,6 +54,14 @@ SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, Rcpp::NumericVector pcor,
 }
 
 // [[Rcpp::export(rng = false)]]
+SEXP pair_places_cpp(Rcpp::IntegerMatrix pairs, int size, SEXP settings) {
+  return run(settings, [&](Control& control) {
+    const std::vector<int> places = pair_places(pairs_from(pairs, size), size, control);
+    return wrap_positions(places);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
 SEXP sparse_intervals_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups,
                           const std::vector<int>& totals, double conf_level, SEXP settings) {
   return run_on_draws(settings, [&](Control& control) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
@@ -68,6 +69,17 @@ NodeSums sum_by_node(const std::vector<Pair>& edges, const double* partial_cors,
     }
   }
   return sums;
+}
+
+std::vector<int> pair_places(const std::vector<Pair>& pairs, int size, Control& control) {
+  std::vector<int> places;
+  places.reserve(pairs.size());
+  for (const auto& [from, to] : pairs) {
+    check_at(places.size(), control);
+    const std::int64_t before = std::int64_t{from} * (2 * size - from - 1) / 2;
+    places.push_back(static_cast<int>(before + to - from - 1));
+  }
+  return places;
 }
 
 Intervals sparse_intervals(Grouped stored, const std::vector<int>& totals, double conf_level,
