@@ -126,14 +126,15 @@ estimate <- function(case, n, independent) {
 }
 
 set.seed(1)
-cat("| data | true | mean, n = 4,000 | error | SD | independent, n = 60 |\n")
+cat("| data | true | error, n = 4,000 | SD | error, n = 500 | independent, n = 60 |\n")
 cat("| --- | ---: | ---: | ---: | ---: | ---: |\n")
 for (name in names(cases)) {
   case <- cases[[name]]
   related <- replicate(20, estimate(case, 4000, FALSE))
+  few <- replicate(40, estimate(case, 500, FALSE))
   unrelated <- replicate(100, estimate(case, 60, TRUE))
   cat(sprintf(
-    "| %s | %.3f | %.3f | %+.3f | %.3f | %.3f |\n",
-    name, case$truth, mean(related), mean(related) - case$truth, sd(related), mean(unrelated)
+    "| %s | %.3f | %+.3f | %.3f | %+.3f | %.3f |\n", name, case$truth,
+    mean(related) - case$truth, sd(related), mean(few) - case$truth, mean(unrelated)
   ))
 }
