@@ -57,7 +57,10 @@ check_test_columns <- function(table, statements, method, call) {
     return()
   }
   is_long <- method != "linear" && table$rows > limits$conditional_rows$most
-  if (is_long && any(lengths(statements) > 2L)) {
+  is_adjusted <- function(columns) {
+    length(columns) > 2L && (method != "auto" || any(table$kinds[columns] == "number"))
+  }
+  if (is_long && any(vapply(statements, is_adjusted, NA))) {
     check_limit(table$rows, "conditional_rows", "Use a sample, or `method = \"linear\"`.", call)
   }
   # Where the levels are at hand, their number mostly settles it.

@@ -35,7 +35,7 @@ matches_whole <- function(text, pattern) {
 
 # In the order of their bytes, so that codes depend on neither the row order nor the locale.
 sorted_values <- function(text) {
-  values <- unique(as.vector(text))
+  values <- unique.default(text)
   values[order(as_utf8(values), method = "radix")]
 }
 

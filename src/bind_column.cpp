@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace condep {
@@ -104,12 +105,35 @@ SEXP number_column(const Rcpp::RObject& values) {
 /// Called as a function, `attributes<-` shares a long vector's values instead of copying them.
 SEXP without_attributes(SEXP x) { return call_r("attributes<-", {x, R_NilValue}); }
 
+UsedLevels factor_levels(SEXP x) {
+  const Shield levels(Rf_coerceVector(Rf_getAttrib(x, R_LevelsSymbol), STRSXP));
+  const Shield codes(without_attributes(x));
+  return used_levels(codes, levels);
+}
+
+/// R keeps one copy of each string in each encoding, so the rows are told apart by address, and
+/// only the distinct ones are compared as text.
+UsedLevels text_levels(SEXP x) {
+  const R_xlen_t rows = XLENGTH(x);
+  const Shield codes(Rf_allocVector(INTSXP, rows));
+  int* code = INTEGER(codes);
+  const SEXP* strings = STRING_PTR_RO(x);
+  std::unordered_map<SEXP, int> numbers;
+  for (R_xlen_t i = 0; i < rows; ++i) {
+    code[i] = numbers.try_emplace(strings[i], static_cast<int>(numbers.size())).first->second;
+  }
+  const Shield distinct(Rf_allocVector(STRSXP, static_cast<R_xlen_t>(numbers.size())));
+  for (const auto& [string, number] : numbers) SET_STRING_ELT(distinct, number, string);
+  const Shield levels(call_r("sorted_values", {distinct}));
+  const Shield positions(Rf_match(levels, distinct, NA_INTEGER));
+  const int* position = INTEGER(positions);
+  for (R_xlen_t i = 0; i < rows; ++i) code[i] = position[code[i]];
+  return used_levels(codes, levels);
+}
+
 SEXP text_column(SEXP x, SEXP name, bool categories, SEXP call) {
   const bool is_factor = Rf_isFactor(x);
-  const Shield levels(is_factor ? Rf_coerceVector(Rf_getAttrib(x, R_LevelsSymbol), STRSXP)
-                                : call_r("sorted_values", {x}));
-  const Shield codes(is_factor ? without_attributes(x) : call_r("match", {x, levels}));
-  const UsedLevels used = used_levels(codes, levels);
+  const UsedLevels used = is_factor ? factor_levels(x) : text_levels(x);
   if (used.count == 0) return number_column(used.codes);
   if (used.all_have_colon && Rf_asLogical(call_r("are_durations", {used.levels})) == TRUE) {
     return number_column(call_r("duration_seconds", {used.levels, used.codes}));

@@ -308,3 +308,12 @@ test_that("the nonlinear test holds its level given several curved confounders i
   expect_level(confounded(3, function(z) sin(2 * z)), times = 1000)
   expect_level(confounded(2, function(z) 2 * (z > 0)), times = 1000)
 })
+
+test_that("categories alone are tested beyond the nonlinear test's limit on rows", {
+  x <- rep_len(c(TRUE, FALSE), 2.4e6)
+  y <- rep_len(c(TRUE, TRUE, FALSE, FALSE), 2.4e6)
+  z <- factor(rep_len(c("a", "b", "c"), 2.4e6))
+  # Every cell has the same count.
+  expect_equal(dep_test(x, y, z)$p.value, 1)
+  expect_error(dep_test(x, y, z, method = "nonlinear"), class = "condep_error_limit")
+})
