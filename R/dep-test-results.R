@@ -48,6 +48,11 @@ untested_note <- function(p_values) {
   }
 }
 
+is_categorical <- function(j, table) {
+  kind <- table$kinds[j]
+  kind == "category" || (kind == "ordered" && max(0, table_column(table, j), na.rm = TRUE) <= 2)
+}
+
 # Each statement holds the positions in `table` of x, y and the given columns.
 check_test_columns <- function(table, statements, method, call) {
   if (method == "discrete") {
@@ -58,7 +63,7 @@ check_test_columns <- function(table, statements, method, call) {
   }
   is_long <- method != "linear" && table$rows > limits$conditional_rows$most
   is_adjusted <- function(columns) {
-    length(columns) > 2L && (method != "auto" || any(table$kinds[columns] == "number"))
+    length(columns) > 2L && (method != "auto" || !all(vapply(columns, is_categorical, NA, table)))
   }
   if (is_long && any(vapply(statements, is_adjusted, NA))) {
     check_limit(table$rows, "conditional_rows", "Use a sample, or `method = \"linear\"`.", call)

@@ -316,4 +316,5 @@ test_that("categories alone are tested beyond the nonlinear test's limit on rows
   # Every cell has the same count.
   expect_equal(dep_test(x, y, z)$p.value, 1)
   expect_error(dep_test(x, y, z, method = "nonlinear"), class = "condep_error_limit")
+  expect_error(dep_test(x, y, as.ordered(z)), class = "condep_error_limit")
 })
