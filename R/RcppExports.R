@@ -285,6 +285,10 @@ draw_seed <- function() {
     .Call(`_condep_draw_seed`)
 }
 
+poll_cpp <- function(control) {
+    invisible(.Call(`_condep_poll_cpp`, control))
+}
+
 first_infinite_cpp <- function(table) {
     .Call(`_condep_first_infinite_cpp`, table)
 }

@@ -1,5 +1,6 @@
 # The positions of the names `x` among `known`. `noun` is what a name stands for.
-match_names <- function(x, known, arg = caller_arg(x), noun = "variable", call = caller_env()) {
+match_names <- function(x, known, arg = rlang::caller_arg(x), noun = "variable",
+                        call = parent.frame()) {
   if (!is.character(x) && !is.factor(x) && !is.null(x)) {
     abort_argument(x, paste(noun, "names"), arg, call)
   }
@@ -12,7 +13,7 @@ match_names <- function(x, known, arg = caller_arg(x), noun = "variable", call =
   positions
 }
 
-abort_unknown_name <- function(name, known, arg, noun = "variable", call = caller_env()) {
+abort_unknown_name <- function(name, known, arg, noun = "variable", call = parent.frame()) {
   abort_input(
     c("{.arg {arg}} names an unknown {noun}, {.val {name}}.",
       i = if (!is.na(name) && length(known) > 0) "Did you mean {.val {nearest_name(name, known)}}?"

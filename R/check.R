@@ -1,8 +1,8 @@
 # Argument checkers. Each returns its value, and names the argument and its caller only on failure,
 # so that a passing check costs about a microsecond.
 
-#' @importFrom rlang caller_arg caller_env %||%
-NULL
+# Not imported, since loading rlang would take longer than loading condep and Rcpp.
+`%||%` <- function(x, y) if (is.null(x)) y else x
 
 abort_argument <- function(x, expected, arg, call) {
   abort_input(
@@ -35,14 +35,14 @@ is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
 
 # `open` leaves out the bounds themselves.
 check_number <- function(x, min = -Inf, max = Inf, open = FALSE,
-                         arg = caller_arg(x), call = caller_env()) {
+                         arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is_number(x) && (if (open) x > min && x < max else x >= min && x <= max)) {
     return(as.double(x))
   }
   abort_argument(x, paste0("one number", describe_range(min, max, open)), arg, call)
 }
 
-check_count <- function(x, min = 1, max = Inf, arg = caller_arg(x), call = caller_env()) {
+check_count <- function(x, min = 1, max = Inf, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is_number(x)) {
     if (x > .Machine$integer.max) {
       max <- base::min(max, .Machine$integer.max)
@@ -54,14 +54,14 @@ check_count <- function(x, min = 1, max = Inf, arg = caller_arg(x), call = calle
   abort_argument(x, paste0("one whole number", describe_range(min, max, FALSE)), arg, call)
 }
 
-check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
+check_flag <- function(x, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is.logical(x) && length(x) == 1 && !is.na(x)) {
     return(x)
   }
   abort_argument(x, "TRUE or FALSE", arg, call)
 }
 
-check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
+check_string <- function(x, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is.character(x) && length(x) == 1 && !is.na(x)) {
     return(x)
   }
@@ -69,7 +69,7 @@ check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
 }
 
 # An argument left at its default, the whole of `choices`, is the first choice.
-check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
+check_choice <- function(x, choices, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is.character(x) && !anyNA(x)) {
     if (if (length(x) == 1L) any(x == choices) else identical(x, choices)) {
       return(x[[1L]])
@@ -79,7 +79,7 @@ check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
 }
 
 # For a method that takes `...` only because its generic does.
-check_dots_empty <- function(..., .call = caller_env()) {
+check_dots_empty <- function(..., .call = parent.frame()) {
   if (...length() == 0) {
     return(invisible())
   }

@@ -100,7 +100,7 @@ dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
   answer
 }
 
-adjustment_faults <- function(dag, question, effect, call = caller_env()) {
+adjustment_faults <- function(dag, question, effect, call = parent.frame()) {
   control <- run_control(NULL, call)
   dag_value(adjustment_faults_cpp(dag, question, effect == "direct", control), call)
 }
@@ -119,7 +119,7 @@ forbidden_reason <- function(faults, dag, effect) {
   })
 }
 
-check_included <- function(dag, included, excluded, call = caller_env()) {
+check_included <- function(dag, included, excluded, call = parent.frame()) {
   if (length(included) == 0L) {
     return(invisible())
   }
@@ -133,7 +133,7 @@ check_included <- function(dag, included, excluded, call = caller_env()) {
   }
 }
 
-check_optimal_allowed <- function(dag, sets, excluded, call = caller_env()) {
+check_optimal_allowed <- function(dag, sets, excluded, call = parent.frame()) {
   needed <- dag$nodes[intersect(unlist(sets), excluded)]
   if (length(needed) > 0L) {
     abort_input(
@@ -145,7 +145,7 @@ check_optimal_allowed <- function(dag, sets, excluded, call = caller_env()) {
 }
 
 # `what` is the subject of the message.
-check_no_hidden <- function(dag, what, call = caller_env()) {
+check_no_hidden <- function(dag, what, call = parent.frame()) {
   if (length(dag$latent) > 0L || any(dag$bidirected)) {
     abort_input(
       c("{what} needs a DAG without latent nodes or bidirected edges.",

@@ -55,7 +55,7 @@ abort_cycle <- function(cycle, call) {
 }
 
 # The value of a call to the core, or the error for its failure.
-dag_value <- function(value, call = caller_env()) {
+dag_value <- function(value, call = parent.frame()) {
   if (!is_failure(value)) {
     return(value)
   }

@@ -1,6 +1,6 @@
 # The data for the regressions of dag_effects(): an as_table() of complete rows and plain numbers,
 # with the node that `owners` each column, and `contrasts` that say what a unit of a factor is.
-regression_table <- function(dag, data, plan, call = caller_env()) {
+regression_table <- function(dag, data, plan, call = parent.frame()) {
   # A node that no regression uses needs no column, just as if it were latent.
   dag$latent <- seq_along(dag$nodes)[-plan$used]
   table <- complete_rows(node_columns(dag, data, call), call)
@@ -82,7 +82,7 @@ with_indicators <- function(table, may_be_constant, call) {
   )
 }
 
-abort_regression <- function(failure, table, dag, call = caller_env()) {
+abort_regression <- function(failure, table, dag, call = parent.frame()) {
   names <- table$names[failure$indices] # nolint: object_usage_linter.
   switch(failure$kind,
     constant_column = abort_input(

@@ -79,7 +79,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
   effects
 }
 
-effect_ends <- function(dag, x, y, call = caller_env()) {
+effect_ends <- function(dag, x, y, call = parent.frame()) {
   question <- as_question(dag, x, y, call = call)
   ends <- c(question$x, question$y)
   if (length(ends) > 2L) {

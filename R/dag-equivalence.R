@@ -67,7 +67,7 @@ dag_alternatives <- function(dag, max_dags = 100) {
   )
 }
 
-read_plain_dag <- function(dag, arg, call = caller_env()) {
+read_plain_dag <- function(dag, arg, call = parent.frame()) {
   dag <- unclass(read_dag(dag, arg, call))
   check_no_hidden(dag, "Equivalence", call)
   if (length(dag$selected) > 0L) {

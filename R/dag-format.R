@@ -92,7 +92,7 @@ write_bytes <- function(lines, path) {
 }
 
 # R gives the cause of a failure to open a file as a warning.
-with_file <- function(code, verb, file, call = caller_env()) {
+with_file <- function(code, verb, file, call = parent.frame()) {
   outcome <- tryCatch(code, warning = identity, error = identity)
   if (inherits(outcome, "condition")) {
     abort_input(
@@ -253,11 +253,11 @@ model_string <- function(dag, control) {
   join_rows(control, size, "", "[", dag$nodes, c("", "|")[nzchar(parents) + 1L], parents, "]")
 }
 
-# In blocks, since make.names() cannot be interrupted. Sys.sleep() looks for an interrupt.
-is_syntactic <- function(names, block = 1e5) {
+# In blocks, since make.names() cannot be interrupted.
+is_syntactic <- function(names, control, block = 1e5) {
   valid <- logical(length(names))
   for (first in seq_len(ceiling(length(names) / block)) * block - block) {
-    if (first > 0) Sys.sleep(0)
+    poll_cpp(control)
     part <- (first + 1):min(first + block, length(names))
     valid[part] <- make.names(names[part]) == names[part]
   }
@@ -267,7 +267,7 @@ is_syntactic <- function(names, block = 1e5) {
 lavaan_lines <- function(dag, control) {
   call <- control$frame
   nodes <- dag$nodes
-  check_format_names(nodes, !is_syntactic(nodes), "lavaan", call)
+  check_format_names(nodes, !is_syntactic(nodes, control), "lavaan", call)
   if (any(dag$beta == 0, na.rm = TRUE)) {
     abort_format("lavaan", "an edge with the coefficient 0", call)
   }

@@ -67,7 +67,7 @@ as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL) {
 }
 
 # as_dag() for an argument of another function.
-read_dag <- function(x, arg = "dag", call = caller_env()) {
+read_dag <- function(x, arg = "dag", call = parent.frame()) {
   if (inherits(x, "condep_dag")) {
     check_format(.subset2(x, "format"))
     return(x)

@@ -1,7 +1,7 @@
 # From the names in a question to positions in a DAG.
 
 # NA for a name that is no node's.
-match_nodes <- function(dag, names, call = caller_env()) {
+match_nodes <- function(dag, names, call = parent.frame()) {
   positions <- find_nodes_cpp(dag, names)
   if (is.null(positions)) abort_damaged_dag(call)
   if (anyNA(positions)) find_nodes_cpp(dag, as_utf8(names)) else positions
@@ -19,7 +19,7 @@ checked_names <- function(names, arg, call) {
 }
 
 # The distinct nodes that `names` names.
-find_nodes <- function(dag, names, arg = caller_arg(names), call = caller_env()) {
+find_nodes <- function(dag, names, arg = rlang::caller_arg(names), call = parent.frame()) {
   text <- if (is.character(names)) names else checked_names(names, arg, call)
   positions <- match_nodes(dag, text, call)
   if (anyNA(positions)) {
@@ -35,7 +35,8 @@ check_not_renamed <- function(dag, unmatched, call) {
 }
 
 # The positions `x`, `y` and `given`, which includes the selected nodes. `args` names the three.
-as_question <- function(dag, x, y, given = NULL, args = c("x", "y", "given"), call = caller_env()) {
+as_question <- function(dag, x, y, given = NULL, args = c("x", "y", "given"),
+                        call = parent.frame()) {
   question <- list(
     x = end_nodes(dag, x, "exposure", args[1], call),
     y = end_nodes(dag, y, "outcome", args[2], call),
@@ -92,7 +93,7 @@ check_disjoint <- function(sets, nodes, args, call) {
 }
 
 # `max_paths`, `max_sets` or `max_dags`. Inf is as many as the package lists.
-check_list_length <- function(x, arg = caller_arg(x), call = caller_env()) {
+check_list_length <- function(x, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (identical(x, Inf)) {
     return(as.integer(limits$listed$most))
   }

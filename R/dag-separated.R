@@ -70,14 +70,14 @@ d_separated_each <- function(dag, x, y, given = NULL, threads = NULL) {
   dag_value(answers)
 }
 
-question_ends <- function(dag, names, role, arg, call = caller_env()) {
+question_ends <- function(dag, names, role, arg, call = parent.frame()) {
   if (is.null(names)) {
     return(dag$nodes[end_nodes(dag, NULL, role, arg, call)])
   }
   checked_names(names, arg, call)
 }
 
-as_set_list <- function(given, questions, call = caller_env()) {
+as_set_list <- function(given, questions, call = parent.frame()) {
   if (is.list(given) && !is.data.frame(given)) {
     return(if (length(given) == 0L && questions > 0L) list(NULL) else as.list(given))
   }
@@ -95,7 +95,7 @@ as_set_list <- function(given, questions, call = caller_env()) {
   list(given)
 }
 
-question_count <- function(sizes, call = caller_env()) {
+question_count <- function(sizes, call = parent.frame()) {
   count <- c(sizes[sizes != 1L], 1L)[[1L]]
   if (any(sizes != count & sizes != 1L)) {
     abort_input(

@@ -76,7 +76,7 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
 }
 
 # An as_table() of the nodes that are observed, in node order and under the nodes' names.
-node_columns <- function(dag, data, call = caller_env()) {
+node_columns <- function(dag, data, call = parent.frame()) {
   shape <- table_shape(data, "data", call)
   check_not_correlations(data, shape, call)
   names <- colnames(data) %||% default_names(ncol(data))

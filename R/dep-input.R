@@ -118,7 +118,7 @@ check_chosen_columns <- function(positions, known, call) {
   }
 }
 
-abort_no_pair <- function(call = caller_env()) {
+abort_no_pair <- function(call = parent.frame()) {
   abort_input(
     c("Both {.arg x} and {.arg y} are needed.",
       i = "Pass two vectors, or two column names and {.arg data}.",

@@ -105,7 +105,7 @@ no_grid <- list(
   x_lines = double(), y_lines = double()
 )
 
-check_mic_settings <- function(exponent, clumps, call = caller_env()) {
+check_mic_settings <- function(exponent, clumps, call = parent.frame()) {
   if (!is_number(exponent) || exponent <= 0 || exponent > 1 && exponent < 4) {
     expected <- "above 0 and at most 1, or a number of cells from 4 up"
     abort_argument(exponent, expected, "exponent", call)
@@ -114,7 +114,7 @@ check_mic_settings <- function(exponent, clumps, call = caller_env()) {
 }
 
 # The search keeps a number for every candidate cut and every number of columns.
-check_mic_size <- function(rows, exponent = 0.6, clumps = 15, call = caller_env()) {
+check_mic_size <- function(rows, exponent = 0.6, clumps = 15, call = parent.frame()) {
   if (rows <= limits$mic_cells$most) {
     return()
   }

@@ -109,7 +109,7 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
 information_methods <- c("auto", "discrete", "bins", "kde", "knn")
 
 # A setting that the method would ignore is a mistake about the method.
-check_method_settings <- function(method, bins, k, call = caller_env()) {
+check_method_settings <- function(method, bins, k, call = parent.frame()) {
   if (!is.null(bins)) check_count(bins, min = 2, call = call)
   check_count(k, call = call)
   if (!is.null(bins) && method != "bins") abort_unused_setting("bins", method, "bins", call)
@@ -125,7 +125,7 @@ abort_unused_setting <- function(setting, method, user, call) {
   )
 }
 
-check_information_size <- function(columns, method, call = caller_env()) {
+check_information_size <- function(columns, method, call = parent.frame()) {
   if (columns$rows <= limits$kde_rows$most) {
     return()
   }
@@ -144,7 +144,7 @@ inform_copies <- function(copies) {
   )
 }
 
-table_information <- function(x, given, method, call = caller_env()) {
+table_information <- function(x, given, method, call = parent.frame()) {
   summary <- summarise_table(x, call)
   if (!is.null(given) || (method != "auto" && method != "discrete")) {
     abort_input(

@@ -77,7 +77,7 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
 # In the order of Measure in src/core/independence/scan.h, where the test comes next.
 scan_measures <- c("pearson", "spearman", "mi", "mic", "dcor", "xi")
 
-check_measures <- function(measures, test, call = caller_env()) {
+check_measures <- function(measures, test, call = parent.frame()) {
   chosen <- unique.default(match_names(measures, scan_measures, "measures", "measure", call))
   if (length(chosen) == 0L && !test) {
     abort_input(
@@ -89,7 +89,7 @@ check_measures <- function(measures, test, call = caller_env()) {
 }
 
 # Returns the number of pairs.
-check_scan_size <- function(table, target, measures, call = caller_env()) {
+check_scan_size <- function(table, target, measures, call = parent.frame()) {
   size <- length(table$names)
   if (size < 2L) {
     abort_input("{.arg data} needs two columns to make a pair.", "too_few_columns", call = call)

@@ -107,7 +107,7 @@ check_contrasts <- function(table, statements, method, call) {
 }
 
 # The tests need rows, and would take a correlation matrix for a few of them.
-check_not_correlations <- function(data, shape, call = caller_env()) {
+check_not_correlations <- function(data, shape, call = parent.frame()) {
   labelled <- shape[1L] == shape[2L] && !is.null(match_row_names(rownames(data), colnames(data)))
   values <- if (labelled) unname(as.matrix(data))
   if (is.numeric(values) && isSymmetric(values)) {

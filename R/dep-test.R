@@ -103,7 +103,7 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
   test
 }
 
-check_mic_only <- function(method, has_given, call = caller_env()) {
+check_mic_only <- function(method, has_given, call = parent.frame()) {
   if (method == "mic" && has_given) {
     abort_input(
       c("The MIC test takes no {.arg given}.", i = "Use {.code method = \"nonlinear\"}."),

@@ -1,7 +1,7 @@
 # Errors and warnings are cli templates. Users' text goes in as a value ("{.val {name}}"), never
 # pasted into the template, so that a column called `{x}` prints as it is.
 
-abort_input <- function(message, class, call = caller_env(), ..., .envir = parent.frame()) {
+abort_input <- function(message, class, call = parent.frame(), ..., .envir = parent.frame()) {
   cli::cli_abort(
     message, ...,
     class = c(paste0("condep_error_", class), "condep_error"), call = call, .envir = .envir

@@ -94,7 +94,7 @@ statistic_titles <- c(
   degree = "Degree"
 )
 
-draw_inclusion <- function(boot, min_inclusion, layout, main, call = caller_env()) {
+draw_inclusion <- function(boot, min_inclusion, layout, main, call = parent.frame()) {
   variables <- boot$fit$moments$variables
   edges <- notable_pairs(boot, 0.95, min_inclusion)
   style <- match(sign(edges$pcor), c(1, -1, 0))
@@ -120,7 +120,7 @@ draw_inclusion <- function(boot, min_inclusion, layout, main, call = caller_env(
   )
 }
 
-draw_stability <- function(boot, conf_level, main, call = caller_env()) {
+draw_stability <- function(boot, conf_level, main, call = parent.frame()) {
   if (boot$type != "case_drop") {
     abort_input(
       "Stability needs a bootstrap with {.code type = \"case_drop\"}.",

@@ -64,7 +64,7 @@ ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "cas
   )
 }
 
-resampling_type <- function(type, moments, call = caller_env()) {
+resampling_type <- function(type, moments, call = parent.frame()) {
   types <- c("rows", "parametric", "case_drop")
   if (identical(type, types) && is.null(moments$table)) {
     return("parametric")
@@ -140,7 +140,7 @@ describe_failures <- function(failure) {
   )
 }
 
-report_failures <- function(failure, type, call = caller_env()) {
+report_failures <- function(failure, type, call = parent.frame()) {
   failed <- sum(nzchar(failure))
   if (failed == length(failure)) {
     abort_input(

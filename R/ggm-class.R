@@ -33,7 +33,7 @@ new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps =
   new_result(fields, "condep_ggm")
 }
 
-check_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
+check_fit <- function(fit, arg = rlang::caller_arg(fit), call = parent.frame()) {
   if (!inherits(fit, "condep_ggm")) {
     abort_argument(fit, "a fit from ggm_fit(), ggm_prune() or ggm_select()", arg, call)
   }

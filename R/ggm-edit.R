@@ -31,7 +31,7 @@ ggm_add <- function(fit, from, to) {
   record_edit(fit, estimate, pair, "add")
 }
 
-edited_pair <- function(fit, from, to, has_edge, call = caller_env()) {
+edited_pair <- function(fit, from, to, has_edge, call = parent.frame()) {
   variables <- fit$moments$variables
   ends <- c(
     match_names(check_string(from, call = call), variables, "from", call = call),

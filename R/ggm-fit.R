@@ -42,7 +42,7 @@ fit_graph <- function(moments, edges, dropped, control, start = NULL) {
 }
 
 # Words the fitter's failures; anything else passes through.
-check_estimate <- function(result, moments, call = caller_env()) {
+check_estimate <- function(result, moments, call = parent.frame()) {
   if (!is_failure(result)) {
     return(result)
   }

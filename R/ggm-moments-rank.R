@@ -6,7 +6,7 @@ negligible_weight <- 1e-6
 spare_rows <- 10L
 
 # For a method that starts from the complete graph.
-check_full_rank <- function(moments, call = caller_env()) {
+check_full_rank <- function(moments, call = parent.frame()) {
   size <- length(moments$variables)
   # A positive definite matrix is accepted with any n.
   is_data <- !is.null(moments$table)
@@ -27,7 +27,7 @@ check_full_rank <- function(moments, call = caller_env()) {
 }
 
 # Refuses exact linear dependence, except that which comes of having no more rows than columns.
-check_collinear <- function(moments, call = caller_env()) {
+check_collinear <- function(moments, call = parent.frame()) {
   if (!is.finite(moments$log_det)) {
     involved <- if ((moments$n %||% Inf) <= length(moments$variables)) {
       copied_columns(moments$cor)

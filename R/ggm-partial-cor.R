@@ -79,7 +79,7 @@ partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = 
   partial_cor_cpp(moments$cor, control)
 }
 
-check_no_estimation_options <- function(given, call = caller_env()) {
+check_no_estimation_options <- function(given, call = parent.frame()) {
   unused <- intersect(given, c("n", "cor", "missing"))
   if (length(unused) > 0L) {
     abort_input(

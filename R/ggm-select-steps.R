@@ -20,7 +20,7 @@ search_steps <- function(found, size) {
 }
 
 # The steps of any fit, with the figures of those that a search made. These always come first.
-measure_search_steps <- function(fit, call = caller_env()) {
+measure_search_steps <- function(fit, call = parent.frame()) {
   steps <- fit$steps
   searched <- which(steps$reason == search_reason)
   if (length(searched) == 0L) {

@@ -79,7 +79,7 @@ ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"),
   new_ggm(moments, found$estimate, procedure, search_steps(found, length(moments$variables)))
 }
 
-check_gamma <- function(gamma, score, call = caller_env()) {
+check_gamma <- function(gamma, score, call = parent.frame()) {
   if (is.null(gamma)) {
     return(NULL)
   }
@@ -93,7 +93,7 @@ check_gamma <- function(gamma, score, call = caller_env()) {
   check_number(gamma, min = 0, call = call)
 }
 
-check_score_bounded <- function(procedure, moments, call = caller_env()) {
+check_score_bounded <- function(procedure, moments, call = parent.frame()) {
   size <- length(moments$variables)
   is_plain <- procedure$score %in% c("aic", "bic") || identical(procedure$gamma, 0)
   if (is_plain && moments$n <= size) {

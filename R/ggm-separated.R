@@ -36,6 +36,7 @@ ggm_separated <- function(graph, x, y, given = NULL) {
   dag_value(separated_undirected_cpp(edges, length(graph$nodes), question, run_control()))
 }
 
-find_variables <- function(names, variables, arg = caller_arg(names), call = caller_env()) {
+find_variables <- function(names, variables, arg = rlang::caller_arg(names),
+                           call = parent.frame()) {
   unique(match_names(names, variables, arg, call = call))
 }

@@ -3,7 +3,7 @@
 # Returns `values` (NA where missing), `levels` (NULL unless the values are codes) and `kind`:
 # "number", "ordered" (a logical, or an ordered or two-level factor) or "category". Factors and
 # text are coded 1 to k over the levels that occur. Categories are an error unless `categories`.
-as_column <- function(x, name, categories = FALSE, call = caller_env()) {
+as_column <- function(x, name, categories = FALSE, call = parent.frame()) {
   column <- convert_column_cpp(x, name, categories, call)
   values <- column$values <- as.double(column$values)
   check_finite(

@@ -5,7 +5,7 @@
 #   edge_data  other columns or attributes of the edges; `value` holds a matrix's entries
 #   node_data  other attributes of the nodes
 #   source     "table", "matrix" or "igraph"
-as_edges <- function(x, arg = caller_arg(x), call = caller_env(),
+as_edges <- function(x, arg = rlang::caller_arg(x), call = parent.frame(),
                      control = run_control(NULL, call)) {
   if (inherits(x, "igraph")) {
     igraph_edges(x, arg, call)

@@ -3,7 +3,7 @@
 no_pairs <- matrix(integer(), 0, 2)
 
 # Returns list(nodes, pairs). A pair may be repeated, in either order.
-as_undirected <- function(graph, arg = caller_arg(graph), call = caller_env()) {
+as_undirected <- function(graph, arg = rlang::caller_arg(graph), call = parent.frame()) {
   if (inherits(graph, "condep_ggm")) {
     return(list(nodes = graph$moments$variables, pairs = graph$edges))
   }
@@ -27,7 +27,8 @@ as_undirected <- function(graph, arg = caller_arg(graph), call = caller_env()) {
 }
 
 # The edges of `graph` as positions among `variables`. NULL has none.
-variable_pairs <- function(graph, variables, arg = caller_arg(graph), call = caller_env()) {
+variable_pairs <- function(graph, variables, arg = rlang::caller_arg(graph),
+                           call = parent.frame()) {
   if (is.null(graph)) {
     return(no_pairs)
   }
@@ -43,7 +44,7 @@ pair_keys <- function(pairs) {
 }
 
 # The arguments `keep_edges` and `drop_edges` of a search.
-edge_constraints <- function(keep_edges, drop_edges, variables, call = caller_env()) {
+edge_constraints <- function(keep_edges, drop_edges, variables, call = parent.frame()) {
   kept <- variable_pairs(keep_edges, variables, call = call)
   dropped <- variable_pairs(drop_edges, variables, call = call)
   both <- if (nrow(kept) > 0) which(pair_keys(kept) %in% pair_keys(dropped))

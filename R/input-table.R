@@ -2,7 +2,7 @@
 #
 # Returns `names`, `rows`, `kinds` (see as_column()) and `values`, which is a double matrix or a
 # list of double vectors. Plain doubles are not copied.
-as_table <- function(data, categories = FALSE, arg = "data", call = caller_env()) {
+as_table <- function(data, categories = FALSE, arg = "data", call = parent.frame()) {
   if (isS4(data) && inherits(data, "Matrix")) {
     data <- as.matrix(data)
   }

@@ -2,6 +2,10 @@
 #'
 #' Input past a limit is refused at once, with an error of class `condep_error_limit`.
 #'
+#' A long call shows a progress bar after two seconds, and stops within a second of an interrupt.
+#' The exception is a result that is an igraph of millions of edges: igraph cannot be interrupted
+#' for the seconds that it takes to make one.
+#'
 #' @eval limits_table()
 #' @name condep-limits
 #' @examples
@@ -35,7 +39,7 @@ limits <- list(
   prune_variables = limit(200, "variables", "pruning")
 )
 
-check_limit <- function(size, name, advice = NULL, call = caller_env()) {
+check_limit <- function(size, name, advice = NULL, call = parent.frame()) {
   limit <- limits[[name]]
   if (size > limit$most) {
     abort_input(

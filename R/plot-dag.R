@@ -110,7 +110,7 @@ explanation_edge_styles <- function() {
   )
 }
 
-drawn_nodes <- function(dag, layout, labels, call = caller_env()) {
+drawn_nodes <- function(dag, layout, labels, call = parent.frame()) {
   label <- per_node(labels, dag$nodes, "labels", call)
   label[is.na(label)] <- ifelse(is.na(dag$label), dag$nodes, dag$label)[is.na(label)]
   nodes <- c(
@@ -129,7 +129,7 @@ style_legend <- function(entry, styles) {
   unname(Map(function(label, style) do.call(entry, c(label, style)), names(styles), styles))
 }
 
-check_path_rows <- function(paths, count, call = caller_env()) {
+check_path_rows <- function(paths, count, call = parent.frame()) {
   if (!is.null(paths) && !(is.numeric(paths) && all(paths %in% seq_len(count)))) {
     abort_argument(paths, paste("row numbers of the", count_of(count, "path")), "paths", call)
   }

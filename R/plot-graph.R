@@ -9,7 +9,7 @@ max_drawn_edges <- 20000L
 # columns of edge_defaults(); `type` is "--", "->" or "<->". `legend` is a list of legend_edge()
 # and legend_node(). `layout` is "force", "layered", "circle" or a matrix with a row for each node.
 draw_graph <- function(nodes, edges, legend = NULL, layout = "force", main = NULL, note = NULL,
-                       call = caller_env()) {
+                       call = parent.frame()) {
   check_title(main, call)
   size <- length(nodes[["name"]])
   check_limit(size, "plot_nodes", "Draw a part of the graph.", call)

@@ -4,7 +4,7 @@
 draw_intervals <- function(labels, estimate, low = NULL, high = NULL,
                            colour = condep_colours[["blue"]], filled = TRUE, reference = 0,
                            xlab = NULL, main = NULL, legend = NULL, note = NULL,
-                           call = caller_env()) {
+                           call = parent.frame()) {
   check_title(main, call)
   rows <- with_defaults(
     list(label = labels, estimate = estimate, low = low, high = high, colour = colour,

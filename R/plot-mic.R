@@ -42,13 +42,13 @@ plot.condep_mic <- function(x, type = c("grid", "matrix"), main = NULL, xlab = N
   invisible(x)
 }
 
-check_point_style <- function(..., .call = caller_env()) {
+check_point_style <- function(..., .call = parent.frame()) {
   style <- list(...)
   known <- rlang::names2(style) %in% c("col", "bg", "pch", "cex", "lwd")
   do.call(check_dots_empty, c(style[!known], .call = .call))
 }
 
-check_positive_axes <- function(fit, log, call = caller_env()) {
+check_positive_axes <- function(fit, log, call = parent.frame()) {
   refused <- c(grepl("x", log), grepl("y", log)) & vapply(fit$points, min, 0) <= 0
   if (any(refused)) {
     abort_input(

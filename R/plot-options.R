@@ -1,7 +1,7 @@
 # Arguments with which users restyle the nodes of a graph.
 
 # One string for each node, from a vector that is in node order or named. NA where none is given.
-per_node <- function(values, nodes, arg, call = caller_env()) {
+per_node <- function(values, nodes, arg, call = parent.frame()) {
   result <- rep(NA_character_, length(nodes))
   if (is.null(values)) {
     return(result)
@@ -21,7 +21,7 @@ per_node <- function(values, nodes, arg, call = caller_env()) {
 }
 
 # The `fill` of each node and the `legend` that explains it; NULL without groups.
-group_fills <- function(groups, nodes, call = caller_env()) {
+group_fills <- function(groups, nodes, call = parent.frame()) {
   if (is.null(groups)) {
     return(NULL)
   }

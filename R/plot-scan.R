@@ -39,7 +39,7 @@ check_has_pairs <- function(count, call) {
   }
 }
 
-draw_scan_pairs <- function(scan, top, call = caller_env()) {
+draw_scan_pairs <- function(scan, top, call = parent.frame()) {
   rows <- utils::head(which(scan$n > 0L), top)
   check_has_pairs(length(rows), call)
   about <- table_about(scan, "scan")
@@ -126,7 +126,7 @@ spread_ties <- function(values, step) {
   values + 0.4 * min(diff(distinct)) * ((seq_along(values) * step) %% 1 - 0.5)
 }
 
-heatmap_measure <- function(scan, measure, call = caller_env()) {
+heatmap_measure <- function(scan, measure, call = parent.frame()) {
   measures <- intersect(names(scan), scan_measures)
   if (length(measures) == 0L) {
     abort_input("This scan has no measure for a heat map.", class = "argument", call = call)
@@ -158,7 +158,7 @@ scan_matrix <- function(scan, top, measure) {
   values[order, order]
 }
 
-draw_scan_heatmap <- function(scan, top, measure, call = caller_env()) {
+draw_scan_heatmap <- function(scan, top, measure, call = parent.frame()) {
   force(measure)
   check_has_pairs(nrow(scan), call)
   values <- scan_matrix(scan, top, measure)

@@ -35,7 +35,7 @@ text_block <- function(type, text) {
 }
 
 # The reader's choices, which overrule those of the blocks.
-report_style <- function(max_rows = NULL, digits = 3, call = caller_env()) {
+report_style <- function(max_rows = NULL, digits = 3, call = parent.frame()) {
   if (!is.null(max_rows) && !identical(max_rows, Inf)) {
     check_count(max_rows, min = 0, call = call)
   }

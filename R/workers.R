@@ -76,7 +76,7 @@ chunk_ranges <- function(total) {
 #
 # `fun` should be a function of the package, since a closure takes its environment along. It makes
 # its own run_control(), and must take any randomness from a seed among its arguments.
-map_chunks <- function(chunks, fun, ..., .label = "Working", .call = caller_env()) {
+map_chunks <- function(chunks, fun, ..., .label = "Working", .call = parent.frame()) {
   if (!has_workers()) {
     return(lapply(chunks, fun, ...))
   }

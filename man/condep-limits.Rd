@@ -7,6 +7,10 @@
 Input past a limit is refused at once, with an error of class \code{condep_error_limit}.
 }
 \details{
+A long call shows a progress bar after two seconds, and stops within a second of an interrupt.
+The exception is a result that is an igraph of millions of edges: igraph cannot be interrupted
+for the seconds that it takes to make one.
+
 \tabular{ll}{
    for \tab at most \cr
    a picture of a graph \tab 20,000 nodes \cr

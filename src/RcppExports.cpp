@@ -894,6 +894,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// poll_cpp
+void poll_cpp(SEXP control);
+RcppExport SEXP _condep_poll_cpp(SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    poll_cpp(control);
+    return R_NilValue;
+END_RCPP
+}
 // first_infinite_cpp
 SEXP first_infinite_cpp(SEXP table);
 RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
@@ -1037,6 +1046,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {"_condep_draw_seed", (DL_FUNC) &_condep_draw_seed, 0},
+    {"_condep_poll_cpp", (DL_FUNC) &_condep_poll_cpp, 1},
     {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
     {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
     {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},

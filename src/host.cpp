@@ -87,6 +87,8 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
   }
 }
 
+void poll_host(SEXP control) { RHost(control).poll(nullptr, 0, 0); }
+
 Table coded_table_view(SEXP table) {
   const SEXP kinds = field(table, "kinds");
   const SEXP values = field(table, "values");

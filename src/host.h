@@ -14,6 +14,9 @@ namespace condep {
 /// A Failure comes back as a list of class condep_failure, with `kind` and 1-based `indices`.
 SEXP run(SEXP control, const std::function<SEXP(Control&)>& job);
 
+/// For a long loop in R: throws on an interrupt, and shows progress once the call has lasted.
+void poll_host(SEXP control);
+
 /// Views a value of as_table() in R, which must outlive the view.
 Table table_view(SEXP table);
 

@@ -13,7 +13,7 @@ namespace condep {
 namespace {
 
 // Steps are fitted this far, and further whenever a choice or a test is in doubt. Their partial
-// correlations are then right to 1e-5, and their deviances to 1e-7 for each variable.
+// correlations are then right to 1e-5, and their deviances to about 2e-7 for each variable.
 double step_tolerance(int size, double n) {
   constexpr int kMostExactSize = 15;  // Exact steps then take no time that anyone would notice.
   if (size <= kMostExactSize) return kExactTolerance;
