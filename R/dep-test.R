@@ -86,9 +86,9 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
   control <- run_control(threads)
   labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
   data_name <- if (length(labels) == 2L) {
-    sprintf("%s and %s", labels[1L], labels[2L])
+    paste(labels[1L], "and", labels[2L])
   } else {
-    sprintf("%s and %s given %s", labels[1L], labels[2L], list_names(labels[-(1:2)]))
+    paste(labels[1L], "and", labels[2L], "given", list_names(labels[-(1:2)]))
   }
 
   test <- if (method == "mic") {

@@ -53,9 +53,9 @@ diagonal <- function(square) {
   square[seq_len(size) * (size + 1) - size]
 }
 
-ggm_partial_cor <- function(fit) {
+ggm_partial_cor <- function(fit, control) {
   fit <- result_fields(fit)
-  fitted_partial_cor_cpp(fit$precision, fit$edges, run_control())
+  fitted_partial_cor_cpp(fit$precision, fit$edges, control)
 }
 
 #' @rdname condep_ggm

@@ -71,7 +71,7 @@ partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = 
   control <- run_control(threads)
   if (is.list(x) && inherits(x, "condep_ggm")) {
     if (nargs() > 1L) check_no_estimation_options(names(match.call()))
-    return(ggm_partial_cor(x))
+    return(ggm_partial_cor(x, control))
   }
   moments <- as_moments(x, n, cor, missing, control, need_n = FALSE)
   check_full_rank(moments)

@@ -9,7 +9,7 @@ as_square_matrix <- function(x, shape, n, call) {
   if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
     return(NULL)
   }
-  if (is_named_square_cpp(x)) x else read_square_matrix(x, n, call)
+  if (is_named_square_cpp(x) && length(attributes(x)) == 2L) x else read_square_matrix(x, n, call)
 }
 
 read_square_matrix <- function(x, n, call) {

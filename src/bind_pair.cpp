@@ -30,16 +30,19 @@ struct Variables {
 // For x, y and given that were passed themselves.
 Variables passed_variables(SEXP x, SEXP y, SEXP given, SEXP call) {
   static const SEXP pair_names = constant({"x", "y"});
+  const auto one_vector = [&](SEXP vector, int j) {
+    return is_plain_numbers(vector) ? vector
+                                    : call_r("one_vector", {vector, argument_name(j), call});
+  };
+  // In this order, so that a table in the place of x is named as the mistake.
+  const Shield first(one_vector(x, 0));
+  const Shield second(one_vector(y, 1));
   const Shield rest(Rf_isNull(given) ? given : call_r("given_vectors", {given, call}));
   const R_xlen_t count = 2 + Rf_xlength(rest);
   const Shield vectors(Rf_allocVector(VECSXP, count));
   const Shield names(count == 2 ? pair_names : Rf_xlengthgets(pair_names, count));
-  for (int j = 0; j < 2; ++j) {
-    const SEXP vector = j == 0 ? x : y;
-    SET_VECTOR_ELT(
-        vectors, j,
-        is_plain_numbers(vector) ? vector : call_r("one_vector", {vector, argument_name(j), call}));
-  }
+  SET_VECTOR_ELT(vectors, 0, first);
+  SET_VECTOR_ELT(vectors, 1, second);
   for (R_xlen_t j = 2; j < count; ++j) {
     SET_VECTOR_ELT(vectors, j, VECTOR_ELT(rest, j - 2));
     SET_STRING_ELT(names, j, STRING_ELT(Rf_getAttrib(rest, R_NamesSymbol), j - 2));

@@ -93,8 +93,9 @@ SEXP as_table_cpp(SEXP data, bool categories, SEXP arg, SEXP call) {
   const bool is_frame = !Rf_isMatrix(data);
   const SEXP given = column_names(data, is_frame);
   const Shield count(Rf_ScalarInteger(shape.columns));
+  // Results keep the names, and data.table::setnames() changes those of any data frame in place.
   const Shield names(Rf_isNull(given)         ? call_r("default_names", {count})
-                     : are_plain_names(given) ? given
+                     : are_plain_names(given) ? Rf_duplicate(given)
                                               : call_r("variable_names", {given, arg, call}));
 
   const Shield kinds(Rf_allocVector(STRSXP, shape.columns));

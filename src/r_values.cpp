@@ -36,7 +36,12 @@ SEXP wrap_positions(const std::vector<int>& indices) {
 }
 
 SEXP call_r(const char* function, std::initializer_list<SEXP> arguments) {
-  static const SEXP package = Rcpp::Environment::namespace_env("condep");
+  // Preserved, because this library stays loaded when the namespace is unloaded.
+  static const SEXP package = [] {
+    const Rcpp::Environment found = Rcpp::Environment::namespace_env("condep");
+    R_PreserveObject(found);
+    return SEXP{found};
+  }();
   const Shield call(Rf_lcons(Rf_install(function), R_NilValue));
   SEXP last = call;
   for (const SEXP argument : arguments) {

@@ -63,3 +63,7 @@ test_that("values of any size and spread are ranked as rank() does", {
     }
   }
 })
+
+test_that("a table in the place of x is named before the arguments that follow it", {
+  expect_error(dep_test(mtcars, "mpg", "wt"), "not a table of 11", class = "condep_error_argument")
+})

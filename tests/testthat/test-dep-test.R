@@ -318,3 +318,13 @@ test_that("categories alone are tested beyond the nonlinear test's limit on rows
   expect_error(dep_test(x, y, z, method = "nonlinear"), class = "condep_error_limit")
   expect_error(dep_test(x, y, as.ordered(z)), class = "condep_error_limit")
 })
+
+test_that("a column's name may be marked as bytes", {
+  name <- "\u8eab\u9577"
+  Encoding(name) <- "bytes"
+  rows <- stats::setNames(mtcars[c("mpg", "wt", "hp")], c("mpg", "wt", name))
+  expect_identical(dep_test("mpg", name, data = rows)$data.name, paste("mpg and", name))
+  expect_identical(
+    dep_test("mpg", "wt", name, rows)$p.value, dep_test("mpg", "wt", "hp", mtcars)$p.value
+  )
+})

@@ -49,3 +49,10 @@ test_that("the later video exports need only a choice of columns and rows", {
   expect_message(partial_cor(latest, cor = "normal_scores"), "Row 1 .*totals")
   expect_silent(partial_cor(latest[-1, ], cor = "normal_scores"))
 })
+
+test_that("a damaged fit is reported from the user's call", {
+  fit <- ggm_fit(video_cor, n = 100)
+  fit$precision <- NULL
+  error <- expect_error(partial_cor(fit), class = "condep_error_damaged_result")
+  expect_identical(conditionCall(error), quote(partial_cor(fit)))
+})

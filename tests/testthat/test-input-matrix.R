@@ -56,3 +56,8 @@ test_that("rounding is not a fault", {
   set.seed(2)
   expect_identical(as_moments(stats::cor(chain_rows(5, 12)), n = 5)$log_det, -Inf)
 })
+
+test_that("a matrix's other attributes do not reach the results", {
+  fit <- ggm_fit(structure(video_cor, source = "a paper"), n = 100)
+  expect_named(attributes(residuals(fit)), c("dim", "dimnames"))
+})

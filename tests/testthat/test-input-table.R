@@ -43,3 +43,13 @@ test_that("results keep their rows when a data.table is later changed in place",
   expect_identical(fit, suppressMessages(ggm_fit(rows)))
   expect_identical(grid, mic_fit("mpg", "hp", rows))
 })
+
+test_that("results keep their names when a data frame is later renamed in place", {
+  skip_if_not_installed("data.table")
+  rows <- data.frame(mpg = mtcars$mpg, wt = mtcars$wt)
+  fit <- ggm_fit(rows)
+  scan <- dep_scan(rows)
+  data.table::setnames(rows, "mpg", "miles")
+  expect_identical(node_table(fit)$node, c("mpg", "wt"))
+  expect_identical(attr(scan, "scan")$variables, c("mpg", "wt"))
+})
