@@ -41,7 +41,7 @@ bool overlap(NodeSet& a, const NodeSet& b) {
 
 Rcpp::List sets_to_r(const SetList& list) {
   Rcpp::List sets(list.sets.size());
-  for (std::size_t i = 0; i < list.sets.size(); ++i) sets[i] = nodes_to_r(list.sets[i]);
+  for (std::size_t i = 0; i < list.sets.size(); ++i) sets[i] = wrap_positions(list.sets[i]);
   return Rcpp::List::create(Named("sets") = sets, Named("complete") = list.complete);
 }
 
@@ -207,7 +207,8 @@ SEXP adjustment_faults_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
       causal.push_back(adjustment.is_causal(node));
     }
     const PathList open = Explanation(adjustment.back_door_graph(), q).paths(PathKind::kOpen, 1, c);
-    return Rcpp::List::create(Named("forbidden") = nodes_to_r(forbidden), Named("causal") = causal,
+    return Rcpp::List::create(Named("forbidden") = wrap_positions(forbidden),
+                              Named("causal") = causal,
                               Named("open") = path_texts(open, view.names(), kArrows, c));
   });
 }

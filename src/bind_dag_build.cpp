@@ -165,7 +165,7 @@ void set_node_notes(SEXP dag, const std::vector<NodeNotes>& notes, Control& cont
     for (std::size_t node = 0; node < notes.size(); ++node) {
       if (notes[node].roles[role]) marked.push_back(static_cast<int>(node));
     }
-    if (!marked.empty()) SET_VECTOR_ELT(dag, kFirstRole + role, nodes_to_r(marked));
+    if (!marked.empty()) SET_VECTOR_ELT(dag, kFirstRole + role, wrap_positions(marked));
   }
   const std::size_t size = notes.size();
   SET_VECTOR_ELT(dag, kX, numbers(size, [&](std::size_t i) { return notes[i].position.x; }));
@@ -212,19 +212,8 @@ SEXP diagram_to_r(Diagram diagram, SEXP blank, Control& control) {
   }
   const Rcpp::CharacterVector ignored = texts(diagram.ignored, control);
   return Rcpp::List::create(Named("fields") = dag, Named("ignored") = ignored,
-                            Named("strays") = nodes_to_r(diagram.strays),
+                            Named("strays") = wrap_positions(diagram.strays),
                             Named("has_padding") = diagram.has_padding);
-}
-
-bool is_ascii(SEXP string) {
-  const char* bytes = CHAR(string);
-  const std::size_t size = LENGTH(string);
-  std::uint64_t bits = 0;
-  std::size_t i = 0;
-  for (std::uint64_t word = 0; i + 8 <= size; i += 8, bits |= word)
-    std::memcpy(&word, bytes + i, 8);
-  bits |= short_word({bytes + i, size - i});
-  return string != NA_STRING && (bits & 0x8080808080808080U) == 0;
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control) {
     const DagView view(dag);
     const auto found = equivalent_dags(view.graph().size(), view.edges(), count, c);
     Rcpp::List reversals(found.size());
-    for (std::size_t i = 0; i < found.size(); ++i) reversals[i] = nodes_to_r(found[i]);
+    for (std::size_t i = 0; i < found.size(); ++i) reversals[i] = wrap_positions(found[i]);
     return reversals;
   });
 }

@@ -99,7 +99,8 @@ SEXP order_arcs_cpp(Rcpp::IntegerVector from, Rcpp::IntegerVector to, int size) 
   const bool symmetric =
       std::equal(by_row.begin(), by_row.end(), by_column.begin(),
                  [&](int a, int b) { return rows[a] == columns[b] && columns[a] == rows[b]; });
-  return Rcpp::List::create(Named("order") = nodes_to_r(by_row), Named("symmetric") = symmetric);
+  return Rcpp::List::create(Named("order") = wrap_positions(by_row),
+                            Named("symmetric") = symmetric);
 }
 
 // `nodes` is bnlearn's named list of nodes, each with its parents and, in a bn, all its neighbours.

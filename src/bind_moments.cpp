@@ -58,10 +58,11 @@ SEXP wrap_suspects(const Suspects& suspects, const std::vector<ColumnSummary>& c
                  [](const ColumnSummary& column) { return column.farthest; });
   const SEXP no_row = R_NilValue;
   return named_list(
-      {{"totals_row",
-        suspects.totals_row ? wrap_positions({static_cast<int>(*suspects.totals_row)}) : no_row},
-       {"wild", wrap_positions(suspects.wild)},
-       {"skewed", wrap_positions(suspects.skewed)},
+      {{"totals_row", suspects.totals_row
+                          ? SEXP{wrap_positions({static_cast<int>(*suspects.totals_row)})}
+                          : no_row},
+       {"wild", SEXP{wrap_positions(suspects.wild)}},
+       {"skewed", SEXP{wrap_positions(suspects.skewed)}},
        {"farthest", SEXP{farthest}}});
 }
 

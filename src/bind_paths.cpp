@@ -42,10 +42,11 @@ SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control) {
     }
     const int adjusting = plan.total.regression;
     return Rcpp::List::create(
-        Named("used") = nodes_to_r(nodes_of(used)), Named("causal") = nodes_to_r(nodes_of(causal)),
-        Named("regressors") = nodes_to_r(
+        Named("used") = wrap_positions(nodes_of(used)),
+        Named("causal") = wrap_positions(nodes_of(causal)),
+        Named("regressors") = wrap_positions(
             adjusting == Slope::kUnidentified ? NodeSet{} : plan.regressions[adjusting].regressors),
-        Named("unidentified") = nodes_to_r(unidentified));
+        Named("unidentified") = wrap_positions(unidentified));
   });
 }
 

@@ -19,9 +19,7 @@ bool are_plain_names(SEXP names) {
   if (TYPEOF(names) != STRSXP || Rf_isObject(names)) return false;
   for (R_xlen_t j = 0; j < XLENGTH(names); ++j) {
     const SEXP name = STRING_ELT(names, j);
-    const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-    if (name == NA_STRING || LENGTH(name) == 0) return false;
-    if (!std::all_of(CHAR(name), CHAR(name) + LENGTH(name), is_ascii)) return false;
+    if (!is_ascii(name) || LENGTH(name) == 0) return false;
   }
   return Rf_isNull(Rf_getAttrib(names, R_NamesSymbol)) && Rf_any_duplicated(names, FALSE) == 0;
 }
@@ -83,7 +81,7 @@ std::optional<std::vector<int>> first_infinite(const Table& table) {
 // [[Rcpp::export(rng = false)]]
 SEXP first_infinite_cpp(SEXP table) {
   const std::optional<std::vector<int>> cell = first_infinite(coded_table_view(table));
-  return cell ? wrap_positions(*cell) : R_NilValue;
+  return cell ? SEXP{wrap_positions(*cell)} : R_NilValue;
 }
 
 // [[Rcpp::export(rng = false)]]

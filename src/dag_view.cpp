@@ -19,16 +19,6 @@ int node_from_r(int position, int size) { return checked(position > 0 ? position
 
 }  // namespace
 
-SEXP element_of(SEXP list, SEXP name) {
-  const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
-  if (names == R_NilValue) return R_NilValue;
-  // R keeps one copy of each string, so equal names are equal pointers.
-  const SEXP* first = STRING_PTR_RO(names);
-  const R_xlen_t count = XLENGTH(names);
-  const R_xlen_t i = std::find(first, first + count, name) - first;
-  return i < count ? VECTOR_ELT(list, i) : R_NilValue;
-}
-
 SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
   const SEXP field = element_of(list, PRINTNAME(Rf_install(name)));
   if (static_cast<SEXPTYPE>(TYPEOF(field)) != type) fail_damaged_graph();
@@ -90,12 +80,6 @@ std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected) {
     for (std::size_t i = 0; i < edges.size(); ++i) edges[i].bidirected = bidirected[i] != 0;
   }
   return edges;
-}
-
-Rcpp::IntegerVector nodes_to_r(const NodeSet& nodes) {
-  Rcpp::IntegerVector positions(nodes.begin(), nodes.end());
-  for (int& position : positions) ++position;
-  return positions;
 }
 
 Rcpp::CharacterVector path_texts(const PathList& list, const SEXP* names, const Arrows& arrows,

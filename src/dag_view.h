@@ -50,8 +50,6 @@ inline SEXP text_to_r(std::string_view text) {
   return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
 }
 
-/// The element of an R list whose name is the ASCII R string `name`, or NULL.
-SEXP element_of(SEXP list, SEXP name);
 /// The element `name` of an R list, which must be of that type.
 SEXP field_of(SEXP list, const char* name, SEXPTYPE type);
 
@@ -59,8 +57,6 @@ NodeSet nodes_from_r(SEXP positions, int size);
 Question question_from_r(SEXP question, int size);
 /// From the `from`, `to` and, if it has one, `bidirected` of a list.
 std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected);
-
-Rcpp::IntegerVector nodes_to_r(const NodeSet& nodes);
 
 /// What stands for each Step.
 using Arrows = std::array<const char*, 3>;

@@ -50,8 +50,8 @@ class RHost : public Host {
 };
 
 SEXP wrap_failure(const Failure& failure) {
-  Rcpp::List result = named_list(
-      {{"kind", Rf_mkString(failure.what())}, {"indices", wrap_positions(failure.indices())}});
+  Rcpp::List result = named_list({{"kind", Rf_mkString(failure.what())},
+                                  {"indices", SEXP{wrap_positions(failure.indices())}}});
   result.attr("class") = "condep_failure";
   return result;
 }

@@ -1,19 +1,27 @@
 #include "r_values.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 
 namespace condep {
 
 void fail_damaged_result() { throw Rcpp::not_compatible("The stored result is damaged."); }
 
+SEXP element_of(SEXP list, SEXP name, SEXP otherwise) {
+  const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
+  if (names == R_NilValue) return otherwise;
+  // R keeps one copy of each string, so equal names are equal pointers.
+  const SEXP* first = STRING_PTR_RO(names);
+  const R_xlen_t count = XLENGTH(names);
+  const R_xlen_t i = std::find(first, first + count, name) - first;
+  return i < count ? VECTOR_ELT(list, i) : otherwise;
+}
+
 SEXP field(SEXP list, const char* name) {
-  const SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  const R_xlen_t count = TYPEOF(list) == VECSXP ? Rf_xlength(names) : 0;
-  for (R_xlen_t i = 0; i < count; ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
-  }
-  fail_damaged_result();
+  const SEXP found = element_of(list, PRINTNAME(Rf_install(name)), nullptr);
+  if (found == nullptr) fail_damaged_result();
+  return found;
 }
 
 SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {
@@ -29,9 +37,9 @@ SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fie
   return list;
 }
 
-SEXP wrap_positions(const std::vector<int>& indices) {
-  const SEXP positions = Rf_allocVector(INTSXP, static_cast<R_xlen_t>(indices.size()));
-  std::transform(indices.begin(), indices.end(), INTEGER(positions), [](int i) { return i + 1; });
+Rcpp::IntegerVector wrap_positions(const std::vector<int>& indices) {
+  Rcpp::IntegerVector positions(indices.begin(), indices.end());
+  for (int& position : positions) ++position;
   return positions;
 }
 
@@ -50,6 +58,18 @@ SEXP call_r(const char* function, std::initializer_list<SEXP> arguments) {
     last = SETCDR(last, Rf_cons(value, R_NilValue));
   }
   return Rcpp::Rcpp_fast_eval(call, package);
+}
+
+bool is_ascii(SEXP string) {
+  const char* bytes = CHAR(string);
+  const std::size_t size = LENGTH(string);
+  std::uint64_t bits = 0;
+  std::size_t i = 0;
+  for (std::uint64_t word = 0; i + sizeof word <= size; i += sizeof word, bits |= word) {
+    std::memcpy(&word, bytes + i, sizeof word);
+  }
+  for (; i < size; ++i) bits |= static_cast<unsigned char>(bytes[i]);
+  return string != NA_STRING && (bits & 0x8080808080808080U) == 0;
 }
 
 SEXP constant(std::initializer_list<const char*> words) {

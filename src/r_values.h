@@ -19,13 +19,19 @@ using Shield = Rcpp::Shield<SEXP>;
 /// R has one missing value for users to test for, and it is not NaN.
 inline double nan_to_na(double value) { return std::isnan(value) ? NA_REAL : value; }
 
+/// The element of a list whose name is the ASCII string `name`.
+SEXP element_of(SEXP list, SEXP name, SEXP otherwise = R_NilValue);
+
 /// The element `name` of a list. One that lacks it is damaged.
 SEXP field(SEXP list, const char* name);
 
 SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
 
 /// Indices as an integer vector that counts from 1.
-SEXP wrap_positions(const std::vector<int>& indices);
+Rcpp::IntegerVector wrap_positions(const std::vector<int>& indices);
+
+/// False for NA.
+bool is_ascii(SEXP string);
 
 /// A character vector that lasts until R ends, and that R copies before changing.
 SEXP constant(std::initializer_list<const char*> words);
