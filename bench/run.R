@@ -21,13 +21,13 @@ failed <- character()
 for (area in areas) {
   jobs <- source(file.path("bench/jobs", paste0(area, ".R")), local = new.env())$value
   dir.create(file.path("bench/results", area), showWarnings = FALSE, recursive = TRUE)
-  for (job in Filter(function(job) grepl(pattern, job$name), flatten_jobs(jobs))) {
-    utils::capture.output(row <- try(suppressMessages(run_job(job, seed))), file = nullfile())
+  for (task in Filter(function(job) grepl(pattern, job$name), flatten_jobs(jobs))) {
+    utils::capture.output(row <- try(suppressMessages(run_job(task, seed))), file = nullfile())
     if (inherits(row, "try-error")) {
-      failed <- c(failed, job$name)
+      failed <- c(failed, task$name)
       next
     }
-    saveRDS(row, file.path("bench/results", area, paste0(rlang::hash(job$name), ".rds")))
+    saveRDS(row, file.path("bench/results", area, paste0(rlang::hash(task$name), ".rds")))
     writeLines(markdown_rows(row))
   }
 }

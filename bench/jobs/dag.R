@@ -34,6 +34,11 @@ separation_peers <- alist(
   "caugi::d_separated" = for (i in 1:500) caugi::d_separated(caugi, xs[i], ys[i], given[[i]])
 )[c(TRUE, getRversion() >= "4.3")]
 
+# These are the minimal separators, if `far` is neither joined to `x` nor an ancestor of it.
+direct_sets <- function(dagitty, x, far) {
+  dagitty::adjustmentSets(dagitty, x, far, effect = "direct", max.results = 100)
+}
+
 text_peer <- alist("dagitty::dagitty" = dagitty::dagitty(text))
 adjustment_peer <- alist(
   "dagitty::adjustmentSets" = dagitty::adjustmentSets(dagitty, x, y, max.results = 100)
@@ -248,11 +253,10 @@ queries <- list(
   )),
   on_graphs(rbind(made("random", c(100, 1000, 10000)), made("deep", 100)), job(
     "dag_separators, {graph}",
-    ours = dag_separators(dag, x, far), agree = length(ours) == length(peer),
-    # These are the same sets, as `far` is neither joined to `x` nor an ancestor of it.
-    peers = alist("dagitty::adjustmentSets" = {
-      dagitty::adjustmentSets(dagitty, x, far, effect = "direct", max.results = 100)
-    })
+    # dagitty may list more sets than it is asked for, so condep is asked for as many.
+    setup = most <- max(length(direct_sets(dagitty, x, far)), 100),
+    ours = dag_separators(dag, x, far, most), agree = length(ours) == length(peer),
+    peers = alist("dagitty::adjustmentSets" = direct_sets(dagitty, x, far))
   )),
   on_graphs(made("random", 10000), job(
     "dag_adjust, {graph}",
