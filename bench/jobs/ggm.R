@@ -86,7 +86,7 @@ list(
     input <- fit_inputs(p, shape, degree, slack), ggm_fit(input$sample, input$graph, n = input$n),
     alist(
       "glasso::glasso" = glasso_fit(input$sample, input$gaps)$w,
-      "gRim::ncd" = grim_fit(input, "ncd", 1e-3),
+      "gRim::ncd" = grim_fit(input, "ncd", if (slack < 0.01) 1e-4 else 1e-3),
       "gRim::covips" = grim_fit(input, "covips", 1e-4)
     ),
     target = target, agree = same_fit(ours, peer)
