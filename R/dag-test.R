@@ -51,11 +51,15 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   check_limit(length(dag$nodes), "tested_nodes", "Test parts of the graph.")
   table <- node_columns(dag, data)
 
+  poll_cpp(control) # The wait starts here.
   implied <- dag_implied(dag, threads)
+  poll_cpp(control)
   selected <- intersect(dag$nodes[dag$selected], table$names)
   statements <- implied_statements(implied, selected, table$names)
+  poll_cpp(control)
   check_test_columns(table, statements, method, control$frame)
   tests <- test_statements_cpp(table, statements, method, conf_level, control)
+  poll_cpp(control)
   inform_any_copies(tests$copies)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
@@ -108,6 +112,8 @@ implied_statements <- function(implied, selected, names) {
   rows <- seq_len(nrow(implied))
   members <- c(implied$x, implied$y, unlist(implied$given), rep(selected, each = length(rows)))
   row_of_member <- c(rows, rows, rep.int(rows, lengths(implied$given)), rep(rows, length(selected)))
+  # split() would sort and match the rows to make this factor.
+  attributes(row_of_member) <- list(levels = character(length(rows)), class = "factor")
   unname(split(match(members, names), row_of_member))
 }
 

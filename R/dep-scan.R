@@ -63,6 +63,7 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   by_size <- names(columns)[length(columns)] != "xi"
   pairs <- sort_scan_cpp(columns, by_size, test, table$names, position, control)
   if (test) {
+    poll_cpp(control)
     columns$p_adjusted <- adjust_sorted(columns$p_value, p_adjust)
   }
   scan <- new_table(c(pairs, columns), "condep_scan")

@@ -115,6 +115,9 @@ bootstrap_chunk <- function(range, job, threads) {
 # Draws are stored sparsely. Each resample has a `failure` ("" if it worked) and a `count` of edges;
 # `edges` and `pcor` list those of every resample in turn.
 bind_draws <- function(chunks) {
+  if (length(chunks) == 1L) {
+    return(chunks[[1L]][c("failure", "count", "edges", "pcor")])
+  }
   field <- function(name) lapply(chunks, `[[`, name)
   list(
     failure = unlist(field("failure")), count = unlist(field("count")),

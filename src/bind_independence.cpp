@@ -146,7 +146,10 @@ SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP meas
     }
     const std::size_t copies =
         condep::scan_pairs(condep::table_view(table), range, chosen, output, c);
-    for (double* values : output.values) std::transform(values, values + pairs, values, nan_to_na);
+    for (double* values : output.values) {
+      c.check();
+      std::transform(values, values + pairs, values, nan_to_na);
+    }
     return Rcpp::List::create(Rcpp::Named("columns") = columns,
                               Rcpp::Named("copies") = static_cast<double>(copies));
   });

@@ -58,6 +58,7 @@ SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, in
     if (tested) for_each_row(count, c, [=](std::size_t row) { last[row] = p_from_log(last[row]); });
 
     const Rcpp::Shield<SEXP> from(Rf_allocVector(STRSXP, count));
+    c.check();
     const Rcpp::Shield<SEXP> to(Rf_allocVector(STRSXP, count));
     const SEXP* name = STRING_PTR_RO(names);
     const auto set_names = [&, size = Rf_xlength(names)](R_xlen_t row) {

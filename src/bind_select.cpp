@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -56,19 +57,26 @@ Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
   return model_resampler(square_from(job["model"], size), table, method, control);
 }
 
-Rcpp::List wrap_replicates(const std::vector<Replicate>& replicates) {
+Rcpp::List wrap_replicates(const std::vector<Replicate>& replicates, Control& control) {
   std::vector<int> counts;
   std::vector<std::string> failures;
-  std::vector<Pair> edges;
-  std::vector<double> partial_cors;
+  int total = 0;
   for (const Replicate& each : replicates) {
-    counts.push_back(static_cast<int>(each.edges.size()));
+    total += counts.emplace_back(static_cast<int>(each.edges.size()));
     failures.push_back(each.failure);
-    edges.insert(edges.end(), each.edges.begin(), each.edges.end());
-    partial_cors.insert(partial_cors.end(), each.partial_cors.begin(), each.partial_cors.end());
+  }
+  Rcpp::IntegerMatrix edges(Rcpp::no_init(total, 2));
+  Rcpp::NumericVector partial_cors(Rcpp::no_init(total));
+  int* from = edges.begin();
+  int* to = from + total;
+  double* partial_cor = partial_cors.begin();
+  for (const Replicate& each : replicates) {
+    control.check();
+    for (const Pair& edge : each.edges) *from++ = edge.from + 1, *to++ = edge.to + 1;
+    partial_cor = std::copy(each.partial_cors.begin(), each.partial_cors.end(), partial_cor);
   }
   return Rcpp::List::create(Named("count") = counts, Named("failure") = failures,
-                            Named("edges") = wrap_pairs(edges), Named("pcor") = partial_cors);
+                            Named("edges") = edges, Named("pcor") = partial_cors);
 }
 
 }  // namespace
@@ -129,6 +137,7 @@ SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings) {
     const int size = Rcpp::as<int>(job["size"]);
     const auto seed = static_cast<std::uint64_t>(Rcpp::as<double>(job["seed"]));
     return wrap_replicates(bootstrap(resampler_from(job, size, control), procedure_from(job, size),
-                                     seed, first - 1, last - first + 1, control));
+                                     seed, first - 1, last - first + 1, control),
+                           control);
   });
 }
