@@ -225,8 +225,8 @@ skewed_columns_cpp <- function(table, among, control) {
     .Call(`_condep_skewed_columns_cpp`, table, among, control)
 }
 
-definiteness_cpp <- function(cor, control) {
-    .Call(`_condep_definiteness_cpp`, cor, control)
+log_det_cpp <- function(cor, control) {
+    .Call(`_condep_log_det_cpp`, cor, control)
 }
 
 partial_cor_cpp <- function(cor, control) {

@@ -7,7 +7,7 @@ report_blocks.condep_explanation <- function(x, ...) {
   x <- result_fields(x)
   paths <- unclass(x$paths)
   is_explained <- seq_along(paths$path) <= max_explained_paths
-  rest <- lapply(paths[c("path", "open", "reason")], `[`, !is_explained)
+  rest <- rows_of(paths[c("path", "open", "reason")], !is_explained)
   rest$path <- short_path(rest$path)
   c(
     list(
@@ -18,7 +18,7 @@ report_blocks.condep_explanation <- function(x, ...) {
         short_verdict(x), selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)
       ))
     ),
-    path_blocks(lapply(paths, `[`, is_explained), unclass(x$steps)),
+    path_blocks(rows_of(paths, is_explained), unclass(x$steps)),
     if (!all(is_explained)) list(block_text("The other paths:"), block_table(new_table(rest))),
     list(block_text(c(listing_note(x), verdict(x))))
   )
@@ -36,7 +36,7 @@ unused_adjusted_note <- function(x) {
 # Three blocks for each of `paths`, which are the first that `steps` has.
 path_blocks <- function(paths, steps) {
   rows <- seq_along(paths$path)
-  steps <- lapply(steps, `[`, seq_len(findInterval(length(rows), steps$path)))
+  steps <- rows_of(steps, seq_len(findInterval(length(rows), steps$path)))
   is_inner <- steps$junction != "end"
   inner <- tabulate(steps$path[is_inner], length(rows))
   decides <- steps$blocks | steps$junction == "collider"
@@ -65,7 +65,7 @@ junction_sentences <- function(steps, at) {
   triples <- paste(
     steps$node[at - 1L], steps$arrow[at - 1L], steps$node[at], steps$arrow[at], steps$node[at + 1L]
   )
-  here <- lapply(steps, `[`, at)
+  here <- rows_of(steps, at)
   is_collider <- here$junction == "collider"
   states <- node_states_cpp(is_collider, here$blocks, here$node, here$opened_by)
   effects <- c("lets dependence through", "opens the way")[is_collider + 1L]

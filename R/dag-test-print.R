@@ -71,7 +71,7 @@ describe_fisher_c <- function(test) {
 plot.condep_dag_test <- function(x, top = 30, main = NULL, ...) {
   check_dots_empty(...)
   tested <- which(!is.na(x$tests$p_value))
-  tests <- lapply(x$tests, `[`, utils::head(tested, check_count(top)))
+  tests <- rows_of(x$tests, utils::head(tested, check_count(top)))
   rejected <- tests$p_adjusted <= 0.05
   kinds <- c("not rejected", "rejected", "rejected: a curved link")
   colours <- condep_colours[c("blue", "vermillion", "purple")]

@@ -175,7 +175,7 @@ as.igraph.condep_scan <- function(x, alpha = 0.05, ...) {
     )
   }
   variables <- table_about(x, "scan")$variables
-  edges <- lapply(x, `[`, which(x$p_adjusted <= alpha))
+  edges <- rows_of(x, which(x$p_adjusted <= alpha))
   ends <- rbind(match(edges$from, variables), match(edges$to, variables))
   new_igraph(list(name = variables), ends, edges[setdiff(names(edges), c("from", "to"))])
 }

@@ -10,7 +10,7 @@ inform_any_copies <- function(copies) {
 }
 
 by_evidence <- function(columns, log_p) {
-  lapply(columns, `[`, strongest_first_cpp(-log_p, run_control()))
+  rows_of(columns, strongest_first_cpp(-log_p, run_control()))
 }
 
 # How a pattern reads in a sentence, as in "a curved link".

@@ -129,8 +129,6 @@ node_intervals <- function(boot, conf_level, control) {
   new_table(columns)
 }
 
-rows_of <- function(columns, rows) lapply(columns, `[`, rows)
-
 # The statistics of node_table() for each `node` that has an edge in a `resample`.
 resampled_nodes <- function(boot, control) {
   draws <- boot$draws

@@ -26,7 +26,7 @@ fit_heading <- function(description) list(block_title(description[1]), block_tex
 strongest_edges <- function(edges) {
   if (nrow(edges) > 0) {
     by_size <- order(-abs(edges$pcor), method = "radix")
-    list(block_text("Edges, strongest first:"), block_table(new_table(lapply(edges, `[`, by_size))))
+    list(block_text("Edges, strongest first:"), block_table(new_table(rows_of(edges, by_size))))
   }
 }
 
@@ -64,7 +64,7 @@ describe_pruning <- function(fit) {
 }
 
 describe_edit <- function(fit) {
-  step <- lapply(fit$steps, `[`, length(fit$steps$from))
+  step <- rows_of(fit$steps, length(fit$steps$from))
   paste0(
     if (step$action == "drop") "Dropped " else "Added ",
     paste(fit$moments$variables[c(step$from, step$to)], collapse = " -- "),

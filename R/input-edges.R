@@ -120,7 +120,7 @@ table_edges <- function(x, arg, call, control) {
     )
   }
   edge_data <- .subset(x, -ends)
-  if (length(edge_data) > 0L) edge_data <- lapply(edge_data, `[`, is_edge)
+  if (length(edge_data) > 0L) edge_data <- rows_of(edge_data, is_edge)
   new_edges(read$nodes, from, read$to[is_edge], directed = NA, source = "table", edge_data)
 }
 

@@ -23,7 +23,7 @@ subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(
   values <- if (is.matrix(table$values)) {
     table$values[rows, columns, drop = FALSE]
   } else {
-    lapply(table$values[columns], `[`, rows)
+    rows_of(table$values[columns], rows)
   }
   list(
     names = table$names[columns], rows = length(rows), kinds = table$kinds[columns], values = values

@@ -42,7 +42,7 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
   check_dots_empty(...)
   dag <- x$dag
   rows <- check_path_rows(paths, nrow(x$paths))
-  steps <- lapply(x$steps, `[`, x$steps$path %in% rows)
+  steps <- rows_of(x$steps, x$steps$path %in% rows)
   steps$at <- match_nodes(dag, steps$node)
   marked <- list(
     latent = dag$latent, "asked about" = match_nodes(dag, c(x$x, x$y)),
@@ -63,11 +63,11 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
 
   shown <- involved_nodes(dag, steps, unlist(marked[c("asked about", "given")]))
   kept <- edges$from %in% shown & edges$to %in% shown
-  edges <- lapply(edges, `[`, kept)
+  edges <- rows_of(edges, kept)
   edges[c("from", "to")] <- lapply(edges[c("from", "to")], match, shown)
   used <- vapply(marked, function(nodes) any(nodes %in% shown), NA)
   draw_graph(
-    lapply(nodes, `[`, shown), edges,
+    rows_of(nodes, shown), edges,
     legend = c(
       style_legend(legend_edge, edge_styles[setdiff(sort(unique(states[kept])), 1L)]),
       style_legend(legend_node, node_styles[names(marked)[used]])

@@ -23,7 +23,7 @@ draw_dots <- function(nodes, edges, dots, region) {
   # Among equals, names are taken from all over the graph rather than from its first nodes.
   scatter <- (seq_len(size) * golden_angle) %% (2 * pi)
   chosen <- utils::head(order(-nodes$priority, -degree, scatter), max_dot_names)
-  tags <- place_dot_names(nodes$label[chosen], lapply(dots, `[`, chosen), region)
+  tags <- place_dot_names(nodes$label[chosen], rows_of(dots, chosen), region)
   nodes$lwd <- nodes$lwd / 2
   draw_node_shapes(dots, nodes)
   draw_tags(tags)

@@ -30,7 +30,7 @@ route_edges <- function(edges, boxes, region) {
   open <- which(routed | arc)
   for (k in seq_along(edge_bends)) {
     if (length(open) == 0L) break
-    trial <- lapply(curves, `[`, open)
+    trial <- rows_of(curves, open)
     trial$bend <- ifelse(arc[open], arc_bends[k], edge_bends[k])
     hits <- count_hits(trial, edges$from[open], edges$to[open], boxes, obstacles, region)
     better <- hits < fewest[open]
@@ -105,7 +105,7 @@ draw_edges <- function(edges, curves, boxes, scale) {
   for (run in split(seq_along(bent), cumsum(bent | c(FALSE, bent[-length(bent)])))) {
     style <- list(col = edges$colour[run], lwd = edges$width[run], lty = edges$lty[run])
     if (bent[run[1L]]) {
-      path <- sample_curves(lapply(curves, `[`, run), start[run], end[run])
+      path <- sample_curves(rows_of(curves, run), start[run], end[run])
       do.call(graphics::lines, c(lapply(path, as.vector), style))
     } else {
       ends <- list(first$x[run], first$y[run], last$x[run], last$y[run])
@@ -120,7 +120,7 @@ draw_arrowheads <- function(edges, curves, boxes, size, end, headed) {
   if (!any(headed)) {
     return(stop)
   }
-  curves <- lapply(curves, `[`, headed)
+  curves <- rows_of(curves, headed)
   node <- (if (end == 0) edges$from else edges$to)[headed]
   size <- size[headed]
   stop[headed] <- leave_node(curves, end, boxes, node, 0.5 * size)
@@ -145,7 +145,7 @@ place_edge_labels <- function(edges, curves, boxes, region, cex) {
   taken <- boxes
   for (i in seq_along(labelled)) {
     half <- c(tags$half_width[i], tags$half_height[i])
-    spots <- label_spots(lapply(curves, `[`, labelled[i]), half)
+    spots <- label_spots(rows_of(curves, labelled[i]), half)
     free <- which(is_free(spots$x, spots$y, half[1L], half[2L], taken, region, gap = 0.01))
     if (length(free) == 0L) next
     spot <- free[1L]

@@ -16,7 +16,7 @@ draw_graph <- function(nodes, edges, legend = NULL, layout = "force", main = NUL
   nodes <- with_defaults(nodes, c(node_defaults(), list(label = nodes[["name"]])), size)
   edges <- with_defaults(edges, edge_defaults(), length(edges[["from"]]))
   total <- length(edges$from)
-  edges <- lapply(edges, `[`, utils::tail(order(edges$width), max_drawn_edges))
+  edges <- rows_of(edges, utils::tail(order(edges$width), max_drawn_edges))
   if (total > max_drawn_edges) {
     note <- c(note, sprintf(
       "Only %s of the %s edges are drawn, the widest first.",

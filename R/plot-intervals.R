@@ -33,7 +33,7 @@ paint_intervals <- function(rows, reference, xlab, region) {
   panel$bottom <- panel$bottom + (if (is.null(xlab)) 1.6 else 2.8) * line_height(axis_cex)
   fitted <- fit_row_labels(rows$label, region_size(panel) * c(0.5, 1), axis_cex)
   shown <- length(fitted$label)
-  rows <- lapply(rows, `[`, seq_len(shown))
+  rows <- rows_of(rows, seq_len(shown))
 
   # A few rows keep together in the middle of the figure.
   pitch <- min(region_size(panel)[2L] / shown, fitted$pitch + 2 * line_height())

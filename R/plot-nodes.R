@@ -169,7 +169,7 @@ separate_boxes <- function(boxes, region, gap, leeway) {
     }
     taken <- add_box(taken, x[spot], y[spot], half_width, half_height)
   }
-  lapply(taken, `[`, order(turn))
+  rows_of(taken, order(turn))
 }
 
 golden_angle <- pi * (3 - sqrt(5))

@@ -79,6 +79,9 @@ new_table <- function(columns, class = NULL) {
   columns
 }
 
+# Some rows of a list of columns, without the cost of a data frame's `[`.
+rows_of <- function(columns, rows) lapply(columns, `[`, rows)
+
 #' @rdname condep-printing
 #' @export
 print.condep_result <- function(x, ..., max_rows = NULL, digits = 3) {

@@ -710,14 +710,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// definiteness_cpp
-SEXP definiteness_cpp(SEXP cor, SEXP control);
-RcppExport SEXP _condep_definiteness_cpp(SEXP corSEXP, SEXP controlSEXP) {
+// log_det_cpp
+SEXP log_det_cpp(SEXP cor, SEXP control);
+RcppExport SEXP _condep_log_det_cpp(SEXP corSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(definiteness_cpp(cor, control));
+    rcpp_result_gen = Rcpp::wrap(log_det_cpp(cor, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1031,7 +1031,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 4},
     {"_condep_matrix_moments_cpp", (DL_FUNC) &_condep_matrix_moments_cpp, 4},
     {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
-    {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
+    {"_condep_log_det_cpp", (DL_FUNC) &_condep_log_det_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},

@@ -15,19 +15,6 @@ using namespace condep;
 
 namespace {
 
-SEXP named_numbers(std::initializer_list<std::pair<const char*, double>> values) {
-  const auto count = static_cast<R_xlen_t>(values.size());
-  const Shield numbers(Rf_allocVector(REALSXP, count));
-  const Shield names(Rf_allocVector(STRSXP, count));
-  R_xlen_t i = 0;
-  for (const auto& [name, value] : values) {
-    SET_STRING_ELT(names, i, Rf_mkChar(name));
-    REAL(numbers)[i++] = nan_to_na(value);
-  }
-  Rf_setAttrib(numbers, R_NamesSymbol, names);
-  return numbers;
-}
-
 SEXP statistic_of(const TestResult& test) {
   const char* of_linear = test.pattern == LinkPattern::kGroups ? "F" : "t";
   const char* of_others = test.method == TestMethod::kDiscrete ? "G" : "X-squared";

@@ -56,11 +56,10 @@ SEXP wrap_suspects(const Suspects& suspects, const std::vector<ColumnSummary>& c
   Rcpp::NumericVector farthest(columns.size());
   std::transform(columns.begin(), columns.end(), farthest.begin(),
                  [](const ColumnSummary& column) { return column.farthest; });
-  const SEXP no_row = R_NilValue;
   return named_list(
       {{"totals_row", suspects.totals_row
                           ? SEXP{wrap_positions({static_cast<int>(*suspects.totals_row)})}
-                          : no_row},
+                          : R_NilValue},
        {"wild", SEXP{wrap_positions(suspects.wild)}},
        {"skewed", SEXP{wrap_positions(suspects.skewed)}},
        {"farthest", SEXP{farthest}}});
@@ -124,10 +123,11 @@ SEXP skewed_columns_cpp(SEXP table, int among, SEXP control) {
   });
 }
 
+// Minus infinity unless `cor` is positive definite.
 // [[Rcpp::export(rng = false)]]
-SEXP definiteness_cpp(SEXP cor, SEXP control) {
+SEXP log_det_cpp(SEXP cor, SEXP control) {
   return run(control, [&](Control& core) -> SEXP {
-    return named_list({{"log_det", Rf_ScalarReal(definiteness(view(cor), core).log_det)}});
+    return Rf_ScalarReal(definiteness(view(cor), core).log_det);
   });
 }
 

@@ -90,8 +90,7 @@ SEXP table_vectors(SEXP data, SEXP positions) {
 SEXP column_names(SEXP x, SEXP data, SEXP call) {
   const bool is_frame = Rf_inherits(data, "data.frame");
   if (!is_frame && !Rf_isMatrix(data)) call_r("abort_not_data", {x, data, call});
-  const SEXP names = is_frame ? Rf_getAttrib(data, R_NamesSymbol)
-                              : Rf_GetColNames(Rf_getAttrib(data, R_DimNamesSymbol));
+  const SEXP names = given_column_names(data);
   if (!Rf_isNull(names)) return names;
   const Shield count(Rf_ScalarInteger(is_frame ? Rf_length(data) : Rf_ncols(data)));
   return call_r("default_names", {count});

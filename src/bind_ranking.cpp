@@ -26,9 +26,7 @@ void reorder_columns(SEXP columns, const std::vector<int>& positions, Control& c
 // [[Rcpp::export(rng = false)]]
 SEXP strongest_first_cpp(Rcpp::NumericVector strength, SEXP control) {
   return run(control, [&](Control& c) {
-    std::vector<int> positions = strongest_first(strength.begin(), strength.size(), false, c);
-    for (int& position : positions) ++position;
-    return Rcpp::wrap(positions);
+    return wrap_positions(strongest_first(strength.begin(), strength.size(), false, c));
   });
 }
 
@@ -57,9 +55,9 @@ SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, in
     reorder_columns(columns, pairs, c);
     if (tested) for_each_row(count, c, [=](std::size_t row) { last[row] = p_from_log(last[row]); });
 
-    const Rcpp::Shield<SEXP> from(Rf_allocVector(STRSXP, count));
+    const Shield from(Rf_allocVector(STRSXP, count));
     c.check();
-    const Rcpp::Shield<SEXP> to(Rf_allocVector(STRSXP, count));
+    const Shield to(Rf_allocVector(STRSXP, count));
     const SEXP* name = STRING_PTR_RO(names);
     const auto set_names = [&, size = Rf_xlength(names)](R_xlen_t row) {
       const PairCursor pair(pairs[row], size, target - 1);

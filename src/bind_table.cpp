@@ -37,12 +37,6 @@ Shape shape_of(SEXP data) {
   return Rf_isMatrix(data) ? Shape{Rf_nrows(data), Rf_ncols(data)} : Shape{};
 }
 
-SEXP column_names(SEXP data, bool is_frame) {
-  if (is_frame) return Rf_getAttrib(data, R_NamesSymbol);
-  const SEXP dimnames = Rf_getAttrib(data, R_DimNamesSymbol);
-  return Rf_isNull(dimnames) ? dimnames : VECTOR_ELT(dimnames, 1);
-}
-
 /// A list of doubles, with the kind of each put into `kinds`.
 SEXP read_columns(SEXP vectors, SEXP names, SEXP kinds, bool categories, SEXP arg, SEXP call) {
   if (!is_plain_numbers(VECTOR_ELT(vectors, 0))) {
@@ -89,7 +83,7 @@ SEXP as_table_cpp(SEXP data, bool categories, SEXP arg, SEXP call) {
   const Shape shape = shape_of(data);
   if (shape.rows == 0 || shape.columns == 0) call_r("table_shape", {data, arg, call});
   const bool is_frame = !Rf_isMatrix(data);
-  const SEXP given = column_names(data, is_frame);
+  const SEXP given = given_column_names(data);
   const Shield count(Rf_ScalarInteger(shape.columns));
   // Results keep the names, and data.table::setnames() changes those of any data frame in place.
   const Shield names(Rf_isNull(given)         ? call_r("default_names", {count})

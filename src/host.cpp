@@ -118,8 +118,7 @@ Table table_view(SEXP table) {
   for (std::size_t j = 0; j < view.columns.size(); ++j) {
     if (view.codes[j] == nullptr) continue;
     const auto values = std::make_shared<std::vector<double>>(view.rows);
-    std::transform(view.codes[j], view.codes[j] + view.rows, values->begin(),
-                   [](int code) { return code == NA_INTEGER ? NA_REAL : code; });
+    widen_codes(view.codes[j], view.rows, values->data());
     view.columns[j] = values->data();
     view.widened.push_back(values);
   }

@@ -5,6 +5,23 @@
 #include <cstring>
 
 namespace condep {
+namespace {
+
+template <class Entries, class Set>
+SEXP named(SEXPTYPE type, const Entries& entries, const Set& set) {
+  const auto count = static_cast<R_xlen_t>(entries.size());
+  const Shield vector(Rf_allocVector(type, count));
+  const Shield names(Rf_allocVector(STRSXP, count));
+  R_xlen_t i = 0;
+  for (const auto& [name, value] : entries) {
+    SET_STRING_ELT(names, i, Rf_mkChar(name));
+    set(vector, i++, value);
+  }
+  Rf_setAttrib(vector, R_NamesSymbol, names);
+  return vector;
+}
+
+}  // namespace
 
 void fail_damaged_result() { throw Rcpp::not_compatible("The stored result is damaged."); }
 
@@ -25,16 +42,13 @@ SEXP field(SEXP list, const char* name) {
 }
 
 SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {
-  const auto count = static_cast<R_xlen_t>(fields.size());
-  const Shield list(Rf_allocVector(VECSXP, count));
-  const Shield names(Rf_allocVector(STRSXP, count));
-  R_xlen_t i = 0;
-  for (const auto& [name, value] : fields) {
-    SET_STRING_ELT(names, i, Rf_mkChar(name));
-    SET_VECTOR_ELT(list, i++, value);
-  }
-  Rf_setAttrib(list, R_NamesSymbol, names);
-  return list;
+  return named(VECSXP, fields, SET_VECTOR_ELT);
+}
+
+SEXP named_numbers(std::initializer_list<std::pair<const char*, double>> values) {
+  return named(REALSXP, values, [](SEXP numbers, R_xlen_t i, double value) {
+    REAL(numbers)[i] = nan_to_na(value);
+  });
 }
 
 Rcpp::IntegerVector wrap_positions(const std::vector<int>& indices) {
@@ -58,6 +72,11 @@ SEXP call_r(const char* function, std::initializer_list<SEXP> arguments) {
     last = SETCDR(last, Rf_cons(value, R_NilValue));
   }
   return Rcpp::Rcpp_fast_eval(call, package);
+}
+
+SEXP given_column_names(SEXP data) {
+  if (Rf_inherits(data, "data.frame")) return Rf_getAttrib(data, R_NamesSymbol);
+  return Rf_GetColNames(Rf_getAttrib(data, R_DimNamesSymbol));
 }
 
 bool is_ascii(SEXP string) {

@@ -27,8 +27,14 @@ SEXP field(SEXP list, const char* name);
 
 SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
 
+/// NaN becomes NA.
+SEXP named_numbers(std::initializer_list<std::pair<const char*, double>> values);
+
 /// Indices as an integer vector that counts from 1.
 Rcpp::IntegerVector wrap_positions(const std::vector<int>& indices);
+
+/// Of a data frame or a matrix. NULL if it has none.
+SEXP given_column_names(SEXP data);
 
 /// False for NA.
 bool is_ascii(SEXP string);

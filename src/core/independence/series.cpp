@@ -42,27 +42,6 @@ double fold_rows(const double* values, std::size_t rows, const Step& step, const
   });
 }
 
-template <class Pack, std::size_t kCount>
-CONDEP_INLINE void inner_some(const double* const* xs, const double* y, std::size_t rows,
-                              double* out) {
-  Pack even[kCount] = {};
-  Pack odd[kCount] = {};
-  std::size_t row = 0;
-  for (; row + 2 * kLanes <= rows; row += 2 * kLanes) {
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < kCount; ++k) {
-      even[k] += *pack_at<Pack>(xs[k] + row) * *pack_at<Pack>(y + row);
-      odd[k] += *pack_at<Pack>(xs[k] + row + kLanes) * *pack_at<Pack>(y + row + kLanes);
-    }
-  }
-#pragma GCC unroll 4
-  for (std::size_t k = 0; k < kCount; ++k) {
-    double sum = sum_lanes(even[k] + odd[k]);
-    for (std::size_t rest = row; rest < rows; ++rest) sum += xs[k][rest] * y[rest];
-    out[k] = sum;
-  }
-}
-
 Series with_room_for(std::size_t rows) {
   Series values;
   values.reserve(rows);
@@ -95,18 +74,6 @@ Series copy_of(const Series& values) {
 double total(const Series& values) { return fold_rows(values.data(), values.size(), kAdd, kAdd); }
 
 double inner(const Series& a, const Series& b) { return dot(a.data(), b.data(), a.size()); }
-
-void inner_each(const double* const* xs, std::size_t count, const double* y, std::size_t rows,
-                double* out) {
-  vectorized([=](auto build) CONDEP_KERNEL {
-    using Pack = typename decltype(build)::Pack;
-    std::size_t k = 0;
-    for (; k + 4 <= count; k += 4) inner_some<Pack, 4>(xs + k, y, rows, out + k);
-    if (count - k == 3) inner_some<Pack, 3>(xs + k, y, rows, out + k);
-    if (count - k == 2) inner_some<Pack, 2>(xs + k, y, rows, out + k);
-    if (count - k == 1) inner_some<Pack, 1>(xs + k, y, rows, out + k);
-  });
-}
 
 void scale(Series& values, double factor) {
   const auto formula = [=](auto& out, const auto& value) CONDEP_KERNEL { out = value * factor; };

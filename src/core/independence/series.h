@@ -52,10 +52,6 @@ Series map_rows(const Formula& formula, const Series& first, const Others&... ot
 double total(const Series& values);
 double inner(const Series& a, const Series& b);
 
-/// out[k] = xs[k] . y, in one pass over y for every four vectors.
-void inner_each(const double* const* xs, std::size_t count, const double* y, std::size_t rows,
-                double* out);
-
 void scale(Series& values, double factor);
 void subtract_mean(Series& values);
 

@@ -118,9 +118,7 @@ const double* Variable::values() const {
   const auto make = [&] {
     if (whole_ != nullptr) return kept_rows(whole_->values(), *destination_, rows_);
     Series values = new_series(rows_);
-    std::transform(codes_.of_row, codes_.of_row + rows_, values.begin(), [](int code) {
-      return code < 0 ? std::numeric_limits<double>::quiet_NaN() : code;
-    });
+    widen_codes(codes_.of_row, rows_, values.data());
     return values;
   };
   return made_values_.get(make).data();

@@ -58,10 +58,7 @@ std::vector<RankedColumn> rank_columns(const Table& table, Control& control, dou
   const double work = (kNanosecondsPerValue + later_work) * static_cast<double>(count * table.rows);
   parallel_for(control, count, control.workers(count, work), [&](std::size_t j, int) {
     std::vector<double> widened(table.columns[j] == nullptr ? table.rows : 0);
-    for (std::size_t i = 0; i < widened.size(); ++i) {
-      widened[i] =
-          table.codes[j][i] < 0 ? std::numeric_limits<double>::quiet_NaN() : table.codes[j][i];
-    }
+    if (!widened.empty()) widen_codes(table.codes[j], table.rows, widened.data());
     const double* values = widened.empty() ? table.columns[j] : widened.data();
     columns[j] = rank_column(values, table.rows, table.kinds[j]);
   });

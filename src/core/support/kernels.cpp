@@ -26,6 +26,27 @@ CONDEP_INLINE void add_some(double* y, const double* scales, const double* const
   }
 }
 
+template <class Pack, std::size_t kCount>
+CONDEP_INLINE void inner_some(const double* const* xs, const double* y, std::size_t rows,
+                              double* out) {
+  Pack even[kCount] = {};
+  Pack odd[kCount] = {};
+  std::size_t row = 0;
+  for (; row + 2 * kLanes <= rows; row += 2 * kLanes) {
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < kCount; ++k) {
+      even[k] += *pack_at<Pack>(xs[k] + row) * *pack_at<Pack>(y + row);
+      odd[k] += *pack_at<Pack>(xs[k] + row + kLanes) * *pack_at<Pack>(y + row + kLanes);
+    }
+  }
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < kCount; ++k) {
+    double sum = sum_lanes(even[k] + odd[k]);
+    for (std::size_t rest = row; rest < rows; ++rest) sum += xs[k][rest] * y[rest];
+    out[k] = sum;
+  }
+}
+
 // Three by three: nine sums, three loaded vectors and two temporaries fit AVX2's 16 registers.
 constexpr std::size_t kTile = 3;
 
@@ -64,18 +85,21 @@ CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* 
 
 double dot(const double* x, const double* y, std::size_t length) {
   return vectorized([=](auto build) CONDEP_KERNEL {
-    using Pack = typename decltype(build)::Pack;
-    Pack even = {};
-    Pack odd = {};
-    std::size_t i = 0;
-    for (; i + 2 * kLanes <= length; i += 2 * kLanes) {
-      even += *pack_at<Pack>(x + i) * *pack_at<Pack>(y + i);
-      odd += *pack_at<Pack>(x + i + kLanes) * *pack_at<Pack>(y + i + kLanes);
-    }
-    even += odd;
-    double sum = sum_lanes(even);
-    for (; i < length; ++i) sum += x[i] * y[i];
+    double sum = 0;
+    inner_some<typename decltype(build)::Pack, 1>(&x, y, length, &sum);
     return sum;
+  });
+}
+
+void inner_each(const double* const* xs, std::size_t count, const double* y, std::size_t rows,
+                double* out) {
+  vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    std::size_t k = 0;
+    for (; k + 4 <= count; k += 4) inner_some<Pack, 4>(xs + k, y, rows, out + k);
+    if (count - k == 3) inner_some<Pack, 3>(xs + k, y, rows, out + k);
+    if (count - k == 2) inner_some<Pack, 2>(xs + k, y, rows, out + k);
+    if (count - k == 1) inner_some<Pack, 1>(xs + k, y, rows, out + k);
   });
 }
 

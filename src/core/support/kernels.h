@@ -7,6 +7,10 @@ namespace condep {
 /// The sum of x[i] * y[i].
 double dot(const double* x, const double* y, std::size_t length);
 
+/// out[k] = xs[k] . y, in one pass over y for every four vectors.
+void inner_each(const double* const* xs, std::size_t count, const double* y, std::size_t rows,
+                double* out);
+
 /// y += scale * x.
 void add_scaled(double* y, double scale, const double* x, std::size_t length);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -20,5 +21,12 @@ struct Table {
   /// The doubles that were made from `codes`.
   std::vector<std::shared_ptr<const std::vector<double>>> widened{};
 };
+
+/// Writes `rows` of a table's codes as doubles.
+inline void widen_codes(const int* codes, std::size_t rows, double* values) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    values[row] = codes[row] < 0 ? std::numeric_limits<double>::quiet_NaN() : codes[row];
+  }
+}
 
 }  // namespace condep
