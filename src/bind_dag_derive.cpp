@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/causal/simulation.h"
 #include "core/graph/equivalence.h"
 #include "core/graph/relatives.h"
-#include "core/graph/simulation.h"
 #include "dag_view.h"
 
 using namespace condep;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bind_ggm.h"
-#include "core/gaussian/draw_summary.h"
+#include "core/resample/draw_summary.h"
 
 using namespace condep;
 

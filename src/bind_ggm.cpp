@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "core/gaussian/draw.h"
-#include "core/gaussian/fit.h"
-#include "core/gaussian/goodness.h"
-#include "core/gaussian/sample_size.h"
+#include "core/gaussian/fit/fit.h"
+#include "core/gaussian/fit/goodness.h"
+#include "core/moments/sample_size.h"
 
 namespace condep {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <vector>
 
-#include "core/gaussian/estimate.h"
-#include "core/gaussian/moments.h"
-#include "core/gaussian/prune.h"
+#include "core/gaussian/fit/estimate.h"
+#include "core/gaussian/search/prune.h"
+#include "core/moments/moments.h"
 #include "host.h"
 
 namespace condep {

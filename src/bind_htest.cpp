@@ -6,7 +6,7 @@
 
 #include "bind_independence.h"
 #include "core/independence/evidence.h"
-#include "core/independence/ranking.h"
+#include "core/independence/scan/ranking.h"
 #include "core/independence/tests.h"
 #include "core/support/distributions.h"
 #include "host.h"

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "core/independence/evidence.h"
-#include "core/independence/fisher_c.h"
 #include "core/independence/graph_check.h"
-#include "core/independence/ranking.h"
-#include "core/independence/scan.h"
+#include "core/independence/linear/fisher_c.h"
+#include "core/independence/scan/ranking.h"
+#include "core/independence/scan/scan.h"
+#include "core/independence/scan/tic_test.h"
 #include "core/independence/tests.h"
-#include "core/independence/tic_test.h"
 #include "core/support/distributions.h"
 #include "dag_view.h"
 #include "host.h"

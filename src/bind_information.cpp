@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "bind_pair.h"
-#include "core/information/bins.h"
-#include "core/information/mic.h"
-#include "core/information/mutual_information.h"
+#include "core/information/entropy/bins.h"
+#include "core/information/entropy/mutual_information.h"
+#include "core/information/mic/mic.h"
 #include "host.h"
 
 using namespace condep;

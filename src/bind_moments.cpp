@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "bind_ggm.h"
-#include "core/gaussian/dense.h"
-#include "core/gaussian/given_matrix.h"
-#include "core/gaussian/moments.h"
-#include "core/gaussian/spectrum.h"
-#include "core/gaussian/suspects.h"
+#include "core/linalg/dense.h"
+#include "core/linalg/spectrum.h"
+#include "core/moments/given_matrix.h"
+#include "core/moments/moments.h"
+#include "core/moments/suspects.h"
 #include "core/support/failure.h"
 
 using namespace condep;

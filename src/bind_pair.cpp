@@ -9,7 +9,7 @@
 #include <initializer_list>
 
 #include "bind_column.h"
-#include "core/support/kernels.h"
+#include "core/linalg/kernels.h"
 #include "host.h"
 
 using namespace condep;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "core/gaussian/effects.h"
+#include "core/causal/effects.h"
 #include "core/gaussian/path_weights.h"
 #include "core/graph/identification.h"
 #include "dag_view.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/independence/ranking.h"
-#include "core/independence/scan.h"
-#include "core/independence/series.h"
+#include "core/independence/scan/ranking.h"
+#include "core/independence/scan/scan.h"
+#include "core/regression/series.h"
 #include "host.h"
 
 using namespace condep;

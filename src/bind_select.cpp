@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "bind_ggm.h"
-#include "core/gaussian/bootstrap.h"
-#include "core/gaussian/select.h"
+#include "core/gaussian/search/select.h"
+#include "core/resample/bootstrap.h"
 
 using namespace condep;
 using Rcpp::Named;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bind_column.h"
-#include "core/support/kernels.h"
+#include "core/linalg/kernels.h"
 #include "host.h"
 
 using namespace condep;

@@ -13,6 +13,7 @@ namespace condep {
 namespace {
 
 constexpr double kSecondsBeforeProgress = 2;
+constexpr std::size_t kLargeVector = 1 << 16;
 
 // The elements of a run_control() that the host fills in, so that they last from job to job.
 constexpr R_xlen_t kStarted = 2;
@@ -85,6 +86,20 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
   } catch (const Rcpp::index_out_of_bounds&) {
     return call_r("abort_damaged_result", {control});
   }
+}
+
+SEXP allocate_vector(SEXPTYPE type, std::size_t length) {
+  // Catching an error in R costs microseconds, which would be most of a small call.
+  if (length < kLargeVector) return Rf_allocVector(type, static_cast<R_xlen_t>(length));
+  std::pair<SEXPTYPE, R_xlen_t> request(type, length);
+  const SEXP vector = R_tryCatchError(
+      [](void* data) {
+        const auto [type, length] = *static_cast<decltype(request)*>(data);
+        return Rf_allocVector(type, length);
+      },
+      &request, [](SEXP, void*) { return R_NilValue; }, nullptr);
+  if (vector == R_NilValue) throw std::bad_alloc();
+  return vector;
 }
 
 void poll_host(SEXP control) { RHost(control).poll(nullptr, 0, 0); }

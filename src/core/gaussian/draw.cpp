@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/gaussian/dense.h"
-#include "core/support/cholesky.h"
+#include "core/linalg/cholesky.h"
+#include "core/linalg/dense.h"
+#include "core/linalg/kernels.h"
 #include "core/support/distributions.h"
 #include "core/support/failure.h"
-#include "core/support/kernels.h"
 
 namespace condep {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <cstddef>
 #include <vector>
 
+#include "core/linalg/eigen.h"
 #include "core/support/control.h"
 #include "core/support/random.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/support/cholesky.h"
+#include "core/linalg/cholesky.h"
 #include "core/support/failure.h"
 
 namespace condep {

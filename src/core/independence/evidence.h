@@ -3,8 +3,8 @@
 #include <limits>
 #include <vector>
 
-#include "core/independence/features.h"
 #include "core/independence/result.h"
+#include "core/independence/smooth/features.h"
 
 namespace condep {
 

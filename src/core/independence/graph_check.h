@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "core/data/table.h"
 #include "core/independence/result.h"
 #include "core/support/control.h"
-#include "core/support/table.h"
 
 namespace condep {
 

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <utility>
 
-#include "core/independence/discrete_test.h"
-#include "core/independence/linear_test.h"
-#include "core/independence/rank_test.h"
-#include "core/information/copies.h"
+#include "core/independence/discrete/discrete_test.h"
+#include "core/independence/linear/linear_test.h"
+#include "core/independence/smooth/rank_test.h"
+#include "core/information/entropy/copies.h"
 #include "core/support/parallel.h"
 
 namespace condep {

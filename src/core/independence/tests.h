@@ -4,11 +4,11 @@
 #include <functional>
 #include <vector>
 
-#include "core/independence/conditional_test.h"
+#include "core/data/table.h"
 #include "core/independence/result.h"
+#include "core/independence/smooth/conditional_test.h"
 #include "core/independence/variable.h"
 #include "core/support/control.h"
-#include "core/support/table.h"
 
 namespace condep {
 

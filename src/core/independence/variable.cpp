@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "core/independence/components.h"
-#include "core/support/kernels.h"
+#include "core/independence/smooth/components.h"
+#include "core/linalg/kernels.h"
 
 namespace condep {
 

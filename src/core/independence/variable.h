@@ -6,12 +6,12 @@
 #include <mutex>
 #include <vector>
 
-#include "core/independence/features.h"
-#include "core/independence/predictors.h"
-#include "core/independence/series.h"
-#include "core/information/copies.h"
-#include "core/information/ranked_column.h"
-#include "core/support/table.h"
+#include "core/data/ranked_column.h"
+#include "core/data/table.h"
+#include "core/independence/smooth/features.h"
+#include "core/independence/smooth/predictors.h"
+#include "core/information/entropy/copies.h"
+#include "core/regression/series.h"
 
 namespace condep {
 

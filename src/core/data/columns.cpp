@@ -1,0 +1,174 @@
+#include "core/data/columns.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/linalg/dense.h"
+#include "core/support/failure.h"
+#include "core/support/parallel.h"
+#include "core/support/simd.h"
+
+namespace condep {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// A range this small beside the values is rounding, as between 0.1 + 0.2 and 0.3.
+constexpr double kRoundingRange = 4 * std::numeric_limits<double>::epsilon();
+constexpr double kBoundRounding = 1e-12;
+
+/// Calls `visit` with each pack of a column. The last is padded with NaN.
+template <class Visit>
+CONDEP_INLINE void for_each_pack(const double* values, std::size_t rows, const Visit& visit) {
+  std::size_t row = 0;
+  for (; row + kLanes <= rows; row += kLanes) visit(values + row);
+  std::array<double, kLanes> rest{};
+  rest.fill(std::numeric_limits<double>::quiet_NaN());
+  std::copy(values + row, values + rows, rest.begin());
+  visit(rest.data());
+}
+
+struct Extent {
+  double count;
+  double mean;
+  double low;
+  double high;
+};
+
+Extent column_extent(const double* values, std::size_t rows) {
+  return vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    const Pack zero = {};
+    const double share = 1 / static_cast<double>(rows);  // A plain sum could overflow.
+    Pack count = zero;
+    Pack sum = zero;
+    const Pack infinity = zero + kInfinity;
+    Pack low = infinity;
+    Pack high = -infinity;
+    for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
+      const Pack x = *pack_at<Pack>(at);
+      Pack term;
+      choose(term, x, infinity, zero + 1, zero);
+      count += term;
+      choose(term, x, infinity, x * share, zero);
+      sum += term;
+      choose(low, x, low, x, low);
+      choose(high, high, x, x, high);
+    });
+    return Extent{sum_lanes(count), sum_lanes(sum) / (share * sum_lanes(count)),
+                  std::min({low[0], low[1], low[2], low[3]}),
+                  std::max({high[0], high[1], high[2], high[3]})};
+  });
+}
+
+/// The sums of the first three powers of (value - centre) * scale.
+std::array<double, 3> power_sums(const double* values, std::size_t rows, double centre,
+                                 double scale) {
+  return vectorized([=](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    const Pack zero = {};
+    Pack first = zero;
+    Pack second = zero;
+    Pack third = zero;
+    for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
+      const Pack x = *pack_at<Pack>(at);
+      Pack deviation;
+      choose(deviation, x, zero + kInfinity, (x - centre) * scale, zero);
+      first += deviation;
+      second += deviation * deviation;
+      third += deviation * deviation * deviation;
+    });
+    return std::array<double, 3>{sum_lanes(first), sum_lanes(second), sum_lanes(third)};
+  });
+}
+
+ColumnSummary summarize(const double* values, std::size_t rows) {
+  const auto [count, centre, low, high] = column_extent(values, rows);
+  if (count == 0) return {};
+  // Working in units of the range keeps the powers finite.
+  const double unit = high / 2 - low / 2;
+  if (unit <= kRoundingRange * std::max(high, -low) || !std::isnormal(unit)) return {count, low};
+  const auto [first, second, third] = power_sums(values, rows, centre, 1 / unit);
+  const double shift = first / count;  // the rounding error of `centre`
+  const double variance = second / count - shift * shift;
+  const double below = (centre - low) / unit + shift;
+  const double above = (high - centre) / unit - shift;
+  ColumnSummary summary{count, centre + shift * unit};
+  summary.sd = unit * std::sqrt(variance * count / (count - 1));
+  summary.skewness = third / count / (variance * std::sqrt(variance));
+  summary.farthest = above > below ? high : low;
+  // The variance reaches this bound only when every value is at one end or the other.
+  summary.two_valued = variance > below * above * (1 - kBoundRounding);
+  return summary;
+}
+
+template <class Test>
+void refuse_columns(const std::vector<ColumnSummary>& columns, const char* kind, const Test& test) {
+  std::vector<int> refused;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (test(columns[j])) refused.push_back(static_cast<int>(j));
+  }
+  if (!refused.empty()) throw Failure(kind, refused);
+}
+
+}  // namespace
+
+std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control) {
+  std::vector<ColumnSummary> columns(table.columns.size());
+  const int workers = control.workers(columns.size(), 1.0 * table.rows * columns.size());
+  parallel_for(control, columns.size(), workers,
+               [&](std::size_t j, int) { columns[j] = summarize(table.columns[j], table.rows); });
+  refuse_columns(columns, "empty_column", [](const auto& column) { return column.count == 0; });
+  refuse_columns(columns, "constant_column", [](const auto& column) { return column.sd == 0; });
+  return columns;
+}
+
+void standardize(const Table& table, const std::vector<ColumnSummary>& columns, std::size_t first,
+                 Eigen::Ref<Eigen::MatrixXd> scores, Control& control) {
+  const int workers = control.workers(columns.size(), 0.5 * scores.size());
+  parallel_for(control, columns.size(), workers, [&](std::size_t j, int) {
+    const Eigen::Map<const Eigen::ArrayXd> values(table.columns[j] + first, scores.rows());
+    scores.col(j) = (values - columns[j].mean) * (1 / columns[j].sd);
+  });
+}
+
+Eigen::MatrixXd pearson(const Table& table, const std::vector<ColumnSummary>& columns,
+                        Control& control) {
+  // Threads share a wide table by its columns, in add_upper_gram(), and a narrow one by blocks of
+  // rows. The blocks do not depend on the threads, so neither does the order of summation.
+  constexpr std::size_t kWidestByRows = 256;
+  constexpr std::size_t kMostBlocks = 32;
+  constexpr std::size_t kFewestBlockRows = 2048;
+  constexpr std::size_t kSlabRows = 504;  // Not a power of two, whose columns collide in cache.
+  const std::size_t size = columns.size();
+  const std::size_t blocks =
+      size > kWidestByRows ? 1
+                           : std::clamp<std::size_t>(table.rows / kFewestBlockRows, 1, kMostBlocks);
+  const std::size_t slab_rows = std::min(table.rows, kSlabRows);
+
+  Progress progress(control, "Correlating", static_cast<double>(table.rows));
+  const int workers = control.workers(blocks, 0.05 * table.rows * size * (size + 10));
+  std::vector<Eigen::MatrixXd> slabs(workers);
+  std::vector<Eigen::MatrixXd> sums(blocks);
+  parallel_for(control, blocks, workers, [&](std::size_t block, int worker) {
+    Eigen::MatrixXd& slab = slabs[worker];
+    slab.resize(slab_rows, size);
+    sums[block].setZero(size, size);
+    const std::size_t end = table.rows * (block + 1) / blocks;
+    for (std::size_t first = table.rows * block / blocks; first < end; first += slab_rows) {
+      const std::size_t rows = std::min(slab_rows, end - first);
+      standardize(table, columns, first, slab.topRows(rows), control);
+      add_upper_gram(slab.topRows(rows), sums[block], control);
+      progress.advance(static_cast<std::int64_t>(rows));
+    }
+  });
+  Eigen::MatrixXd products = std::move(sums[0]);
+  for (std::size_t block = 1; block < blocks; ++block) products += sums[block];
+  mirror_upper(products);
+  scale_to_correlation(products);
+  return products;
+}
+
+}  // namespace condep

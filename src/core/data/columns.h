@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/data/table.h"
+#include "core/linalg/eigen.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// The observed values of one column.
+struct ColumnSummary {
+  double count = 0;
+  double mean = 0;
+  double sd = 0;  ///< with divisor count - 1; 0 for a column that is constant up to rounding
+  double skewness = 0;
+  double farthest = 0;  ///< the value that lies farthest from the mean
+  bool two_valued = false;
+};
+
+/// Throws the Failure "empty_column" or "constant_column", with every such column.
+std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control);
+
+/// Fills `scores` with the z-scores of the rows from `first` on. NaN stays.
+void standardize(const Table& table, const std::vector<ColumnSummary>& columns, std::size_t first,
+                 Eigen::Ref<Eigen::MatrixXd> scores, Control& control);
+
+/// Pearson's correlations of a table with no missing value, without a copy of it.
+Eigen::MatrixXd pearson(const Table& table, const std::vector<ColumnSummary>& columns,
+                        Control& control);
+
+}  // namespace condep

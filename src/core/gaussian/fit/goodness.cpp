@@ -1,0 +1,50 @@
+#include "core/gaussian/fit/goodness.h"
+
+#include <limits>
+#include <vector>
+
+#include "core/graph/chordal.h"
+#include "core/linalg/kernels.h"
+#include "core/support/distributions.h"
+
+namespace condep {
+
+// A determinant is a product of residual variances, each a chi-square variable: the sample's on all
+// earlier nodes, and a chordal fit's on the earlier neighbours.
+double bartlett_factor(const UndirectedGraph& graph, double n) {
+  if (graph.gap_count() == 0 || n <= graph.size()) return std::numeric_limits<double>::quiet_NaN();
+  const CardinalityOrder order = maximum_cardinality_order(graph);
+  double mean_deviance = 0;
+  for (int position = 0; position < graph.size(); ++position) {
+    const auto regressors =
+        static_cast<double>(order.earlier_neighbours[order.nodes[position]].size());
+    mean_deviance += n * (digamma((n - 1 - regressors) / 2) - digamma((n - 1 - position) / 2));
+  }
+  return static_cast<double>(graph.gap_count()) / mean_deviance;
+}
+
+// With M = S K the index is 1 - tr (M - I)^2 / tr M^2, and tr M is p at the estimate.
+double goodness_of_fit(const double* sample, const double* precision, int size, Control& control) {
+  const std::size_t p = size;
+  std::vector<double> product(p * p);
+  std::vector<double> weights;
+  std::vector<const double*> columns;
+  double trace = 0;
+  for (std::size_t j = 0; j < p; ++j) {
+    weights.clear();
+    columns.clear();
+    for (std::size_t k = 0; k < p; ++k) {
+      if (precision[k + j * p] == 0) continue;
+      weights.push_back(precision[k + j * p]);
+      columns.push_back(sample + k * p);
+    }
+    add_combination(&product[j * p], weights.data(), columns.data(), columns.size(), p);
+    for (std::size_t i = 0; i <= j; ++i) {
+      trace += (i == j ? 1 : 2) * product[i + j * p] * product[j + i * p];
+    }
+    control.check();
+  }
+  return size / trace;
+}
+
+}  // namespace condep

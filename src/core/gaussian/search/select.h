@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/gaussian/fit/estimate.h"
+#include "core/gaussian/search/score.h"
+#include "core/moments/moments.h"
+
+namespace condep {
+
+struct SelectOptions {
+  ScoreKind score = ScoreKind::kAdaptive;
+  std::optional<double> gamma;
+  UndirectedGraph kept;     ///< edges that every graph has
+  UndirectedGraph dropped;  ///< pairs that none has
+};
+
+struct Selection {
+  Estimate estimate;
+  std::vector<Move> moves;  ///< from the start to the estimate
+  /// Whether every addition was ruled out by a bound or a refit, and none by its statistic alone.
+  bool proved = false;
+};
+
+/// Searches for the graph with the lowest score, and returns one that no single move improves.
+/// `sample` views `moments.cor` and may be singular. Graphs without an estimate are passed over.
+Selection select(const Moments& moments, const Sample& sample, const SelectOptions& options,
+                 Control& control);
+
+/// What a move did, by exact fits before and after it.
+struct MoveEffect {
+  double pcor;           ///< in the graph that has the edge
+  double deviance;       ///< against the complete graph; not finite for a singular sample
+  double step_deviance;  ///< against the graph before
+};
+
+/// Makes the moves one at a time, starting from `graph`.
+std::vector<MoveEffect> replay(const Moments& moments, const Sample& sample, UndirectedGraph graph,
+                               const std::vector<Move>& moves, Control& control);
+
+}  // namespace condep

@@ -1,0 +1,101 @@
+#include "core/independence/discrete/cells.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "core/support/simd.h"
+
+namespace condep {
+namespace {
+
+// The count of every combination of levels, with the last variable changing fastest.
+std::vector<int> tally(const Variables& variables, std::size_t combinations) {
+  constexpr std::size_t kBlock = 1024;
+  const std::size_t rows = variables.front()->rows();
+  std::vector<int> counts(combinations);
+  int slots[kBlock];
+  for (std::size_t first = 0; first < rows; first += kBlock) {
+    const std::size_t count = std::min(kBlock, rows - first);
+    std::fill_n(slots, count, 0);
+    for (const Variable* variable : variables) {
+      const Codes codes = variable->codes();
+      vectorized([&]() CONDEP_KERNEL {
+        const auto [of_row, lowest, levels] = codes;
+        const int* code = of_row + first;
+        const std::size_t end = count;
+        std::size_t i = 0;
+        for (; i + kCodeLanes <= end; i += kCodeLanes) {
+          *codes_at(slots + i) = *codes_at(slots + i) * levels + (*codes_at(code + i) - lowest);
+        }
+        for (; i < end; ++i) slots[i] = slots[i] * levels + (code[i] - lowest);
+      });
+    }
+    for (std::size_t i = 0; i < count; ++i) ++counts[slots[i]];
+  }
+  return counts;
+}
+
+void take_counts(const std::vector<int>& counts, Cells& table) {
+  table.cells.reserve(std::min<std::size_t>(counts.size(), table.rows));
+  for (auto count = counts.begin(); count != counts.end();) {
+    const auto start = static_cast<int>(table.cells.size());
+    for (int x = 0; x < table.x_levels; ++x) {
+      for (int y = 0; y < table.y_levels; ++y, ++count) {
+        if (*count > 0) table.cells.push_back({x, y, *count});
+      }
+    }
+    if (static_cast<int>(table.cells.size()) > start) table.starts.push_back(start);
+  }
+}
+
+// `variables` end in x and y.
+void take_sorted_rows(const Variables& variables, Cells& table, Control& control) {
+  RankedColumns columns;
+  for (const Variable* variable : variables) {
+    columns.push_back(&variable->ranked());
+    control.check();
+  }
+  const auto given_end = columns.end() - 2;
+  Combination combination;
+  const RankedColumn& cells = combination.of(columns);
+  control.check();
+  table.cells.reserve(cells.groups());
+  for (int cell = 0, previous = 0; cell < cells.groups(); ++cell) {
+    const int row = cells.first_row(cell);
+    const auto differs = [&](const RankedColumn* z) { return z->group[row] != z->group[previous]; };
+    if (cell == 0 || std::any_of(columns.begin(), given_end, differs)) table.starts.push_back(cell);
+    table.cells.push_back(
+        {given_end[0]->group[row], given_end[1]->group[row], cells.group_size(cell)});
+    previous = row;
+  }
+}
+
+}  // namespace
+
+std::vector<int> Cells::sizes() const {
+  std::vector<int> result(cells.size());
+  std::transform(cells.begin(), cells.end(), result.begin(), [](Cell cell) { return cell.size; });
+  return result;
+}
+
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given, Control& control) {
+  Variables variables(given);
+  variables.insert(variables.end(), {&x, &y});
+  double combinations = 1;
+  for (const Variable* variable : variables) combinations *= variable->levels();
+
+  // Past these, a counter for every combination would cost more than sorting the rows.
+  constexpr double kMostCountersPerRow = 8;
+  constexpr double kMostCounters = 1 << 24;
+  Cells table{static_cast<int>(x.rows()), x.levels(), y.levels(), {}, {}};
+  if (combinations <=
+      std::min(kMostCountersPerRow * static_cast<double>(x.rows()), kMostCounters)) {
+    take_counts(tally(variables, static_cast<std::size_t>(combinations)), table);
+  } else {
+    take_sorted_rows(variables, table, control);
+  }
+  table.starts.push_back(static_cast<int>(table.cells.size()));
+  return table;
+}
+
+}  // namespace condep

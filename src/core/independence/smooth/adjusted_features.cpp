@@ -1,0 +1,135 @@
+#include "core/independence/smooth/adjusted_features.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace condep {
+namespace {
+
+// A component is unbiased if either of its sides is fully adjusted, and each has a partner among
+// the first two features of a number.
+constexpr std::size_t kMainFeatures = 2;
+
+// With many ties, the ranks of residuals would mostly follow the confounders.
+bool is_continuous(const Variable& variable) {
+  constexpr double kLargestTieShare = 0.15;
+  const RankedColumn& column = variable.ranked();
+  if (variable.is_category()) return false;
+  if (!column.has_ties()) return true;
+  for (int group = 0; group < column.groups(); ++group) {
+    if (column.group_size(group) > kLargestTieShare * column.rows()) return false;
+  }
+  return true;
+}
+
+// The mean log slope of the normal scores in the values, from spacings as in Vasicek (1976).
+double mean_log_slope(const Series& values, const Series& scores, const std::vector<int>& sorted) {
+  const auto stride =
+      static_cast<std::size_t>(std::sqrt(static_cast<double>(sorted.size())) / 2) + 1;
+  double sum = 0;
+  std::size_t from = 0;
+  while (from + 1 < sorted.size()) {
+    std::size_t to = std::min(from + stride, sorted.size() - 1);
+    while (to + 1 < sorted.size() && values[sorted[to]] == values[sorted[from]]) ++to;
+    const double run = values[sorted[to]] - values[sorted[from]];
+    const double rise = scores[sorted[to]] - scores[sorted[from]];
+    if (run > 0) sum += static_cast<double>(to - from) * std::log(rise / run);
+    from = to;
+  }
+  return sum / static_cast<double>(sorted.size());
+}
+
+// Effects add up on the scale of the values (a sum of causes) or more nearly on that of the normal
+// scores (a product of causes, wild rows). As Box and Cox did, take the likelier scale.
+ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderModel& start) {
+  constexpr double kAsGoodAsNormal = 0.99;
+  const Series& values = variable.standard_values();
+  const Series& scores = variable.features().score();
+  if (inner(values, scores) > kAsGoodAsNormal) return linked_fit(start, values);
+
+  const auto log_spread = [](const ConfounderFit& fit) {
+    const Series& residuals = fit.residuals.values;
+    const double df = fit.confounders.model().residual_df();
+    return std::log(inner(residuals, residuals) / (df * df)) / 2;  // generalised cross-validation
+  };
+  ConfounderFit of_values = plain_fit(start, values);
+  ConfounderFit of_scores = plain_fit(start, scores);
+  const double gain = log_spread(of_values) - log_spread(of_scores);
+  return gain + mean_log_slope(values, scores, variable.ranked().order) > 0
+             ? linked_fit(start, scores, std::move(of_scores))
+             : linked_fit(start, values, std::move(of_values));
+}
+
+}  // namespace
+
+AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel& start)
+    : confounders_(start), own_(variable.features()), of_residuals_(is_continuous(variable)) {
+  if (!variable.is_category()) {
+    ConfounderFit fit =
+        of_residuals_ ? fit_on_additive_scale(variable, start) : linked_fit(start, own_.score());
+    confounders_ = std::move(fit.confounders);
+    if (of_residuals_) take_residuals(std::move(fit.residuals), variable);
+  }
+
+  const LinearModel& model = confounders_.model();
+  const Features& features = of_residuals_ ? of_residual_ranks_ : own_;
+  const std::size_t main_count =
+      std::min(features.size(), variable.is_category() ? kMainContrasts : kMainFeatures);
+  std::vector<Residuals> of_main;
+  for (std::size_t index = 0; index < main_count; ++index) {
+    confounders_.grow(of_main.emplace_back(model.residuals(features.column(index))));
+  }
+  for (Residuals& residuals : of_main) model.add_to(kept_, std::move(residuals));
+  for (std::size_t index = main_count; !of_residuals_ && index < features.size(); ++index) {
+    model.add_to(kept_, model.residuals(features.column(index)));
+  }
+}
+
+void AdjustedFeatures::take_residuals(Residuals residuals, const Variable& variable) {
+  const LinearModel& model = confounders_.model();
+  Basis unit;
+  model.add_to(unit, std::move(residuals));
+  if (unit.size() == 0) return;
+  // Rows of high leverage would have small residuals in both variables of a test.
+  of_residual_ranks_ =
+      Variable(rounded(times(unit[0], model.retained_noise().weight)), variable).make_features();
+}
+
+std::size_t AdjustedFeatures::size() const {
+  return of_residuals_ && kept_.size() == kMainFeatures ? of_residual_ranks_.size() : kept_.size();
+}
+
+SeriesList AdjustedFeatures::partner(std::size_t index) const {
+  if (index < kept_.size()) return kept_.vectors().slice(index, index + 1);
+  const LinearModel& model = confounders_.model();
+  Basis unit;
+  model.add_to(unit, model.residuals(of_residual_ranks_.column(index)));
+  return unit.vectors();
+}
+
+// A cause moves the mean of its effect by a curve in its own values, not in its residuals.
+const Features& AdjustedFeatures::source(const Component& part) const {
+  return part.partner == 0 ? own_ : of_residual_ranks_;
+}
+
+SeriesList AdjustedFeatures::range(const Component& part) const {
+  if (!of_residuals_ || part.first == 0) return kept_.vectors().slice(part.first, part.end);
+  // The trend is another component's, so it is taken out.
+  const LinearModel& model = confounders_.model();
+  Basis basis(kept_, 0);
+  for (std::size_t index = part.first; index < std::min(part.end, source(part).size()); ++index) {
+    model.add_to(basis, model.residuals(source(part).column(index)));
+  }
+  return basis.vectors().slice(1, basis.size());
+}
+
+Series AdjustedFeatures::rough_correlations(const Component& part, const Series& partner) const {
+  Series correlations = source(part).products(partner);
+  scale(correlations, std::sqrt(static_cast<double>(partner.size()) / df()));
+  correlations.resize(size());
+  return correlations;
+}
+
+}  // namespace condep

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/independence/result.h"
+#include "core/independence/smooth/adjusted_features.h"
+#include "core/independence/smooth/confounder_model.h"
+#include "core/independence/variable.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// The nonlinear test given confounders. It has the components of `rank_test()`, on
+/// `AdjustedFeatures`. Each is judged by the spread of its own products, as in Shah and Peters'
+/// (2020) generalised covariance measure, since the noise of both variables may change with the
+/// confounders.
+///
+/// Tests in a row that have the same confounders share the work on each variable.
+class ConditionalTester {
+ public:
+  explicit ConditionalTester(Control& control) : control_(control) {}
+
+  /// No variable is constant, and if only one of the two is a category, it is `x`.
+  TestResult test(const Variable& x, const Variable& y, const Variables& given);
+
+  /// To be called before any variable of the last test is destroyed, if more tests follow.
+  void forget();
+
+ private:
+  const AdjustedFeatures& adjusted(const Variable& variable);
+
+  Control& control_;
+  Variables given_;
+  std::optional<ConfounderModel> start_;
+  std::map<const Variable*, AdjustedFeatures> adjusted_;
+};
+
+}  // namespace condep

@@ -1,0 +1,315 @@
+#include "core/independence/smooth/confounder_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/regression/strata.h"
+
+namespace condep {
+namespace {
+
+// What a term must add to the chi-square statistic. It is low, because a confounding term left out
+// spoils the level, while a needless one costs only a degree of freedom.
+constexpr double kTermPenalty = 5;
+// Akaike's, for each curve of a run.
+constexpr double kCurvePenalty = 2;
+// With fewer rows than this for each of several confounders, the effects that are not yet in the
+// model swell the residual variance so much that no single wave or jump stands out.
+constexpr std::size_t kFewRowsPerConfounder = 30;
+constexpr double kRunPenaltyInFewRows = 3;
+constexpr double kMostNewTerms = 200;
+constexpr std::size_t kFactorsPerCategory = 12;
+
+// Categories, and numbers with few values, are crossed into strata while these stay well filled.
+// The category with the most levels always is: it would need too many contrasts.
+RankedColumn strata_of(Variables given, Control& control) {
+  constexpr int kFewValues = 10;
+  constexpr int kRowsPerStratum = 10;
+  std::stable_sort(given.begin(), given.end(), [](const Variable* a, const Variable* b) {
+    return std::pair(a->is_category(), a->ranked().groups()) >
+           std::pair(b->is_category(), b->ranked().groups());
+  });
+  RankedColumn strata = single_stratum(given.front()->rows());
+  for (const Variable* variable : given) {
+    if (!variable->is_category() && variable->ranked().groups() > kFewValues) continue;
+    control.check();
+    RankedColumn crossed = cross(strata, variable->ranked());
+    const bool is_largest_category = variable == given.front() && variable->is_category();
+    if (is_largest_category || crossed.groups() <= crossed.rows() / kRowsPerStratum) {
+      strata = std::move(crossed);
+    }
+  }
+  return strata;
+}
+
+double squared(double value) { return value * value; }
+
+// The best of many candidates must do better than the best of as many would by chance.
+double penalty_among(double candidates) { return kTermPenalty + std::log(candidates); }
+
+// sums[i] is the sum of the residuals of the rows order[0] to order[i].
+void cumulate(const std::vector<int>& order, const Series& residuals, Series& sums) {
+  double sum = 0;
+  std::size_t i = 0;
+  // Only one addition in four waits for the sum so far.
+  for (; i + 4 <= order.size(); i += 4) {
+    double part = 0;
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) {
+      part = k == 0 ? residuals[order[i]] : part + residuals[order[i + k]];
+      sums[i + k] = sum + part;
+    }
+    sum += part;
+  }
+  for (; i < order.size(); ++i) sums[i] = sum += residuals[order[i]];
+}
+
+// The cumulative sum of the residuals peaks where their level jumps. Returns the last group before
+// the peak, unless its square stays below `least` times its variance.
+std::optional<int> largest_jump(const RankedColumn& column, const Series& sums, double least) {
+  const int rows = column.rows();
+  const auto variance = [n = 1.0 * rows](int i) { return (i + 1) * (n - (i + 1)); };  // Times n.
+  double peak = least / rows;
+  std::optional<int> peak_group;
+  constexpr int kBlock = 16;
+  for (int first = 0; first < rows - 1; first += kBlock) {
+    const int end = std::min(first + kBlock, rows - 1);
+    if (end == first + kBlock) {
+      double largest = 0;
+#pragma GCC unroll 16
+      for (int k = 0; k < kBlock; ++k) largest = std::max(largest, squared(sums[first + k]));
+      if (largest <= peak * std::min(variance(first), variance(end - 1))) continue;
+    }
+    for (int i = first; i < end; ++i) {
+      if (squared(sums[i]) <= peak * variance(i)) continue;
+      const int group = column.group[column.order[i]];
+      if (group == column.group[column.order[i + 1]]) continue;
+      peak = squared(sums[i]) / variance(i);
+      peak_group = group;
+    }
+  }
+  return peak_group;
+}
+
+// Ramsey's (1969) test: do low powers of the fitted values explain the residuals?
+bool is_bent(const LinearModel& model, const Series& fitted, const Series& residuals) {
+  const Series square = times(fitted, fitted);
+  Basis powers;
+  model.add_to(powers, model.residuals(copy_of(square)));
+  model.add_to(powers, model.residuals(times(square, fitted)));
+  model.add_to(powers, model.residuals(times(square, square)));
+  return powers.explained(residuals) * model.residual_df() >
+         2 * kTermPenalty * inner(residuals, residuals);
+}
+
+}  // namespace
+
+// One way to grow: by a term, or else by a run of a confounder's curves. Gains are in units of the
+// residual variance.
+struct ConfounderModel::Move {
+  double net_gain = 0;
+  Series term;
+  bool is_product = false;
+  std::size_t confounder = 0;
+  std::size_t end_curve = 0;
+
+  // Among equal moves the first is taken, whatever rounding and so the order of the rows make of
+  // them.
+  bool is_beaten_by(double gain) const { return gain > net_gain + 1e-9 * (1 + net_gain); }
+};
+
+ConfounderModel::ConfounderModel(const Variables& given, Control& control)
+    : control_(&control), first_given_(given.front()), model_(strata_of(given, control), control) {
+  for (const Variable* variable : given) {
+    if (model_.is_constant_in_strata(variable->ranked())) continue;
+    // Two of the longer steps of a first use, with a check between them.
+    variable->features();
+    control.check();
+    for (int level = 1; level <= variable->linear_terms(); ++level) {
+      model_.add(variable->is_category() ? indicator(variable->ranked(), level)
+                                         : copy_of(variable->predictors().terms[0]));
+    }
+  }
+  // Growth may use half of what is left, and no more than keeps a test linear in its rows.
+  least_df_ = std::max(model_.residual_df() / 2, model_.residual_df() - kMostNewTerms);
+  // Strata alone leave nothing to find.
+  if (model_.terms().size() == 0) return;
+  several_confounders_ = given.size() > 1;
+  // The products to try grow with the square of the factors.
+  constexpr std::size_t kFewConfounders = 3;
+  factors_per_number_ = given.size() <= kFewConfounders ? 3 : 2;
+  for (const Variable* variable : given) admit(*variable);
+  few_rows_ =
+      confounders_.size() > 1 && model_.rows() < kFewRowsPerConfounder * confounders_.size();
+}
+
+void ConfounderModel::admit(const Variable& variable) {
+  control_->check();
+  const SeriesList& terms = variable.predictors().terms;
+  const std::size_t factors = variable.is_category() ? kFactorsPerCategory : factors_per_number_;
+  factors_.append(terms, 0, std::min(factors, terms.size()));
+  if (!variable.is_discrete()) confounders_.push_back({&variable});
+}
+
+void ConfounderModel::grow(Residuals& residuals) {
+  // Rounding error, once the target is explained, is not worth fitting.
+  constexpr double kExplained = 1e-14;
+  model_.update(residuals);
+  const Series& left = residuals.values;
+  Series scratch = new_series(left.size());
+  while (has_room()) {
+    control_->check();
+    const double squared_length = inner(left, left);
+    if (!(squared_length > kExplained)) return;
+    const double variance = squared_length / model_.residual_df();
+    Move best;
+    offer_terms(left, variance, best);
+    for (std::size_t index = 0; index < confounders_.size(); ++index) {
+      const RankedColumn& column = confounders_[index].variable->ranked();
+      if (left.size() > kManyRows) control_->check();
+      cumulate(column.order, left, scratch);
+      offer_curves(index, scratch, variance, best);
+      offer_jump(column, left, scratch, variance, best);
+    }
+    if (several_confounders_) offer_products(left, variance, scratch, best);
+    if (best.net_gain <= 0) return;
+
+    const std::size_t before = model_.terms().size();
+    const bool is_run = best.term.empty();
+    take(std::move(best));
+    if (!is_run && model_.terms().size() == before) return;
+    model_.update(residuals);
+  }
+}
+
+bool ConfounderModel::admit_fitted_values(const Series& target, const Series& residuals,
+                                          bool only_if_bent) {
+  if (!several_confounders_) return false;
+  const auto minus = [](auto& out, const auto& a, const auto& b) CONDEP_KERNEL { out = a - b; };
+  Series fitted = map_rows(minus, target, residuals);
+  // A weak fit is mostly noise, and a curve in it has nothing to add.
+  constexpr double kNotableShare = 0.2;
+  if (inner(fitted, fitted) < kNotableShare) return false;
+  if (only_if_bent && !is_bent(model_, fitted, residuals)) return false;
+  fitted_values_.push_back(
+      std::make_shared<const Variable>(rounded(std::move(fitted)), *first_given_));
+  admit(*fitted_values_.back());
+  return true;
+}
+
+void ConfounderModel::offer_terms(const Series& residuals, double variance, Move& best) const {
+  const Series* best_term = nullptr;
+  for (const Confounder& confounder : confounders_) {
+    const SeriesList& terms = confounder.variable->predictors().terms;
+    const Series products = terms.products(residuals);
+    for (std::size_t index = 0; index < terms.size(); ++index) {
+      const double net_gain = squared(products[index]) / variance - kTermPenalty;
+      if (!best.is_beaten_by(net_gain)) continue;
+      best.net_gain = net_gain;
+      best_term = &terms[index];
+    }
+  }
+  if (best_term != nullptr) best = {best.net_gain, copy_of(*best_term)};
+}
+
+void ConfounderModel::offer_curves(std::size_t index, const Series& sums, double variance,
+                                   Move& best) const {
+  const Confounder& confounder = confounders_[index];
+  const Features& curves = confounder.variable->predictors().curves;
+  if (confounder.next_curve >= curves.size()) return;
+  const Series products = curves.products_by_cumulative(sums);
+  double net_gain = few_rows_ ? -kRunPenaltyInFewRows : -kTermPenalty;
+  for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
+    net_gain += squared(products[curve]) / variance - kCurvePenalty;
+    if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};
+  }
+}
+
+void ConfounderModel::offer_jump(const RankedColumn& column, const Series& residuals,
+                                 const Series& sums, double variance, Move& best) const {
+  const double penalty = penalty_among(static_cast<double>(residuals.size()));
+  // Slopes and curves in the model hide most of a jump, so its true gain is larger than its peak.
+  const double least_peak = penalty / (few_rows_ ? 10 : 2);
+  const std::optional<int> last_below = largest_jump(column, sums, variance * least_peak);
+  if (!last_below) return;
+  Series jump = new_series(residuals.size());
+  for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > *last_below;
+  jump = model_.residuals(std::move(jump)).values;
+  const double net_gain = squared(inner(jump, residuals)) / variance / inner(jump, jump) - penalty;
+  if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(jump)};
+}
+
+void ConfounderModel::offer_products(const Series& residuals, double variance, Series& weighted,
+                                     Move& best) const {
+  const double penalty =
+      penalty_among(static_cast<double>(factors_.size() * (factors_.size() + products_.size())));
+  // The product of two unrelated terms of length 1 has the squared length 1 / rows.
+  const auto rows = static_cast<double>(residuals.size());
+
+  const auto offer_with = [&](const Series& term, std::size_t factor_count) {
+    control_->check();
+    set_rows(weighted.data(), weighted.size(), kMultiply, term.data(), residuals.data());
+    const Series products = factors_.products(weighted, factor_count);
+    for (std::size_t index = 0; index < factor_count; ++index) {
+      const double signal = squared(products[index]) / variance;
+      if (signal * rows - penalty <= best.net_gain) continue;
+      Series product = times(term, factors_[index]);
+      const double net_gain = signal / inner(product, product) - penalty;
+      if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(product), true};
+    }
+  };
+  for (std::size_t index = 1; index < factors_.size(); ++index) offer_with(factors_[index], index);
+  for (std::size_t index = 0; index < products_.size(); ++index) {
+    offer_with(products_[index], factors_.size());
+  }
+}
+
+void ConfounderModel::take(Move move) {
+  if (move.is_product) products_.push_back(standardized(copy_of(move.term)));
+  if (!move.term.empty()) {
+    model_.add(std::move(move.term));
+    return;
+  }
+  // Curves too faint to be chosen would still add up to a bias, so half as many again are taken.
+  Confounder& confounder = confounders_[move.confounder];
+  const Predictors& predictors = confounder.variable->predictors();
+  const std::size_t end = std::min(move.end_curve * 3 / 2, predictors.curves.size());
+  while (confounder.next_curve < end && has_room()) {
+    const double room = model_.residual_df() - least_df_;
+    std::vector<Series> curves;
+    while (confounder.next_curve < end && static_cast<double>(curves.size()) < room) {
+      control_->check();
+      curves.push_back(feature_curve(confounder.next_curve++, predictors.positions));
+    }
+    model_.add_each(std::move(curves));
+  }
+}
+
+bool ConfounderModel::has_room() const { return model_.residual_df() > least_df_; }
+
+ConfounderFit plain_fit(const ConfounderModel& start, const Series& target) {
+  ConfounderFit fit{start, start.model().residuals(copy_of(target))};
+  fit.confounders.grow(fit.residuals);
+  return fit;
+}
+
+// The link may be a curve in a straight sum of effects, or in a sum of curved ones.
+ConfounderFit linked_fit(const ConfounderModel& start, const Series& target,
+                         std::optional<ConfounderFit> plain) {
+  constexpr std::size_t kFewTerms = 2;
+  ConfounderFit fit{start, start.model().residuals(copy_of(target))};
+  if (fit.confounders.admit_fitted_values(target, fit.residuals.values, true) || !plain) {
+    plain.reset();
+    fit.confounders.grow(fit.residuals);
+  } else {
+    fit = std::move(*plain);
+  }
+  if (fit.confounders.model().terms().size() > start.model().terms().size() + kFewTerms &&
+      fit.confounders.admit_fitted_values(target, fit.residuals.values, false)) {
+    fit.confounders.grow(fit.residuals);
+  }
+  return fit;
+}
+
+}  // namespace condep

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/data/ranked_column.h"
+#include "core/independence/smooth/features.h"
+#include "core/regression/series.h"
+
+namespace condep {
+
+/// What a variable offers to a regression that adjusts for it.
+struct Predictors {
+  /// Orthonormal. For a number: low powers of its values and of its normal scores, a straight term
+  /// first. For a category: contrasts.
+  SeriesList terms;
+  /// For a number: where each row lies in [0, 1], and features that show which `feature_curve()`s
+  /// of these positions are needed.
+  Series positions;
+  Features curves;
+};
+
+/// `values` and `scores`, the normal scores, are standardized.
+Predictors predictors_of_number(const RankedColumn& column, const Series& values,
+                                const Series& scores);
+
+}  // namespace condep

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/linalg/dense.h"
+#include "core/linalg/eigen.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// A combination of standardised variables with no more variance than this is taken as constant.
+/// Exactly collinear columns leave about 1e-15, and here a partial correlation has three digits.
+constexpr double kLeastVariance = 1e-12;
+
+/// Whether a correlation matrix can be inverted, and if not, why.
+struct Definiteness {
+  bool indefinite = false;
+  /// Minus infinity unless the matrix is positive definite by more than rounding.
+  double log_det = 0;
+  /// For a singular matrix, the weights of a combination of the variables with no variance.
+  Eigen::VectorXd null_vector;
+};
+
+Definiteness definiteness(const MatrixView& cor, Control& control);
+
+/// Makes an indefinite correlation matrix positive definite by raising its small eigenvalues.
+/// Returns the smallest eigenvalue it had, or 0 if it was left alone.
+double repair_correlation(Eigen::MatrixXd& cor, Control& control);
+
+}  // namespace condep

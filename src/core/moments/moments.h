@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/data/columns.h"
+#include "core/data/table.h"
+#include "core/linalg/eigen.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+enum class CorMethod { kPearson, kNormalScores, kSpearman, kPolychoric };
+
+/// The method that the argument `cor` names.
+CorMethod cor_method(const std::string& name);
+
+/// What a Gaussian model needs to know about the data.
+struct Moments {
+  /// Positive semidefinite.
+  Eigen::MatrixXd cor;
+  double n = 0;
+  /// For each pair, the number of complete Gaussian rows that would test its edge as precisely.
+  /// Empty when that is `n` for every pair.
+  Eigen::MatrixXd pair_n;
+};
+
+/// Moments, and how they came about.
+struct SampleMoments : Moments {
+  /// What `pair_n` is when an edge is judged given a few neighbours, as in a search among sparse
+  /// graphs. `pair_n` itself holds given all other variables, and is smaller when rows are few.
+  Eigen::MatrixXd sparse_pair_n;
+  /// In the data's units for Pearson's correlation; otherwise 0 and 1.
+  Eigen::VectorXd mean;
+  Eigen::VectorXd sd;
+  /// Of the numbers that were correlated.
+  std::vector<ColumnSummary> columns;
+  /// How many columns were taken as cuts of a latent normal variable.
+  int ordinal_columns = 0;
+  /// See EmEstimate.
+  double shrinkage = 0;
+  /// The smallest eigenvalue before the matrix was repaired; 0 if it needed no repair.
+  double repaired_eigenvalue = 0;
+};
+
+/// Estimates moments from any choice of a table's rows, using every observed value. Each column is
+/// sorted once, here, so that a resample needs no sorting. The table's values must outlive this.
+class MomentsEstimator {
+ public:
+  MomentsEstimator(Table table, CorMethod method, Control& control);
+
+  /// `rows` count from 0 and may repeat. Safe to call from several threads at once.
+  /// Throws the Failure "empty_column" or "constant_column".
+  SampleMoments estimate(const std::vector<int>& rows, Control& control) const;
+
+  /// Whether the column is taken as cuts of a latent normal variable.
+  bool is_latent(std::size_t column) const {
+    return method_ == CorMethod::kPolychoric && !coded_[column].codes.empty();
+  }
+
+ private:
+  /// A column as the position of each value among its distinct values; missing ones come last.
+  struct Coded {
+    std::vector<int> codes;
+    int distinct = 0;
+  };
+
+  Eigen::MatrixXd scores(const std::vector<int>& rows, Control& control) const;
+
+  Table table_;
+  CorMethod method_;
+  std::vector<Coded> coded_;  ///< with no codes for a column whose values are used as they are
+};
+
+/// The moments of a whole table.
+SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control);
+
+}  // namespace condep

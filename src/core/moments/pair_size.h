@@ -1,0 +1,26 @@
+#pragma once
+
+// Effective sample sizes for correlations that are less precise than Pearson's on Gaussian data.
+//
+// A partial correlation is the correlation of two residuals. Its variance is estimated from the
+// rows and set against the (1 - pcor^2)^2 / n of Gaussian data. Each residual comes from a
+// regression on a few neighbours, which is stable and exists with more variables than rows.
+
+#include "core/linalg/eigen.h"
+#include "core/moments/moments.h"
+#include "core/moments/polychoric.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// Lowers `pair_n` and `sparse_pair_n`, which allow for missing values or are empty, to what they
+/// are for Spearman's correlation. `scores` are the standardised ranks.
+void allow_for_ranks(const Eigen::MatrixXd& scores, SampleMoments& moments, Control& control);
+
+/// Corrects large-sample sizes for the rows that go into holding the other variables fixed.
+Eigen::MatrixXd given_all_others(const Eigen::MatrixXd& pair_n, double n);
+
+/// Sets both `pair_n` and `sparse_pair_n`.
+void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments, Control& control);
+
+}  // namespace condep

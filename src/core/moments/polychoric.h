@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/data/columns.h"
+#include "core/data/table.h"
+#include "core/linalg/eigen.h"
+#include "core/moments/bivariate_normal.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// The correlations of normal variables of which some are seen only as ordered levels: polychoric
+/// for two such columns (Olsson 1979), polyserial for one (Olsson, Drasgow and Dorans 1982), and
+/// Pearson's for none. Thresholds come from each column alone, and each correlation from the rows
+/// that have both columns, so the matrix may be indefinite.
+class LatentCorrelations {
+ public:
+  /// The ordered columns of `table` hold 0, 1, 2, ..., with no level unused.
+  LatentCorrelations(const Table& table, const std::vector<ColumnSummary>& summaries,
+                     Control& control);
+
+  Eigen::MatrixXd cor() const;
+
+  /// The number of rows that have both columns, for i < j.
+  double rows_together(std::size_t i, std::size_t j) const { return pair(i, j).rows; }
+
+  /// Writes what each of `count` rows from `first` adds to the error of the correlation of i < j.
+  /// Over all rows these sum to 0, and their squares to the variance of that correlation.
+  void influence(std::size_t i, std::size_t j, std::size_t first, std::size_t count,
+                 double* out) const;
+
+  struct Column {
+    Levels levels;           ///< of an ordinal column
+    std::vector<int> codes;  ///< of an ordinal column; a missing value is one past the last level
+    std::vector<double> z;   ///< of a continuous column
+    bool ordinal() const { return z.empty(); }
+  };
+
+  struct Pair {
+    double cor = 0;
+    double rows = 0;
+    /// Polychoric: the influence of a row in each cell, missing codes included.
+    std::vector<double> cell_influence;
+    /// Otherwise: what turns a row's score into its influence.
+    double influence_scale = 0;
+  };
+
+ private:
+  const Pair& pair(std::size_t i, std::size_t j) const { return pairs_[j * (j - 1) / 2 + i]; }
+
+  std::vector<Column> columns_;
+  std::vector<Pair> pairs_;
+};
+
+}  // namespace condep

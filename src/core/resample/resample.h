@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "core/linalg/eigen.h"
+#include "core/moments/moments.h"
+#include "core/support/random.h"
+
+namespace condep {
+
+/// Gives the moments of resample number `index`, from any thread. Throws a Failure if the resample
+/// has none, as when a column is constant in it. A table must outlive its resampler.
+using Resampler = std::function<SampleMoments(std::size_t index, RandomStream&, Control&)>;
+
+/// Draws as many rows as the table has, with replacement.
+Resampler row_resampler(const Table& table, CorMethod method, Control& control);
+
+/// Draws rows without replacement: `sizes[index]` of them, going round and round that list.
+Resampler subset_resampler(const Table& table, CorMethod method, std::vector<int> sizes,
+                           Control& control);
+
+/// Pearson's correlations of `n` Gaussian rows whose true ones are `cor`.
+Resampler gaussian_resampler(const Eigen::MatrixXd& cor, double n, Control& control);
+
+/// Draws a table like `table` from the Gaussian model `cor`: it has the same holes, and ordinal
+/// columns are cut at the same thresholds.
+Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, CorMethod method,
+                          Control& control);
+
+}  // namespace condep
