@@ -305,11 +305,3 @@ join_rows_cpp <- function(pieces, groups, count, separator, control) {
     .Call(`_condep_join_rows_cpp`, pieces, groups, count, separator, control)
 }
 
-wrap_cpp <- function(strings, widths, joints, room) {
-    .Call(`_condep_wrap_cpp`, strings, widths, joints, room)
-}
-
-has_control_cpp <- function(text) {
-    .Call(`_condep_has_control_cpp`, text)
-}
-

@@ -1,5 +1,4 @@
-# Argument checkers. Each returns its value, and names the argument and its caller only on failure,
-# so that a passing check costs about a microsecond.
+# Argument checkers. Each returns a plain value, whatever class or dimensions it came with.
 
 # Not imported, since loading rlang would take longer than loading condep and Rcpp.
 `%||%` <- function(x, y) if (is.null(x)) y else x
@@ -31,24 +30,34 @@ describe_range <- function(min, max, open) {
   if (length(bounds) > 0) paste0(" that is ", paste(bounds, collapse = " and "))
 }
 
-is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
+# One finite number as a bare double, or else NULL.
+as_number <- function(x) {
+  if (is.numeric(x) && length(x) == 1L) {
+    value <- if (inherits(x, "integer64")) integer64_values_cpp(x) else as.double(x)
+    if (is.finite(value)) value
+  }
+}
+
+is_number <- function(x) !is.null(as_number(x))
 
 # `open` leaves out the bounds themselves.
 check_number <- function(x, min = -Inf, max = Inf, open = FALSE,
                          arg = rlang::caller_arg(x), call = parent.frame()) {
-  if (is_number(x) && (if (open) x > min && x < max else x >= min && x <= max)) {
-    return(as.double(x))
+  value <- as_number(x)
+  if (!is.null(value) && (if (open) value > min && value < max else value >= min && value <= max)) {
+    return(value)
   }
   abort_argument(x, paste0("one number", describe_range(min, max, open)), arg, call)
 }
 
 check_count <- function(x, min = 1, max = Inf, arg = rlang::caller_arg(x), call = parent.frame()) {
-  if (is_number(x)) {
-    if (x > .Machine$integer.max) {
+  value <- as_number(x)
+  if (!is.null(value)) {
+    if (value > .Machine$integer.max) {
       max <- base::min(max, .Machine$integer.max)
     }
-    if (x >= min && x <= max && x == trunc(x)) {
-      return(as.integer(x))
+    if (value >= min && value <= max && value == trunc(value)) {
+      return(as.integer(value))
     }
   }
   abort_argument(x, paste0("one whole number", describe_range(min, max, FALSE)), arg, call)
@@ -56,14 +65,14 @@ check_count <- function(x, min = 1, max = Inf, arg = rlang::caller_arg(x), call 
 
 check_flag <- function(x, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is.logical(x) && length(x) == 1 && !is.na(x)) {
-    return(x)
+    return(x[[1L]])
   }
   abort_argument(x, "TRUE or FALSE", arg, call)
 }
 
 check_string <- function(x, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (is.character(x) && length(x) == 1 && !is.na(x)) {
-    return(x)
+    return(x[[1L]])
   }
   abort_argument(x, "one string", arg, call)
 }

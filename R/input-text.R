@@ -1,8 +1,10 @@
 # Text and factor columns: durations, categories, and the signs of a file that was misread.
 # Patterns are matched on bytes, so that neither the locale nor a broken encoding matters.
 
-# is_blank() in src/bind_column.cpp knows the same spaces.
-space_pattern <- "(?:\\s|\\xC2\\xA0|\\xE2\\x80\\xAF|\\xE3\\x80\\x80)"
+# ASCII's spaces, and those of Unicode in UTF-8, with the byte-order mark.
+space_pattern <- paste0(
+  "(?:[ \\t-\\r]|\\xC2\\xA0|\\xE2\\x80[\\x80-\\x8B\\xA8\\xA9\\xAF]|\\xE3\\x80\\x80|\\xEF\\xBB\\xBF)"
+)
 duration_pattern <- "\\d+:[0-5]\\d:[0-5]\\d(?:\\.\\d+)?"
 
 # What a value that should not be text looks like. The first form that fits names it.
@@ -32,6 +34,9 @@ matches_whole <- function(text, pattern) {
   whole <- paste0("^", space_pattern, "*(?:", pattern, ")", space_pattern, "*$")
   grepl(whole, text, perl = TRUE, useBytes = TRUE)
 }
+
+# Text that is missing or holds only spaces: no value in a column, and no name of a node.
+is_blank <- function(text) is.na(text) | matches_whole(text, "")
 
 # In the order of their bytes, so that codes depend on neither the row order nor the locale.
 sorted_values <- function(text) {

@@ -4,7 +4,7 @@
 visible_text <- function(text) {
   text <- as.character(text)
   text[is.na(text)] <- "NA"
-  unsafe <- !validEnc(text) | has_control_cpp(text)
+  unsafe <- !validEnc(text) | grepl("[\\x01-\\x1F\\x7F]", text, perl = TRUE, useBytes = TRUE)
   if (any(unsafe)) text[unsafe] <- encodeString(text[unsafe])
   text
 }
@@ -19,18 +19,32 @@ pad_text <- function(text, width, right = FALSE) {
   if (right) paste0(padding, text) else paste0(text, padding)
 }
 
-# The lines of each string, as a list. strwrap() will not do: it squeezes the spaces inside a name
-# and cannot break Japanese. A line ends at a space, else after one of `also_after`, else where it
-# is full.
+# The lines of each string, as a list. Neither cli nor strwrap() will do: they squeeze the spaces
+# inside a name, and break neither a long name nor Japanese. A line ends at a space, else after one
+# of `also_after`, else where it is full.
 wrap_each <- function(text, width, also_after = c("_", "/", "\u3001", "\u3002")) {
   lines <- as.list(text)
   long <- which(text_width(text) > width)
-  if (length(long) > 0L) {
-    each <- strsplit(text[long], "", fixed = TRUE)
-    characters <- unlist(each)
-    lines[long] <- wrap_cpp(each, text_width(characters), characters %in% also_after, width)
-  }
+  lines[long] <- lapply(strsplit(text[long], "", fixed = TRUE), function(rest) {
+    found <- character()
+    while (length(rest) > 0L) {
+      end <- line_end(rest, width, also_after)
+      found <- c(found, paste(rest[seq_len(end)], collapse = ""))
+      rest <- rest[-seq_len(end + identical(rest[end + 1L], " "))]
+    }
+    found
+  })
   lines
+}
+
+line_end <- function(characters, width, also_after) {
+  start <- characters[seq_len(min(length(characters), 2 * max(width, 1)))]
+  full <- max(sum(cumsum(text_width(start)) <= width), 1L)
+  if (full == length(characters)) {
+    return(full)
+  }
+  ends <- full:1
+  c(ends[characters[ends + 1L] == " "], ends[characters[ends] %in% also_after], full)[1L]
 }
 
 wrap_text <- function(text, width, ...) unlist(wrap_each(text, width, ...))

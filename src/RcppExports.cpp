@@ -950,29 +950,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// wrap_cpp
-Rcpp::List wrap_cpp(Rcpp::List strings, Rcpp::IntegerVector widths, Rcpp::LogicalVector joints, double room);
-RcppExport SEXP _condep_wrap_cpp(SEXP stringsSEXP, SEXP widthsSEXP, SEXP jointsSEXP, SEXP roomSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type strings(stringsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type widths(widthsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type joints(jointsSEXP);
-    Rcpp::traits::input_parameter< double >::type room(roomSEXP);
-    rcpp_result_gen = Rcpp::wrap(wrap_cpp(strings, widths, joints, room));
-    return rcpp_result_gen;
-END_RCPP
-}
-// has_control_cpp
-SEXP has_control_cpp(SEXP text);
-RcppExport SEXP _condep_has_control_cpp(SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(has_control_cpp(text));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_clique_graph_cpp", (DL_FUNC) &_condep_clique_graph_cpp, 2},
@@ -1051,8 +1028,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
     {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},
     {"_condep_join_rows_cpp", (DL_FUNC) &_condep_join_rows_cpp, 5},
-    {"_condep_wrap_cpp", (DL_FUNC) &_condep_wrap_cpp, 4},
-    {"_condep_has_control_cpp", (DL_FUNC) &_condep_has_control_cpp, 1},
     {NULL, NULL, 0}
 };
 
