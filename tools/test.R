@@ -3,5 +3,5 @@
 #   Rscript tools/test.R [PATTERN]    # PATTERN picks test files by name
 
 source("tools/setup.R")
-set_up(suggested = c("testthat", "callr", "future", "knitr"))
+set_up(suggested = c("testthat", "callr", "future", "future.apply", "knitr"))
 source("tools/run-tests.R")
