@@ -157,12 +157,8 @@ draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, settings) {
     .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, settings)
 }
 
-htest_cpp <- function(table, method, conf_level, data_name, control) {
-    .Call(`_condep_htest_cpp`, table, method, conf_level, data_name, control)
-}
-
-test_statements_cpp <- function(table, statements, method, conf_level, control) {
-    .Call(`_condep_test_statements_cpp`, table, statements, method, conf_level, control)
+test_statements_cpp <- function(table, statements, method, control) {
+    .Call(`_condep_test_statements_cpp`, table, statements, method, control)
 }
 
 test_missing_edges_cpp <- function(table, from, to, neighbours, control) {
@@ -173,20 +169,28 @@ tic_test_cpp <- function(table, permutations, seed, control) {
     .Call(`_condep_tic_test_cpp`, table, permutations, seed, control)
 }
 
+fisher_c_cpp <- function(dag, table, control) {
+    .Call(`_condep_fisher_c_cpp`, dag, table, control)
+}
+
 scan_pairs_cpp <- function(table, first, last, target, measures, control) {
     .Call(`_condep_scan_pairs_cpp`, table, first, last, target, measures, control)
 }
 
-fisher_c_cpp <- function(dag, table, control) {
-    .Call(`_condep_fisher_c_cpp`, dag, table, control)
+sort_scan_cpp <- function(columns, by_size, tested, names, target, control) {
+    .Call(`_condep_sort_scan_cpp`, columns, by_size, tested, names, target, control)
+}
+
+adjust_sorted_cpp <- function(p_values, control) {
+    .Call(`_condep_adjust_sorted_cpp`, p_values, control)
 }
 
 grid_budget_cpp <- function(points, exponent) {
     .Call(`_condep_grid_budget_cpp`, points, exponent)
 }
 
-mic_cpp <- function(x, y, data, exponent, clumps, estimator, control) {
-    .Call(`_condep_mic_cpp`, x, y, data, exponent, clumps, estimator, control)
+mic_cpp <- function(pair, exponent, clumps, estimator, control) {
+    .Call(`_condep_mic_cpp`, pair, exponent, clumps, estimator, control)
 }
 
 mic_fit_cpp <- function(pair, exponent, clumps, estimator, control) {
@@ -195,10 +199,6 @@ mic_fit_cpp <- function(pair, exponent, clumps, estimator, control) {
 
 mutual_info_cpp <- function(table, method, bins, neighbours, control) {
     .Call(`_condep_mutual_info_cpp`, table, method, bins, neighbours, control)
-}
-
-table_summary_cpp <- function(table) {
-    .Call(`_condep_table_summary_cpp`, table)
 }
 
 table_information_cpp <- function(counts, less_chance) {
@@ -247,22 +247,6 @@ effects_cpp <- function(dag, ends, table, owners, max_paths, control) {
 
 path_weights_cpp <- function(edges, ends, names, fitted, precision, max_paths, control) {
     .Call(`_condep_path_weights_cpp`, edges, ends, names, fitted, precision, max_paths, control)
-}
-
-strongest_first_cpp <- function(strength, control) {
-    .Call(`_condep_strongest_first_cpp`, strength, control)
-}
-
-p_from_log_cpp <- function(log_p) {
-    .Call(`_condep_p_from_log_cpp`, log_p)
-}
-
-adjust_sorted_cpp <- function(p_values) {
-    .Call(`_condep_adjust_sorted_cpp`, p_values)
-}
-
-sort_scan_cpp <- function(columns, by_size, tested, names, target, control) {
-    .Call(`_condep_sort_scan_cpp`, columns, by_size, tested, names, target, control)
 }
 
 select_cpp <- function(named, procedure, settings) {

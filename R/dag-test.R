@@ -24,7 +24,8 @@
 #' * `p_value`, for the whole graph; `NA` if nothing could be tested;
 #' * `tests`, a data frame with the strongest evidence first: `x`, `y`, `given` (a list), `method`,
 #'   `n`, `estimate`, `conf_low`, `conf_high`, `p_value`, `p_adjusted` and `pattern`, which are as
-#'   in [dep_test()];
+#'   in [dep_test()]; `std_error`, of `atanh(estimate)` or, for groups, of `estimate^2`; and
+#'   the `reason` why a p-value is `NA`;
 #' * `fisher_c`, with its `statistic`, `df` and `p_value`, or `NULL`.
 #'
 #' `tidy()` gives the tests, with `given` as text, and `glance()` the verdict, under broom's names.
@@ -58,15 +59,19 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   statements <- implied_statements(implied, selected, table$names)
   poll_cpp(control)
   check_test_columns(table, statements, method, control$frame)
-  tests <- test_statements_cpp(table, statements, method, conf_level, control)
+  tests <- named_tests(test_statements_cpp(table, statements, match(method, test_methods), control))
   poll_cpp(control)
-  inform_any_copies(tests$copies)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
   columns <- c(
     list(x = implied$x, y = implied$y, given = implied$given),
-    tests[c("method", "n", "estimate", "conf_low", "conf_high", "p_value")],
-    list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust), pattern = tests$pattern)
+    tests[c("method", "n", "estimate")],
+    list(
+      conf_low = confidence_bound(tests, conf_level, -1),
+      conf_high = confidence_bound(tests, conf_level, 1), p_value = tests$p_value,
+      p_adjusted = stats::p.adjust(tests$p_value, p_adjust)
+    ),
+    tests[c("pattern", "std_error", "reason")]
   )
   new_result(
     list(
@@ -137,23 +142,44 @@ fisher_c_test <- function(dag, table, control) {
   if (is.null(found) || is_failure(found)) {
     return(NULL)
   }
-  log_p <- stats::pchisq(found$statistic, found$df, lower.tail = FALSE, log.p = TRUE)
-  c(found, p_value = p_from_log_cpp(log_p))
+  log_p <- stats::pchisq(found[["statistic"]], found[["df"]], lower.tail = FALSE, log.p = TRUE)
+  c(as.list(found), p_value = p_from_log(log_p))
 }
 
 #' @rdname dag_test
 #' @param x A result of `dag_test()`.
+#' @param conf.int,conf.level Whether `tidy()` gives intervals, and their coverage.
 #' @param ... Must be empty.
 #' @export
-tidy.condep_dag_test <- function(x, ...) {
+tidy.condep_dag_test <- function(x, conf.int = TRUE, # nolint: object_name.
+                                 conf.level = x$conf_level, ...) { # nolint: object_name.
   check_dots_empty(...)
+  check_number(conf.level, min = 0, max = 1, open = TRUE)
+  intervals <- if (check_flag(conf.int)) tidy_intervals(x, conf.level)
   tests <- x$tests
-  new_table(list(
-    x = tests$x, y = tests$y, given = vapply(tests$given, paste, "", collapse = ", "),
-    method = tests$method, nobs = tests$n,
-    estimate = tests$estimate, conf.low = tests$conf_low, conf.high = tests$conf_high,
-    p.value = tests$p_value, adj.p.value = tests$p_adjusted
+  new_table(c(
+    list(
+      x = tests$x, y = tests$y, given = vapply(tests$given, paste, "", collapse = ", "),
+      method = tests$method, nobs = tests$n, estimate = tests$estimate
+    ),
+    intervals,
+    list(p.value = tests$p_value, adj.p.value = tests$p_adjusted)
   ))
+}
+
+tidy_intervals <- function(result, level, call = parent.frame()) {
+  tests <- result$tests
+  if (level == result$conf_level) {
+    return(list(conf.low = tests$conf_low, conf.high = tests$conf_high))
+  }
+  if (is.null(tests$std_error)) {
+    abort_input(
+      c("This result holds only its intervals of coverage {result$conf_level}.",
+        i = "Run {.fn dag_test} again."),
+      class = "argument", call = call
+    )
+  }
+  list(conf.low = confidence_bound(tests, level, -1), conf.high = confidence_bound(tests, level, 1))
 }
 
 #' @rdname dag_test

@@ -4,6 +4,8 @@
 #' matrix with a row for each shape of grid.
 #'
 #' @param x A result of [mic_fit()].
+#' @param conf.int,conf.level As in broom. A score has no interval, so `conf.int = TRUE` adds
+#'   columns of `NA`.
 #' @param ... Must be empty.
 #' @return `glance()` returns a data frame with these columns:
 #'
@@ -32,14 +34,19 @@ glance.condep_mic <- function(x, ...) {
 
 #' @rdname glance.condep_mic
 #' @export
-tidy.condep_mic <- function(x, ...) {
+tidy.condep_mic <- function(x, conf.int = FALSE, conf.level = 0.95, ...) { # nolint: object_name.
   check_dots_empty(...)
+  check_number(conf.level, min = 0, max = 1, open = TRUE)
   scores <- x$matrix
   shapes <- which(!is.na(scores))
   side <- nrow(scores)
-  new_table(list(
-    x_bins = (shapes - 1L) %% side + 2L, y_bins = (shapes - 1L) %/% side + 2L,
-    score = scores[shapes]
+  unknown <- rep(NA_real_, length(shapes))
+  new_table(c(
+    list(
+      x_bins = (shapes - 1L) %% side + 2L, y_bins = (shapes - 1L) %/% side + 2L,
+      score = scores[shapes]
+    ),
+    if (check_flag(conf.int)) list(conf.low = unknown, conf.high = unknown)
   ))
 }
 

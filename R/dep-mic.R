@@ -1,9 +1,11 @@
 #' The maximal information coefficient
 #'
-#' MIC scores how well some grid over the scatterplot of `x` and `y` separates the points. It is 1
-#' for a noiseless relation of any shape and falls as noise grows. `mic()` returns that number.
-#' `mic_fit()` also returns the related statistics, the score of every grid shape, and the winning
-#' grid.
+#' MIC scores how well some grid over the scatterplot of `x` and `y` separates the points. It is
+#' near 1 for a noiseless relation of any shape and falls as noise grows. No grid can part tied
+#' values, so with ties even a noiseless relation can score far below 1.
+#'
+#' `mic()` returns that number. `mic_fit()` also returns the related statistics, the score of every
+#' grid shape, and the winning grid.
 #'
 #' A grid's score is the mutual information of its rows and columns, divided by the logarithm of
 #' the smaller number of bins. The *characteristic matrix* holds the best score found for each
@@ -56,16 +58,12 @@
 #' @export
 mic <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                 threads = NULL) {
-  if (missing(x) || missing(y)) abort_no_pair()
   control <- run_control(threads)
-  if (!is.null(data)) {
-    withCallingHandlers(list(x, y), error = function(e) abort_unquoted(e, data, control$frame))
-  }
+  pair <- dependence_columns(x, y, NULL, data, FALSE, control$frame)
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
-  # Each call of a function costs a tenth of a small MIC, so this one also gathers the columns, and
-  # leaves out Rcpp's wrapper.
-  .Call(`_condep_mic_cpp`, x, y, data, exponent, clumps, estimator, control)
+  check_mic_size(pair$rows, exponent, clumps)
+  mic_cpp(pair, exponent, clumps, estimator, control)
 }
 
 #' @rdname mic
@@ -87,9 +85,10 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
   points <- list(x = as.double(pair$values[[1L]]), y = as.double(pair$values[[2L]]))
   new_result(
     list(
-      statistics = found$statistics, matrix = scores,
-      grid = list(x = found$x_lines, y = found$y_lines), shape = found$shape,
-      points = unshared(points, data),
+      statistics = stats::setNames(found$statistics, names(mic_meanings)), matrix = scores,
+      grid = list(x = found$x_lines, y = found$y_lines),
+      shape = c(x_bins = found$shape[1L], y_bins = found$shape[2L]),
+      points = rlang::duplicate(points),
       variables = column_labels(pair, substitute(x), substitute(y)),
       scales = list(x = column_scale(pair, 1L), y = column_scale(pair, 2L)),
       n = pair$rows, n_missing = all_rows$rows - pair$rows,
@@ -100,8 +99,7 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
 }
 
 no_grid <- list(
-  statistics = c(mic = NA_real_, mas = NA, mev = NA, mcn = NA, tic = NA, gmic = NA, mic_r2 = NA),
-  matrix = matrix(0, 0, 0), shape = c(x_bins = NA_integer_, y_bins = NA),
+  statistics = rep(NA_real_, 7L), matrix = matrix(0, 0, 0), shape = rep(NA_integer_, 2L),
   x_lines = double(), y_lines = double()
 )
 

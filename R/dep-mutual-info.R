@@ -26,20 +26,8 @@
 #'
 #' Every method loses accuracy with each further given variable.
 #'
-#' @section Copied rows:
-#' A table whose rows were copied, say by a join, looks as if each variable determined the other.
-#' So for `"knn"` and `"kde"` copies count once, and a message says so. It takes more than 10
-#' distinct rows to tell copies from ties, and one of two signs: whole rows repeat far more often
-#' than the spacing of the values explains, or every row's count is a multiple of one number
-#' although no variable has equal counts. A heap at one point, such as both variables being 0, keeps
-#' its share.
-#'
-#' Coarsely rounded values also tie by chance. There, uneven copies such as those of a resample show
-#' as counts that differ too much between neighbouring pairs of values, and every count is divided
-#' by that factor. This needs a cloud of points that thins out toward its edges, no `given`, at
-#' least 15 values of each variable, and about 30 rows for each value. Other uneven copies among
-#' such values, and copies among categories, cannot be told from ties and raise the estimate; remove
-#' those yourself.
+#' Every row counts. Rows that were repeated, say by a join, make each variable seem to determine
+#' the other and raise the estimate, so remove them first with [unique()].
 #'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.
@@ -99,11 +87,7 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
     root <- columns$rows^(1 / (length(columns$names) + 1))
     if (is.null(bins)) bins <- max(2, ceiling(root - 1e-9))
   }
-  found <- mutual_info_cpp(columns, method, bins, k, control)
-  if (found[2L] > 0) {
-    inform_copies(found[2L])
-  }
-  found[1L] / log(base)
+  mutual_info_cpp(columns, method, bins, k, control) / log(base)
 }
 
 information_methods <- c("auto", "discrete", "bins", "kde", "knn")
@@ -135,17 +119,8 @@ check_information_size <- function(columns, method, call = parent.frame()) {
   }
 }
 
-inform_copies <- function(copies) {
-  noun <- if (copies == 1) "copy" else "copies"
-  inform_data(
-    c(paste("Left out", format_count(copies), noun, "of other rows."),
-      i = "Copies would make any two variables look related."),
-    class = "copied_rows"
-  )
-}
-
 table_information <- function(x, given, method, call = parent.frame()) {
-  summary <- summarise_table(x, call)
+  check_two_way_table(x, call)
   if (!is.null(given) || (method != "auto" && method != "discrete")) {
     abort_input(
       c("A table takes no {.arg given}, and only the methods {.val auto} and {.val discrete}.",
@@ -153,9 +128,9 @@ table_information <- function(x, given, method, call = parent.frame()) {
       class = "argument", call = call
     )
   }
-  total <- summary[1L]
+  total <- sum(x, 0)
   # A table of one count is a certainty.
-  counts <- total != 1 && summary[3L] == 1
+  counts <- total != 1 && all(x == trunc(x))
   is_table <- inherits(x, "table")
   # Published probabilities are rounded, and their sum is off by a little.
   if (!counts && !is_table && abs(total - 1) > 0.02) {
@@ -186,16 +161,14 @@ check_not_observations <- function(x, call) {
   }
 }
 
-# The table_summary_cpp() of `x`, which must be a two-way table.
-summarise_table <- function(x, call) {
-  summary <- if (is.numeric(x)) table_summary_cpp(x)
+check_two_way_table <- function(x, call) {
   problem <- if (length(attr(x, "dim")) != 2L) {
     "has {length(dim(x))} dimension{?s}"
-  } else if (is.null(summary)) {
+  } else if (!is.numeric(x)) {
     "is not numeric"
-  } else if (is.na(summary[1L])) {
+  } else if (!all(is.finite(x))) {
     "has a missing or infinite entry"
-  } else if (summary[2L] < 0) {
+  } else if (any(x < 0)) {
     "has a negative entry"
   }
   if (!is.null(problem)) {
@@ -205,5 +178,4 @@ summarise_table <- function(x, call) {
       class = "not_a_table", call = call
     )
   }
-  summary
 }

@@ -62,14 +62,11 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   # By the last column, and in place. Only xi is weaker the more negative it is.
   by_size <- names(columns)[length(columns)] != "xi"
   pairs <- sort_scan_cpp(columns, by_size, test, table$names, position, control)
-  if (test) {
-    poll_cpp(control)
-    columns$p_adjusted <- adjust_sorted(columns$p_value, p_adjust)
-  }
+  if (test) columns$p_adjusted <- adjust_sorted(columns$p_value, p_adjust, control)
   scan <- new_table(c(pairs, columns), "condep_scan")
   attr(scan, "scan") <- list(
-    data = if (isS4(data)) table$values else data, variables = table$names,
-    target = if (position > 0L) table$names[position],
+    data = rlang::duplicate(if (isS4(data)) table$values else data),
+    variables = rlang::duplicate(table$names), target = if (position > 0L) table$names[position],
     pairs = count, p_adjust = p_adjust, format = result_format
   )
   scan
@@ -113,18 +110,9 @@ measure_pairs <- function(table, count, target, outputs, control) {
     control$threads,
     .label = "Scanning pairs", .call = control$frame
   )
-  found <- if (length(chunks) == 1L) chunks[[1L]] else join_chunks(chunks)
-  inform_any_copies(found$copies)
-  columns <- found$columns
+  columns <- if (length(chunks) == 1L) chunks[[1L]] else do.call(Map, c(list(c), chunks))
   names(columns) <- c("n", outputs)
   columns
-}
-
-join_chunks <- function(chunks) {
-  list(
-    columns = do.call(Map, c(list(c), lapply(chunks, `[[`, "columns"))),
-    copies = vapply(chunks, `[[`, 0, "copies")
-  )
 }
 
 scan_chunk <- function(range, table, target, outputs, threads) {
@@ -132,8 +120,12 @@ scan_chunk <- function(range, table, target, outputs, threads) {
 }
 
 # p.adjust() would sort again, and copy the column several times.
-adjust_sorted <- function(p_values, method) {
-  if (method %in% c("BH", "fdr")) adjust_sorted_cpp(p_values) else stats::p.adjust(p_values, method)
+adjust_sorted <- function(p_values, method, control) {
+  poll_cpp(control)
+  if (method %in% c("BH", "fdr")) {
+    return(adjust_sorted_cpp(p_values, control))
+  }
+  stats::p.adjust(p_values, method)
 }
 
 #' @export
@@ -153,7 +145,7 @@ report_blocks.condep_scan <- function(x, ...) {
           "Related at the 5% level (", error_rate_words(scan$p_adjust), "): ",
           format_count(sum(x$p_adjusted <= 0.05, na.rm = TRUE)), part, "."
         ),
-        untested_note(x$p_value)
+        untested_note(x$p_value, test_obstacles[ifelse(x$n[is.na(x$p_value)] < 4L, 1L, 2L)])
       ))
     },
     block_table(x, max_rows = 10)

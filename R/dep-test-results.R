@@ -1,17 +1,39 @@
 # What dep_test(), dag_test() and ggm_check() share: checking columns, and reading results.
 
+# In the order of the enumerations in src/core/independence/result.h.
 test_methods <- c("auto", "linear", "discrete", "nonlinear")
+link_patterns <- c("monotone", "curved", "wavy", "groups")
+test_obstacles <- c(
+  "fewer than 4 complete rows", "a variable is constant",
+  "the given variables leave no variation", "too few rows for the given variables"
+)
+
 single_test_methods <- c(test_methods, "mic")
 
-inform_any_copies <- function(copies) {
-  if (any(copies > 0L)) {
-    inform_copies(max(copies))
-  }
+# The columns that the core returns, with words for its codes and with `p_value`.
+named_tests <- function(tests) {
+  tests$method <- test_methods[tests$method + 1L]
+  tests$pattern <- c(NA, link_patterns)[tests$pattern + 1L]
+  tests$reason <- c(NA, test_obstacles)[tests$reason + 1L]
+  tests$p_value <- p_from_log(tests$log_p)
+  tests
 }
 
-by_evidence <- function(columns, log_p) {
-  rows_of(columns, strongest_first_cpp(-log_p, run_control()))
+# No finite sample rules chance out, so a p-value too small for a double is not rounded to 0.
+p_from_log <- function(log_p) pmax.int(exp(log_p), .Machine$double.xmin)
+
+# The lower (`side` -1) or upper (1) ends of the intervals. A correlation is near normal on Fisher's
+# scale, and an association between groups when squared.
+confidence_bound <- function(tests, conf_level, side) {
+  margin <- side * stats::qnorm((1 + conf_level) / 2) * tests$std_error
+  bound <- tanh(atanh(tests$estimate) + margin)
+  groups <- which(tests$pattern == "groups")
+  bound[groups] <- sqrt(pmin.int(pmax.int(tests$estimate[groups]^2 + margin[groups], 0), 1))
+  bound
 }
+
+# Evidence that differs only by rounding keeps its order.
+by_evidence <- function(columns, log_p) rows_of(columns, order(round(log_p, 9)))
 
 # How a pattern reads in a sentence, as in "a curved link".
 pattern_words <- function(pattern, estimate = NULL) {
@@ -39,11 +61,12 @@ error_rate_words <- function(p_adjust) {
   }
 }
 
-untested_note <- function(p_values) {
+untested_note <- function(p_values, reasons = NULL) {
   if (anyNA(p_values)) {
-    paste(
-      count_of(sum(is.na(p_values)), "pair"), "could not be tested:",
-      "too few complete rows, or no variation left."
+    reasons <- reasons %||% "too few complete rows, or no variation left"
+    paste0(
+      count_of(sum(is.na(p_values)), "pair"), " could not be tested: ",
+      paste(unique(reasons[!is.na(reasons)]), collapse = "; "), "."
     )
   }
 }

@@ -30,9 +30,6 @@
 #' * `"mic"` compares the total information coefficient (see [mic()]) with its values in
 #'   `permutations` shuffles. It takes no `given`, and `set.seed()` decides its result.
 #'
-#' Except under `"linear"`, copies of a row count once if they are over 5% of the rows; see
-#' [mutual_info()].
-#'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.
 #' @param given The variables to condition on: a vector, a data frame, or with `data` column names.
@@ -91,16 +88,51 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
     paste(labels[1L], "and", labels[2L], "given", list_names(labels[-(1:2)]))
   }
 
-  test <- if (method == "mic") {
-    permutation_test(columns, check_count(permutations), data_name, control)
+  if (method == "mic") {
+    test <- permutation_test(columns, check_count(permutations), data_name, control)
+    if (is.na(test$p.value)) warn_untestable(columns, labels)
+    return(test)
+  }
+  statement <- list(seq_along(labels))
+  check_test_columns(columns, statement, method, control$frame)
+  test <- named_tests(test_statements_cpp(columns, statement, match(method, test_methods), control))
+  if (is.na(test$p_value)) warn_untestable(columns, labels, test$reason)
+  as_htest(test, length(labels) > 2L, conf_level, data_name)
+}
+
+as_htest <- function(test, conditional, conf_level, data_name) {
+  of_groups <- identical(test$pattern, "groups")
+  parts <- switch(test$method,
+    linear = list(
+      statistic = if (of_groups) c(F = test$statistic) else c(t = test$statistic),
+      parameter = c(df1 = if (of_groups) test$df, df2 = test$residual_df), method = "Linear"
+    ),
+    discrete = list(
+      statistic = c(G = test$statistic), parameter = c(df = test$df), method = "Contingency"
+    ),
+    nonlinear = list(statistic = c(`X-squared` = test$statistic), method = "Smooth rank")
+  )
+  if (length(parts$parameter) == 1L) names(parts$parameter) <- "df"
+  parts$method <- paste0(parts$method, " test of ", if (conditional) "conditional ", "independence")
+  is_smooth <- test$method == "nonlinear"
+  estimate <- test$estimate
+  names(estimate) <- if (of_groups) {
+    "association"
   } else {
-    check_test_columns(columns, list(seq_along(labels)), method, control$frame)
-    htest_cpp(columns, method, conf_level, data_name, control)
+    paste0(if (conditional) "partial ", "correlation", if (is_smooth) " of normal scores")
   }
-  if (is.na(.subset2(test, "p.value"))) {
-    warn_untestable(columns, labels)
+  interval <- c(confidence_bound(test, conf_level, -1), confidence_bound(test, conf_level, 1))
+  attr(interval, "conf.level") <- conf_level # nolint: object_name.
+  alternative <- if (test$method == "linear") "linear dependence" else "any dependence"
+  if (is_smooth && !is.na(test$pattern)) {
+    alternative <- paste0(alternative, " (likeliest: ", pattern_words(test$pattern, estimate), ")")
   }
-  test
+  htest <- c(parts, list(
+    p.value = test$p_value, estimate = estimate, conf.int = interval, alternative = alternative,
+    n = test$n, pattern = test$pattern, data.name = data_name
+  ))
+  class(htest) <- "htest"
+  htest
 }
 
 check_mic_only <- function(method, has_given, call = parent.frame()) {
@@ -120,17 +152,16 @@ check_mic_only <- function(method, has_given, call = parent.frame()) {
 
 permutation_test <- function(columns, permutations, data_name, control) {
   check_mic_size(columns$rows, call = control$frame)
-  found <- tic_test_cpp(columns, permutations, draw_seed(), control)
-  inform_any_copies(found$copies)
+  found <- as.list(tic_test_cpp(columns, permutations, draw_seed(), control))
   structure(class = "htest", list(
     statistic = c(TIC = found$statistic), parameter = c(permutations = permutations),
     p.value = if (is.na(found$statistic)) NA_real_ else (found$as_large + 1) / (permutations + 1),
-    method = "Permutation test of the total information coefficient", n = found$n,
-    pattern = NA_character_, data.name = data_name
+    method = "Permutation test of the total information coefficient",
+    n = as.integer(found$n), pattern = NA_character_, data.name = data_name
   ))
 }
 
-warn_untestable <- function(columns, labels) {
+warn_untestable <- function(columns, labels, reason = NULL) {
   complete <- complete_columns(columns)
   constant <- labels[1:2][vapply(complete$values[1:2], function(x) all(x == x[1L]), NA)]
   cause <- if (complete$rows < 4L) {
@@ -138,7 +169,7 @@ warn_untestable <- function(columns, labels) {
   } else if (length(constant) > 0L) {
     "{.val {constant}} {?is/are} constant in the complete rows."
   } else {
-    "The rows are too few for the given variables, or these leave no variation."
+    "The cause: {reason}."
   }
   warn_data(c("There is nothing to test, so the p-value is {.val {NA}}.", i = cause), "untestable")
 }

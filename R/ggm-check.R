@@ -12,8 +12,9 @@
 #' @param p_adjust A method of [stats::p.adjust()].
 #' @inheritParams mic
 #' @returns A data frame with a row for each pair without an edge, strongest evidence first: `from`,
-#'   `to`, `n`, `pattern`, `statistic`, `p_value` and `p_adjusted`; see [dep_test()].
-#'   `plot()` draws the graph in grey, with the pairs that are flagged at 5%.
+#'   `to`, `n`, `pattern`, `statistic`, `p_value` and `p_adjusted`, as in [dep_test()], and the
+#'   `reason` why a p-value is `NA`. `plot()` draws the graph in grey, with the pairs that are
+#'   flagged at 5%.
 #' @inherit dep_test references
 #' @examples
 #' set.seed(1)
@@ -44,13 +45,17 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
   joined[rbind(fit$edges, fit$edges[, 2:1])] <- TRUE
   pairs <- which(!joined & lower.tri(joined), arr.ind = TRUE)
   neighbours <- lapply(seq_len(size), function(j) setdiff(which(joined[, j]), j))
-  tests <- test_missing_edges_cpp(table, pairs[, 2L], pairs[, 1L], neighbours, control)
-  inform_any_copies(tests$copies)
+  # The core prefers the first of two equally good ends, and names do not depend on column order.
+  by_name <- order(enc2utf8(table$names), method = "radix")
+  place <- matrix(match(pairs, by_name), ncol = 2L)
+  first <- by_name[pmin(place[, 1L], place[, 2L])]
+  second <- by_name[pmax(place[, 1L], place[, 2L])]
+  tests <- named_tests(test_missing_edges_cpp(table, first, second, neighbours, control))
 
   columns <- c(
     list(from = table$names[pairs[, 2L]], to = table$names[pairs[, 1L]]),
     tests[c("n", "pattern", "statistic", "p_value")],
-    list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust))
+    list(p_adjusted = stats::p.adjust(tests$p_value, p_adjust), reason = tests$reason)
   )
   result <- new_table(by_evidence(columns, tests$log_p), "condep_ggm_check")
   attr(result, "check") <- list(
@@ -74,10 +79,18 @@ report_blocks.condep_ggm_check <- function(x, ...) {
       "The clearest is ", pattern_words(x$pattern[strongest]), " between ", x$from[strongest],
       " and ", x$to[strongest], "."
     )
-  } else if (!all(is.na(x$p_value))) {
+  } else if (!anyNA(x$p_value)) {
     paste0("No pair shows dependence that the graph misses, ", level, ".")
+  } else {
+    paste0(
+      "The check is incomplete. Of ", count_of(sum(!is.na(x$p_value)), "pair"),
+      " tested, none is flagged ", level, "."
+    )
   }
-  list(title, block_text(c(verdict, untested_note(x$p_value))), block_table(x, max_rows = 10))
+  list(
+    title, block_text(c(verdict, untested_note(x$p_value, x$reason))),
+    block_table(new_table(.subset(x, names(x) != "reason")), max_rows = 10)
+  )
 }
 
 #' @rdname ggm_check
@@ -105,7 +118,10 @@ plot.condep_ggm_check <- function(x, main = NULL, ...) {
     legend = if (length(kind) > 0L) {
       list(legend_edge(labels[present], colours[present], widths[present], lines[present]))
     },
-    main = main, note = if (length(flagged) == 0L) "No pair is flagged."
+    main = main,
+    note = if (length(flagged) == 0L) {
+      if (anyNA(x$p_value)) "Some pairs could not be tested." else "No pair is flagged."
+    }
   )
   invisible(x)
 }

@@ -18,7 +18,7 @@ dag_test(
   threads = NULL
 )
 
-\method{tidy}{condep_dag_test}(x, ...)
+\method{tidy}{condep_dag_test}(x, conf.int = TRUE, conf.level = x$conf_level, ...)
 
 \method{glance}{condep_dag_test}(x, ...)
 }
@@ -44,6 +44,8 @@ are ignored. A selected node needs no column; if it has one, it is given in ever
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else the
 available cores. The result does not depend on it.}
+
+\item{conf.int, conf.level}{Whether \code{tidy()} gives intervals, and their coverage.}
 }
 \value{
 A list with
@@ -51,7 +53,8 @@ A list with
 \item \code{p_value}, for the whole graph; \code{NA} if nothing could be tested;
 \item \code{tests}, a data frame with the strongest evidence first: \code{x}, \code{y}, \code{given} (a list), \code{method},
 \code{n}, \code{estimate}, \code{conf_low}, \code{conf_high}, \code{p_value}, \code{p_adjusted} and \code{pattern}, which are as
-in \code{\link[=dep_test]{dep_test()}};
+in \code{\link[=dep_test]{dep_test()}}; \code{std_error}, of \code{atanh(estimate)} or, for groups, of \code{estimate^2}; and
+the \code{reason} why a p-value is \code{NA};
 \item \code{fisher_c}, with its \code{statistic}, \code{df} and \code{p_value}, or \code{NULL}.
 }
 

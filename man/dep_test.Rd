@@ -74,9 +74,6 @@ Cochran-Mantel-Haenszel test, which has more power for an association that they 
 \item \code{"mic"} compares the total information coefficient (see \code{\link[=mic]{mic()}}) with its values in
 \code{permutations} shuffles. It takes no \code{given}, and \code{set.seed()} decides its result.
 }
-
-Except under \code{"linear"}, copies of a row count once if they are over 5\% of the rows; see
-\code{\link[=mutual_info]{mutual_info()}}.
 }
 
 \examples{

@@ -26,8 +26,9 @@ available cores. The result does not depend on it.}
 }
 \value{
 A data frame with a row for each pair without an edge, strongest evidence first: \code{from},
-\code{to}, \code{n}, \code{pattern}, \code{statistic}, \code{p_value} and \code{p_adjusted}; see \code{\link[=dep_test]{dep_test()}}.
-\code{plot()} draws the graph in grey, with the pairs that are flagged at 5\%.
+\code{to}, \code{n}, \code{pattern}, \code{statistic}, \code{p_value} and \code{p_adjusted}, as in \code{\link[=dep_test]{dep_test()}}, and the
+\code{reason} why a p-value is \code{NA}. \code{plot()} draws the graph in grey, with the pairs that are
+flagged at 5\%.
 }
 \description{
 A Gaussian graph sees only links that rise or fall throughout. For each pair without an edge,

@@ -7,12 +7,15 @@
 \usage{
 \method{glance}{condep_mic}(x, ...)
 
-\method{tidy}{condep_mic}(x, ...)
+\method{tidy}{condep_mic}(x, conf.int = FALSE, conf.level = 0.95, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=mic_fit]{mic_fit()}}.}
 
 \item{...}{Must be empty.}
+
+\item{conf.int, conf.level}{As in broom. A score has no interval, so \code{conf.int = TRUE} adds
+columns of \code{NA}.}
 }
 \value{
 \code{glance()} returns a data frame with these columns:

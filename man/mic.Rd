@@ -60,12 +60,14 @@ columns, and \code{NA} for shapes with too many cells.
 }
 }
 \description{
-MIC scores how well some grid over the scatterplot of \code{x} and \code{y} separates the points. It is 1
-for a noiseless relation of any shape and falls as noise grows. \code{mic()} returns that number.
-\code{mic_fit()} also returns the related statistics, the score of every grid shape, and the winning
-grid.
+MIC scores how well some grid over the scatterplot of \code{x} and \code{y} separates the points. It is
+near 1 for a noiseless relation of any shape and falls as noise grows. No grid can part tied
+values, so with ties even a noiseless relation can score far below 1.
 }
 \details{
+\code{mic()} returns that number. \code{mic_fit()} also returns the related statistics, the score of every
+grid shape, and the winning grid.
+
 A grid's score is the mutual information of its rows and columns, divided by the logarithm of
 the smaller number of bins. The \emph{characteristic matrix} holds the best score found for each
 shape of up to \code{n^exponent} cells, and MIC is its largest entry. Only the order of the values

@@ -75,23 +75,9 @@ any category. It is steadier than \code{"knn"} on weak relations, and runs low o
 }
 
 Every method loses accuracy with each further given variable.
-}
 
-\section{Copied rows}{
-
-A table whose rows were copied, say by a join, looks as if each variable determined the other.
-So for \code{"knn"} and \code{"kde"} copies count once, and a message says so. It takes more than 10
-distinct rows to tell copies from ties, and one of two signs: whole rows repeat far more often
-than the spacing of the values explains, or every row's count is a multiple of one number
-although no variable has equal counts. A heap at one point, such as both variables being 0, keeps
-its share.
-
-Coarsely rounded values also tie by chance. There, uneven copies such as those of a resample show
-as counts that differ too much between neighbouring pairs of values, and every count is divided
-by that factor. This needs a cloud of points that thins out toward its edges, no \code{given}, at
-least 15 values of each variable, and about 30 rows for each value. Other uneven copies among
-such values, and copies among categories, cannot be told from ties and raise the estimate; remove
-those yourself.
+Every row counts. Rows that were repeated, say by a join, make each variable seem to determine
+the other and raise the estimate, so remove them first with \code{\link[=unique]{unique()}}.
 }
 
 \examples{

@@ -494,43 +494,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// htest_cpp
-SEXP htest_cpp(SEXP table, SEXP method, SEXP conf_level, SEXP data_name, SEXP control);
-RcppExport SEXP _condep_htest_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP conf_levelSEXP, SEXP data_nameSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type conf_level(conf_levelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type data_name(data_nameSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(htest_cpp(table, method, conf_level, data_name, control));
-    return rcpp_result_gen;
-END_RCPP
-}
 // test_statements_cpp
-SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level, SEXP control);
-RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP conf_levelSEXP, SEXP controlSEXP) {
+SEXP test_statements_cpp(SEXP table, SEXP statements, int method, SEXP control);
+RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type statements(statementsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< double >::type conf_level(conf_levelSEXP);
+    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(test_statements_cpp(table, statements, method, conf_level, control));
+    rcpp_result_gen = Rcpp::wrap(test_statements_cpp(table, statements, method, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // test_missing_edges_cpp
-SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, Rcpp::List neighbours, SEXP control);
+SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP control);
 RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type from(fromSEXP);
     Rcpp::traits::input_parameter< SEXP >::type to(toSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type neighbours(neighboursSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type neighbours(neighboursSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(test_missing_edges_cpp(table, from, to, neighbours, control));
     return rcpp_result_gen;
@@ -549,6 +534,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fisher_c_cpp
+SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control);
+RcppExport SEXP _condep_fisher_c_cpp(SEXP dagSEXP, SEXP tableSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(fisher_c_cpp(dag, table, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // scan_pairs_cpp
 SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP measures, SEXP control);
 RcppExport SEXP _condep_scan_pairs_cpp(SEXP tableSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP targetSEXP, SEXP measuresSEXP, SEXP controlSEXP) {
@@ -564,15 +561,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// fisher_c_cpp
-SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control);
-RcppExport SEXP _condep_fisher_c_cpp(SEXP dagSEXP, SEXP tableSEXP, SEXP controlSEXP) {
+// sort_scan_cpp
+SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, int target, SEXP control);
+RcppExport SEXP _condep_sort_scan_cpp(SEXP columnsSEXP, SEXP by_sizeSEXP, SEXP testedSEXP, SEXP namesSEXP, SEXP targetSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_size(by_sizeSEXP);
+    Rcpp::traits::input_parameter< bool >::type tested(testedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< int >::type target(targetSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(fisher_c_cpp(dag, table, control));
+    rcpp_result_gen = Rcpp::wrap(sort_scan_cpp(columns, by_size, tested, names, target, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// adjust_sorted_cpp
+SEXP adjust_sorted_cpp(Rcpp::NumericVector p_values, SEXP control);
+RcppExport SEXP _condep_adjust_sorted_cpp(SEXP p_valuesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type p_values(p_valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(adjust_sorted_cpp(p_values, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -588,29 +599,27 @@ BEGIN_RCPP
 END_RCPP
 }
 // mic_cpp
-SEXP mic_cpp(SEXP x, SEXP y, SEXP data, SEXP exponent, SEXP clumps, const std::string& estimator, SEXP control);
-RcppExport SEXP _condep_mic_cpp(SEXP xSEXP, SEXP ySEXP, SEXP dataSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
+SEXP mic_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator, SEXP control);
+RcppExport SEXP _condep_mic_cpp(SEXP pairSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type exponent(exponentSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type clumps(clumpsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pair(pairSEXP);
+    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
+    Rcpp::traits::input_parameter< double >::type clumps(clumpsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(mic_cpp(x, y, data, exponent, clumps, estimator, control));
+    rcpp_result_gen = Rcpp::wrap(mic_cpp(pair, exponent, clumps, estimator, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // mic_fit_cpp
-SEXP mic_fit_cpp(SEXP pair, SEXP exponent, SEXP clumps, const std::string& estimator, SEXP control);
+SEXP mic_fit_cpp(SEXP pair, double exponent, double clumps, const std::string& estimator, SEXP control);
 RcppExport SEXP _condep_mic_fit_cpp(SEXP pairSEXP, SEXP exponentSEXP, SEXP clumpsSEXP, SEXP estimatorSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type pair(pairSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type exponent(exponentSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type clumps(clumpsSEXP);
+    Rcpp::traits::input_parameter< double >::type exponent(exponentSEXP);
+    Rcpp::traits::input_parameter< double >::type clumps(clumpsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(mic_fit_cpp(pair, exponent, clumps, estimator, control));
@@ -631,22 +640,12 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// table_summary_cpp
-SEXP table_summary_cpp(SEXP table);
-RcppExport SEXP _condep_table_summary_cpp(SEXP tableSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(table_summary_cpp(table));
-    return rcpp_result_gen;
-END_RCPP
-}
 // table_information_cpp
-double table_information_cpp(SEXP counts, bool less_chance);
+double table_information_cpp(Rcpp::NumericMatrix counts, bool less_chance);
 RcppExport SEXP _condep_table_information_cpp(SEXP countsSEXP, SEXP less_chanceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< bool >::type less_chance(less_chanceSEXP);
     rcpp_result_gen = Rcpp::wrap(table_information_cpp(counts, less_chance));
     return rcpp_result_gen;
@@ -787,52 +786,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(path_weights_cpp(edges, ends, names, fitted, precision, max_paths, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// strongest_first_cpp
-SEXP strongest_first_cpp(Rcpp::NumericVector strength, SEXP control);
-RcppExport SEXP _condep_strongest_first_cpp(SEXP strengthSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type strength(strengthSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(strongest_first_cpp(strength, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// p_from_log_cpp
-SEXP p_from_log_cpp(Rcpp::NumericVector log_p);
-RcppExport SEXP _condep_p_from_log_cpp(SEXP log_pSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type log_p(log_pSEXP);
-    rcpp_result_gen = Rcpp::wrap(p_from_log_cpp(log_p));
-    return rcpp_result_gen;
-END_RCPP
-}
-// adjust_sorted_cpp
-SEXP adjust_sorted_cpp(Rcpp::NumericVector p_values);
-RcppExport SEXP _condep_adjust_sorted_cpp(SEXP p_valuesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type p_values(p_valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(adjust_sorted_cpp(p_values));
-    return rcpp_result_gen;
-END_RCPP
-}
-// sort_scan_cpp
-SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, int target, SEXP control);
-RcppExport SEXP _condep_sort_scan_cpp(SEXP columnsSEXP, SEXP by_sizeSEXP, SEXP testedSEXP, SEXP namesSEXP, SEXP targetSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< bool >::type by_size(by_sizeSEXP);
-    Rcpp::traits::input_parameter< bool >::type tested(testedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    Rcpp::traits::input_parameter< int >::type target(targetSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(sort_scan_cpp(columns, by_size, tested, names, target, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -991,17 +944,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_fitted_partial_cor_cpp", (DL_FUNC) &_condep_fitted_partial_cor_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
-    {"_condep_htest_cpp", (DL_FUNC) &_condep_htest_cpp, 5},
-    {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 5},
+    {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
     {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
-    {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},
     {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
+    {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},
+    {"_condep_sort_scan_cpp", (DL_FUNC) &_condep_sort_scan_cpp, 6},
+    {"_condep_adjust_sorted_cpp", (DL_FUNC) &_condep_adjust_sorted_cpp, 2},
     {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},
-    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 7},
+    {"_condep_mic_cpp", (DL_FUNC) &_condep_mic_cpp, 5},
     {"_condep_mic_fit_cpp", (DL_FUNC) &_condep_mic_fit_cpp, 5},
     {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 5},
-    {"_condep_table_summary_cpp", (DL_FUNC) &_condep_table_summary_cpp, 1},
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
@@ -1014,10 +967,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},
-    {"_condep_strongest_first_cpp", (DL_FUNC) &_condep_strongest_first_cpp, 2},
-    {"_condep_p_from_log_cpp", (DL_FUNC) &_condep_p_from_log_cpp, 1},
-    {"_condep_adjust_sorted_cpp", (DL_FUNC) &_condep_adjust_sorted_cpp, 1},
-    {"_condep_sort_scan_cpp", (DL_FUNC) &_condep_sort_scan_cpp, 6},
     {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
     {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},

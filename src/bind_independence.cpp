@@ -1,67 +1,43 @@
-#include "bind_independence.h"
-
 #include <algorithm>
-#include <array>
-#include <functional>
-#include <string_view>
 #include <vector>
 
-#include "core/independence/evidence.h"
 #include "core/independence/graph_check.h"
 #include "core/independence/linear/fisher_c.h"
 #include "core/independence/scan/ranking.h"
 #include "core/independence/scan/scan.h"
 #include "core/independence/scan/tic_test.h"
 #include "core/independence/tests.h"
-#include "core/support/distributions.h"
 #include "dag_view.h"
 #include "host.h"
 
+using namespace condep;
+
 namespace {
 
-using condep::nan_to_na;
-using condep::TestResult;
-
-// In the order of TestMethod and LinkPattern.
-constexpr std::array<const char*, 4> kMethods{"auto", "linear", "discrete", "nonlinear"};
-constexpr std::array<const char*, 5> kPatterns{"", "monotone", "curved", "wavy", "groups"};
-
-SEXP method_name(condep::TestMethod method) {
-  return Rf_mkChar(kMethods[static_cast<std::size_t>(method)]);
-}
-
-SEXP test_columns(const std::vector<TestResult>& tests, double conf_level) {
-  const auto count = static_cast<R_xlen_t>(tests.size());
-  const auto numbers = [&](const auto& get) {
-    const SEXP column = Rf_allocVector(REALSXP, count);
-    std::transform(tests.begin(), tests.end(), REAL(column),
-                   [&](const TestResult& test) { return nan_to_na(std::invoke(get, test)); });
-    return column;
+// An enumeration becomes its position, from 0.
+SEXP test_columns(const std::vector<TestResult>& tests) {
+  const auto numbers = [&](double TestResult::*member) {
+    auto column = new_vector<REALSXP>(tests.size());
+    std::transform(tests.begin(), tests.end(), column.begin(),
+                   [=](const TestResult& test) { return nan_to_na(test.*member); });
+    return Rcpp::RObject(column);
   };
-  const auto integers = [&](std::size_t TestResult::*field) {
-    const SEXP column = Rf_allocVector(INTSXP, count);
-    std::transform(tests.begin(), tests.end(), INTEGER(column), std::mem_fn(field));
-    return column;
+  const auto integers = [&](auto TestResult::*member) {
+    auto column = new_vector<INTSXP>(tests.size());
+    std::transform(tests.begin(), tests.end(), column.begin(),
+                   [=](const TestResult& test) { return static_cast<int>(test.*member); });
+    return Rcpp::RObject(column);
   };
-  const auto words = [&](auto TestResult::*field, const auto& name) -> SEXP {
-    const condep::Shield column(Rf_allocVector(STRSXP, count));
-    for (R_xlen_t i = 0; i < count; ++i) SET_STRING_ELT(column, i, name(tests[i].*field));
-    return column;
-  };
-  const auto p_value = [](const TestResult& test) { return condep::p_from_log(test.log_p); };
-  const auto bounds = [&, z = condep::normal_quantile((1 + conf_level) / 2)](double side) {
-    return numbers([&](const TestResult& test) { return confidence_bound(test, side * z); });
-  };
-  return condep::named_list({{"method", words(&TestResult::method, method_name)},
-                             {"pattern", words(&TestResult::pattern, condep::pattern_name)},
-                             {"n", integers(&TestResult::rows)},
-                             {"copies", integers(&TestResult::copies)},
-                             {"log_p", numbers(&TestResult::log_p)},
-                             {"p_value", numbers(p_value)},
-                             {"statistic", numbers(&TestResult::statistic)},
-                             {"estimate", numbers(&TestResult::estimate)},
-                             {"conf_low", bounds(-1)},
-                             {"conf_high", bounds(1)}});
+  return named_list({{"method", integers(&TestResult::method)},
+                     {"pattern", integers(&TestResult::pattern)},
+                     {"reason", integers(&TestResult::obstacle)},
+                     {"n", integers(&TestResult::rows)},
+                     {"log_p", numbers(&TestResult::log_p)},
+                     {"statistic", numbers(&TestResult::statistic)},
+                     {"df", numbers(&TestResult::df)},
+                     {"residual_df", numbers(&TestResult::residual_df)},
+                     {"estimate", numbers(&TestResult::estimate)},
+                     {"std_error", numbers(&TestResult::std_error)}});
 }
 
 std::vector<int> from_zero(SEXP positions) {
@@ -78,50 +54,42 @@ std::vector<std::vector<int>> each_from_zero(SEXP lists) {
 
 }  // namespace
 
-condep::TestMethod condep::test_method(SEXP name) {
-  const std::string_view text = CHAR(STRING_ELT(name, 0));
-  return static_cast<TestMethod>(std::find(kMethods.begin(), kMethods.end(), text) -
-                                 kMethods.begin());
-}
-
-SEXP condep::pattern_name(LinkPattern pattern) {
-  if (pattern == LinkPattern::kNone) return NA_STRING;
-  return Rf_mkChar(kPatterns[static_cast<std::size_t>(pattern)]);
-}
-
 // Each statement holds the positions of x, y and the given columns.
 // [[Rcpp::export(rng = false)]]
-SEXP test_statements_cpp(SEXP table, SEXP statements, SEXP method, double conf_level,
-                         SEXP control) {
-  return condep::run(control, [&](condep::Control& c) {
-    return test_columns(
-        condep::test_statements(condep::coded_table_view(table), each_from_zero(statements),
-                                condep::test_method(method), c),
-        conf_level);
+SEXP test_statements_cpp(SEXP table, SEXP statements, int method, SEXP control) {
+  return run(control, [&](Control& c) {
+    return test_columns(test_statements(coded_table_view(table), each_from_zero(statements),
+                                        static_cast<TestMethod>(method - 1), c));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, Rcpp::List neighbours, SEXP control) {
-  return condep::run(control, [&](condep::Control& c) {
-    const condep::Table view = condep::table_view(table);
-    if (view.columns.size() != static_cast<std::size_t>(neighbours.size())) {
-      condep::fail_damaged_result();
-    }
-    return test_columns(condep::test_missing_edges(view, from_zero(from), from_zero(to),
-                                                   each_from_zero(neighbours), c),
-                        TestResult::kUnknown);
+SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP control) {
+  return run(control, [&](Control& c) {
+    const Table view = table_view(table);
+    const std::vector<std::vector<int>> around = each_from_zero(neighbours);
+    if (view.columns.size() != around.size()) fail_damaged_result();
+    return test_columns(test_missing_edges(view, from_zero(from), from_zero(to), around, c));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control) {
-  return condep::run(control, [&](condep::Control& c) {
-    const condep::PermutationResult result = condep::tic_test(
-        condep::table_view(table), permutations, static_cast<std::uint64_t>(seed), c);
-    return Rcpp::List::create(Rcpp::Named("n") = result.rows, Rcpp::Named("copies") = result.copies,
-                              Rcpp::Named("statistic") = nan_to_na(result.statistic),
-                              Rcpp::Named("as_large") = result.as_large);
+  return run(control, [&](Control& c) {
+    const PermutationResult result =
+        tic_test(table_view(table), permutations, static_cast<std::uint64_t>(seed), c);
+    return named_numbers(
+        {{"n", result.rows}, {"statistic", result.statistic}, {"as_large", result.as_large}});
+  });
+}
+
+// The statistic and its degrees of freedom, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const auto result = fisher_c(DagView(dag).graph(), table_view(table), c);
+    if (!result) return R_NilValue;
+    return named_numbers({{"statistic", result->statistic}, {"df", result->df}});
   });
 }
 
@@ -130,39 +98,64 @@ SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP measures,
                     SEXP control) {
-  return condep::run(control, [&](condep::Control& c) {
-    const condep::PairRange range{static_cast<std::size_t>(first) - 1,
-                                  static_cast<std::size_t>(last), target - 1};
-    const auto pairs = static_cast<R_xlen_t>(range.end - range.first);
-    Rcpp::IntegerVector rows(Rcpp::no_init(pairs));
-    Rcpp::List columns = Rcpp::List::create(rows);
-    condep::ScanOutput output{rows.begin(), {}};
-    std::vector<condep::Measure> chosen;
+  return run(control, [&](Control& c) {
+    const PairRange range{static_cast<std::size_t>(first) - 1, static_cast<std::size_t>(last),
+                          target - 1};
+    const std::size_t pairs = range.end - range.first;
+    Rcpp::List columns(1 + Rf_xlength(measures));
+    columns[0] = new_vector<INTSXP>(pairs);
+    ScanOutput output{INTEGER(columns[0]), {}};
+    std::vector<Measure> chosen;
     for (const int measure : from_zero(measures)) {
-      Rcpp::NumericVector values(Rcpp::no_init(pairs));
-      columns.push_back(values);
-      output.values.push_back(values.begin());
-      chosen.push_back(static_cast<condep::Measure>(measure));
+      chosen.push_back(static_cast<Measure>(measure));
+      columns[chosen.size()] = new_vector<REALSXP>(pairs);
+      output.values.push_back(REAL(columns[chosen.size()]));
     }
-    const std::size_t copies =
-        condep::scan_pairs(condep::table_view(table), range, chosen, output, c);
+    scan_pairs(table_view(table), range, chosen, output, c);
     for (double* values : output.values) {
       c.check();
       std::transform(values, values + pairs, values, nan_to_na);
     }
-    return Rcpp::List::create(Rcpp::Named("columns") = columns,
-                              Rcpp::Named("copies") = static_cast<double>(copies));
+    return columns;
   });
 }
 
-// The statistic and its degrees of freedom, or NULL.
+// Sorts the columns of scan_pairs_cpp() by the last, and if that is `tested` turns its logarithms
+// into p-values. It overwrites them, so nothing else may hold them. Returns `from` and `to`.
 // [[Rcpp::export(rng = false)]]
-SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
-  return condep::run(control, [&](condep::Control& c) -> SEXP {
-    const auto result =
-        condep::fisher_c(condep::DagView(dag).graph(), condep::table_view(table), c);
-    if (!result) return R_NilValue;
-    return Rcpp::List::create(Rcpp::Named("statistic") = result->statistic,
-                              Rcpp::Named("df") = result->df);
+SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, int target,
+                   SEXP control) {
+  return run(control, [&](Control& c) {
+    const Progress progress(c, "Sorting pairs", 0);
+    const R_xlen_t count = Rf_xlength(columns[0]);
+    double* last = REAL(columns[columns.size() - 1]);
+    const std::vector<int> pairs = strongest_first(last, count, by_size, c);
+    {
+      Series scratch = new_series(count);
+      reorder(INTEGER(columns[0]), pairs, scratch, c);
+      for (R_xlen_t j = 1; j < columns.size(); ++j) reorder(REAL(columns[j]), pairs, scratch, c);
+    }
+    if (tested) for_each_row(count, c, [=](std::size_t row) { last[row] = p_from_log(last[row]); });
+
+    const Shield from(allocate_vector(STRSXP, count));
+    c.check();
+    const Shield to(allocate_vector(STRSXP, count));
+    const SEXP* name = STRING_PTR_RO(names);
+    const auto set_names = [&, size = Rf_xlength(names)](R_xlen_t row) {
+      const PairCursor pair(pairs[row], size, target - 1);
+      SET_STRING_ELT(from, row, name[pair.from()]);
+      SET_STRING_ELT(to, row, name[pair.to()]);
+    };
+    for_each_row(count, c, set_names, false);
+    return named_list({{"from", SEXP{from}}, {"to", SEXP{to}}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP adjust_sorted_cpp(Rcpp::NumericVector p_values, SEXP control) {
+  return run(control, [&](Control&) {
+    auto adjusted = new_vector<REALSXP>(p_values.size());
+    adjust_false_discoveries(p_values.begin(), p_values.size(), adjusted.begin());
+    return adjusted;
   });
 }

@@ -28,9 +28,6 @@ coarsened <- function(r, f, g = f) {
     list(x = f(pair$x), y = g(pair$y))
   })
 }
-repeated <- function(case, rows) {
-  list(truth = case$truth, draw = case$draw, rows = rows)
-}
 noisy_labels <- function(levels, kept) {
   joint <- (kept * diag(levels) + (1 - kept) / levels) / levels
   list(truth = of_table(joint), draw = function(n) {
@@ -56,9 +53,6 @@ with_given <- function(truth, draw_given, effect) {
 above_zero <- function(x) pmax(x, 0)
 one_decimal <- function(x) round(x, 1)
 two_decimals <- function(x) round(x, 2)
-resample <- function(n) sample(n, replace = TRUE)
-join <- function(n) rep(1:n, 1 + rgeom(n, 0.3))
-thrice <- function(n) rep(seq_len(n), 3)
 likert <- function(x) findInterval(x, c(-1.2, -0.4, 0.4, 1.2))
 as_count <- function(mean) function(x) qpois(pnorm(x), mean)
 normal <- function(r) list(truth = of_normal(r), draw = function(n) normal_pair(n, r))
@@ -102,15 +96,6 @@ cases <- list(
   "26 categories, mostly the same" = noisy_labels(26, 0.8),
   "2 categories and continuous" = shifted_classes(c(0.9, 0.1), 2),
   "12 categories and continuous" = shifted_classes(rep(1 / 12, 12), 0.5),
-  "every row 5 times" = repeated(normal(0.7), function(n) rep(seq_len(n), 5)),
-  "resampled rows" = repeated(normal(0.7), resample),
-  "rows joined to 1 or more" = repeated(normal(0.7), join),
-  "rounded, every row 3 times" = repeated(coarsened(0.7, one_decimal), thrice),
-  "rounded, resampled rows" = repeated(coarsened(0.7, two_decimals), resample),
-  "one decimal, resampled rows" = repeated(coarsened(0.7, one_decimal), resample),
-  "one decimal, joined to 1 or more" = repeated(coarsened(0.7, one_decimal), join),
-  "zero-inflated, every row 3 times" = repeated(coarsened(0.7, above_zero), thrice),
-  "category and continuous, 3 times" = repeated(shifted_classes(rep(1 / 3, 3), 1), thrice),
   "given one cause, no link" = with_given(0, rnorm, identity),
   "given one cause" = with_given(0.3, rnorm, identity),
   "given a curved cause" = with_given(0.3, function(n) runif(n, -2, 2), function(z) z^2),
@@ -121,8 +106,7 @@ cases <- list(
 estimate <- function(case, n, independent) {
   data <- case$draw(n)
   if (independent) data$y <- case$draw(n)$y
-  if (!is.null(case$rows)) data <- lapply(data, `[`, case$rows(n))
-  suppressMessages(mutual_info(data$x, data$y, data$given, method = method, threads = 1))
+  mutual_info(data$x, data$y, data$given, method = method, threads = 1)
 }
 
 set.seed(1)

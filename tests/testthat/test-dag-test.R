@@ -100,3 +100,18 @@ test_that("tidy() and glance() use broom's names", {
     unlist(glance(result)), c(p.value = result$p_value, n.tests = 1, n.rejected = 1, nobs = 32)
   )
 })
+
+test_that("tidy() takes broom's arguments for intervals", {
+  result <- dag_test("wt -> hp -> mpg", mtcars, "linear")
+  partial <- cor(resid(lm(cbind(wt, mpg) ~ hp, mtcars)))[1, 2]
+  expect_equal(
+    tidy(result, conf.int = TRUE, conf.level = 0.9)$conf.high,
+    tanh(atanh(partial) + qnorm(0.95) / sqrt(32 - 4))
+  )
+  expect_false("conf.low" %in% names(tidy(result, conf.int = FALSE)))
+
+  # Format 1 has neither column.
+  result$tests[c("std_error", "reason")] <- NULL
+  expect_identical(tidy(result)$conf.low, result$tests$conf_low)
+  expect_error(tidy(result, conf.level = 0.9), "again", class = "condep_error_argument")
+})

@@ -31,5 +31,6 @@ test_that("tidy() has a row for each shape within the budget", {
 test_that("the methods refuse unknown arguments", {
   fit <- mic_fit("speed", "dist", data = cars)
   expect_error(glance(fit, eps = 0), class = "condep_error_argument")
-  expect_error(tidy(fit, conf.int = TRUE), class = "condep_error_argument")
+  expect_error(tidy(fit, eps = 0), class = "condep_error_argument")
+  expect_true(all(is.na(tidy(fit, conf.int = TRUE, conf.level = 0.9)[c("conf.low", "conf.high")])))
 })

@@ -149,3 +149,18 @@ test_that("bad settings and sizes are refused", {
   expect_error(mic(1:5000, 1:5000, exponent = 1), "exponent", class = "condep_error_limit")
   expect_error(mic(1:50000, 1:50000, clumps = 500), "clumps", class = "condep_error_limit")
 })
+
+test_that("ties keep a noiseless relation below 1", {
+  x <- rep(0:1, c(90, 10))
+  expect_equal(mic(x, x), -0.9 * log2(0.9) - 0.1 * log2(0.1))
+})
+
+test_that("a fit and a scan do not change when their data are sorted in place", {
+  skip_if_not_installed("data.table")
+  data <- data.frame(a = c(3, 1, 2, 5, 4), b = c(1, 5, 3, 2, 4))
+  results <- list(mic_fit("a", "b", data), mic_fit(data$a, data$b), dep_scan(data))
+  before <- serialize(results, NULL)
+  data.table::setorderv(data.table::setDT(data), "a")
+  expect_identical(data$a, c(1, 2, 3, 4, 5))
+  expect_identical(serialize(results, NULL), before)
+})

@@ -210,57 +210,13 @@ test_that("missing rows are left out, too few give NA, and a constant gives 0", 
   expect_identical(mutual_info(1:3, 1:3), NA_real_)
 })
 
-test_that("copied rows count once", {
+test_that("a long sample of rounded values has the information of its table", {
   withr::local_seed(9)
-  pair <- normal_pair(200, 0.5)
-  expect_once <- function(x, y, rows) {
-    expect_message(found <- mutual_info(x[rows], y[rows]), class = "condep_message_copied_rows")
-    expect_equal(found, mutual_info(x[unique(rows)], y[unique(rows)]))
-  }
-  expect_once(pair$x, pair$y, rep(1:200, 5))
-  expect_once(pair$x, pair$y, sample(200, replace = TRUE))
-  expect_once(pair$x, pair$y, rep(1:12, 5))
-  expect_once(pair$x, pair$y, c(1:200, 1:20))
-  expect_once(pair$x, pair$y > 0, sample(200, 600, replace = TRUE))
-  expect_once(round(pair$x, 1), round(pair$y, 1), rep(1:200, 2))
-  expect_once(pmax(pair$x, 0), pmax(pair$y, 0), rep(1:200, 3))
-  expect_snapshot(invisible(mutual_info(rep(pair$x, 2), rep(pair$y, 2))))
-
-  rounded <- lapply(normal_pair(2000, 0), round, 2)
-  rows <- sample(2000, replace = TRUE)
-  expect_lt(suppressMessages(mutual_info(rounded$x[rows], rounded$y[rows])), 0.05)
+  pair <- lapply(normal_pair(30000, 0.87), round, 1)
+  expect_lt(abs(mutual_info(pair$x, pair$y) + log(1 - 0.87^2) / 2), 0.025)
 })
 
-test_that("uneven copies among coarsely rounded values do not raise the estimate", {
-  withr::local_seed(14)
-  for (r in c(0, 0.7)) {
-    pair <- lapply(normal_pair(4000, r), round, 1)
-    for (rows in list(sample(4000, replace = TRUE), rep(1:4000, 1 + stats::rgeom(4000, 0.3)))) {
-      expect_message(
-        found <- mutual_info(pair$x[rows], pair$y[rows]),
-        class = "condep_message_copied_rows"
-      )
-      expect_lt(abs(found + log(1 - r^2) / 2), 0.06)
-    }
-  }
-})
-
-test_that("rough tables that hold no copies are kept", {
-  withr::local_seed(15)
-  for (n in c(800, 2000, 8000)) {
-    x <- round(stats::rnorm(n), 1)
-    y <- round(stats::rnorm(n), 1)
-    some <- stats::runif(n) < 0.2
-    cell <- sample(900, n, TRUE, stats::rexp(900))
-    expect_silent(mutual_info(x, y))
-    expect_silent(mutual_info(x, round(x + y / 7, 1)))
-    expect_silent(mutual_info(x, ifelse(some, round(2 * sin(5 * x), 1), y)))
-    expect_silent(mutual_info(ifelse(some, round(x), x), ifelse(some, round(y), y)))
-    expect_silent(mutual_info(cell %% 30, cell %/% 30))
-  }
-})
-
-test_that("ties that are no copies are kept", {
+test_that("values that repeat by design are levels", {
   design <- rep(1:100, 20)
   expect_silent(found <- mutual_info(design, design %% 7))
   expect_equal(found, log(7), tolerance = 0.02)

@@ -185,18 +185,28 @@ test_that("other methods leave the random numbers alone", {
   expect_identical(.Random.seed, seed)
 })
 
-test_that("incomplete rows are left out, and copies count once", {
+test_that("incomplete rows are left out", {
   test <- dep_test("Ozone", "Wind", "Solar.R", airquality)
   expect_identical(test$n, 111L)
   expect_equal(test, dep_test("Ozone", "Wind", "Solar.R", na.omit(airquality)))
+})
 
+test_that("people who gave the same answers all count", {
+  skip_if_not_installed("AER")
+  utils::data("HMDA", package = "AER", envir = environment())
+  test <- dep_test("hirat", "phist", data = HMDA)
+  expect_identical(test$n, 2380L)
+  expect_lt(test$p.value, 0.02)
+})
+
+test_that("a score with uneven ties is not found related to a rare flag", {
   withr::local_seed(1)
-  data <- random_table(60, 3)
-  expect_message(
-    copied <- dep_test("x1", "x2", "x3", data[rep(1:60, 5), ]),
-    class = "condep_message_copied_rows"
-  )
-  expect_equal(copied, dep_test("x1", "x2", "x3", data))
+  tests <- replicate(200, simplify = FALSE, {
+    score <- sample(rnorm(300), 5000, TRUE, rexp(300)^2)
+    dep_test(score, runif(5000) < 0.02)
+  })
+  expect_true(all(vapply(tests, `[[`, 0L, "n") == 5000L))
+  expect_lte(mean(vapply(tests, `[[`, 0, "p.value") <= 0.05), 0.08)
 })
 
 test_that("a constant or repeated confounder changes nothing", {
@@ -277,11 +287,12 @@ test_that("G is that of a log-linear model, whether the cells are few or outnumb
   }
 })
 
-test_that("a table of factors that was read twice counts once", {
+test_that("a table of factors that was read twice has twice the G", {
   withr::local_seed(1)
   data <- data.frame(x = factor(sample(5, 2000, TRUE)), y = factor(sample(6, 2000, TRUE)))
-  expect_message(twice <- dep_test("x", "y", data = rbind(data, data)), "copies")
-  expect_equal(twice, dep_test("x", "y", data = data))
+  twice <- suppressWarnings(dep_test("x", "y", data = rbind(data, data)))
+  expect_identical(twice$n, 4000L)
+  expect_equal(twice$statistic, 2 * dep_test("x", "y", data = data)$statistic)
 })
 
 test_that("levels that never meet in a stratum leave the order of the rows without effect", {

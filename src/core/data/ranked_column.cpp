@@ -1,54 +1,19 @@
 #include "core/data/ranked_column.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/support/parallel.h"
 
 namespace condep {
 namespace {
 
-// Neighbouring gaps between counts are about equal, on any smooth scale. Between random
-// measurements only one pair in nine is within this ratio, which no two small counts have exactly.
-constexpr double kEvenGapRatio = 0.79;
-
-// The smallest gap is the step of a scale if it comes twice, give or take rounding.
-constexpr double kSameGapRatio = 0.99;
-
-// A value votes once for each repeat, but a heap of zeros must not outvote the rest.
-constexpr int kMostVotes = 4;
-
 constexpr double kNanosecondsPerValue = 12;
-
-// Counts and rounded numbers tie by chance where they fill their scale: there the gaps on the two
-// sides of a value are alike, or one is a single step of the scale.
-bool has_isolated_ties(const RankedColumn& column, const double* values) {
-  const auto gap_after = [&](int index) {
-    return values[column.first_row(index + 1)] - values[column.first_row(index)];
-  };
-  double smallest = std::numeric_limits<double>::infinity();
-  double next_smallest = smallest;
-  for (int index = 0; index + 1 < column.groups(); ++index) {
-    next_smallest = std::min(next_smallest, std::max(smallest, gap_after(index)));
-    smallest = std::min(smallest, gap_after(index));
-  }
-  const double resolution = smallest > kSameGapRatio * next_smallest ? smallest : 0;
-  int votes = 0;
-  for (int index = 1; index + 1 < column.groups(); ++index) {
-    const double closer = std::min(gap_after(index - 1), gap_after(index));
-    const double farther = std::max(gap_after(index - 1), gap_after(index));
-    const bool isolated = closer < kEvenGapRatio * farther && resolution < kEvenGapRatio * closer;
-    votes += std::min(column.group_size(index) - 1, kMostVotes) * (isolated ? 1 : -1);
-  }
-  return votes > 0;
-}
 
 }  // namespace
 
 RankedColumn rank_column(const double* values, std::size_t rows, ColumnKind kind) {
   RankedColumn column{rank_values(values, rows)};
   column.category = kind == ColumnKind::kCategory;
-  column.isolated_ties = !column.category && column.has_ties() && has_isolated_ties(column, values);
   return column;
 }
 
@@ -86,7 +51,6 @@ void move_rows(const RankedColumn& column, const std::vector<int>& destination, 
   }
   result.starts.push_back(result.observed());
   result.category = column.category;
-  result.isolated_ties = column.isolated_ties;
 }
 
 const RankedColumn& combine(const RankedColumn& major, const RankedColumn& minor,
@@ -149,12 +113,6 @@ const RankedColumns& RowSubset::complete(const RankedColumn& x, const RankedColu
   return drop_incomplete();
 }
 
-const RankedColumns& RowSubset::select(const RankedColumns& columns,
-                                       const std::vector<char>& keep) {
-  result_ = columns;
-  return drop_unless(keep);
-}
-
 const RankedColumns& RowSubset::drop_incomplete() {
   const int rows = result_.front()->rows();
   const auto is_whole = [&](const RankedColumn* column) { return column->observed() == rows; };
@@ -165,14 +123,10 @@ const RankedColumns& RowSubset::drop_incomplete() {
       is_complete_[row] &= static_cast<char>(column->group[row] != RankedColumn::kMissing);
     }
   }
-  return drop_unless(is_complete_);
-}
-
-const RankedColumns& RowSubset::drop_unless(const std::vector<char>& keep) {
   int kept = 0;
-  destination_.resize(keep.size());
-  for (std::size_t row = 0; row < keep.size(); ++row) {
-    destination_[row] = keep[row] != 0 ? kept++ : RankedColumn::kMissing;
+  destination_.resize(rows);
+  for (int row = 0; row < rows; ++row) {
+    destination_[row] = is_complete_[row] != 0 ? kept++ : RankedColumn::kMissing;
   }
   subsets_.resize(result_.size());
   for (std::size_t j = 0; j < result_.size(); ++j) {

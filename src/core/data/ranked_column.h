@@ -13,8 +13,7 @@ namespace condep {
 /// A column reduced to order and ties, all that MIC and mutual information read. Made once, it
 /// serves every pair.
 struct RankedColumn : Ranking {
-  bool category = false;       ///< The order of the groups means nothing.
-  bool isolated_ties = false;  ///< Tied values lie too far from the next ones to tie by chance.
+  bool category = false;  ///< The order of the groups means nothing.
 };
 
 using RankedColumns = std::vector<const RankedColumn*>;
@@ -64,19 +63,15 @@ class Combination {
   RankedColumn results_[2];
 };
 
-/// Some rows of several columns. A result lasts until the next call.
+/// The complete rows of several columns. A result lasts until the next call.
 class RowSubset {
  public:
   /// The rows that every column has. Complete columns are passed on as they are.
   const RankedColumns& complete(const RankedColumns& columns);
   const RankedColumns& complete(const RankedColumn& x, const RankedColumn& y);
 
-  /// The rows whose `keep` is not 0.
-  const RankedColumns& select(const RankedColumns& columns, const std::vector<char>& keep);
-
  private:
   const RankedColumns& drop_incomplete();
-  const RankedColumns& drop_unless(const std::vector<char>& keep);
 
   RankedColumns result_;
   std::vector<RankedColumn> subsets_;

@@ -86,12 +86,4 @@ void set_association(TestResult& result, double excess, double null_variance, do
   result.std_error = std::sqrt(null_variance + 4 * noncentrality) / most;
 }
 
-// A correlation is near normal on Fisher's scale, and an association between groups when squared.
-double confidence_bound(const TestResult& result, double z) {
-  const double margin = z * result.std_error;
-  if (result.pattern != LinkPattern::kGroups)
-    return std::tanh(std::atanh(result.estimate) + margin);
-  return std::sqrt(std::clamp(result.estimate * result.estimate + margin, 0.0, 1.0));
-}
-
 }  // namespace condep

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/independence/result.h"
-#include "core/independence/smooth/features.h"
+#include "core/regression/features.h"
 
 namespace condep {
 
@@ -46,8 +46,5 @@ void set_correlation(TestResult& result, double correlation, double df, double i
 /// Sets the estimate to sqrt(excess / most), where `excess` is what a chi-square statistic has
 /// above its mean under independence, and `most` its largest possible value (Cramer's V).
 void set_association(TestResult& result, double excess, double null_variance, double most);
-
-/// The bound of the estimate's interval that lies `z` standard errors away.
-double confidence_bound(const TestResult& result, double z);
 
 }  // namespace condep

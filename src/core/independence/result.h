@@ -6,21 +6,24 @@
 
 namespace condep {
 
-/// src/bind_independence.cpp names these by position.
+// R/dep-test-results.R names the values of these three by position.
+
 enum class TestMethod : std::uint8_t { kAutomatic, kLinear, kDiscrete, kNonlinear };
 
-/// The form of dependence for which a test found the most evidence. Named there too.
+/// The form of dependence for which a test found the most evidence.
 enum class LinkPattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
 
-/// A test that cannot be made (too few rows, nothing varies) leaves the numbers NaN.
+/// Why a test cannot be made.
+enum class Obstacle : std::uint8_t { kNone, kFewRows, kConstant, kDetermined, kFewRowsForGiven };
+
+/// A test that meets an obstacle leaves the numbers NaN.
 struct TestResult {
   static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
   TestMethod method = TestMethod::kAutomatic;
   LinkPattern pattern = LinkPattern::kNone;
+  Obstacle obstacle = Obstacle::kNone;
   std::size_t rows = 0;
-  /// Rows that were left out as copies of others.
-  std::size_t copies = 0;
   /// On the log scale, so that very strong links can still be ranked.
   double log_p = kUnknown;
   double statistic = kUnknown;
@@ -31,5 +34,11 @@ struct TestResult {
   /// Of atanh(estimate), or for `LinkPattern::kGroups` of the estimate's square.
   double std_error = kUnknown;
 };
+
+inline TestResult untested(Obstacle obstacle) {
+  TestResult result;
+  result.obstacle = obstacle;
+  return result;
+}
 
 }  // namespace condep

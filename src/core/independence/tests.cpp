@@ -8,7 +8,6 @@
 #include "core/independence/discrete/discrete_test.h"
 #include "core/independence/linear/linear_test.h"
 #include "core/independence/smooth/rank_test.h"
-#include "core/information/entropy/copies.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -21,19 +20,6 @@ Variables varying_given(const CompleteCases& cases) {
   const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
   given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
   return given;
-}
-
-// Drops the copies of rows. The counts mostly show that there are none, with no need to sort.
-Cells count_distinct_cells(CompleteCases& cases, CopyFilter& copies, Control& control) {
-  if (cases.rows() == 0) return {};
-  const auto count = [&] { return count_cells(cases[0], cases[1], varying_given(cases), control); };
-  const Variables all = cases.from(0);
-  const bool isolated_ties =
-      std::any_of(all.begin(), all.end(), std::mem_fn(&Variable::has_isolated_ties));
-  Cells cells = count();
-  if (sizes_allow_copies(cells.sizes(), isolated_ties) && cases.drop_copies(copies))
-    cells = count();
-  return cells;
 }
 
 TestMethod resolve(TestMethod method, const CompleteCases& cases) {
@@ -55,8 +41,7 @@ TestMethod resolve(TestMethod method, const CompleteCases& cases) {
 TestResult IndependenceTester::test(Variables variables) {
   const Variable* whole = variables.front();
   CompleteCases cases(std::move(variables));
-  const std::size_t observed = cases.rows();
-  if (method_ != TestMethod::kLinear && observed > kManyRows) {
+  if (method_ != TestMethod::kLinear && cases.rows() > kManyRows) {
     // The first use of a variable sorts it.
     for (const Variable* variable : cases.from(0)) {
       variable->levels();
@@ -64,27 +49,27 @@ TestResult IndependenceTester::test(Variables variables) {
     }
   }
   const TestMethod method = resolve(method_, cases);
-  Cells cells;
-  if (method == TestMethod::kDiscrete) cells = count_distinct_cells(cases, copies_, control_);
-  if (method == TestMethod::kNonlinear) cases.drop_copies(copies_);
-  const Variable& x = cases[0];
-  const Variable& y = cases[1];
-  TestResult result;
-  if (x.rows() >= kFewestRows) {
-    if (method == TestMethod::kLinear) result = linear_test(x, y, cases.from(2), control_);
-    if (method == TestMethod::kDiscrete) result = discrete_test(cells, control_);
-    if (method == TestMethod::kNonlinear) result = nonlinear(x, y, varying_given(cases));
+  TestResult result = test_by(method, cases);
+  if (&cases[0] != whole) conditional_.forget();
+  if (result.obstacle > Obstacle::kFewRows && (cases[0].is_constant() || cases[1].is_constant())) {
+    result.obstacle = Obstacle::kConstant;
   }
-  if (&x != whole) conditional_.forget();
   result.method = method;
-  result.rows = x.rows();
-  result.copies = observed - x.rows();
+  result.rows = cases.rows();
   return result;
 }
 
-TestResult IndependenceTester::nonlinear(const Variable& x, const Variable& y,
-                                         const Variables& given) {
-  if (x.is_constant() || y.is_constant()) return {};
+TestResult IndependenceTester::test_by(TestMethod method, const CompleteCases& cases) {
+  const Variable& x = cases[0];
+  const Variable& y = cases[1];
+  if (cases.rows() < kFewestRows) return untested(Obstacle::kFewRows);
+  // Counting the levels of a number sorts it, which this test does not need.
+  if (method == TestMethod::kLinear) return linear_test(x, y, cases.from(2), control_);
+  if (x.is_constant() || y.is_constant()) return untested(Obstacle::kConstant);
+  const Variables given = varying_given(cases);
+  if (method == TestMethod::kDiscrete) {
+    return discrete_test(count_cells(x, y, given, control_), control_);
+  }
   const Variable& first = y.is_category() ? y : x;
   const Variable& second = y.is_category() ? x : y;
   return given.empty() ? rank_test(first, second) : conditional_.test(first, second, given);

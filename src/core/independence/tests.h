@@ -7,7 +7,7 @@
 #include "core/data/table.h"
 #include "core/independence/result.h"
 #include "core/independence/smooth/conditional_test.h"
-#include "core/independence/variable.h"
+#include "core/regression/variable.h"
 #include "core/support/control.h"
 
 namespace condep {
@@ -19,16 +19,15 @@ class IndependenceTester {
       : method_(method), control_(control), conditional_(control) {}
 
   /// Tests whether the first two variables are independent given the rest, on the rows in which
-  /// all are observed. Except in the textbook linear test, copies of a row count once.
+  /// all are observed.
   TestResult test(Variables variables);
 
  private:
-  TestResult nonlinear(const Variable& x, const Variable& y, const Variables& given);
+  TestResult test_by(TestMethod method, const CompleteCases& cases);
 
   TestMethod method_;
   Control& control_;
   ConditionalTester conditional_;
-  CopyFilter copies_;
 };
 
 /// The columns x, y and then those given.

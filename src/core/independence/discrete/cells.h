@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/independence/variable.h"
+#include "core/regression/variable.h"
 #include "core/support/control.h"
 
 namespace condep {

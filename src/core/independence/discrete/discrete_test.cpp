@@ -99,13 +99,13 @@ TestResult discrete_test(const Cells& table, Control& control) {
     largest_chi_square += total * static_cast<double>(std::min(rows.size(), columns.size()) - 1);
     ++informative_strata;
   }
-  TestResult result;
-  if (informative_strata == 0) return result;
+  if (informative_strata == 0) return untested(Obstacle::kDetermined);
 
   const std::vector<int> cells = table.sizes();
   const double g =
       2 * (sum_of_count_log_count(cells) + sum_of_count_log_count(strata) -
            sum_of_count_log_count(x_margin.all()) - sum_of_count_log_count(y_margin.all()));
+  TestResult result;
   result.pattern = LinkPattern::kGroups;
   result.statistic = std::max(g, 0.0);
   result.df = df;

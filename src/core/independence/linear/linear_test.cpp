@@ -159,7 +159,8 @@ TestResult linear_test(const Variable& x, const Variable& y, const Variables& gi
   const auto x_size = static_cast<double>(x_basis.size());
   const auto y_size = static_cast<double>(y_basis.size());
   const double smaller = std::min(x_size, y_size);
-  if (smaller == 0 || df <= std::max(x_size, y_size)) return result;
+  if (df <= std::max({x_size, y_size, 1.0})) return untested(Obstacle::kFewRowsForGiven);
+  if (smaller == 0) return untested(Obstacle::kDetermined);
 
   double sum = 0;
   for (std::size_t j = 0; j < y_basis.size(); ++j) sum += x_basis.explained(y_basis[j]);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/independence/result.h"
-#include "core/independence/variable.h"
+#include "core/regression/variable.h"
 #include "core/support/control.h"
 
 namespace condep {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/independence/variable.h"
+#include "core/regression/variable.h"
 
 namespace condep {
 

@@ -7,7 +7,8 @@
 #include "core/support/control.h"
 #include "core/support/parallel.h"
 
-// Puts the columns of a result in order, in place: a scan can have tens of millions of rows.
+// Puts the columns of a scan in order, in place. For the ten million pairs of 4,500 genes, R's
+// order() and p.adjust() take seconds in which no interrupt is seen, and copy every column.
 
 namespace condep {
 

@@ -33,7 +33,7 @@ class Measurer {
       case Measure::kSpearman:
         return correlation(x.standard_ranks(), y.standard_ranks());
       case Measure::kInformation:
-        return information(x, y);
+        return information_.estimate(x.ranked(), y.ranked());
       case Measure::kMic:
         return mic_.mic(x.ranked(), y.ranked());
       case Measure::kDistance:
@@ -43,26 +43,12 @@ class Measurer {
         return std::max(xi_correlation(x.ranked(), y.ranked()),
                         xi_correlation(y.ranked(), x.ranked()));
       case Measure::kLogP:
-        return log_p(x, y);
+        return tester_.test({&x, &y}).log_p;
     }
     return TestResult::kUnknown;
   }
 
-  std::size_t most_copies() const { return most_copies_; }
-
  private:
-  double information(const Variable& x, const Variable& y) {
-    const double estimate = information_.estimate(x.ranked(), y.ranked());
-    most_copies_ = std::max<std::size_t>(most_copies_, information_.copies());
-    return estimate;
-  }
-
-  double log_p(const Variable& x, const Variable& y) {
-    const TestResult result = tester_.test({&x, &y});
-    most_copies_ = std::max(most_copies_, result.copies);
-    return result.log_p;
-  }
-
   static double correlation(const Series& x, const Series& y) {
     const double product = inner(x, y);
     // A constant is standardized to zeros.
@@ -73,7 +59,6 @@ class Measurer {
   IndependenceTester tester_;
   InformationWorkspace information_;
   MicWorkspace mic_;
-  std::size_t most_copies_ = 0;
 };
 
 double nanoseconds_per_pair(const std::vector<Measure>& measures, std::size_t rows) {
@@ -100,8 +85,8 @@ PairCursor::PairCursor(std::size_t index, std::size_t columns, int target)
   to_ = from_ + 1 + index - from_ * (2 * columns - 1 - from_) / 2;
 }
 
-std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
-                       const ScanOutput& output, Control& control) {
+void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+                const ScanOutput& output, Control& control) {
   constexpr double kNanosecondsPerTask = 2e5;
   const std::size_t pairs = range.end - range.first;
   const double pair_cost = nanoseconds_per_pair(measures, table.rows);
@@ -135,12 +120,6 @@ std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Me
     }
     progress.advance(static_cast<std::int64_t>(end - first));
   });
-
-  std::size_t most_copies = 0;
-  for (const auto& measurer : measurers) {
-    if (measurer) most_copies = std::max(most_copies, measurer->most_copies());
-  }
-  return most_copies;
 }
 
 }  // namespace condep

@@ -58,8 +58,7 @@ struct ScanOutput {
 };
 
 /// Measures each pair on the rows that both columns have. Xi is the larger of its two directions.
-/// Returns the most rows that a pair left out as copies of others.
-std::size_t scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
-                       const ScanOutput& output, Control& control);
+void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+                const ScanOutput& output, Control& control);
 
 }  // namespace condep

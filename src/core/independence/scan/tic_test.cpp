@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/independence/result.h"
-#include "core/independence/variable.h"
 #include "core/information/mic/mic.h"
+#include "core/regression/variable.h"
 #include "core/support/parallel.h"
 #include "core/support/random.h"
 
@@ -16,15 +16,12 @@ namespace condep {
 PermutationResult tic_test(const Table& table, int permutations, std::uint64_t seed,
                            Control& control) {
   const auto variables = variables_of(table);
-  CompleteCases cases({variables[0].get(), variables[1].get()});
-  const auto complete = static_cast<int>(cases.rows());
-  CopyFilter filter;
-  cases.drop_copies(filter);
+  const CompleteCases cases({variables[0].get(), variables[1].get()});
   const RankedColumn& x = cases[0].ranked();
   const RankedColumn& y = cases[1].ranked();
   const int rows = x.rows();
   if (rows < MicWorkspace::kFewestPoints || cases[0].is_constant() || cases[1].is_constant()) {
-    return {rows, complete - rows, TestResult::kUnknown, 0};
+    return {rows, TestResult::kUnknown, 0};
   }
 
   // A test needs fewer candidate cuts than a measure does, as in Albanese and others (2018).
@@ -49,7 +46,7 @@ PermutationResult tic_test(const Table& table, int permutations, std::uint64_t s
     if (workspaces[worker]->tic(x, shuffled) >= threshold) ++as_large;
     progress.advance();
   });
-  return {rows, complete - rows, observed, as_large};
+  return {rows, observed, as_large};
 }
 
 }  // namespace condep

@@ -9,8 +9,6 @@ namespace condep {
 
 struct PermutationResult {
   int rows;
-  /// Rows that were left out as copies of others.
-  int copies;
   /// NaN if the rows are too few or a column is constant.
   double statistic;
   /// How many permutations gave a statistic at least as large.

@@ -3,10 +3,10 @@
 #include <cstddef>
 
 #include "core/independence/smooth/components.h"
-#include "core/independence/smooth/confounder_model.h"
-#include "core/independence/smooth/features.h"
-#include "core/independence/variable.h"
 #include "core/regression/basis.h"
+#include "core/regression/confounder_model.h"
+#include "core/regression/features.h"
+#include "core/regression/variable.h"
 
 namespace condep {
 

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "core/independence/smooth/features.h"
+#include "core/regression/features.h"
 
 namespace condep {
 namespace {
-
-// Enough for a sine of twelve periods.
-constexpr std::size_t kMostFeatures = 24;
 
 // Most of the level goes to the trend, so the test is nearly as powerful as a correlation there.
 // A small share costs the others little, since evidence grows exponentially with the sample.
@@ -37,11 +34,6 @@ constexpr std::array<Component, 4> kOfCategory{{
 }};
 
 }  // namespace
-
-std::size_t feature_count(std::size_t rows) {
-  constexpr std::size_t kRowsPerFeature = 4;
-  return std::clamp<std::size_t>(rows / kRowsPerFeature, 1, kMostFeatures);
-}
 
 Components::Components(bool x_is_category, std::size_t x_features, std::size_t y_features) {
   const auto keep = [&](const auto& candidates) {

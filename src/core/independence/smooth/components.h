@@ -21,9 +21,6 @@ struct Component {
   LinkPattern pattern;
 };
 
-/// How many features of a number the test uses with this many rows.
-std::size_t feature_count(std::size_t rows);
-
 /// The components for the features of x, a number or a category, and those of the number y. The
 /// first is the main one. Each is cut to the features that exist.
 class Components {

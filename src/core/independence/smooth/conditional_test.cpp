@@ -155,11 +155,11 @@ TestResult ConditionalTester::test(const Variable& x, const Variable& y, const V
     start_.emplace(given, control_);
     given_ = given;
   }
-  if (start_->model().residual_df() < 2) return {};
+  if (start_->model().residual_df() < 2) return untested(Obstacle::kFewRowsForGiven);
 
   const AdjustedFeatures& x_side = adjusted(x);
   const AdjustedFeatures& y_side = adjusted(y);
-  if (x_side.size() == 0 || y_side.size() == 0) return {};
+  if (x_side.size() == 0 || y_side.size() == 0) return untested(Obstacle::kDetermined);
   return y.is_category() ? test_categories(x_side, y_side, control_)
                          : test_components(x_side, y_side, x.is_category(), control_);
 }

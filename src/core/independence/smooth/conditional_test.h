@@ -5,8 +5,8 @@
 
 #include "core/independence/result.h"
 #include "core/independence/smooth/adjusted_features.h"
-#include "core/independence/smooth/confounder_model.h"
-#include "core/independence/variable.h"
+#include "core/regression/confounder_model.h"
+#include "core/regression/variable.h"
 #include "core/support/control.h"
 
 namespace condep {

@@ -58,7 +58,7 @@ TestResult rank_test(const Variable& x, const Variable& y) {
   TestResult result;
   const Features& x_features = x.features();
   const Features& y_features = y.features();
-  if (x_features.size() == 0 || y_features.size() == 0) return result;
+  if (x_features.size() == 0 || y_features.size() == 0) return untested(Obstacle::kConstant);
 
   Correlations x_with_y;
   Correlations y_with_x;

@@ -42,7 +42,6 @@ double InformationWorkspace::estimate(const RankedColumns& columns) {
 double InformationWorkspace::estimate_complete(const RankedColumns& columns) {
   const InformationMethod method = options_.method;
   const int rows = columns.front()->rows();
-  copies_ = 0;
   if (rows < 2) return kNoAnswer;
   if (columns.front()->groups() == 1 || columns.back()->groups() == 1) return 0;
   if (method == InformationMethod::kDiscrete) return discrete_.estimate(columns, false);
@@ -52,13 +51,8 @@ double InformationWorkspace::estimate_complete(const RankedColumns& columns) {
   }
 
   control_.check();
-  const RankedColumns& filtered = copy_filter_.apply(columns);
-  const RankedColumns& distinct =
-      filtered.front()->rows() < rows ? filtered : lattice_filter_.apply(columns);
-  control_.check();
-  copies_ = rows - distinct.front()->rows();
-  if (method == InformationMethod::kKernel) return kernel_information(distinct, control_);
-  return rows - copies_ > options_.neighbours ? neighbours_.estimate(distinct) : kNoAnswer;
+  if (method == InformationMethod::kKernel) return kernel_information(columns, control_);
+  return rows > options_.neighbours ? neighbours_.estimate(columns) : kNoAnswer;
 }
 
 std::optional<double> information_of_codes(const Table& table, InformationMethod method) {

@@ -3,10 +3,8 @@
 #include <optional>
 
 #include "core/data/ranked_column.h"
-#include "core/information/entropy/copies.h"
 #include "core/information/entropy/discrete.h"
 #include "core/information/entropy/knn.h"
-#include "core/information/entropy/lattice_copies.h"
 #include "core/support/control.h"
 
 namespace condep {
@@ -31,20 +29,14 @@ class InformationWorkspace {
   /// The same for `columns`: x, then those that are given, then y.
   double estimate(const RankedColumns& columns);
 
-  /// How many rows the last estimate left out as copies of others.
-  int copies() const { return copies_; }
-
  private:
   double estimate_complete(const RankedColumns& columns);
 
   InformationOptions options_;
   Control& control_;
   RowSubset subset_;
-  CopyFilter copy_filter_;
-  LatticeCopyFilter lattice_filter_;
   DiscreteInformation discrete_;
   NeighbourInformation neighbours_;
-  int copies_ = 0;
 };
 
 /// The same estimate for a pair that is stored as codes, from its table of counts, which needs no

@@ -8,9 +8,8 @@
 
 #include "core/data/ranked_column.h"
 #include "core/data/table.h"
-#include "core/independence/smooth/features.h"
-#include "core/independence/smooth/predictors.h"
-#include "core/information/entropy/copies.h"
+#include "core/regression/features.h"
+#include "core/regression/predictors.h"
 #include "core/regression/series.h"
 
 namespace condep {
@@ -68,8 +67,6 @@ class Variable {
   /// Row i of `whole` as row destination[i] of `rows`, as in `move_rows()`. Views both.
   Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows,
            UntiedFeatures untied);
-  /// The rows `thinned` of `whole`, which has lost none of its groups.
-  Variable(const Variable& whole, const RankedColumn& thinned, UntiedFeatures untied);
 
   std::size_t rows() const { return rows_; }
   const double* values() const;
@@ -84,7 +81,6 @@ class Variable {
   /// A factor's own codes need no sorting.
   Codes codes() const;
   int levels() const { return codes().levels; }
-  bool has_isolated_ties() const { return codes_.of_row == nullptr && ranked().isolated_ties; }
   /// Unordered with three levels or more. Two levels are as good as a number.
   bool is_category() const { return kind_ == ColumnKind::kCategory && levels() > 2; }
   /// A category or two-valued.
@@ -133,10 +129,6 @@ class CompleteCases {
   explicit CompleteCases(Variables variables);
   CompleteCases(const CompleteCases&) = delete;
   CompleteCases& operator=(const CompleteCases&) = delete;
-
-  /// Counts rows that are copies of others once, as `filter` tells them, unless they are few.
-  /// False if it dropped none.
-  bool drop_copies(CopyFilter& filter);
 
   const Variable& operator[](std::size_t index) const { return *variables_[index]; }
   Variables from(std::size_t first) const;

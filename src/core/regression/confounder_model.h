@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/independence/variable.h"
 #include "core/regression/linear_model.h"
+#include "core/regression/variable.h"
 #include "core/support/control.h"
 
 namespace condep {

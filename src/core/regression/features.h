@@ -17,6 +17,12 @@ struct Cumulants {
   double kurtosis = 0;
 };
 
+/// Enough for a sine of twelve periods.
+constexpr std::size_t kMostFeatures = 24;
+
+/// How many features a number has with this many rows.
+std::size_t feature_count(std::size_t rows);
+
 /// The curve behind feature `index` >= 1 at each position u in [0, 1]: a parabola, then
 /// cos(3 pi u), cos(4 pi u), and so on.
 Series feature_curve(std::size_t index, const Series& positions);

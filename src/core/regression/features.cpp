@@ -1,4 +1,4 @@
-#include "core/independence/smooth/features.h"
+#include "core/regression/features.h"
 
 #include <algorithm>
 #include <cmath>
@@ -102,6 +102,11 @@ constexpr auto kSineSeries = [] {
 }();
 
 }  // namespace
+
+std::size_t feature_count(std::size_t rows) {
+  constexpr std::size_t kRowsPerFeature = 4;
+  return std::clamp<std::size_t>(rows / kRowsPerFeature, 1, kMostFeatures);
+}
 
 Series feature_curve(std::size_t index, const Series& positions) {
   const auto parabola = [](auto& out, const auto& u) CONDEP_KERNEL { out = (u - 0.5) * (u - 0.5); };

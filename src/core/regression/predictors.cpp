@@ -1,4 +1,4 @@
-#include "core/independence/smooth/predictors.h"
+#include "core/regression/predictors.h"
 
 #include <algorithm>
 #include <cmath>

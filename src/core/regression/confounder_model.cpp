@@ -1,4 +1,4 @@
-#include "core/independence/smooth/confounder_model.h"
+#include "core/regression/confounder_model.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/ranked_column.h"
-#include "core/independence/smooth/features.h"
+#include "core/regression/features.h"
 #include "core/regression/series.h"
 
 namespace condep {

@@ -1,4 +1,4 @@
-#include "core/independence/variable.h"
+#include "core/regression/variable.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/independence/smooth/components.h"
 #include "core/linalg/kernels.h"
 
 namespace condep {
@@ -98,18 +97,6 @@ Variable::Variable(const Variable& whole, const std::vector<int>& destination, s
   if (whole.codes_.of_row != nullptr) {
     own_codes_ = kept_rows(whole.codes_.of_row, destination, rows);
     codes_ = without_gaps(own_codes_);
-  }
-}
-
-Variable::Variable(const Variable& whole, const RankedColumn& thinned, UntiedFeatures untied)
-    : own_values_(thinned.rows()),
-      values_(own_values_.data()),
-      rows_(own_values_.size()),
-      kind_(whole.kind_),
-      untied_(std::move(untied)) {
-  const double* values = whole.values();
-  for (std::size_t row = 0; row < rows_; ++row) {
-    own_values_[row] = values[whole.ranked().first_row(thinned.group[row])];
   }
 }
 
@@ -215,24 +202,6 @@ CompleteCases::CompleteCases(Variables variables) : variables_(std::move(variabl
     subsets_.push_back(std::make_unique<Variable>(*variable, destination_, kept, untied));
     variable = subsets_.back().get();
   }
-}
-
-bool CompleteCases::drop_copies(CopyFilter& filter) {
-  const auto has_ties = [](const Variable* variable) { return variable->ranked().has_ties(); };
-  if (!std::all_of(variables_.begin(), variables_.end(), has_ties)) return false;
-  RankedColumns columns;
-  columns.reserve(variables_.size());
-  for (const Variable* variable : variables_) columns.push_back(&variable->ranked());
-  const RankedColumns& thinned = filter.apply(columns);
-  // A few equal rows, as when people tick the same box throughout, do not disturb a test.
-  constexpr double kHarmlessShare = 0.05;
-  if (thinned.front()->rows() >= (1 - kHarmlessShare) * columns.front()->rows()) return false;
-  const auto untied = new_untied_features();
-  for (std::size_t j = 0; j < variables_.size(); ++j) {
-    subsets_.push_back(std::make_unique<Variable>(*variables_[j], *thinned[j], untied));
-    variables_[j] = subsets_.back().get();
-  }
-  return true;
 }
 
 Variables CompleteCases::from(std::size_t first) const {
