@@ -34,6 +34,7 @@ reference:
   - subtitle: Make, save and draw a diagram
     contents:
       - as_dag
+      - condep-text
       - dag_format
       - plot.condep_dag
   - subtitle: What it implies

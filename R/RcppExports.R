@@ -53,10 +53,6 @@ is_ascii_cpp <- function(text) {
     .Call(`_condep_is_ascii_cpp`, text)
 }
 
-parse_dag_cpp <- function(text, blank, limits, control) {
-    .Call(`_condep_parse_dag_cpp`, text, blank, limits, control)
-}
-
 build_dag_cpp <- function(fields, blank, control) {
     .Call(`_condep_build_dag_cpp`, fields, blank, control)
 }
@@ -127,14 +123,6 @@ explain_cpp <- function(dag, question, paths, max_paths, control) {
 
 node_states_cpp <- function(is_collider, blocks, node, opened_by) {
     .Call(`_condep_node_states_cpp`, is_collider, blocks, node, opened_by)
-}
-
-is_formula_list_cpp <- function(x) {
-    .Call(`_condep_is_formula_list_cpp`, x)
-}
-
-formula_fields_cpp <- function(formulas, max_edges, control) {
-    .Call(`_condep_formula_fields_cpp`, formulas, max_edges, control)
 }
 
 fit_graph_cpp <- function(named, edges, dropped, start, settings) {
@@ -285,7 +273,7 @@ is_named_square_cpp <- function(x) {
     .Call(`_condep_is_named_square_cpp`, x)
 }
 
-join_rows_cpp <- function(pieces, groups, count, separator, control) {
-    .Call(`_condep_join_rows_cpp`, pieces, groups, count, separator, control)
+parse_dag_cpp <- function(text, max_depth, max_nodes, max_edges, control) {
+    .Call(`_condep_parse_dag_cpp`, text, max_depth, max_nodes, max_edges, control)
 }
 

@@ -5,13 +5,21 @@
 #'
 #' | format | names | bidirected edges | also keeps |
 #' | --- | --- | --- | --- |
-#' | `"dagitty"` | any | yes | roles, coefficients, positions, labels |
-#' | `"dot"` (Graphviz) | any | yes | roles, coefficients, positions, labels |
+#' | `"dagitty"` | nearly any | yes | roles, coefficients, positions, labels |
+#' | `"dot"` (Graphviz) | nearly any | yes | roles, coefficients, positions, labels |
 #' | `"lavaan"` | syntactic R names | yes | latent nodes, coefficients |
 #' | `"bnlearn"` | without brackets, bars or colons | no | nothing |
 #'
 #' A name or an edge that the format cannot hold is an error. Anything else that is left out is
 #' named in a warning.
+#'
+#' dagitty cannot read the names `node` and `graph`, JavaScript's own words such as `constructor`,
+#' a line break or tab, or a backslash at the end or before a quote. `dag_write()` saves these with
+#' a warning, since `dag_read()` can. DOT cannot hold a backslash before a line break.
+#'
+#' `lavaan::sem()` adds covariances among the variables that have no cause, and among those that
+#' have no effect. The syntax fixes them at zero where the DAG has no `<->`, so that `sem()` fits
+#' the DAG and nothing more.
 #'
 #' @param dag A DAG, in any form that [as_dag()] takes.
 #' @param file The path of a file.
@@ -20,6 +28,7 @@
 #' @returns `dag_format()` gives one string, `dag_read()` a DAG, and `dag_write()` the DAG,
 #'   invisibly.
 #' @inherit as_dag references
+#' @seealso [condep-text] for what is read.
 #' @examples
 #' dag <- as_dag("Z -> W <- X -> Y")
 #' cat(dag_format(dag))
@@ -32,19 +41,18 @@
 #' @export
 dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
   dag <- unclass(read_dag(dag))
-  control <- run_control()
   format <- check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan"))
-  lines <- format_lines(dag, format, control)
-  join_rows(control, length(lines), "\n", lines) %||% ""
+  call <- environment()
+  if (format == "dagitty") check_format_names(beyond_dagitty(dag), format, call)
+  format_text(dag, format, call)
 }
 
-# An element may hold several lines.
-format_lines <- function(dag, format, control) {
+format_text <- function(dag, format, call) {
   switch(format,
-    dagitty = dagitty_lines(dag, control),
-    dot = dot_lines(dag, control),
-    bnlearn = model_string(dag, control),
-    lavaan = lavaan_lines(dag, control)
+    dagitty = dagitty_text(dag),
+    dot = dot_text(dag, call),
+    bnlearn = model_string(dag, call),
+    lavaan = lavaan_text(dag, call)
   )
 }
 
@@ -54,8 +62,13 @@ dag_write <- function(dag, file, format = c("dagitty", "dot")) {
   dag <- read_dag(dag)
   check_string(file)
   if (missing(format) && grepl("\\.(dot|gv)$", file, ignore.case = TRUE)) format <- "dot"
-  lines <- format_lines(unclass(dag), check_choice(format, c("dagitty", "dot")), run_control())
-  with_file(write_bytes(lines, file), "write", file)
+  format <- check_choice(format, c("dagitty", "dot"))
+  text <- format_text(unclass(dag), format, environment())
+  with_file(write_bytes(text, file), "write", file)
+  unreadable <- if (format == "dagitty") beyond_dagitty(unclass(dag))
+  if (length(unreadable) > 0L) {
+    warn_data("{.fn dag_read} can read {list_names(encodeString(unreadable, quote = '\"'))}, but dagitty cannot.", "format")
+  }
   invisible(dag)
 }
 
@@ -103,14 +116,22 @@ with_file <- function(code, verb, file, call = parent.frame()) {
   outcome
 }
 
-# paste0(...) with the rows of each of `count` groups joined. A NULL among `...` is left out.
-join_groups <- function(control, groups, count, separator, ...) {
-  dag_value(join_rows_cpp(list(...), groups, count, separator, control), control$frame)
+# paste0(..., collapse = ""), but without making a string of each row, which takes most of its time.
+join_rows <- function(...) {
+  pieces <- Filter(Negate(is.null), list(...))
+  if (all(lengths(pieces) > 0L)) paste(do.call(rbind, pieces), collapse = "") else ""
 }
 
-# The same for `rows` rows as one text, or none.
-join_rows <- function(control, rows, separator, ...) {
-  if (rows > 0L) join_groups(control, rep.int(1L, rows), 1L, separator, ...)
+abort_format <- function(format, what, call) {
+  abort_input(
+    c("The {format} format cannot hold {what}.",
+      i = "{.code ?dag_format} says what each format can hold."),
+    class = "format", call = call
+  )
+}
+
+check_format_names <- function(refused, format, call) {
+  if (length(refused) > 0L) abort_format(format, list_names(encodeString(refused, quote = "\"")), call)
 }
 
 # dagitty and DOT ---------------------------------------------------------------------------------
@@ -124,11 +145,14 @@ escaped <- function(text) {
   gsub("\"", "\\\"", gsub("(\\\\++)(?=\"|\\z)", "\\1\\1", text, perl = TRUE), fixed = TRUE)
 }
 
-# The shorter of two forms that reads back to the same number.
+# The shorter of two forms that reads back to the same number. dagitty misreads an exponent.
 exact_number <- function(x) {
   text <- sprintf("%.15g", x + 0)
   inexact <- which(as.double(text) != x)
-  replace(text, inexact, sprintf("%.17g", x[inexact]))
+  text[inexact] <- sprintf("%.17g", x[inexact])
+  scaled <- grep("e", text, fixed = TRUE)
+  decimals <- nchar(gsub("^-?\\d\\.?|e.*", "", text[scaled])) - as.integer(sub(".*e", "", text[scaled]))
+  replace(text, scaled, sprintf("%.*f", pmax(decimals, 0L), x[scaled]))
 }
 
 # These two give "" for what is not stated, and NULL if nothing is.
@@ -154,57 +178,66 @@ role_settings <- function(dag, suffix = "") {
 }
 
 # What follows each statement, as in " [latent,pos=...]", or NULL for nothing.
-bracketed <- function(control, settings) {
-  settings <- settings[lengths(settings) > 0L]
-  if (length(settings) == 0L) {
-    return(NULL)
-  }
-  texts <- unlist(settings)
-  count <- length(settings[[1L]])
-  set <- which(nzchar(texts))
-  listed <- join_groups(control, (set - 1L) %% count + 1L, count, ",", texts[set])
-  replace(listed, nzchar(listed), paste0(" [", listed[nzchar(listed)], "]"))
+bracketed <- function(settings) {
+  listed <- Reduce(
+    function(left, right) paste0(left, c("", ",")[1L + (nzchar(left) & nzchar(right))], right),
+    settings[lengths(settings) > 0L]
+  )
+  if (!is.null(listed)) replace(listed, nzchar(listed), paste0(" [", listed[nzchar(listed)], "]"))
 }
 
 box_setting <- function(key, dag) {
   if (length(dag$box) > 0L) do.call(number_setting, c(key, as.list(dag$box)))
 }
 
-dagitty_lines <- function(dag, control) {
-  names <- dag$nodes
-  needs_quotes <- grepl("[^A-Za-z0-9_.]", names, perl = TRUE)
-  if (any(needs_quotes)) names[needs_quotes] <- quoted(names[needs_quotes])
-  nodes <- bracketed(control, c(
-    role_settings(dag), list(number_setting("pos", dag$x, dag$y), text_setting("label", dag$label))
-  ))
-  edges <- bracketed(control, list(
-    number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y)
-  ))
-  arrows <- c(" -> ", " <-> ")[dag$bidirected + 1L]
+# dagitty keeps its nodes in a JavaScript object, which has these properties already.
+dagitty_words <- c(
+  "node", "graph", "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
+  "toLocaleString", "toString", "valueOf", "__proto__"
+)
+
+# The names and labels that dagitty refuses or misreads, however they are quoted.
+beyond_dagitty <- function(dag) {
+  texts <- c(dag$nodes, dag$label[!is.na(dag$label)])
   c(
-    "dag {", box_setting("bb", dag), join_rows(control, length(names), "\n", names, nodes),
-    join_rows(control, length(arrows), "\n", names[dag$from], arrows, names[dag$to], edges), "}"
+    dagitty_words[dagitty_words %in% dag$nodes],
+    texts[grepl("[\\x01-\\x1f\\x7f]|\\\\(\"|$)", texts, perl = TRUE)]
   )
 }
 
-dot_lines <- function(dag, control) {
+dagitty_text <- function(dag) {
+  names <- dag$nodes
+  needs_quotes <- grepl("[^A-Za-z0-9_.]|^(node|graph)$", names, perl = TRUE)
+  names[needs_quotes] <- quoted(names[needs_quotes])
+  nodes <- bracketed(c(
+    role_settings(dag), list(number_setting("pos", dag$x, dag$y), text_setting("label", dag$label))
+  ))
+  edges <- bracketed(list(
+    number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y)
+  ))
+  arrows <- c(" -> ", " <-> ")[dag$bidirected + 1L]
+  paste0(
+    "dag {\n", if (length(dag$box) > 0L) paste0(box_setting("bb", dag), "\n"),
+    join_rows(names, nodes, "\n"), join_rows(names[dag$from], arrows, names[dag$to], edges, "\n"), "}"
+  )
+}
+
+dot_text <- function(dag, call) {
+  check_format_names(dag$nodes[grepl("\\\\[\r\n]", dag$nodes, perl = TRUE)], "DOT", call)
   names <- escaped(dag$nodes)
-  nodes <- bracketed(control, c(role_settings(dag, "=true"), list(
-    mark_setting(has_role(dag, "latent"), "style=dashed"),
+  nodes <- bracketed(c(role_settings(dag, "=true"), list(
+    mark_setting(has_role(dag, "latent"), "style=dashed,observed=no"),
     number_setting("pos", dag$x, -dag$y, suffix = "!"), dot_label_setting(dag)
   )))
-  edges <- bracketed(control, list(
+  edges <- bracketed(list(
     mark_setting(dag$bidirected, "dir=both,style=dashed,constraint=false"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
-  c(
-    "digraph {", if (length(dag$box) > 0L) paste0("  ", box_setting("frame", dag), ";"),
-    join_rows(control, length(names), "\n", "  \"", names, "\"", nodes, ";"),
-    join_rows(
-      control, length(dag$from), "\n",
-      "  \"", names[dag$from], "\" -> \"", names[dag$to], "\"", edges, ";"
-    ),
-    "}"
+  ends <- function(settings) if (is.null(settings)) "\";\n" else paste0("\"", settings, ";\n")
+  paste0(
+    "digraph {\n", if (length(dag$box) > 0L) paste0("  ", box_setting("frame", dag), ";\n"),
+    join_rows("  \"", names, ends(nodes)),
+    join_rows("  \"", names[dag$from], "\" -> \"", names[dag$to], ends(edges)), "}"
   )
 }
 
@@ -222,17 +255,6 @@ dot_label_setting <- function(dag) {
 
 # bnlearn and lavaan ------------------------------------------------------------------------------
 
-abort_format <- function(format, what, call) {
-  abort_input(
-    c("The {format} format cannot hold {what}.", i = "The dagitty and DOT formats can."),
-    class = "format", call = call
-  )
-}
-
-check_format_names <- function(nodes, is_bad, format, call) {
-  if (any(is_bad)) abort_format(format, paste("the name", quoted(nodes[is_bad][1])), call)
-}
-
 warn_left_out <- function(dag, format, kept = character()) {
   has <- c(
     `names<-`(lengths(dag[dag_roles]) > 0, paste("the mark", dag_roles)),
@@ -243,54 +265,67 @@ warn_left_out <- function(dag, format, kept = character()) {
   if (length(lost) > 0) warn_data("The {format} format leaves out {lost}.", "format")
 }
 
-model_string <- function(dag, control) {
-  call <- control$frame
-  check_format_names(dag$nodes, grepl("[][|:]", dag$nodes, perl = TRUE), "bnlearn", call)
+model_string <- function(dag, call) {
+  check_format_names(dag$nodes[grepl("[][|:]", dag$nodes, perl = TRUE)], "bnlearn", call)
   if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
   warn_left_out(dag, "bnlearn")
   size <- length(dag$nodes)
-  parents <- join_groups(control, dag$to, size, ":", dag$nodes[dag$from])
-  join_rows(control, size, "", "[", dag$nodes, c("", "|")[nzchar(parents) + 1L], parents, "]")
+  signs <- c(rep("][", size), c("|", ":")[duplicated(dag$to) + 1L])
+  rows <- order(c(seq_len(size), dag$to))
+  signs[1L] <- "["
+  paste0(join_rows(signs[rows], c(dag$nodes, dag$nodes[dag$from])[rows]), if (size > 0L) "]")
 }
 
-# In blocks, since make.names() cannot be interrupted.
-is_syntactic <- function(names, control, block = 1e5) {
-  valid <- logical(length(names))
-  for (first in seq_len(ceiling(length(names) / block)) * block - block) {
-    poll_cpp(control)
-    part <- (first + 1):min(first + block, length(names))
-    valid[part] <- make.names(names[part]) == names[part]
-  }
-  valid
-}
-
-lavaan_lines <- function(dag, control) {
-  call <- control$frame
+lavaan_text <- function(dag, call) {
   nodes <- dag$nodes
-  check_format_names(nodes, !is_syntactic(nodes, control), "lavaan", call)
+  check_format_names(nodes[make.names(nodes) != nodes], "lavaan", call)
   if (any(dag$beta == 0, na.rm = TRUE)) {
     abort_format("lavaan", "an edge with the coefficient 0", call)
   }
   warn_left_out(dag, "lavaan", kept = c("the mark latent", "coefficients"))
-  factor <- character(length(dag$beta))
-  factor[!is.na(dag$beta)] <- paste0(exact_number(dag$beta[!is.na(dag$beta)]), "*")
+  is_free <- is.na(dag$beta)
+  factor <- replace(character(length(is_free)), !is_free, paste0(exact_number(dag$beta[!is_free]), "*"))
   latent <- has_role(dag, "latent")
-  loads <- !dag$bidirected & latent[dag$from]
-  regresses <- !dag$bidirected & !loads
-  sums <- function(is_edge, left, right) {
-    kept <- which(is_edge)
-    join_groups(control, left[kept], length(nodes), " + ", factor[kept], nodes[right[kept]])
+  is_loading <- !dag$bidirected & latent[dag$from]
+  regressions <- which(!dag$bidirected & !is_loading)
+  # sem() fixes the first loading at 1 unless it has a value, so those with a value go first.
+  loadings <- which(is_loading)[order(is_free[is_loading])]
+  covariances <- which(dag$bidirected)
+  zeros <- unwanted_covariances(dag, regressions, loadings, call)
+  statements <- function(left, op, factor, right) {
+    rows <- order(left)
+    starts <- !duplicated(left[rows])
+    signs <- replace(rep(" + ", length(rows)), starts, paste0("\n", nodes[left[rows][starts]], op))
+    join_rows(signs, factor[rows], nodes[right[rows]])
   }
-  statements <- function(op, right) {
-    stated <- which(nzchar(right))
-    join_rows(control, length(stated), "\n", nodes[stated], op, right[stated])
-  }
-  indicators <- sums(loads, dag$from, dag$to)
   alone <- nodes[tabulate(c(dag$from, dag$to), length(nodes)) == 0 & !latent]
-  c(
-    statements(" =~ ", replace(indicators, latent & !nzchar(indicators), "0")),
-    statements(" ~ ", sums(regresses, dag$to, dag$from)),
-    statements(" ~~ ", sums(dag$bidirected, dag$to, dag$from)),
-    join_rows(control, length(alone), "\n", alone, " ~~ ", alone)
+  sub("\n", "", fixed = TRUE, paste0(
+    statements(dag$from[loadings], " =~ ", factor[loadings], dag$to[loadings]),
+    join_rows("\n", nodes[setdiff(dag$latent, dag$from[loadings])], " =~ 0"),
+    statements(dag$to[regressions], " ~ ", factor[regressions], dag$from[regressions]),
+    statements(dag$to[covariances], " ~~ ", factor[covariances], dag$from[covariances]),
+    statements(zeros$to, " ~~ ", rep("0*", length(zeros$to)), zeros$from),
+    join_rows("\n", alone, " ~~ ", alone)
+  ))
+}
+
+# The pairs that sem() would let covary, though no <-> joins them: observed predictors without a
+# cause, factors without a cause, and outcomes that neither predict nor measure anything.
+unwanted_covariances <- function(dag, regressions, loadings, call) {
+  predictors <- dag$from[regressions]
+  caused <- dag$to[c(regressions, loadings)]
+  groups <- list(
+    setdiff(predictors, caused), setdiff(dag$latent, caused),
+    setdiff(dag$to[regressions], c(predictors, dag$to[loadings]))
   )
+  check_limit(
+    sum(choose(lengths(groups), 2)), "dag_edges",
+    "lavaan syntax must fix that many covariances at zero.", call
+  )
+  groups <- lapply(groups, sort)
+  from <- unlist(lapply(groups, function(group) group[sequence(seq_along(group) - 1L)]))
+  to <- unlist(lapply(groups, function(group) rep(group, seq_along(group) - 1L)))
+  key <- function(a, b) pmin(a, b) + as.double(pmax(a, b)) * length(dag$nodes)
+  kept <- !key(from, to) %in% key(dag$from, dag$to)[dag$bidirected]
+  list(from = from[kept], to = to[kept])
 }

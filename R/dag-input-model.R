@@ -1,44 +1,198 @@
 # Graphs that are written as regressions: formulas and lavaan syntax.
 
-formula_fields <- function(formulas, call, control) {
-  fields <- formula_fields_cpp(formulas, limits$dag_edges$most, control)
-  if (is_failure(fields) && fields$kind %in% names(formula_advice)) {
-    abort_input(
-      c("Cannot read {.code {deparse1(formulas[[fields$indices]])}} as edges of a DAG.",
-        i = "{formula_advice[[fields$kind]]}"),
-      class = "syntax", call = call
-    )
-  }
-  dag_value(fields, call)
+is_formula_list <- function(x) {
+  is.list(x) && length(x) > 0L && all(vapply(x, function(f) is.call(f) && inherits(f, "formula"), NA))
 }
 
-formula_advice <- c(
-  removal = "List the causes with `+`.",
-  dot = "Name each node in place of `.`.",
-  no_effect = "Put the effect on the left of `~`.",
-  nested = "Write one formula `effect ~ causes` for each effect."
-)
-
-lavaan_fields <- function(text, call) {
-  rows <- lavaan_rows(text, call)
-  # An interaction a:b makes both a and b causes.
-  factors <- strsplit(rows$rhs, ":", fixed = TRUE)
-  fixed <- suppressWarnings(as.double(rows$fixed))
-  beta <- replace(fixed, lengths(factors) > 1L, NA)
-  row <- rep(seq_along(factors), lengths(factors))
-  left <- rows$lhs[row]
-  right <- unlist(factors)
-  op <- rows$op[row]
-  is_edge <- op %in% c("~", "=~", "<~", "~~") & (left != right | op == "~") & !fixed[row] %in% 0
-  measures <- op == "=~"
-  nodes <- unique(c(rows$lhs, right[op != "|"]))
+formula_fields <- function(formulas, call, control) {
+  read <- lapply(seq_along(formulas), function(i) {
+    read_formula(formulas[[i]], function(advice, term) abort_formula(advice, term, i, call))
+  })
+  part <- function(name) lapply(read, `[[`, name)
+  causes <- part("causes")
+  effects <- part("effects")
+  sizes <- lengths(causes)
+  check_limit(sum(as.double(sizes) * lengths(effects)), "dag_edges", call = call)
+  nodes <- as.character(unique(unlist(rbind(causes, effects))))
+  formula <- rep(seq_along(read), lengths(effects))
+  cause <- sequence(sizes[formula], from = (cumsum(sizes) - sizes + 1L)[formula])
   list(
-    nodes = nodes, from = match(ifelse(measures, left, right)[is_edge], nodes),
-    to = match(ifelse(measures, right, left)[is_edge], nodes), bidirected = op[is_edge] == "~~",
-    beta = beta[row][is_edge], latent = which(nodes %in% rows$lhs[rows$op %in% c("=~", "<~")])
+    nodes = nodes, from = match(unlist(causes), nodes)[cause],
+    to = rep(match(unlist(effects), nodes), sizes[formula]),
+    bidirected = rep(unlist(part("bidirected"))[formula], sizes[formula]),
+    beta = as.double(unlist(part("beta")))[cause]
   )
 }
 
+abort_formula <- function(advice, term, position, call) {
+  abort_input(
+    c("Cannot read {.code {deparse(term, nlines = 1L)}}, in formula {position}, as edges of a DAG.",
+      i = advice),
+    class = "syntax", call = call
+  )
+}
+
+# "" for what is not a call of a named function. splines::ns(x) gives "ns".
+function_name <- function(code) {
+  if (!is.call(code)) {
+    return("")
+  }
+  head <- code[[1L]]
+  if (is.call(head)) head <- head[[length(head)]]
+  if (is.name(head)) as.character(head) else ""
+}
+
+read_formula <- function(formula, refuse) {
+  sides <- as.vector(formula, "list")
+  right <- sides[[length(sides)]]
+  # R parses `y ~~ x` as `y ~ (~x)`.
+  bidirected <- function_name(right) == "~" && length(right) == 2L
+  terms <- summands(if (bidirected) right[[2L]] else right, refuse)
+  causes <- lapply(terms, term_variables, refuse)
+  effects <- if (length(sides) == 3L) term_variables(sides[[2L]], refuse)
+  beta <- rep(NA_real_, length(terms))
+  for (i in which(lengths(terms) > 1L)) {
+    if (length(effects) == 0L && length(unique(causes[[i]])) > 1L) {
+      refuse("Put the effect on the left of {.code ~}.", terms[[i]])
+    }
+    beta[i] <- term_coefficient(terms[[i]])
+  }
+  beta <- rep(beta, lengths(causes))
+  causes <- unlist(causes)
+  if (any(c(causes, effects) == ".")) refuse("Name each node in its place.", quote(.))
+  list(causes = causes, effects = effects, beta = beta, bidirected = bidirected)
+}
+
+# a + b + c as a, b and c. This and term_variables() loop, because a long sum is a deep tree.
+summands <- function(code, refuse) {
+  terms <- list()
+  repeat {
+    operator <- function_name(code)
+    if (operator == "+" && length(code) == 3L) {
+      terms[length(terms) + 1L] <- list(code[[3L]])
+    } else if (operator == "-" && length(code) == 3L) {
+      if (!is.numeric(code[[3L]])) refuse(formula_advice[["-"]], call("-", code[[3L]]))
+    } else if (operator != "(") {
+      return(rev(c(terms, list(code))))
+    }
+    code <- code[[2L]]
+  }
+}
+
+formula_advice <- c(
+  "-" = "List the causes with {.code +}.",
+  "~" = "Write one formula {.code effect ~ causes} for each effect.",
+  "|" = "A DAG has no random term and no other part after a bar. Leave it out, or if the group is a
+    cause, add it as a plain term: {.code y ~ x + group}."
+)
+
+# Inside a function such as I(), the operators of a formula are arithmetic and logic.
+term_variables <- function(term, refuse) {
+  if (is.name(term)) {
+    return(as.character(term))
+  }
+  found <- character()
+  unread <- list(term)
+  is_arithmetic <- FALSE
+  top <- 1L
+  while (top > 0L) {
+    code <- unread[[top]]
+    inside <- is_arithmetic[top]
+    top <- top - 1L
+    if (is.name(code)) found[length(found) + 1L] <- as.character(code)
+    if (!is.call(code)) next
+    name <- function_name(code)
+    if (!inside) check_operator(code, name, refuse)
+    parts <- rev(data_arguments(code, name))
+    places <- top + seq_along(parts)
+    unread[places] <- parts
+    is_arithmetic[places] <- inside || !name %in% c("(", "+", "-", "*", ":", "/", "^", "%in%")
+    top <- top + length(parts)
+  }
+  found
+}
+
+check_operator <- function(code, name, refuse) {
+  if (name %in% c("||", "Error")) name <- "|"
+  if (name %in% names(formula_advice) && (name != "-" || !is.numeric(code[[length(code)]]))) {
+    refuse(formula_advice[[name]], code)
+  }
+}
+
+# All arguments of these functions are data, whatever their names.
+joining_functions <- c("cbind", "data.frame", "ifelse", "if_else", "pmax", "pmin", "Surv")
+
+# Only the first argument of these is.
+transforming_functions <- c(
+  "bs", "cut", "factor", "lag", "log", "ns", "ordered", "poly", "pspline", "rcs", "relevel", "round"
+)
+
+# The arguments of a call that hold data. Otherwise an argument with a name is a setting.
+data_arguments <- function(code, name) {
+  arguments <- as.vector(code, "list")[-1L]
+  if (name %in% c("$", "::")) {
+    return(arguments[2L])
+  }
+  keys <- names(arguments) %||% character(length(arguments))
+  is_data <- keys %in% c("", "x", "y", "by") | name %in% joining_functions
+  # poly(x, z, degree = 2) has two variables.
+  if (name %in% transforming_functions && !"degree" %in% keys) is_data <- is_data & cumsum(is_data) == 1L
+  if (!any(is_data)) is_data <- !is_data
+  arguments[is_data & !vapply(arguments, rlang::is_missing, NA)]
+}
+
+# The 0.5 of `0.5 * x`, or NA.
+term_coefficient <- function(term) {
+  if (function_name(term) != "*" || length(term) != 3L || !is.name(term[[3L]])) {
+    return(NA_real_)
+  }
+  is_negative <- function_name(term[[2L]]) == "-" && length(term[[2L]]) == 2L
+  size <- if (is_negative) term[[2L]][[2L]] else term[[2L]]
+  if (is.numeric(size) && isTRUE(is.finite(size))) (-1)^is_negative * size else NA_real_
+}
+
+# lavaan ------------------------------------------------------------------------------------------
+
+lavaan_fields <- function(text, call) {
+  rows <- lavaan_rows(text, call)
+  named <- rows$op %in% c("~", "=~", "<~", "~~", "~1", "|", "~*~")
+  variables <- c(rows$lhs[named], rows$rhs[named & rows$op != "|"])
+  nodes <- unique(unlist(strsplit(variables, ":", fixed = TRUE)))
+  latent <- which(nodes %in% rows$lhs[rows$op %in% c("=~", "<~")])
+
+  zeros <- rows$lhs[rows$op == "==" & rows$rhs == "0"]
+  rows$beta <- replace(rows$ustart, rows$free > 0L, NA)
+  rows$beta[rows$label %in% zeros] <- 0
+  rows <- rows[rows$op %in% c("~", "=~", "<~", "~~"), ]
+  # Of several groups, any one makes an edge, and a coefficient is one that they all share.
+  parameter <- paste(rows$lhs, rows$op, rows$rhs)
+  differs <- parameter %in% parameter[duplicated(parameter) & !duplicated(paste(parameter, rows$beta))]
+  rows$beta[differs] <- NA
+  c(list(nodes = nodes, latent = latent), lavaan_edges(rows[!rows$beta %in% 0, ], nodes))
+}
+
+# A product a:b stands for both a and b.
+lavaan_edges <- function(rows, nodes) {
+  measures <- rows$op == "=~"
+  tails <- strsplit(replace(rows$rhs, measures, rows$lhs[measures]), ":", fixed = TRUE)
+  heads <- strsplit(replace(rows$lhs, measures, rows$rhs[measures]), ":", fixed = TRUE)
+  row <- rep(seq_along(tails), lengths(tails) * lengths(heads))
+  from <- match(unlist(rep(tails, lengths(heads))), nodes)
+  to <- rep(match(unlist(heads), nodes), rep(lengths(tails), lengths(heads)))
+  bidirected <- rows$op[row] == "~~"
+  in_product <- list(from = lengths(tails)[row] > 1L, to = lengths(heads)[row] > 1L)
+  # A product covaries with the causes of its parts, which is no sign of a hidden cause.
+  caused <- to[!bidirected]
+  is_implied <- in_product$from & from %in% caused | in_product$to & to %in% caused
+  kept <- !bidirected | from != to & !is_implied
+  list(
+    from = from[kept], to = to[kept], bidirected = bidirected[kept],
+    beta = replace(rows$beta[row], in_product$from | in_product$to, NA)[kept]
+  )
+}
+
+# The parameter table, with the covariances that sem() adds. Its first loadings of 1 only set the
+# scales of the factors, so they are left free.
 lavaan_rows <- function(text, call) {
   if (!requireNamespace("lavaan", quietly = TRUE)) {
     abort_input(
@@ -47,20 +201,26 @@ lavaan_rows <- function(text, call) {
       class = "needs_package", call = call
     )
   }
-  rows <- tryCatch(
-    lavaan::lavParseModelString(gsub("\r\n?", "\n", text)),
-    error = function(error) {
-      abort_input(
-        c("lavaan cannot read this model.", x = "{conditionMessage(error)}"),
-        class = "syntax", call = call
-      )
-    }
-  )
-  if (any(rows$op == ":")) {
+  refuse <- function(error) {
+    abort_input(
+      c("lavaan cannot read this model.", x = "{conditionMessage(error)}"),
+      class = "syntax", call = call
+    )
+  }
+  statements <- tryCatch(lavaan::lavParseModelString(gsub("\r\n?", "\n", text)), error = refuse)
+  if (any(statements$op == ":")) {
     abort_input(
       "This lavaan model has several groups or levels, and a DAG holds one.",
       class = "syntax", call = call
     )
   }
-  rows
+  groups <- max(1L, lengths(unlist(attr(statements, "modifiers"), recursive = FALSE)))
+  tryCatch(
+    lavaan::lavaanify(
+      statements,
+      auto.var = TRUE, auto.cov.lv.x = TRUE, auto.cov.y = TRUE, fixed.x = TRUE, ngroups = groups,
+      warn = FALSE
+    ),
+    error = refuse
+  )
 }

@@ -1,85 +1,202 @@
-delayedAssign("text_limits", c(limits$dag_depth$most, limits$dag_nodes$most, limits$dag_edges$most))
+#' Causal diagrams as text and formulas
+#'
+#' [as_dag()] and [dag_read()] read each of these languages as its own program does.
+#'
+#' @section dagitty:
+#' Text pasted from dagitty.net works as it is. Statements are parted by white space or `;`, and
+#' comments start with `#` or `//`. `dag { }` is optional, and a `pdag { }` is read if all its edges
+#' have arrows.
+#'
+#' * **Names** may hold letters of any script, digits, `_`, `.` and inner hyphens. Any other name
+#'   goes in double quotes, with `\"` for a quote. Double the backslashes that come before a quote.
+#' * **Edges** are `->`, `<-` and `<->`, which stands for a hidden common cause. They form chains,
+#'   and braces group nodes: `a -> {b c} -> d`.
+#' * **Roles** follow a node in brackets: `exposure`, `outcome`, `latent`, `adjusted` (the default
+#'   `include` of [dag_adjust()]) and `selected` (given in every question). So do `pos="x,y"` and
+#'   `label="text"`.
+#' * **Coefficients** follow an edge: `a -> b [beta=0.5]`.
+#'
+#' Files of dagitty 1 and 2 (`X E @1,2`) and Tetrad's graph files are recognised, and the error
+#' says how to convert them.
+#'
+#' @section DOT:
+#' A `digraph { }` has the nodes and edges that Graphviz reads, with its subgraphs, lists of nodes,
+#' and defaults such as `node [latent=true]`. An edge points where its arrows are drawn, so
+#' `dir=both` is `<->`, and an edge without an arrow is an error. DoWhy's `observed="no"` marks a
+#' latent node. Where the nodes are numbers with a `name`, as igraph writes them, that is their
+#' name. Other attributes for drawing are passed over.
+#'
+#' @section lavaan:
+#' The diagram is the model that `lavaan::sem()` fits. That includes the covariances that it adds:
+#' a `<->` joins any two predictors without a cause, any two factors without a cause, and any two
+#' outcomes that predict nothing. Write `a ~~ 0*b` to remove one. Values that the syntax fixes
+#' become coefficients.
+#'
+#' @section Formulas:
+#' A formula has just the edges that it states: from each variable on the right to each on the
+#' left. `y ~~ x` is `<->`, and `0.5 * x` gives a coefficient. The settings of a term are no
+#' variables, so `s(x, k = knots)` and `poly(x, degree)` stand for `x`; a smooth's `by` is one.
+#' @name condep-text
+#' @examples
+#' as_dag("smoking [exposure]; gene [latent]; smoking -> cancer; gene -> {smoking cancer}")
+#' as_dag("digraph { a, b -> c; c -> d [dir=both] }")
+#' as_dag(list(m ~ x1 + x2, y ~ log(m)))
+NULL
 
-# Text in dagitty's, bnlearn's or lavaan's language. A character vector is the lines of one text.
+# A character vector is the lines of one text.
 text_dag <- function(text, arg, call, control) {
-  if (length(text) != 1L || !is_ascii_cpp(text)) text <- joined_lines(text, arg, call)
-  parsed <- parse_dag_cpp(text, blank_dag, text_limits, control)
-  if (inherits(parsed, "condep_dag")) {
-    return(parsed)
-  }
-  parsed <- dag_value(parsed, call)
-  if (isTRUE(parsed$has_padding)) check_padding(parsed$fields$nodes, "x", call)
-  # No lavaan syntax is valid dagitty with an edge.
-  fields <- if (length(parsed$fields$from) == 0L) {
-    other_text_fields(as_utf8(unclass(text)), parsed, arg, call)
-  }
-  warn_of_slips(parsed)
-  new_dag(fields %||% unclass(parsed$fields), call, control)
+  text <- joined_lines(text, arg, call)
+  parsed <- parse_dag_cpp(
+    text, limits$dag_depth$most, limits$dag_nodes$most, limits$dag_edges$most, control
+  )
+  if (is_failure(parsed) && !parsed$kind %in% names(syntax_problems)) dag_value(parsed, call)
+  # No other language is valid dagitty with an edge.
+  fields <- if (length(parsed$from) == 0L) other_text_fields(text, parsed, arg, call)
+  new_dag(fields %||% parsed_fields(parsed, text, arg, call), call, control)
 }
 
 joined_lines <- function(lines, arg, call) {
-  is_ascii <- is_ascii_cpp(lines)
-  lines <- if (is_ascii) unclass(lines) else as_utf8(unclass(lines))
-  if (!is_ascii && (anyNA(lines) || !all(validUTF8(lines)))) {
+  lines <- as_utf8(unclass(lines))
+  is_bad <- is.na(lines) | !validUTF8(lines)
+  if (any(is_bad)) {
     abort_input(
-      "Line {which(is.na(lines) | !validUTF8(lines))[1]} of {.arg {arg}} is NA or not valid UTF-8.",
+      "Line {which(is_bad)[1]} of {.arg {arg}} is NA or not valid UTF-8.",
       class = "encoding", call = call
     )
   }
-  paste(lines, collapse = "\n")
+  text <- if (length(lines) == 1L) lines else paste(lines, collapse = "\n")
+  if (startsWith(text, "\ufeff")) substr(text, 2L, nchar(text)) else text
 }
 
-warn_of_slips <- function(parsed) {
+parsed_fields <- function(parsed, text, arg, call) {
+  nodes <- parsed$nodes
+  names <- parsed$node_notes$name
+  if (!all(is.na(names)) && all(grepl("^[0-9]+$", nodes))) {
+    nodes <- check_node_names(ifelse(is.na(names), nodes, names), arg, call)
+  }
+  blank <- nodes[is_blank(nodes)]
+  if (length(blank) > 0L) {
+    place <- regexpr(paste0("[[|:\"<]", blank[1], "[]|:\">]"), text, perl = TRUE, useBytes = TRUE)
+    abort_syntax(list(kind = "empty_name", indices = rep(max(place, 1L), 2L)), text, call)
+  }
+  # A model string has no quotes to show that a space is meant.
+  if (grepl("^\\s*\\[", substr(text, 1L, 100L))) check_padding(nodes, arg, call)
   if (length(parsed$ignored) > 0L) {
-    warn_data("Ignored the unknown attribute{?s} {.val {parsed$ignored}}.", "ignored_attribute")
+    warn_data("Ignored the attribute{?s} {.val {parsed$ignored}}.", "ignored_attribute")
   }
   if (length(parsed$strays) > 0L) {
     warn_data(
-      c("Read {.val {parsed$fields$nodes[parsed$strays]}} as {?a node/nodes} without edges.",
+      c("Read {.val {nodes[parsed$strays]}} as {?a node/nodes} without edges.",
         i = "A name with a space goes in double quotes. To keep such a node, set it off by `;`."),
       "stray_node"
     )
   }
+  c(
+    list(nodes = nodes), parsed[c("from", "to", "bidirected", "box")],
+    parsed$node_notes[c(dag_roles, "x", "y", "label")], parsed$edge_notes
+  )
 }
 
-# What to do with text in which the dagitty parser found no edge. NULL accepts what it found.
+# What to do with text in which the parser found no edge. NULL accepts what it found.
 other_text_fields <- function(text, parsed, arg, call) {
-  text <- sub("^\ufeff", "", text)
   code <- gsub("\"[^\"]*\"|[#!][^\r\n]*", "", text, perl = TRUE)
-  if (identical(parsed$fields$nodes, character()) && !grepl("{", code, fixed = TRUE)) {
+  if (identical(parsed$nodes, character()) && !grepl("{", code, fixed = TRUE)) {
     abort_input("{.arg {arg}} is empty.", class = "syntax", call = call)
-  } else if (is_file_name(text)) {
-    abort_input(
-      c("{.val {text}} looks like the name of a file, not a graph.", i = "Use {.fn dag_read}."),
-      class = "syntax", call = call
-    )
-  } else if (is.null(parsed$problem)) {
+  }
+  for (other in other_texts) {
+    if (grepl(other$pattern, text, perl = TRUE)) {
+      abort_input(c(other$problem, i = other$advice), class = "syntax", call = call)
+    }
+  }
+  if (!is_failure(parsed)) {
     NULL
   } else if (grepl("~", code, fixed = TRUE) && !grepl("^\\s*\\[|->|<-|\\{", code)) {
     lavaan_fields(text, call)
   } else {
-    abort_syntax(parsed$problem, text, parsed$line, parsed$column, call)
+    abort_syntax(parsed, text, call)
   }
 }
 
-is_file_name <- function(text) {
-  grepl("^[^\n\"<>{}\\[]{1,300}\\.(dag|dagitty|dot|gv|txt|lav)$", text, perl = TRUE)
-}
+other_texts <- list(
+  list(
+    pattern = "^[^\n\"<>{}\\[]{1,300}\\.(dag|dagitty|dot|gv|txt|lav)$",
+    problem = "{.val {text}} looks like the name of a file, not a graph.",
+    advice = "Use {.fn dag_read}."
+  ),
+  list(
+    pattern = "^\\s*(?:\\S+ +[1AEOU]+ +@|(?:[^\\s;]+ +[1AEOU]+ *\\R){2,}+ *\\R[^\\s;]+ )",
+    problem = "This is the old format of dagitty 1 and 2.",
+    advice = "Convert it with {.code dagitty::dagitty(text)}, or paste it into dagitty.net and copy
+      the model code that appears."
+  ),
+  list(
+    pattern = "^\\s*Graph Nodes:",
+    problem = "This is a graph file of Tetrad or causal-learn.",
+    advice = "Export the graph from that program in Graphviz's DOT language, and read that."
+  ),
+  list(
+    pattern = "^\\s*(?:(?:Creator|Version).*\\s+)*graph\\s*\\[\\s*(?:directed|node|multigraph)\\s",
+    problem = "This is a graph in GML.",
+    advice = "Read it with {.code igraph::read_graph(file, \"gml\")}, and pass on the result."
+  )
+)
 
-text_lines <- function(text) {
-  strsplit(gsub("\r\n?", "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1]]
-}
+# The parser's failures. %s is the text at fault.
+syntax_problems <- c(
+  character = paste(
+    "unexpected %s; edges are ->, <- and <->,",
+    "and a name with such a character goes in double quotes"
+  ),
+  comma = "unexpected %s; part statements with `;`, and group nodes as in a -> {b c}",
+  edge_kind = "a DAG has only the edges ->, <- and <->",
+  graph_kind = "this is a %s, and only a `dag` can be read",
+  open_brace = "this `{` is never closed",
+  open_comment = "this comment is never closed",
+  open_quote = "this quote is never closed",
+  quote_spans_lines = "this quote is not closed on its line",
+  empty_name = "a name cannot be empty",
+  expected_node = "expected a name or `{` but found %s",
+  expected_attribute = "expected an attribute or `]` but found %s",
+  expected_value = "expected a value but found %s",
+  expected_end = "expected the end of the text but found %s",
+  model_string = "expected [node] or [node|parent:parent]",
+  setting = "only `bb` can be set with `=`; an edge is written a -> b",
+  needs_value = "%s needs a value",
+  needs_flag = "expected true or false but found %s",
+  needs_number = "expected a number such as 0.5 but found %s",
+  needs_point = "expected a position such as \"1.5,2\" but found %s",
+  needs_box = "expected a box such as \"0,0,1,1\" but found %s",
+  node_attribute =
+    "unknown attribute %s; a node can be exposure, outcome, latent, adjusted or selected",
+  edge_attribute = paste(
+    "unknown attribute %s; an edge takes beta and pos,",
+    "and a node's role goes in a statement of its own"
+  )
+)
 
-abort_syntax <- function(problem, text, line, column, call) {
-  shown <- c(text_lines(text), "")[line]
+# The indices of `failure` are the first byte at fault, and the one after the last.
+abort_syntax <- function(failure, text, call) {
+  bytes <- charToRaw(text)
+  first <- failure$indices[1]
+  piece <- function(from, to) {
+    size <- max(0, min(to, length(bytes)) - from + 1)
+    iconv(rawToChar(bytes[seq.int(from, length.out = size)]), "UTF-8", "UTF-8", sub = "")
+  }
   tidy <- function(part) gsub("[[:cntrl:]]", " ", part)
-  before <- tidy(substr(shown, column - 30, column - 1))
-  after <- tidy(substr(shown, column, column + 30))
+  lines <- strsplit(paste0(gsub("\r\n?", "\n", piece(1, first - 1)), "\n"), "\n", fixed = TRUE)[[1]]
+  line <- length(lines)
+  column <- nchar(lines[line]) + 1L
+  before <- tidy(substr(lines[line], column - 30, column))
+  after <- tidy(substr(sub("[\r\n].*", "", piece(first, first + 200)), 1, 31))
+  found <- paste0("`", tidy(piece(first, min(failure$indices[2] - 1, first + 100))), "`")
+  if (first > length(bytes)) found <- "the end of the text"
+  if (found == "` `") found <- "control character"
+  problem <- paste(strsplit(paste0(syntax_problems[[failure$kind]], "."), "%s")[[1]], collapse = found)
   abort_input(
-    c("Cannot read the graph at line {line}, column {column}: {problem}.",
+    c("Cannot read the graph at line {line}, column {column}: {problem}",
       i = if (grepl("\\S", after) && nzchar(before)) {
         "That is between {.code {before}} and {.code {after}}."
-      } else if (grepl("\\S", shown)) {
+      } else if (grepl("\\S", paste0(before, after))) {
         "That is {if (nzchar(before)) 'after' else 'at'} {.code {paste0(before, after)}}."
       }),
     class = "syntax", call = call, line = line, column = column

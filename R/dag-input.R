@@ -80,7 +80,7 @@ read_dag <- function(x, arg = "dag", call = parent.frame()) {
     graph_fields(as_edges(x, arg, call, control), arg, call)
   } else if (inherits(x, c("bn", "bn.fit"))) {
     dag_value(network_fields_cpp(if (inherits(x, "bn")) x$nodes else x, control), call)
-  } else if (is_formula_list_cpp(formulas <- if (is.call(x)) list(x) else x)) {
+  } else if (is_formula_list(formulas <- if (is.call(x)) list(x) else x)) {
     formula_fields(formulas, call, control)
   } else {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"

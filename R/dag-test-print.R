@@ -3,7 +3,10 @@ report_blocks.condep_dag_test <- function(x, ...) {
   tests <- x$tests
   title <- block_title(paste("Test of a DAG against", count_of(x$nobs, "row")))
   if (nrow(tests) == 0L) {
-    return(list(title, block_text("The graph implies no independence, so data cannot refute it.")))
+    return(list(title, block_text(c(
+      "The graph implies no independence of observed variables, so none is tested.",
+      "If it has latent nodes or <-> edges, lavaan can test the rest of what it implies:"
+    )), block_code("lavaan::sem(dag_format(dag, \"lavaan\"), data)")))
   }
   has_holes <- min(tests$n) < x$nobs
   shown <- c(

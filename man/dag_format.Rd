@@ -31,8 +31,8 @@ invisibly.
 \details{
 \tabular{llll}{
    format \tab names \tab bidirected edges \tab also keeps \cr
-   \code{"dagitty"} \tab any \tab yes \tab roles, coefficients, positions, labels \cr
-   \code{"dot"} (Graphviz) \tab any \tab yes \tab roles, coefficients, positions, labels \cr
+   \code{"dagitty"} \tab nearly any \tab yes \tab roles, coefficients, positions, labels \cr
+   \code{"dot"} (Graphviz) \tab nearly any \tab yes \tab roles, coefficients, positions, labels \cr
    \code{"lavaan"} \tab syntactic R names \tab yes \tab latent nodes, coefficients \cr
    \code{"bnlearn"} \tab without brackets, bars or colons \tab no \tab nothing \cr
 }
@@ -40,6 +40,14 @@ invisibly.
 
 A name or an edge that the format cannot hold is an error. Anything else that is left out is
 named in a warning.
+
+dagitty cannot read the names \code{node} and \code{graph}, JavaScript's own words such as \code{constructor},
+a line break or tab, or a backslash at the end or before a quote. \code{dag_write()} saves these with
+a warning, since \code{dag_read()} can. DOT cannot hold a backslash before a line break.
+
+\code{lavaan::sem()} adds covariances among the variables that have no cause, and among those that
+have no effect. The syntax fixes them at zero where the DAG has no \verb{<->}, so that \code{sem()} fits
+the DAG and nothing more.
 }
 \examples{
 dag <- as_dag("Z -> W <- X -> Y")
@@ -55,4 +63,7 @@ unlink(file)
 Textor, J., van der Zander, B., Gilthorpe, M. S., Liskiewicz, M. and Ellison, G. T. H. (2016).
 Robust causal inference using directed acyclic graphs: the R package 'dagitty'.
 \emph{International Journal of Epidemiology}, 45, 1887-1894.
+}
+\seealso{
+\link{condep-text} for what is read.
 }

@@ -173,19 +173,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// parse_dag_cpp
-SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control);
-RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP blankSEXP, SEXP limitsSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type blank(blankSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type limits(limitsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, blank, limits, control));
-    return rcpp_result_gen;
-END_RCPP
-}
 // build_dag_cpp
 SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control);
 RcppExport SEXP _condep_build_dag_cpp(SEXP fieldsSEXP, SEXP blankSEXP, SEXP controlSEXP) {
@@ -404,28 +391,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type node(nodeSEXP);
     Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type opened_by(opened_bySEXP);
     rcpp_result_gen = Rcpp::wrap(node_states_cpp(is_collider, blocks, node, opened_by));
-    return rcpp_result_gen;
-END_RCPP
-}
-// is_formula_list_cpp
-bool is_formula_list_cpp(SEXP x);
-RcppExport SEXP _condep_is_formula_list_cpp(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_formula_list_cpp(x));
-    return rcpp_result_gen;
-END_RCPP
-}
-// formula_fields_cpp
-SEXP formula_fields_cpp(SEXP formulas, double max_edges, SEXP control);
-RcppExport SEXP _condep_formula_fields_cpp(SEXP formulasSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type formulas(formulasSEXP);
-    Rcpp::traits::input_parameter< double >::type max_edges(max_edgesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(formula_fields_cpp(formulas, max_edges, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -889,17 +854,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// join_rows_cpp
-SEXP join_rows_cpp(SEXP pieces, SEXP groups, int count, std::string separator, SEXP control);
-RcppExport SEXP _condep_join_rows_cpp(SEXP piecesSEXP, SEXP groupsSEXP, SEXP countSEXP, SEXP separatorSEXP, SEXP controlSEXP) {
+// parse_dag_cpp
+SEXP parse_dag_cpp(SEXP text, int max_depth, int max_nodes, int max_edges, SEXP control);
+RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP max_depthSEXP, SEXP max_nodesSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pieces(piecesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< std::string >::type separator(separatorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    Rcpp::traits::input_parameter< int >::type max_depth(max_depthSEXP);
+    Rcpp::traits::input_parameter< int >::type max_nodes(max_nodesSEXP);
+    Rcpp::traits::input_parameter< int >::type max_edges(max_edgesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(join_rows_cpp(pieces, groups, count, separator, control));
+    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, max_depth, max_nodes, max_edges, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -918,7 +883,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},
     {"_condep_implied_cpp", (DL_FUNC) &_condep_implied_cpp, 2},
     {"_condep_is_ascii_cpp", (DL_FUNC) &_condep_is_ascii_cpp, 1},
-    {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 4},
     {"_condep_build_dag_cpp", (DL_FUNC) &_condep_build_dag_cpp, 3},
     {"_condep_has_values_cpp", (DL_FUNC) &_condep_has_values_cpp, 1},
     {"_condep_moral_edges_cpp", (DL_FUNC) &_condep_moral_edges_cpp, 3},
@@ -937,8 +901,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_network_fields_cpp", (DL_FUNC) &_condep_network_fields_cpp, 2},
     {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
     {"_condep_node_states_cpp", (DL_FUNC) &_condep_node_states_cpp, 4},
-    {"_condep_is_formula_list_cpp", (DL_FUNC) &_condep_is_formula_list_cpp, 1},
-    {"_condep_formula_fields_cpp", (DL_FUNC) &_condep_formula_fields_cpp, 3},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_fitted_partial_cor_cpp", (DL_FUNC) &_condep_fitted_partial_cor_cpp, 3},
@@ -976,7 +938,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
     {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
     {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},
-    {"_condep_join_rows_cpp", (DL_FUNC) &_condep_join_rows_cpp, 5},
+    {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 5},
     {NULL, NULL, 0}
 };
 

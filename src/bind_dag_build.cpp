@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/graph/text/lexer.h"
-#include "core/graph/text/parser.h"
+#include "core/graph/hash_index.h"
+#include "core/graph/text/diagram.h"
 #include "core/support/failure.h"
 #include "dag_view.h"
 
@@ -122,7 +122,11 @@ void drop_repeats(SEXP dag, std::vector<Edge>& edges, Control& control) {
   for (const int field : {kBendX, kBendY}) {
     control.check();
     const double* bend = column(field);
-    SET_VECTOR_ELT(dag, field, numbers(kept.size(), [&](std::size_t i) { return bend[kept[i]]; }));
+    std::vector<double> first(kept.size(), kNotStated);
+    for (std::size_t i = edges.size(); i-- > 0;) {
+      if (!std::isnan(bend[i])) first[index.find(edges[i])] = bend[i];
+    }
+    SET_VECTOR_ELT(dag, field, numbers(kept.size(), [&](std::size_t i) { return first[i]; }));
   }
   for (std::size_t i = 0; i < kept.size(); ++i) edges[i] = edges[kept[i]];
   edges.resize(kept.size());
@@ -159,87 +163,12 @@ void complete(SEXP dag, std::vector<Edge> edges, const std::vector<std::string_v
   fill_slots(names, INTEGER(VECTOR_ELT(dag, kNameIndex)), length);
 }
 
-void set_node_notes(SEXP dag, const std::vector<NodeNotes>& notes, Control& control) {
-  for (int role = 0; role < kRoleCount; ++role) {
-    NodeSet marked;
-    for (std::size_t node = 0; node < notes.size(); ++node) {
-      if (notes[node].roles[role]) marked.push_back(static_cast<int>(node));
-    }
-    if (!marked.empty()) SET_VECTOR_ELT(dag, kFirstRole + role, wrap_positions(marked));
-  }
-  const std::size_t size = notes.size();
-  SET_VECTOR_ELT(dag, kX, numbers(size, [&](std::size_t i) { return notes[i].position.x; }));
-  SET_VECTOR_ELT(dag, kY, numbers(size, [&](std::size_t i) { return notes[i].position.y; }));
-  SET_VECTOR_ELT(dag, kLabel, texts(size, control, [&](std::size_t i) { return notes[i].label; }));
-}
-
-void set_edge_notes(SEXP dag, const Diagram& diagram) {
-  std::vector<EdgeNotes> notes(diagram.edges.size());
-  const std::size_t count = notes.size();
-  for (std::size_t i = 0; i < count; ++i) {
-    const int number = diagram.noted_edges.find(diagram.edges[i]);
-    if (number != kAbsent) notes[i] = diagram.edge_notes[number];
-  }
-  SET_VECTOR_ELT(dag, kBeta, numbers(count, [&](std::size_t i) { return notes[i].beta; }));
-  SET_VECTOR_ELT(dag, kBendX, numbers(count, [&](std::size_t i) { return notes[i].bend.x; }));
-  SET_VECTOR_ELT(dag, kBendY, numbers(count, [&](std::size_t i) { return notes[i].bend.y; }));
-}
-
-SEXP texts(const std::vector<std::string_view>& items, Control& control) {
-  return texts(items.size(), control, [&](std::size_t i) { return items[i]; });
-}
-
-SEXP diagram_to_r(Diagram diagram, SEXP blank, Control& control) {
-  const Shield dag(Rf_shallow_duplicate(blank));
-  SET_VECTOR_ELT(dag, kNodes, texts(diagram.nodes.names(), control));
-  set_edges(dag, diagram.edges);
-  if (!diagram.node_notes.empty()) {
-    diagram.node_notes.resize(diagram.nodes.size());
-    set_node_notes(dag, diagram.node_notes, control);
-  }
-  if (!diagram.edge_notes.empty()) set_edge_notes(dag, diagram);
-  const std::vector<double>& box = diagram.box;
-  SET_VECTOR_ELT(dag, kBox, numbers(box.size(), [&](std::size_t i) { return box[i]; }));
-
-  if (!diagram.edges.empty() && diagram.ignored.empty() && diagram.strays.empty() &&
-      !diagram.has_padding) {
-    try {
-      complete(dag, std::move(diagram.edges), diagram.nodes.names(), control);
-      return dag;
-    } catch (const Failure&) {
-      // R words the error, when it asks for the index itself.
-    }
-  }
-  const Rcpp::CharacterVector ignored = texts(diagram.ignored, control);
-  return Rcpp::List::create(Named("fields") = dag, Named("ignored") = ignored,
-                            Named("strays") = wrap_positions(diagram.strays),
-                            Named("has_padding") = diagram.has_padding);
-}
-
 }  // namespace
 
 // Whether the strings `text` need no check of their encoding. Far quicker than validUTF8().
 // [[Rcpp::export(rng = false)]]
 bool is_ascii_cpp(SEXP text) {
   return std::all_of(STRING_PTR_RO(text), STRING_PTR_RO(text) + XLENGTH(text), is_ascii);
-}
-
-// Returns a filled-in copy of `blank`. If R may have to warn of it or refuse it, that copy is not
-// complete, and comes in a list with the slips. A syntax error is a list with `problem`.
-// [[Rcpp::export(rng = false)]]
-SEXP parse_dag_cpp(SEXP text, SEXP blank, SEXP limits, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const TextLimits most{static_cast<int>(REAL(limits)[0]),
-                          static_cast<std::size_t>(REAL(limits)[1]),
-                          static_cast<std::size_t>(REAL(limits)[2])};
-    try {
-      return diagram_to_r(parse_diagram(bytes_of(STRING_ELT(text, 0)), most, c), blank, c);
-    } catch (const SyntaxError& error) {
-      const Rcpp::CharacterVector problem = texts({error.what()}, c);
-      return Rcpp::List::create(Named("problem") = problem, Named("line") = error.line,
-                                Named("column") = error.column);
-    }
-  });
 }
 
 // `fields` has some of the fields of `blank`, at least `nodes`, `from` and `to`.

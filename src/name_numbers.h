@@ -10,7 +10,9 @@
 
 namespace condep {
 
-inline bool is_blank_name(SEXP name) { return name == NA_STRING || is_blank(bytes_of(name)); }
+inline bool is_blank_name(SEXP name) {
+  return name == NA_STRING || bytes_of(name).find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
 
 /// Numbers R's strings in the order in which they come. As for match(), a text is the same in any
 /// encoding. The strings must outlive this object.

@@ -10,7 +10,6 @@
 #include "core/graph/explanation.h"
 #include "core/graph/separation.h"
 #include "core/graph/separators.h"
-#include "core/graph/text/lexer.h"
 #include "core/graph/text/parser.h"
 #include "core/support/failure.h"
 
@@ -54,11 +53,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const std::string_view text(reinterpret_cast<const char*>(data), size);
     query(parse_diagram(text, {100, 1000, 10000}, control), control);
-  } catch (const SyntaxError& error) {
-    require(error.line >= 1 && error.column >= 1);
-    require(static_cast<std::size_t>(error.line) + error.column <= size + 2);
   } catch (const Failure& failure) {
     require(failure.kind() != "damaged_graph");
+    // A place in the text, or a node.
+    require(failure.indices().empty() || static_cast<std::size_t>(failure.indices()[0]) <= size);
   }
   return 0;
 }

@@ -24,6 +24,10 @@ TEXT
 cat >"$work/corpus/dot" <<'TEXT'
 digraph { node [shape=box]; subgraph s { a -> b [dir=both] } c [label="&amp;\\\n",pos="1,2!"] }
 TEXT
+cat >"$work/corpus/scopes" <<'TEXT'
+strict digraph { edge [dir=both, arrowtail=none] a:p:n, -1 -> subgraph s { node [observed=no] "b\
+c" + "d" } <<b>e</b>> -> subgraph s { f [name=g, x=NaN, label="\N"] } [type="<->"] }
+TEXT
 printf '\357\273\277\342\200\234a\342\200\235\342\206\222\350\246\226\343\200\200<-c\r\n' >"$work/corpus/wide"
 
 "$work/fuzz" -max_total_time="${1:-60}" -max_len=1024 -timeout=5 -verbosity=0 -print_funcs=0 \

@@ -22,7 +22,7 @@ test_that("dagitty text and DOT read back to the same graph, with any names", {
   for (dag in list(awkward_dag(), drawn, as_dag("dag {}"))) {
     for (format in c("dagitty", "dot")) {
       file <- withr::local_tempfile()
-      dag_write(dag, file, format)
+      suppressWarnings(dag_write(dag, file, format), "condep_warning_format")
       expect_equal(dag_read(file), dag, tolerance = 1e-15)
     }
   }

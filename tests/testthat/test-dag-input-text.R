@@ -54,7 +54,7 @@ test_that("a syntax error gives the line and column", {
   expect_equal(place("a -> b }"), c(1, 8))
   expect_equal(place("a -> b [beta=big]"), c(1, 14))
   expect_equal(place("a [pos=\"1\"]"), c(1, 8))
-  expect_equal(place("a -> b [beta=1]\na -> b [beta=2]"), c(2, 3))
+  expect_equal(place("a -> \"\u3000 \""), c(1, 6))
   expect_equal(place("a -> \"\""), c(1, 6))
   expect_equal(place("\ufeff[a][b|a"), c(1, 4))
   expect_equal(place("[a][b|a]\n [c|]"), c(2, 2))
@@ -63,7 +63,7 @@ test_that("a syntax error gives the line and column", {
 test_that("errors say what is wrong", {
   expect_snapshot(error = TRUE, {
     as_dag("a -- b")
-    as_dag("pdag { a -> b }")
+    as_dag("pag { a -> b }")
     as_dag("smoking [exposre]")
     as_dag("a -> b, c")
     as_dag("a -> {x} + b")
@@ -71,6 +71,7 @@ test_that("errors say what is wrong", {
     as_dag("model.dag")
   })
   for (type in c("mag", "PAG", "graph")) expect_error(as_dag(paste(type, "{ a }")), "only a `dag`")
+  expect_error(as_dag("a -> b [beta=1]\na -> b [beta=2]"), "two different", class = "condep_error")
   expect_error(as_dag("# a -> b"), "empty")
   expect_error(as_dag(c("a", NA)), "Line 2", class = "condep_error_encoding")
 })

@@ -10,12 +10,12 @@
 namespace condep {
 namespace {
 
-constexpr std::pair<std::string_view, Role> kRoleSpellings[] = {
-    {"exposure", kExposure}, {"source", kExposure},   {"e", kExposure},
-    {"outcome", kOutcome},   {"target", kOutcome},    {"o", kOutcome},
-    {"latent", kLatent},     {"unobserved", kLatent}, {"l", kLatent},
-    {"u", kLatent},          {"adjusted", kAdjusted}, {"a", kAdjusted},
-    {"selected", kSelected}, {"s", kSelected}};
+constexpr std::string_view kRoleNames[] = {"exposure", "outcome", "latent", "adjusted", "selected"};
+
+// Only dagitty has these. To Graphviz, `target` belongs to a link.
+constexpr std::pair<std::string_view, Role> kRoleAliases[] = {
+    {"source", kExposure}, {"e", kExposure}, {"target", kOutcome}, {"o", kOutcome},
+    {"l", kLatent},        {"u", kLatent},   {"a", kAdjusted},     {"s", kSelected}};
 
 // More unknown keys than this would not help a reader.
 constexpr std::size_t kMostIgnored = 20;
@@ -28,12 +28,18 @@ bool spells(const Token& token, std::string_view word) {
 }
 
 /// kRoleCount if `key` is no role.
-Role role_of(const Token& key) {
-  for (const auto& [spelling, role] : kRoleSpellings) {
-    if (spells(key, spelling)) return role;
+Role role_of(const Token& key, bool is_dot) {
+  for (int role = 0; role < kRoleCount; ++role) {
+    if (spells(key, kRoleNames[role])) return static_cast<Role>(role);
   }
-  return kRoleCount;
+  for (const auto& [alias, role] : kRoleAliases) {
+    if (!is_dot && spells(key, alias)) return role;
+  }
+  return spells(key, "unobserved") ? kLatent : kRoleCount;
 }
+
+/// How Graphviz, R and igraph write that a value is not stated.
+bool is_unstated(std::string_view text) { return text.empty() || text == "NA" || text == "NaN"; }
 
 /// NaN unless all of `text` is a number.
 double to_number(std::string_view text) {
@@ -54,17 +60,18 @@ double to_number(std::string_view text) {
   return is_whole ? number : kNotStated;
 }
 
-/// The text that Graphviz draws for a label.
-std::string unescape_dot_label(std::string_view label) {
-  constexpr std::pair<std::string_view, char> kEscapes[] = {
-      {"\\\\", '\\'}, {"\\n", '\n'}, {"&amp;", '&'}, {"&#92;&#92;", '\\'}};
+/// The text that Graphviz draws for a label of the node `name`.
+std::string unescape_dot_label(std::string_view label, std::string_view name) {
+  const std::pair<std::string_view, std::string_view> escapes[] = {
+      {"\\\\", "\\"}, {"\\n", "\n"}, {"\\l", "\n"}, {"\\r", "\n"},       {"\\N", name},
+      {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&#92;&#92;", "\\"}};
   std::string text;
   while (!label.empty()) {
-    const auto* escape = std::find_if(std::begin(kEscapes), std::end(kEscapes), [&](auto& entry) {
+    const auto* escape = std::find_if(std::begin(escapes), std::end(escapes), [&](auto& entry) {
       return label.substr(0, entry.first.size()) == entry.first;
     });
-    const bool is_plain = escape == std::end(kEscapes);
-    text += is_plain ? label.front() : escape->second;
+    const bool is_plain = escape == std::end(escapes);
+    text += is_plain ? label.substr(0, 1) : escape->second;
     label.remove_prefix(is_plain ? 1 : escape->first.size());
   }
   return text;
@@ -76,67 +83,112 @@ bool is_keyword(const Token& token, std::string_view keyword) {
   return token.symbol == Symbol::kName && !token.quoted && spells(token, keyword);
 }
 
+bool is_node_key(const Token& key) {
+  return role_of(key, false) != kRoleCount || spells(key, "pos") || spells(key, "label");
+}
+
 void AttributeReader::apply_to_graph(const Attribute& attribute) {
-  if (spells(attribute.key, dialect_ == Dialect::kDot ? "frame" : "bb")) {
-    const std::array<double, 4> box = numbers_of<4>(attribute, "\"0,0,1,1\"");
-    diagram_.box.assign(box.begin(), box.end());
-  } else if (dialect_ == Dialect::kDagitty) {
-    lexer_.fail("only `bb` can be set with `=`; an edge is written a -> b", attribute.key.offset);
-  } else if (spells(attribute.key, "dir")) {
-    lexer_.fail("`dir` must be set on each edge", attribute.key.offset);
+  if (spells(attribute.key, lexer_.is_dot() ? "frame" : "bb")) {
+    const std::array<double, 4> box = numbers_of<4>(attribute);
+    diagram_.box.assign(box.begin(), std::isnan(box[0]) ? box.begin() : box.end());
+  } else {
+    skip(attribute, "needs_value");
   }
 }
 
 void AttributeReader::apply_to_node(const Attribute& attribute, int node) {
   std::vector<NodeNotes>& noted = diagram_.node_notes;
-  if (noted.size() <= static_cast<std::size_t>(node)) {
-    noted.resize(diagram_.nodes.names().capacity());
-  }
+  if (noted.size() <= static_cast<std::size_t>(node)) noted.resize(node + 1);
   NodeNotes& notes = noted[node];
-  if (spells(attribute.key, "pos")) {
+  const Token& key = attribute.key;
+  const bool is_dot = lexer_.is_dot();
+  if (spells(key, "pos")) {
     notes.position = point_of(attribute);
-  } else if (const Role role = role_of(attribute.key); role != kRoleCount) {
+  } else if (const Role role = role_of(key, is_dot); role != kRoleCount) {
     notes.roles[role] = flag_of(attribute);
-  } else if (!spells(attribute.key, "label")) {
-    ignore(attribute, "a node can be exposure, outcome, latent, adjusted or selected");
-  } else if (dialect_ == Dialect::kDagitty) {
-    notes.label = value_of(attribute).text;
+  } else if (spells(key, "label")) {
+    notes.label = is_dot ? drawn_text(attribute, node) : value_of(attribute).text;
+  } else if (is_dot && spells(key, "observed")) {
+    notes.roles[kLatent] = !is_unstated(value_of(attribute).text) && !flag_of(attribute);
+  } else if (is_dot && spells(key, "name")) {
+    notes.name = drawn_text(attribute, node);
+  } else if (is_dot && (key.text == "x" || key.text == "y")) {
+    (key.text == "x" ? notes.position.x : notes.position.y) = to_number(value_of(attribute).text);
   } else {
-    const std::string_view label =
-        diagram_.store.emplace_back(unescape_dot_label(value_of(attribute).text));
-    notes.label = label == diagram_.nodes.names()[node] ? "" : label;
+    skip(attribute, "node_attribute");
   }
 }
 
-void AttributeReader::apply_to_edge(const Attribute& attribute, Edge& edge, EdgeNotes& notes) {
-  if (spells(attribute.key, "beta")) {
-    notes.beta = numbers_of<1>(attribute, "0.5")[0];
-  } else if (spells(attribute.key, dialect_ == Dialect::kDot ? "bend" : "pos")) {
+void AttributeReader::apply_to_edge(const Attribute& attribute, std::size_t edge) {
+  if (diagram_.edge_notes.size() <= edge) diagram_.edge_notes.resize(edge + 1);
+  EdgeNotes& notes = diagram_.edge_notes[edge];
+  const Token& key = attribute.key;
+  const bool is_dot = lexer_.is_dot();
+  if (spells(key, "beta")) {
+    notes.beta = numbers_of<1>(attribute)[0];
+  } else if (spells(key, is_dot ? "bend" : "pos")) {
     notes.bend = point_of(attribute);
-  } else if (spells(attribute.key, "dir")) {
-    direct(attribute, edge);
+  } else if (is_dot && (key.text == "bend_x" || key.text == "bend_y")) {
+    (key.text == "bend_x" ? notes.bend.x : notes.bend.y) = numbers_of<1>(attribute)[0];
+  } else if (read_arrows(attribute, notes)) {
+    notes.arrow_offset = key.offset;
+  } else if (is_dot && key.text == "style" && value_of(attribute).text == "invis") {
+    ignore("style=invis");
   } else {
-    ignore(attribute,
-           "an edge takes beta and pos, and a node's role goes in a statement of its own");
+    skip(attribute, "edge_attribute");
+  }
+}
+
+/// Returns whether `attribute` is about the ends of an edge. igraph writes the `type`.
+bool AttributeReader::read_arrows(const Attribute& attribute, EdgeNotes& notes) const {
+  if (!attribute.value) return false;
+  const std::string_view key = attribute.key.text;
+  const Token& value = *attribute.value;
+  if (spells(attribute.key, "dir")) {
+    const bool is_both = spells(value, "both");
+    notes.points_forward = is_both || spells(value, "forward") || value.text.empty();
+    notes.points_back = is_both || spells(value, "back");
+  } else if (key == "type" && (value.text == "<->" || value.text == "<-" || value.text == "--")) {
+    notes.points_forward = value.text.back() == '>';
+    notes.points_back = value.text.front() == '<';
+  } else if (key == "arrowhead" || key == "arrowtail") {
+    // The circle of a partial ancestral graph.
+    if (value.text == "odot") lexer_.fail("edge_kind", value);
+    (key == "arrowhead" ? notes.has_head_shape : notes.has_tail_shape) = value.text != "none";
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void AttributeReader::direct_edges() {
+  for (std::size_t i = 0; i < diagram_.edge_notes.size(); ++i) {
+    const EdgeNotes& notes = diagram_.edge_notes[i];
+    Edge& edge = diagram_.edges[i];
+    const bool has_head = notes.points_forward && notes.has_head_shape;
+    const bool has_tail = notes.points_back && notes.has_tail_shape;
+    if (!has_head && !has_tail) fail_syntax("edge_kind", notes.arrow_offset);
+    if (!has_head) std::swap(edge.from, edge.to);
+    edge.bidirected |= has_head && has_tail;
   }
 }
 
 const Token& AttributeReader::value_of(const Attribute& attribute) const {
-  if (!attribute.value) lexer_.fail(attribute.key.shown() + " needs a value", attribute.key.offset);
+  if (!attribute.value) lexer_.fail("needs_value", attribute.key);
   return *attribute.value;
 }
 
 bool AttributeReader::flag_of(const Attribute& attribute) const {
   if (!attribute.value) return true;
   const Token& value = *attribute.value;
-  if (spells(value, "true") || spells(value, "1")) return true;
-  if (spells(value, "false") || spells(value, "0")) return false;
-  lexer_.fail(attribute.key.shown() + " must be true or false", value.offset);
+  if (spells(value, "true") || spells(value, "yes") || value.text == "1") return true;
+  if (spells(value, "false") || spells(value, "no") || value.text == "0") return false;
+  if (!is_unstated(value.text)) lexer_.fail("needs_flag", value);
+  return false;
 }
 
 template <std::size_t Count>
-std::array<double, Count> AttributeReader::numbers_of(const Attribute& attribute,
-                                                      const char* example) const {
+std::array<double, Count> AttributeReader::numbers_of(const Attribute& attribute) const {
   const Token& value = value_of(attribute);
   std::array<double, Count> numbers{};
   std::string_view rest = value.text;
@@ -144,7 +196,11 @@ std::array<double, Count> AttributeReader::numbers_of(const Attribute& attribute
     const std::size_t length = i + 1 < Count ? std::min(rest.find(','), rest.size()) : rest.size();
     numbers[i] = to_number(rest.substr(0, length));
     if (!std::isfinite(numbers[i])) {
-      lexer_.fail(attribute.key.shown() + " needs a value such as " + example, value.offset);
+      if (i > 0 || !is_unstated(rest.substr(0, length))) {
+        lexer_.fail(Count == 1 ? "needs_number" : Count == 2 ? "needs_point" : "needs_box", value);
+      }
+      numbers.fill(kNotStated);
+      break;
     }
     rest.remove_prefix(std::min(length + 1, rest.size()));
   }
@@ -152,28 +208,29 @@ std::array<double, Count> AttributeReader::numbers_of(const Attribute& attribute
 }
 
 Point AttributeReader::point_of(const Attribute& attribute) const {
-  const std::array<double, 2> numbers = numbers_of<2>(attribute, "\"1.5,2\"");
-  return {numbers[0], dialect_ == Dialect::kDot ? 0 - numbers[1] : numbers[1]};
+  const std::array<double, 2> numbers = numbers_of<2>(attribute);
+  return {numbers[0], lexer_.is_dot() ? 0 - numbers[1] : numbers[1]};
 }
 
-void AttributeReader::direct(const Attribute& attribute, Edge& edge) const {
+/// Empty where it says no more than the node's name does.
+std::string_view AttributeReader::drawn_text(const Attribute& attribute, int node) {
   const Token& value = value_of(attribute);
-  if (spells(value, "both")) {
-    edge.bidirected = true;
-  } else if (spells(value, "back")) {
-    std::swap(edge.from, edge.to);
-  } else if (!spells(value, "forward")) {
-    lexer_.fail("`dir` must be forward, back or both", value.offset);
-  }
+  const bool is_missing = !value.quoted && value.text == "NA" && spells(attribute.key, "label");
+  if (value.is_html || is_missing) return {};
+  std::string text = unescape_dot_label(value.text, diagram_.nodes[node]);
+  if (text == diagram_.nodes[node]) return {};
+  return diagram_.store.emplace_back(std::move(text));
 }
 
 // dagitty lets a text carry any key with a value. A key alone can only be a misspelled role.
-void AttributeReader::ignore(const Attribute& attribute, const char* known) {
-  const std::string_view key = attribute.key.text;
-  if (!attribute.value)
-    lexer_.fail("unknown attribute " + attribute.key.shown() + "; " + known, attribute.key.offset);
+void AttributeReader::skip(const Attribute& attribute, const char* failure) {
+  if (!attribute.value) lexer_.fail(failure, attribute.key);
+  if (!lexer_.is_dot()) ignore(attribute.key.text);
+}
+
+void AttributeReader::ignore(std::string_view key) {
   std::vector<std::string_view>& ignored = diagram_.ignored;
-  if (dialect_ == Dialect::kDagitty && ignored.size() < kMostIgnored &&
+  if (ignored.size() < kMostIgnored &&
       std::find(ignored.begin(), ignored.end(), key) == ignored.end()) {
     ignored.push_back(key);
   }

@@ -10,10 +10,6 @@
 
 namespace condep {
 
-/// DOT is dagitty's parent. It has attributes for drawing that are no mistake, counts y upwards,
-/// and writes a bidirected edge as an arc with dir=both.
-enum class Dialect { kDagitty, kDot };
-
 /// `key` or `key=value`.
 struct Attribute {
   Token key;
@@ -23,27 +19,34 @@ struct Attribute {
 /// Whether `token` is the bare word `keyword`, in any letter case.
 bool is_keyword(const Token& token, std::string_view keyword);
 
-/// Gives attributes their meaning. Reports a bad one through `lexer`.
+/// Whether a node can have this attribute in dagitty's language.
+bool is_node_key(const Token& key);
+
+/// Gives attributes their meaning. Reports a bad one through `lexer`. DOT has attributes for
+/// drawing that are no mistake, counts y upwards, and writes <-> as an arc with two arrows.
 class AttributeReader {
  public:
-  AttributeReader(const Lexer& lexer, Dialect dialect, Diagram& diagram)
-      : lexer_(lexer), dialect_(dialect), diagram_(diagram) {}
+  AttributeReader(const Lexer& lexer, Diagram& diagram) : lexer_(lexer), diagram_(diagram) {}
 
   void apply_to_graph(const Attribute& attribute);
   void apply_to_node(const Attribute& attribute, int node);
-  void apply_to_edge(const Attribute& attribute, Edge& edge, EdgeNotes& notes);
+  void apply_to_edge(const Attribute& attribute, std::size_t edge);
+  /// Notes a key that has no effect, for a warning.
+  void ignore(std::string_view key);
+  /// Turns each edge as its attributes say, once they are all known.
+  void direct_edges();
 
  private:
   const Token& value_of(const Attribute& attribute) const;
   bool flag_of(const Attribute& attribute) const;
   template <std::size_t Count>
-  std::array<double, Count> numbers_of(const Attribute& attribute, const char* example) const;
+  std::array<double, Count> numbers_of(const Attribute& attribute) const;
   Point point_of(const Attribute& attribute) const;
-  void direct(const Attribute& attribute, Edge& edge) const;
-  void ignore(const Attribute& attribute, const char* known);
+  std::string_view drawn_text(const Attribute& attribute, int node);
+  bool read_arrows(const Attribute& attribute, EdgeNotes& notes) const;
+  void skip(const Attribute& attribute, const char* failure);
 
   const Lexer& lexer_;
-  Dialect dialect_;
   Diagram& diagram_;
 };
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <limits>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "core/graph/hash_index.h"
 #include "core/graph/mixed_graph.h"
 #include "core/graph/text/lexer.h"
 #include "core/support/failure.h"
@@ -27,6 +26,8 @@ enum Role { kExposure, kOutcome, kLatent, kAdjusted, kSelected, kRoleCount };
 /// What the attributes of a node say.
 struct NodeNotes {
   std::string_view label;
+  /// igraph numbers the nodes, and gives their names as an attribute.
+  std::string_view name;
   std::array<bool, kRoleCount> roles{};
   Point position;
 };
@@ -35,6 +36,13 @@ struct EdgeNotes {
   double beta = kNotStated;
   /// The control point of a curved edge.
   Point bend;
+  /// DOT draws an arrow at an end if `dir` puts one there and its shape is not "none".
+  bool points_forward = true;
+  bool points_back = false;
+  bool has_head_shape = true;
+  bool has_tail_shape = true;
+  /// Where the text last said so.
+  std::size_t arrow_offset = 0;
 };
 
 struct TextLimits {
@@ -47,27 +55,23 @@ struct TextLimits {
 
 /// What a text says. Its strings view the text, which must outlive it, or `store`.
 struct Diagram {
-  /// Guesses the sizes from the text's, which spares a short one the cost of growing tables.
-  explicit Diagram(std::string_view text)
-      : nodes(std::clamp<std::size_t>(text.size() / 32, 10, 1 << 16)) {
-    edges.reserve(std::clamp<std::size_t>(text.size() / 12, 20, 1 << 16));
-  }
-
   /// The number of the node with this name, which may be new.
   int node(std::string_view name, const TextLimits& limits) {
-    const int number = nodes.insert(name);
-    if (static_cast<std::size_t>(number) == limits.nodes) throw Failure("too_many_nodes");
-    return number;
+    const auto [entry, is_new] = numbers.try_emplace(name, static_cast<int>(nodes.size()));
+    if (is_new) {
+      if (nodes.size() == limits.nodes) throw Failure("too_many_nodes");
+      nodes.push_back(name);
+    }
+    return entry->second;
   }
 
   NameStore store;
-  NameIndex nodes;
+  std::vector<std::string_view> nodes;
+  std::unordered_map<std::string_view, int> numbers;
   /// As often as the text has them.
   std::vector<Edge> edges;
-  /// For the nodes up to the last that has attributes, or further.
+  /// These two end with the last node or edge that has attributes.
   std::vector<NodeNotes> node_notes;
-  /// The edges that have attributes, and what those say.
-  EdgeIndex noted_edges{0};
   std::vector<EdgeNotes> edge_notes;
   /// The four numbers of the bounding box, or none.
   std::vector<double> box;
@@ -75,8 +79,6 @@ struct Diagram {
   std::vector<std::string_view> ignored;
   /// Nodes without edges that read like a word of another node's name: the b of "x -> a b".
   NodeSet strays;
-  /// Whether a name that is not in quotes starts or ends with a space.
-  bool has_padding = false;
 };
 
 }  // namespace condep

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/support/failure.h"
+
 namespace condep {
 namespace {
 
@@ -87,25 +89,36 @@ __attribute__((noinline)) std::size_t wide_name_bytes(std::string_view text, std
   return is_space(character.code) || looks_like_syntax(character.code) ? 0 : character.bytes;
 }
 
-}  // namespace
-
-SyntaxError::SyntaxError(const std::string& problem, std::string_view text, std::size_t offset)
-    : std::runtime_error(problem) {
-  for (std::size_t i = 0; i < offset; i += character_at(text, i).bytes) {
-    if (!is_line_end(text[i])) {
-      column += character_at(text, i).code != 0xFEFF;
-    } else if (text.compare(i, 2, "\r\n") != 0) {
-      ++line;
-      column = 1;
+/// Removes each line end that follows an odd number of backslashes, and the last of those.
+std::string without_continuations(std::string_view text) {
+  std::string joined;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\\' || i + 1 == text.size()) {
+      joined += text[i];
+    } else if (is_line_end(text[++i])) {
+      i += text.compare(i, 2, "\r\n") == 0;
+    } else {
+      joined += text.substr(i - 1, 2);
     }
   }
+  return joined;
 }
 
-void Lexer::fail(const std::string& problem, std::size_t offset) const {
-  if (suspect_quote_ < offset) {
-    throw SyntaxError("this quote is not closed on its line", text_, suspect_quote_);
-  }
-  throw SyntaxError(problem, text_, offset);
+}  // namespace
+
+void fail_syntax(const char* kind, std::size_t offset, std::size_t length) {
+  throw Failure(kind, {static_cast<int>(offset), static_cast<int>(offset + length)});
+}
+
+void Lexer::fail(const char* kind, const Token& token) const {
+  if (suspect_quote_ < token.offset) fail_syntax("quote_spans_lines", suspect_quote_);
+  fail_syntax(kind, token.offset, token.text.size() + (token.quoted ? 2 : 0));
+}
+
+void Lexer::switch_to_dot() {
+  is_dot_ = true;
+  // Stored files may hold a name whose line ends in a backslash, which its label spells thus.
+  continues_lines_ = text_.find("&#92;&#92;\n") == std::string_view::npos;
 }
 
 inline std::size_t Lexer::name_bytes_at(std::size_t offset) const {
@@ -123,7 +136,7 @@ __attribute__((flatten)) void Lexer::read(Token& token) {
   }
   offset_ = token.offset = start;
   token.starts_line = starts_line;
-  token.quoted = false;
+  token.quoted = token.is_html = false;
   if (start < text_.size() && is_ascii_in_name(text_[start])) {
     read_bare(token);
   } else if (!read_symbol(token)) {
@@ -135,17 +148,25 @@ __attribute__((flatten)) void Lexer::read(Token& token) {
 __attribute__((noinline)) void Lexer::read_other(Token& token) {
   token.starts_line |= skip_space();
   token.offset = offset_;
-  const bool is_signed = after_equals_ && (looking_at("-") || looking_at("+"));
+  const bool is_signed = (after_equals_ || is_dot_) && (looking_at("-") || looking_at("+"));
   if (offset_ == text_.size()) {
     token.symbol = Symbol::kEnd;
+    token.text = {};
   } else if (name_bytes_at(offset_ + is_signed) > 0) {
     read_bare(token);
   } else if (looking_at("\"")) {
     read_quoted(token, "\"", "\"");
+    if (is_dot_) join_quoted(token);
   } else if (looking_at(kOpeningQuote)) {
     read_quoted(token, kOpeningQuote, kClosingQuote);
+  } else if (is_dot_ && looking_at("<") && !looking_at("<-")) {
+    read_html(token);
+  } else if (is_dot_ && looking_at(":")) {
+    token.symbol = Symbol::kColon;
+    token.text = text_.substr(offset_++, 1);
   } else if (!read_symbol(token)) {
-    fail_unexpected();
+    token.text = text_.substr(offset_, character_at(text_, offset_).bytes);
+    fail(looking_at("--") || looking_at("@-") ? "edge_kind" : "character", token);
   }
 }
 
@@ -160,7 +181,7 @@ bool Lexer::skip_space() {
       offset_ = std::min(text_.find_first_of("\r\n", offset_), text_.size());
     } else if (character.code == '/' && looking_at("/*")) {
       const std::size_t end = text_.find("*/", offset_ + 2);
-      if (end == std::string_view::npos) fail("this comment is never closed", offset_);
+      if (end == std::string_view::npos) fail("open_comment", Token{{}, offset_});
       offset_ = end + 2;
     } else {
       break;
@@ -188,7 +209,7 @@ void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view
   std::string* unescaped = nullptr;
   for (bool escaped = true; escaped;) {
     const std::size_t end = text_.find(closing, offset_);
-    if (end == std::string_view::npos) fail("this quote is never closed", token.offset);
+    if (end == std::string_view::npos) fail("open_quote", Token{{}, token.offset});
     token.text = text_.substr(offset_, end - offset_);
     offset_ = end + closing.size();
     const std::size_t backslashes = token.text.size() - (token.text.find_last_not_of('\\') + 1);
@@ -198,9 +219,36 @@ void Lexer::read_quoted(Token& token, std::string_view opening, std::string_view
     if (unescaped != nullptr)
       token.text = unescaped->append(token.text).append(escaped ? closing : "");
   }
+  if (std::none_of(token.text.begin(), token.text.end(), is_line_end)) return;
+  if (continues_lines_) token.text = store_->emplace_back(without_continuations(token.text));
   if (std::any_of(token.text.begin(), token.text.end(), is_line_end)) {
     suspect_quote_ = std::min(suspect_quote_, token.offset);
   }
+}
+
+void Lexer::join_quoted(Token& token) {
+  std::string* joined = nullptr;
+  for (Lexer ahead = *this; ahead.skip_space(), ahead.looking_at("+"); *this = ahead) {
+    ++ahead.offset_;
+    ahead.skip_space();
+    if (!ahead.looking_at("\"")) return;
+    Token part{{}, ahead.offset_};
+    ahead.read_quoted(part, "\"", "\"");
+    if (joined == nullptr) joined = &store_->emplace_back(token.text);
+    token.text = joined->append(part.text);
+  }
+}
+
+void Lexer::read_html(Token& token) {
+  std::size_t depth = 0;
+  do {
+    offset_ = text_.find_first_of("<>", offset_);
+    if (offset_ == std::string_view::npos) fail("open_quote", Token{{}, token.offset});
+    depth = text_[offset_++] == '<' ? depth + 1 : depth - 1;
+  } while (depth > 0);
+  token.symbol = Symbol::kName;
+  token.quoted = token.is_html = true;
+  token.text = text_.substr(token.offset + 1, offset_ - token.offset - 2);
 }
 
 // A sign belongs to the token only if more of it follows, as in blood-pressure or 1e+3.
@@ -216,19 +264,6 @@ inline void Lexer::read_bare(Token& token) {
   offset_ = end;
   token.symbol = Symbol::kName;
   token.text = {text_.data() + token.offset, end - token.offset};
-}
-
-void Lexer::fail_unexpected() const {
-  if (looking_at("--") || looking_at("@-")) {
-    fail("a DAG has only the edges ->, <- and <->", offset_);
-  }
-  const Character character = character_at(text_, offset_);
-  const std::string shown = character.code < ' '
-                                ? "control character"
-                                : "`" + std::string(text_.substr(offset_, character.bytes)) + "`";
-  fail("unexpected " + shown +
-           "; edges are ->, <- and <->, and a name with such a character goes in double quotes",
-       offset_);
 }
 
 }  // namespace condep

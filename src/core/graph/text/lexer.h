@@ -1,20 +1,15 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <list>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace condep {
 
-/// What is wrong with a text, and where. Lines and columns count from 1, in characters.
-struct SyntaxError : std::runtime_error {
-  SyntaxError(const std::string& problem, std::string_view text, std::size_t offset);
-  int line = 1;
-  int column = 1;
-};
+/// Throws the Failure `kind`, whose indices are the first byte of the text at fault and the byte
+/// after its last.
+[[noreturn]] void fail_syntax(const char* kind, std::size_t offset, std::size_t length = 0);
 
 enum class Symbol : char {
   kName,
@@ -28,6 +23,7 @@ enum class Symbol : char {
   kEquals,
   kComma,
   kSemicolon,
+  kColon,
   kEnd
 };
 
@@ -37,29 +33,26 @@ struct Token {
   std::size_t offset = 0;
   Symbol symbol = Symbol::kEnd;
   bool quoted = false;
+  /// Whether its quotes were the < > of DOT.
+  bool is_html = false;
   bool starts_line = false;
-
-  /// The text as a message shows it.
-  std::string shown() const { return "`" + std::string(text) + "`"; }
 };
-
-/// Whether `name` is too empty to be one.
-inline bool is_blank(std::string_view name) {
-  return std::all_of(name.begin(), name.end(), [](char byte) {
-    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
-  });
-}
 
 /// Holds the names that had escapes, which unlike other tokens are no part of the text.
 using NameStore = std::list<std::string>;
 
-/// Splits UTF-8 text in dagitty's language into tokens, leaving out white space and comments.
+/// Splits UTF-8 text in dagitty's language or DOT into tokens, leaving out white space and
+/// comments.
 ///
 /// Between quotes, backslashes are literal unless they come just before a quote. There each pair
 /// stands for one backslash, and an odd one makes the quote part of the name.
 class Lexer {
  public:
   Lexer(std::string_view text, NameStore& store) : text_(text), store_(&store) {}
+
+  /// Reads DOT from here on: also ports, negative numerals, <html>, "a" + "b" and continued lines.
+  void switch_to_dot();
+  bool is_dot() const { return is_dot_; }
 
   /// Overwrites `token` with the next one.
   void read(Token& token);
@@ -76,8 +69,8 @@ class Lexer {
     return offset < text_.size() && text_[offset] == '=';
   }
 
-  /// Throws a SyntaxError at `offset`, or at an earlier quote that seems to be left open.
-  [[noreturn]] void fail(const std::string& problem, std::size_t offset) const;
+  /// Fails at `token`, or at an earlier quote that seems to be left open.
+  [[noreturn]] void fail(const char* kind, const Token& token) const;
 
  private:
   bool looking_at(std::string_view prefix) const {
@@ -92,14 +85,17 @@ class Lexer {
   void read_other(Token& token);
   bool read_symbol(Token& token);
   void read_quoted(Token& token, std::string_view opening, std::string_view closing);
+  void join_quoted(Token& token);
+  void read_html(Token& token);
   void read_bare(Token& token);
   /// The bytes of the character at `offset` if it can be in a bare name, else 0.
   std::size_t name_bytes_at(std::size_t offset) const;
-  [[noreturn]] void fail_unexpected() const;
 
   std::string_view text_;
   NameStore* store_;
   std::size_t offset_ = 0;
+  bool is_dot_ = false;
+  bool continues_lines_ = false;
   bool after_equals_ = false;
   /// Where the first quoted name with a line break in it starts.
   std::size_t suspect_quote_ = std::string_view::npos;

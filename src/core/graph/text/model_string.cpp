@@ -8,7 +8,6 @@ namespace condep {
 namespace {
 
 constexpr std::string_view kSpaces = " \t\n\v\f\r";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 bool is_sign(char byte) { return byte == '[' || byte == ']' || byte == '|' || byte == ':'; }
 
@@ -21,26 +20,18 @@ std::size_t read_entry(std::string_view text, std::size_t start,
     const std::size_t end =
         std::find_if(text.begin() + sign + 1, text.end(), is_sign) - text.begin();
     names.push_back(text.substr(sign + 1, end - sign - 1));
-    if (names.back().find_first_not_of(kSpaces) == std::string_view::npos) break;
+    if (names.back().empty()) break;
     if (end < text.size() && text[end] == ']') return end + 1;
     sign = end;
     expected = names.size() == 1 ? '|' : ':';
   }
-  throw SyntaxError("expected [node] or [node|parent:parent]", text, start);
+  fail_syntax("model_string", start);
 }
 
 }  // namespace
 
 Diagram parse_model_string(std::string_view text, const TextLimits& limits, Control& control) {
-  if (text.substr(0, kByteOrderMark.size()) == kByteOrderMark) {
-    text.remove_prefix(kByteOrderMark.size());
-  }
-  Diagram diagram(text);
-  const auto node = [&](std::string_view name) {
-    diagram.has_padding |= name.front() == ' ' || name.back() == ' ';
-    return diagram.node(name, limits);
-  };
-
+  Diagram diagram;
   Progress progress(control, "Reading the graph", 0);
   std::vector<std::string_view> names;
   std::vector<std::string_view> parents;
@@ -49,12 +40,12 @@ Diagram parse_model_string(std::string_view text, const TextLimits& limits, Cont
     offset = read_entry(text, offset, names);
     parents.insert(parents.end(), names.begin() + 1, names.end());
     if (parents.size() > limits.edges) throw Failure("too_many_edges");
-    diagram.edges.resize(parents.size(), {kAbsent, node(names[0])});
+    diagram.edges.resize(parents.size(), {0, diagram.node(names[0], limits)});
     progress.advance();
   }
   for (std::size_t i = 0; i < parents.size(); ++i) {
     if (i % kItemsBetweenChecks == 0) control.check();
-    diagram.edges[i].from = node(parents[i]);
+    diagram.edges[i].from = diagram.node(parents[i], limits);
   }
   return diagram;
 }

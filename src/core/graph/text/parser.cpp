@@ -1,9 +1,10 @@
 #include "core/graph/text/parser.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <string>
+#include <map>
+#include <memory>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -32,17 +33,28 @@ struct Link {
   Symbol arrow;
 };
 
+/// A graph or subgraph of DOT. One with a name can be opened again.
+struct Scope {
+  const Scope* parent = nullptr;
+  /// What `node [...]` and `edge [...]` give to the nodes and edges that are made later.
+  std::map<std::string_view, Attribute> node_defaults;
+  std::map<std::string_view, Attribute> edge_defaults;
+  NodeSet members;
+  std::map<std::string_view, std::unique_ptr<Scope>> subgraphs;
+};
+
 /// A recursive-descent parser of
 ///
-///     text       = [["strict"] ("dag" | "digraph") [name] "{"] statements ["}"]
+///     text       = [["strict"] ("dag" | "pdag" | "digraph") [name] "{"] statements ["}"]
 ///     statements = {statement | ";"}
 ///     statement  = name "=" name | term {edge term} {"[" {name ["=" name] ["," | ";"]} "]"}
 ///     term       = name | "{" statements "}"
+///
+/// In DOT, a term may also be a list "a, b:port", and a group may follow "subgraph" [name].
 class Parser {
  public:
   Parser(std::string_view text, const TextLimits& limits, Control& control)
-      : diagram_(text),
-        lexer_(text, diagram_.store),
+      : lexer_(text, diagram_.store),
         limits_(limits),
         progress_(control, "Reading the graph", text.size()),
         token_(lexer_.next()) {}
@@ -52,7 +64,8 @@ class Parser {
     read_statements(0);
     if (braced) close_brace();
     while (token_.symbol == Symbol::kSemicolon) advance();
-    if (token_.symbol != Symbol::kEnd) fail_expecting("the end of the text");
+    if (token_.symbol != Symbol::kEnd) fail("expected_end");
+    reader().direct_edges();
     find_strays();
     return std::move(diagram_);
   }
@@ -74,35 +87,32 @@ class Parser {
     progress_.advance(token_.offset - std::exchange(reported_offset_, token_.offset));
   }
 
-  [[noreturn]] void fail_expecting(const std::string& expected) const {
-    std::string found = token_.symbol == Symbol::kName ? "a name" : token_.shown();
-    if (token_.symbol == Symbol::kEnd) found = "the end of the text";
-    lexer_.fail("expected " + expected + " but found " + found, token_.offset);
-  }
+  [[noreturn]] void fail(const char* kind) const { lexer_.fail(kind, token_); }
 
-  void read_name(Token& name, const char* expected) {
-    if (token_.symbol != Symbol::kName) fail_expecting(expected);
+  void read_name(Token& name, const char* failure) {
+    if (token_.symbol != Symbol::kName) fail(failure);
     name = token_;
     advance();
   }
 
-  AttributeReader reader() { return {lexer_, dialect_, diagram_}; }
+  AttributeReader reader() { return {lexer_, diagram_}; }
 
   /// The words of a header are names unless a brace follows, so this looks ahead on a copy.
   bool read_header() {
     Lexer ahead = lexer_;
-    const Token type = is_keyword(token_, "strict") ? ahead.next() : token_;
+    const bool is_strict = is_keyword(token_, "strict");
+    const Token type = is_strict ? ahead.next() : token_;
     const bool is_dot = is_keyword(type, "digraph");
-    const bool is_other = is_keyword(type, "pdag") || is_keyword(type, "mag") ||
-                          is_keyword(type, "pag") || is_keyword(type, "graph");
-    if (!is_dot && !is_other && !is_keyword(type, "dag")) return false;
+    const bool is_dag = is_dot || is_keyword(type, "dag") || is_keyword(type, "pdag");
+    const bool is_other =
+        is_keyword(type, "mag") || is_keyword(type, "pag") || is_keyword(type, "graph");
+    if (!is_dag && !is_other) return false;
     Token brace = ahead.next();
     if (brace.symbol == Symbol::kName) brace = ahead.next();
     if (brace.symbol != Symbol::kOpenBrace) return false;
-    if (is_other) {
-      lexer_.fail("this is a " + type.shown() + ", and only a `dag` can be read", type.offset);
-    }
-    if (is_dot) dialect_ = Dialect::kDot;
+    if (is_other) lexer_.fail("graph_kind", type);
+    if (is_dot) ahead.switch_to_dot();
+    is_strict_ = is_dot && is_strict;
     lexer_ = ahead;
     token_ = brace;
     open_brace();
@@ -115,7 +125,7 @@ class Parser {
   }
 
   void close_brace() {
-    if (token_.symbol == Symbol::kEnd) lexer_.fail("this `{` is never closed", open_braces_.back());
+    if (token_.symbol == Symbol::kEnd) lexer_.fail("open_brace", Token{{}, open_braces_.back()});
     open_braces_.pop_back();
     advance();
   }
@@ -132,8 +142,7 @@ class Parser {
         advance();
       } else {
         // "a -> b, c" could be one statement or two.
-        lexer_.fail("unexpected `,`; part statements with `;`, and group nodes as in a -> {b c}",
-                    token_.offset);
+        fail("comma");
       }
     }
   }
@@ -142,6 +151,7 @@ class Parser {
   bool read_statement(int depth, bool follows_edge) {
     if (token_.symbol == Symbol::kName && read_setting()) return false;
     const bool is_word = token_.symbol == Symbol::kName && !token_.quoted;
+    const bool is_group = starts_group();
     const Term term = read_term(depth);
     if (is_edge(token_.symbol)) {
       read_edges(depth, term);
@@ -150,12 +160,17 @@ class Parser {
 
     if (token_.symbol == Symbol::kOpenBracket) {
       for (const Attribute& attribute : read_attributes()) {
+        // Graphviz gives no attributes to the nodes of a group.
+        if (is_group && lexer_.is_dot()) {
+          reader().ignore(attribute.key.text);
+          continue;
+        }
         for (std::size_t i = term.first; i < term.last; ++i) {
           count_item();
           reader().apply_to_node(attribute, mentions_[i]);
         }
       }
-    } else if (is_word && (follows_edge || starts_edge_on_line())) {
+    } else if (is_word && !is_group && (follows_edge || starts_edge_on_line())) {
       diagram_.strays.push_back(mentions_.back());
     }
     return false;
@@ -171,49 +186,107 @@ class Parser {
   bool read_setting() {
     if (lexer_.equals_sign_follows()) {
       Attribute setting;
-      read_name(setting.key, "a name");
+      setting.key = token_;
+      if (!lexer_.is_dot() && !is_keyword(token_, "bb")) fail("setting");
       advance();
-      read_name(setting.value.emplace(), "a value");
+      advance();
+      read_name(setting.value.emplace(), "expected_value");
       reader().apply_to_graph(setting);
       return true;
     }
-    if (dialect_ != Dialect::kDot) return false;
-    if (is_keyword(token_, "subgraph")) {
+    if (is_keyword(token_, "graph") && (lexer_.is_dot() || describes_graph())) {
       advance();
-      accept(Symbol::kName);
+      for (const Attribute& attribute : read_attributes()) reader().apply_to_graph(attribute);
       return true;
     }
-    if (!is_keyword(token_, "graph") && !is_keyword(token_, "node") &&
-        !is_keyword(token_, "edge")) {
+    if (!lexer_.is_dot() || (!is_keyword(token_, "node") && !is_keyword(token_, "edge"))) {
       return false;
     }
+    auto& defaults = is_keyword(token_, "node") ? scope_->node_defaults : scope_->edge_defaults;
     advance();
-    for (const Attribute& attribute : read_attributes()) reader().apply_to_graph(attribute);
+    for (const Attribute& attribute : read_attributes()) defaults[attribute.key.text] = attribute;
     return true;
+  }
+
+  /// Tells dagitty's `graph [bb=...]` from a node called graph.
+  bool describes_graph() const {
+    Lexer ahead = lexer_;
+    return ahead.next().symbol == Symbol::kOpenBracket && !is_node_key(ahead.next());
+  }
+
+  /// Applies the `defaults` of `scope` and of those around it, outermost first.
+  template <class Defaults, class Apply>
+  void apply_defaults(const Scope* scope, Defaults defaults, const Apply& apply) {
+    if (scope->parent != nullptr) apply_defaults(scope->parent, defaults, apply);
+    for (const auto& entry : scope->*defaults) {
+      count_item();
+      apply(entry.second);
+    }
   }
 
   Term term_from(std::size_t first) const {
     return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(mentions_.size())};
   }
 
+  bool starts_group() const {
+    return token_.symbol != Symbol::kName || (lexer_.is_dot() && is_keyword(token_, "subgraph"));
+  }
+
   Term read_term(int depth) {
-    return token_.symbol == Symbol::kName ? read_node() : read_group(depth);
+    if (starts_group()) return read_group(depth);
+    if (lexer_.is_dot()) return read_node_list();
+    read_node();
+    return term_from(mentions_.size() - 1);
+  }
+
+  void read_node() {
+    if (token_.text.empty()) fail("empty_name");
+    mentions_.push_back(diagram_.node(token_.text, limits_));
+    advance();
+  }
+
+  Term read_node_list() {
+    const std::size_t first = mentions_.size();
+    do {
+      if (token_.symbol != Symbol::kName) fail("expected_node");
+      const std::size_t known = diagram_.nodes.size();
+      read_node();
+      if (diagram_.nodes.size() > known) {
+        apply_defaults(scope_, &Scope::node_defaults, [&](const Attribute& attribute) {
+          reader().apply_to_node(attribute, mentions_.back());
+        });
+      }
+      for (Token port; accept(Symbol::kColon);) read_name(port, "expected_value");
+    } while (accept(Symbol::kComma));
+    return term_from(first);
   }
 
   Term read_group(int depth) {
-    if (token_.symbol != Symbol::kOpenBrace) fail_expecting("a name or `{`");
     if (depth == limits_.depth) throw Failure("too_deep");
+    Scope unnamed;
+    Scope* scope = &unnamed;
+    if (accept(Symbol::kName) && token_.symbol == Symbol::kName) {
+      std::unique_ptr<Scope>& named = scope_->subgraphs[token_.text];
+      if (!named) named = std::make_unique<Scope>();
+      scope = named.get();
+      advance();
+    }
+    if (token_.symbol != Symbol::kOpenBrace) fail("expected_node");
     const std::size_t first = mentions_.size();
+    Scope* const outer = std::exchange(scope_, scope);
+    scope->parent = outer;
     open_brace();
     read_statements(depth + 1);
     close_brace();
+    scope_ = outer;
+    mentions_.insert(mentions_.end(), scope->members.begin(), scope->members.end());
     std::sort(mentions_.begin() + first, mentions_.end());
     mentions_.erase(std::unique(mentions_.begin() + first, mentions_.end()), mentions_.end());
+    if (scope != &unnamed) scope->members.assign(mentions_.begin() + first, mentions_.end());
     return term_from(first);
   }
 
   void read_edges(int depth, Term left) {
-    const std::size_t offset = token_.offset;
     const std::size_t first_link = links_.size();
     while (is_edge(token_.symbol)) {
       const Symbol arrow = token_.symbol;
@@ -228,35 +301,37 @@ class Parser {
       left = right;
     }
 
-    const std::size_t first_edge = diagram_.edges.size();
+    read_attributes();
     for (std::size_t i = first_link; i < links_.size(); ++i) add_edges(links_[i]);
     links_.erase(links_.begin() + first_link, links_.end());
-    if (token_.symbol == Symbol::kOpenBracket) note_edges(first_edge, offset);
   }
 
   void add_edges(const Link& link) {
+    const bool is_backward = link.arrow == Symbol::kBackward;
     for (std::size_t i = link.left.first; i < link.left.last; ++i) {
       for (std::size_t j = link.right.first; j < link.right.last; ++j) {
-        Edge& edge = diagram_.edges.emplace_back();
-        edge.from = mentions_[link.arrow == Symbol::kBackward ? j : i];
-        edge.to = mentions_[link.arrow == Symbol::kBackward ? i : j];
-        edge.bidirected = link.arrow == Symbol::kBidirected;
+        add_edge({mentions_[is_backward ? j : i], mentions_[is_backward ? i : j],
+                  link.arrow == Symbol::kBidirected});
       }
     }
   }
 
-  /// Reads the attributes of the edges from `first` on, whose first arrow is at `offset`.
-  void note_edges(std::size_t first, std::size_t offset) {
-    const std::vector<Attribute>& attributes = read_attributes();
-    for (std::size_t i = first; i < diagram_.edges.size(); ++i) {
-      EdgeNotes notes;
-      for (const Attribute& attribute : attributes) {
-        count_item();
-        reader().apply_to_edge(attribute, diagram_.edges[i], notes);
-      }
-      const std::size_t number = diagram_.noted_edges.insert(diagram_.edges[i]);
-      if (number == diagram_.edge_notes.size()) diagram_.edge_notes.emplace_back();
-      merge(notes, diagram_.edge_notes[number], offset);
+  /// Gives it the attributes that were read last. A strict graph has each arc only once.
+  void add_edge(const Edge& edge) {
+    std::size_t number = diagram_.edges.size();
+    if (is_strict_ && !edge.bidirected) {
+      number = arcs_.try_emplace({edge.from, edge.to}, number).first->second;
+    }
+    const auto apply = [&](const Attribute& attribute) {
+      reader().apply_to_edge(attribute, number);
+    };
+    if (number == diagram_.edges.size()) {
+      diagram_.edges.push_back(edge);
+      if (lexer_.is_dot()) apply_defaults(scope_, &Scope::edge_defaults, apply);
+    }
+    for (const Attribute& attribute : attributes_) {
+      count_item();
+      apply(attribute);
     }
   }
 
@@ -266,37 +341,22 @@ class Parser {
     while (accept(Symbol::kOpenBracket)) {
       while (!accept(Symbol::kCloseBracket)) {
         Attribute& attribute = attributes_.emplace_back();
-        read_name(attribute.key, "an attribute or `]`");
-        if (accept(Symbol::kEquals)) read_name(attribute.value.emplace(), "a value");
+        read_name(attribute.key, "expected_attribute");
+        if (accept(Symbol::kEquals)) read_name(attribute.value.emplace(), "expected_value");
         if (!accept(Symbol::kComma)) accept(Symbol::kSemicolon);
       }
     }
     return attributes_;
   }
 
-  __attribute__((flatten)) Term read_node() {
-    if (token_.quoted && is_blank(token_.text)) {
-      lexer_.fail("a name cannot be empty", token_.offset);
-    }
-    mentions_.push_back(diagram_.node(token_.text, limits_));
-    advance();
-    return term_from(mentions_.size() - 1);
-  }
-
-  void merge(const EdgeNotes& edge, EdgeNotes& stored, std::size_t offset) const {
-    if (!std::isnan(edge.bend.x)) stored.bend = edge.bend;
-    if (std::isnan(edge.beta)) return;
-    if (!std::isnan(stored.beta) && stored.beta != edge.beta) {
-      lexer_.fail("this edge already has another `beta`", offset);
-    }
-    stored.beta = edge.beta;
-  }
-
   void find_strays() {
     if (diagram_.strays.empty()) return;
-    NodeFlags stray = flags_of(diagram_.strays, diagram_.nodes.size());
-    for (const Edge& edge : diagram_.edges) stray[edge.from] = stray[edge.to] = false;
-    diagram_.strays = nodes_of(stray);
+    std::vector<bool> is_settled(diagram_.nodes.size());
+    for (const Edge& edge : diagram_.edges) is_settled[edge.from] = is_settled[edge.to] = true;
+    for (const int node : std::exchange(diagram_.strays, {})) {
+      if (!is_settled[node]) diagram_.strays.push_back(node);
+      is_settled[node] = true;
+    }
   }
 
   Diagram diagram_;
@@ -304,7 +364,10 @@ class Parser {
   TextLimits limits_;
   Progress progress_;
   Token token_;
-  Dialect dialect_ = Dialect::kDagitty;
+  Scope root_;
+  Scope* scope_ = &root_;
+  bool is_strict_ = false;
+  std::map<std::pair<int, int>, std::size_t> arcs_;
   /// The nodes of the statements that are being read, outermost first.
   NodeSet mentions_;
   /// Their arrows, whose edges come after those inside their groups.
