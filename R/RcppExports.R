@@ -201,20 +201,12 @@ count_missing_cpp <- function(table) {
     .Call(`_condep_count_missing_cpp`, table)
 }
 
-table_moments_cpp <- function(table, method, missing, control) {
-    .Call(`_condep_table_moments_cpp`, table, method, missing, control)
+table_moments_cpp <- function(table, method, dimnames, control) {
+    .Call(`_condep_table_moments_cpp`, table, method, dimnames, control)
 }
 
-matrix_moments_cpp <- function(square, n, missing, control) {
-    .Call(`_condep_matrix_moments_cpp`, square, n, missing, control)
-}
-
-skewed_columns_cpp <- function(table, among, control) {
-    .Call(`_condep_skewed_columns_cpp`, table, among, control)
-}
-
-log_det_cpp <- function(cor, control) {
-    .Call(`_condep_log_det_cpp`, cor, control)
+definiteness_cpp <- function(cor, control) {
+    .Call(`_condep_definiteness_cpp`, cor, control)
 }
 
 partial_cor_cpp <- function(cor, control) {

@@ -105,7 +105,7 @@ gaussian_model_of <- function(fit, control) {
   }
   model <- 2 * sin(pi / 6 * fit$fitted)
   diag(model) <- 1
-  if (is.finite(log_det_cpp(model, control))) model else fit$fitted
+  if (is.finite(definiteness_cpp(model, control)$log_det)) model else fit$fitted
 }
 
 bootstrap_chunk <- function(range, job, threads) {

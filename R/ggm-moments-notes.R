@@ -1,14 +1,34 @@
-# Sentences, for a printed result, on what was missing and what was done about it. Those
-# that report a departure from the textbook estimate have names.
-moments_notes <- function(estimate, gaps, cor, missing) {
-  size <- length(estimate$moments$variables)
-  ordinal <- estimate$ordinal_columns
+# Sentences, for a printed result, on how the estimate came about. Those that a user must not miss
+# have names, and are messages where nothing is printed.
+moments_notes <- function(moments, estimate, gaps, nearly_collinear) {
+  size <- length(moments$variables)
+  ordinal <- length(estimate$ordinal)
+  listed <- function(columns) quoted_names(moments$variables[columns])
   c(
     character(),
-    if (!is.null(gaps) && gaps$left_out > 0) left_out_note(gaps, missing),
-    if (!is.null(gaps) && gaps$values > 0) missing_note(gaps, size, pairwise = ordinal > 0),
-    if (cor == "polychoric" && ordinal < size) {
+    if (isTRUE(gaps$left_out > 0)) left_out_note(gaps, moments$missing),
+    if (isTRUE(gaps$values > 0)) missing_note(gaps, size, pairwise = ordinal > 0),
+    unobserved = if (isTRUE(gaps$values > 0)) unobserved_note(moments),
+    if (moments$method == "polychoric" && ordinal < size) {
       sprintf("Ordinal variables: %d of %d; the rest are taken as normal.", ordinal, size)
+    },
+    if (length(estimate$two_level) > 0L) {
+      paste0(
+        "Each two-level column (", listed(estimate$two_level), ") is taken as a cut of a normal ",
+        "variable. If it is a true group, such as a treatment, false edges can join its neighbours."
+      )
+    },
+    if (length(estimate$long_tailed) > 0L) {
+      paste0(
+        "Rare or extreme values in ", listed(estimate$long_tailed),
+        " lower the effective sample size of some pairs."
+      )
+    },
+    collinear = if (length(nearly_collinear) > 0L) {
+      paste(
+        listed(nearly_collinear), "are nearly collinear, so their partial correlations can be near",
+        "-1 or 1. If one is worked out from the others, leave it out."
+      )
     },
     shrinkage = if (estimate$shrinkage > 0) {
       paste(
@@ -23,6 +43,19 @@ moments_notes <- function(estimate, gaps, cor, missing) {
       )
     }
   )
+}
+
+unobserved_note <- function(moments) {
+  cells <- which(moments$pair_n == 0, arr.ind = TRUE)
+  cells <- cells[cells[, 1L] < cells[, 2L], , drop = FALSE]
+  if (nrow(cells) > 0L) {
+    pairs <- paste(moments$variables[cells[, 1L]], "--", moments$variables[cells[, 2L]])
+    paste0(
+      "No row has both ends of ", list_names(pairs), ", so the data cannot judge ",
+      if (length(pairs) == 1L) "that edge" else "those edges",
+      ". If such an edge is real, false ones can appear around it."
+    )
+  }
 }
 
 left_out_note <- function(gaps, missing) {

@@ -4,6 +4,9 @@
 negligible_weight <- 1e-6
 # With fewer complete rows to spare, columns of small whole numbers are collinear by chance.
 spare_rows <- 10L
+# A combination of standardised columns with less variance is nearly constant. For two columns that
+# is a correlation of 0.999.
+nearly_constant <- 1e-3
 
 # For a method that starts from the complete graph.
 check_full_rank <- function(moments, call = parent.frame()) {
@@ -28,67 +31,106 @@ check_full_rank <- function(moments, call = parent.frame()) {
 
 # Refuses exact linear dependence, except that which comes of having no more rows than columns.
 check_collinear <- function(moments, call = parent.frame()) {
-  if (!is.finite(moments$log_det)) {
-    involved <- if ((moments$n %||% Inf) <= length(moments$variables)) {
-      copied_columns(moments$cor)
-    } else {
-      weighted_columns(moments$null_vector)
-    }
-    if (length(involved) > 0L) abort_collinear(moments, involved, moments$method, call)
-  }
-  # Ranks, thresholds and shrinkage all hide a column that is the sum of others.
-  if (!is.null(moments$table) && (moments$method != "pearson" || !is.null(moments$pair_n))) {
-    involved <- dependent_values(moments$table)
-    if (length(involved) > 0L) abort_collinear(moments, involved, "pearson", call)
-  }
+  sets <- singular_sets(moments)
+  if (length(sets) > 0L) abort_collinear(moments, list(), sets, call)
   invisible(moments)
 }
 
-weighted_columns <- function(weights) which(abs(weights) > negligible_weight * max(abs(weights)))
+singular_sets <- function(moments) {
+  if (is.finite(moments$log_det)) {
+    return(list())
+  }
+  if ((moments$n %||% Inf) <= length(moments$variables)) {
+    return(copied_sets(moments$cor))
+  }
+  weights <- definiteness_cpp(moments$cor, run_control(1L))$weights
+  lapply(constant_combinations(moments$cor, weights), weighted_columns)
+}
 
-copied_columns <- function(cor) {
+weighted_columns <- function(weights, least = negligible_weight) {
+  which(abs(weights) > least * max(abs(weights)))
+}
+
+copied_sets <- function(cor) {
   cells <- arrayInd(which(abs(cor) > 1 - 1e-12), dim(cor))
-  copies <- cells[cells[, 1L] < cells[, 2L], , drop = FALSE]
-  if (nrow(copies) > 0L) copies[1L, ]
+  cells <- cells[cells[, 1L] < cells[, 2L], , drop = FALSE]
+  cells <- cells[!duplicated(cells[, 2L]), , drop = FALSE]
+  Map(c, cells[, 1L], cells[, 2L])
 }
 
-# The columns of which a linear combination is constant, if there are any.
-dependent_values <- function(table) {
-  complete <- complete_table(table)
-  if (complete$rows < length(table$names) + spare_rows) {
-    return(NULL)
-  }
-  estimate <- table_moments_cpp(complete, "pearson", "em", run_control(1L))$moments
-  weights <- estimate$null_vector
-  if (length(weights) == 0L) {
-    return(NULL)
-  }
-  # One enormous row also makes the matrix singular, so the other rows must bear the weights out.
+# Splits `weights`, which mix every dependence of a singular matrix, into the weights of each.
+constant_combinations <- function(cor, weights) {
   involved <- weighted_columns(weights)
-  values <- stats::na.omit(table_matrix(subset_table(table, columns = involved)))
-  terms <- scale(values, apply(values, 2L, stats::median), (estimate$sd / weights)[involved])
-  total <- rowSums(terms)
-  misfit <- abs(total - stats::median(total)) > 1e-4 * stats::quantile(rowSums(abs(terms)), 0.75)
-  if (mean(misfit) < 0.01) involved
+  # chol() warns of the very rank deficiency that it is asked to find.
+  root <- suppressWarnings(chol(cor[involved, involved], pivot = TRUE, tol = 1e-10))
+  order <- involved[attr(root, "pivot")]
+  free <- seq_len(attr(root, "rank"))
+  if (length(free) == length(involved)) {
+    return(list(weights))
+  }
+  lapply(seq_along(order)[-free], function(k) {
+    replace(0 * weights, order[c(free, k)], c(backsolve(root, root[free, k], length(free)), -1))
+  })
 }
 
-abort_collinear <- function(moments, involved, method, call) {
-  columns <- moments$variables[involved]
-  cause <- if (length(columns) > 2L) {
-    "one is a linear combination of the others"
-  } else if (method %in% c("normal_scores", "spearman")) {
-    "they have the same ranks, as a column and its logarithm do"
-  } else {
-    "one is a copy of the other, up to units"
+# Ranks, thresholds and shrinkage all hide a column that is the sum of others, so this looks at the
+# values of the complete rows. It refuses exact dependence, and returns the columns of a near one.
+# `known` is NULL, or the estimate and the definiteness of those rows' Pearson correlations.
+check_values_independent <- function(moments, known, control, call) {
+  table <- if (is.null(known)) complete_table(moments$table) else moments$table
+  size <- length(table$names)
+  if (table$rows < size + spare_rows) {
+    return(NULL)
   }
+  found <- known %||% estimate_moments(table, "pearson", control)
+  if (is_failure(found)) {
+    return(NULL)
+  }
+  if (is.null(known)) found <- c(found, definiteness_cpp(found$cor, control))
+  if (!is.finite(found$log_det)) {
+    holds <- function(weights) holds_in_most_rows(table, weights, found$sd, 1e-4)
+    exact <- Filter(holds, constant_combinations(found$cor, found$weights))
+    if (length(exact) > 0L) {
+      abort_collinear(moments, lapply(exact, weighted_columns), singular_sets(moments), call)
+    }
+  } else if (found$least_variance < nearly_constant && table$rows >= 2 * size + spare_rows) {
+    if (holds_in_most_rows(table, found$weights, found$sd, 0.1)) weighted_columns(found$weights, 0.05)
+  }
+}
+
+# One enormous row also makes the matrix singular, so the other rows must bear the weights out.
+holds_in_most_rows <- function(table, weights, sd, tolerance) {
+  involved <- weighted_columns(weights)
+  values <- table_matrix(subset_table(table, columns = involved))
+  terms <- scale(values, apply(values, 2L, stats::median), (sd / weights)[involved])
+  total <- rowSums(terms)
+  typical <- stats::quantile(rowSums(abs(terms)), 0.75)
+  mean(abs(total - stats::median(total)) > tolerance * typical) < 0.01
+}
+
+# Both are lists of sets of columns: those whose values are collinear, and those whose scores are.
+abort_collinear <- function(moments, by_values, by_scores, call) {
+  sets <- unique(c(by_values, by_scores))
+  by_ranks <- seq_along(sets) > length(by_values) &
+    moments$method %in% c("normal_scores", "spearman")
+  causes <- ifelse(
+    by_ranks, "they have the same ranks, as a column and its logarithm do",
+    "one is a copy of the other, up to units"
+  )
+  causes[lengths(sets) > 2L] <- "one is a linear combination of the others"
+  names <- lapply(sets, function(set) moments$variables[set])
+  shown <- utils::head(order(vapply(sets, min, 0)), 10L)
+  lines <- sprintf("Columns {.val {names[[%d]]}} are collinear: %s.", shown, causes[shown])
   abort_input(
-    c(paste0("Columns {.val {columns}} are collinear: ", cause, "."),
-      i = "Leave one of them out, such as a total or a column worked out from the others.",
+    c(stats::setNames(lines, c("", rep("x", length(lines) - 1L))),
+      x = if (length(sets) > 10L) "So are {length(sets) - 10L} more set{?s}.",
+      i = "Leave out one {if (length(sets) > 1L) 'of each set' else 'of them'}, such as a total or a
+           column worked out from the others.",
       i = if (is.null(moments$n)) {
         "A matrix from no more rows than columns is singular too; {.fn ggm_select} takes one."
       }
     ),
-    class = "collinear_columns", call = call, columns = columns
+    class = "collinear_columns", call = call, columns = unique(unlist(names))
   )
 }
 
@@ -99,7 +141,7 @@ check_observed_together <- function(moments, call) {
   pair <- moments$variables[sort(arrayInd(which.min(moments$pair_n), dim(moments$pair_n)))]
   abort_input(
     c("No row has both {.val {pair[1]}} and {.val {pair[2]}}, so their correlation is unknown.",
-      i = "Leave one of them out, or use {.fn ggm_select}, which gives such a pair no edge."
+      i = "Leave one of them out, or use {.fn ggm_select}, which says what it cannot judge."
     ),
     class = "unobserved_pair", call = call, columns = pair
   )

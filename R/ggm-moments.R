@@ -3,34 +3,31 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 # What a Gaussian model needs to know about `x`, a table of observations or a matrix of moments.
 #
 #   variables, cor  the names, and a positive semidefinite correlation matrix
-#   log_det         of `cor`; -Inf if it is singular, and then `null_vector` may say why
+#   log_det         of `cor`; -Inf if it is singular
 #   mean, sd        in the data's units, sd with divisor n - 1; 0 and 1 for ranks and latent
 #                   variables; no mean from a matrix
 #   n, pair_n       the rows used, and NULL or the effective number for each pair's edge
 #   sparse_pair_n   the same for a search among sparse graphs; larger when rows are few
 #   method, missing the options; the method of a matrix is "matrix"
 #   notes           sentences on how the estimate came about
-#   table           the as_table() of the rows used, or NULL
+#   table           the as_table() of the rows used, or NULL; a copy of its own if it is `stored`
 as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = run_control(),
-                       need_n = TRUE) {
+                       need_n = TRUE, stored = TRUE) {
   call <- control$frame
   cor <- check_choice(cor, cor_methods, call = call)
   missing <- check_choice(missing, c("em", "complete"), call = call)
   if (!is.null(n)) {
     n <- check_number(n, min = 2, call = call)
   }
-  shape <- dim(x)
-  check_limit(max(shape[-1L], 1L), "variables", call = call)
-  square <- as_square_matrix(x, shape, n, call)
+  check_limit(max(dim(x)[-1L], 1L), "variables", call = call)
+  square <- as_square_matrix(x, n, call)
   if (is.null(square)) {
     table <- as_table(x, FALSE, "x", call)
-    if (is.list(x)) table <- unshared(table, x)
+    # data.table sorts columns in place, and any data frame can become one later.
+    if (stored) table <- rlang::duplicate(table)
     return(table_moments(table, n, cor, missing, control, call))
   }
-  moments <- matrix_moments_cpp(square, n, missing, control)
-  if (is_failure(moments)) {
-    abort_matrix(moments, square, call)
-  }
+  moments <- matrix_moments(square, n, missing, control, call)
   if (need_n && is.null(n)) {
     abort_input(
       c("{.arg x} is a correlation or covariance matrix, so {.arg n} is needed.",
@@ -42,26 +39,52 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   moments
 }
 
+new_moments <- function(estimate, log_det, n, method, missing, notes = character(), table = NULL) {
+  variables <- colnames(estimate$cor)
+  named <- function(values) if (!is.null(values)) stats::setNames(values, variables)
+  list(
+    variables = variables, cor = estimate$cor, log_det = log_det, mean = named(estimate$mean),
+    sd = named(estimate$sd), n = n, pair_n = estimate$pair_n,
+    sparse_pair_n = estimate$sparse_pair_n, method = method, notes = notes, table = table,
+    missing = missing
+  )
+}
+
+matrix_moments <- function(square, n, missing, control, call) {
+  estimate <- standardize_matrix(square, call)
+  rank <- definiteness_cpp(estimate$cor, control)
+  if (rank$indefinite) {
+    abort_indefinite(square, estimate$cor, call)
+  }
+  inform_odd_diagonal(square)
+  notes <- if (any(abs(estimate$sd - 1) > mirror_tolerance)) {
+    "Its diagonal is not all 1, so the matrix was read as covariances."
+  }
+  new_moments(estimate, rank$log_det, n, "matrix", missing, c(character(), notes))
+}
+
+estimate_moments <- function(table, cor, control) {
+  table_moments_cpp(table, cor, list(table$names, table$names), control)
+}
+
 table_moments <- function(table, n, cor, missing, control, call) {
   check_observations(table, n, cor, call)
   gaps <- if (anyNA(table$values, recursive = TRUE)) count_gaps(table, missing, call)
   if (!is.null(gaps) && gaps$left_out > 0L) {
     table <- subset_table(table, gaps$kept)
   }
-  estimate <- table_moments_cpp(table, cor, missing, control)
+  estimate <- estimate_moments(table, cor, control)
   if (is_failure(estimate)) {
     abort_constant(table$names[estimate$indices], gaps, missing, call)
   }
-  if (any(table$names[1L] == row_number_names)) {
-    inform_row_numbers(table)
-  }
-  moments <- estimate$moments
-  if (!is.null(estimate$suspects)) {
-    inform_distortion(table, moments$cor, estimate$suspects, gaps$kept, control)
-  }
-  if (!is.null(gaps) || cor == "polychoric") {
-    moments$notes <- moments_notes(estimate, gaps, cor, missing)
-  }
+  incomplete <- isTRUE(gaps$values > 0)
+  can_invert <- table$rows > length(table$names) || incomplete || cor == "polychoric"
+  rank <- if (can_invert) definiteness_cpp(estimate$cor, control) else list(log_det = -Inf)
+  moments <- new_moments(estimate, rank$log_det, as.double(table$rows), cor, missing, table = table)
+  known <- if (cor == "pearson" && !incomplete) c(estimate, rank)
+  nearly_collinear <- check_values_independent(moments, known, control, call)
+  inform_distortion(table, estimate, gaps$kept %||% seq_len(table$rows))
+  moments$notes <- moments_notes(moments, estimate, gaps, nearly_collinear)
   moments
 }
 

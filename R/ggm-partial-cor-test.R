@@ -26,7 +26,7 @@ partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_
   conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
   control <- run_control(threads)
-  moments <- as_moments(x, n, cor, missing, control)
+  moments <- as_moments(x, n, cor, missing, control, stored = FALSE)
   check_full_rank(moments)
   size <- length(moments$variables)
   if (moments$n <= size) {

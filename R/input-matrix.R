@@ -3,16 +3,18 @@
 # A table further from square than this is taken as observations without a closer look.
 most_extra_rows <- 20L
 
-# `x`, whose dim() is `shape`, as a named square matrix that has every value, if it is meant as a
-# correlation or covariance matrix; else NULL.
-as_square_matrix <- function(x, shape, n, call) {
+# The largest difference between mirrored correlations that rounding, as in solve(), explains.
+mirror_tolerance <- 1e-6
+
+# `x` as a named square matrix that has every value, if it is meant as a correlation or covariance
+# matrix; else NULL.
+as_square_matrix <- function(x, n, call) {
+  check_not_counts(x, call)
+  shape <- dim(x)
   if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
     return(NULL)
   }
-  if (is_named_square_cpp(x) && length(attributes(x)) == 2L) x else read_square_matrix(x, n, call)
-}
-
-read_square_matrix <- function(x, n, call) {
+  check_no_marks(x, call)
   square <- find_square(if (is.data.frame(x)) without_empty_end(x) else x, call)
   if (is.null(square)) {
     return(NULL)
@@ -21,6 +23,59 @@ read_square_matrix <- function(x, n, call) {
   if (square$names_agree || has_other_n || looks_like_moments(square$values)) {
     values <- `dimnames<-`(square$values, list(square$variables, square$variables))
     if (anyNA(values)) fill_triangle(values, call) else values
+  }
+}
+
+# For a function that needs rows, and would take a correlation matrix for a few of them.
+check_not_moments <- function(data, call = parent.frame()) {
+  shape <- dim(data)
+  if (length(shape) != 2L || shape[1L] < 2L || !(shape[2L] - shape[1L]) %in% 0:1) {
+    return(invisible())
+  }
+  square <- tryCatch(find_square(data, call), condep_error = function(error) NULL)
+  # A few rows of small whole numbers can be symmetric by chance.
+  is_meant <- !is.null(square) &&
+    (square$names_agree || any(square$values %% 1 != 0, na.rm = TRUE))
+  if (is_meant && !is_counts(data) && looks_like_moments(square$values)) {
+    abort_input(
+      c("{.arg data} looks like a correlation or covariance matrix.",
+        i = "This needs the observations themselves, one in each row."
+      ),
+      class = "needs_rows", call = call
+    )
+  }
+}
+
+is_counts <- function(x) {
+  inherits(x, c("table", "ftable")) && is.numeric(x) && all(x %% 1 == 0, na.rm = TRUE)
+}
+
+check_not_counts <- function(x, call) {
+  if (is_counts(x)) {
+    abort_input(
+      c("{.arg x} is a table of counts, not of observations.",
+        i = "Give each observation a row:
+             {.code d <- as.data.frame(x); d[rep(seq_len(nrow(d)), d$Freq), -ncol(d)]}."
+      ),
+      class = "not_a_table", call = call
+    )
+  }
+}
+
+# Papers star their correlations, and put reliabilities in brackets on the diagonal.
+check_no_marks <- function(x, call) {
+  columns <- if (is.data.frame(x)) x else list(x)
+  is_text <- function(column) is.character(column) || is.factor(column)
+  text <- unlist(lapply(Filter(is_text, columns), as.character), use.names = FALSE)
+  marked <- grep("[.][0-9]+ *[*]+ *$|^ *[(]0?[.][0-9]+[)] *$", text, value = TRUE, useBytes = TRUE)
+  if (length(marked) > 0L) {
+    abort_input(
+      c("{.arg x} looks like a paper's correlations, with stars or brackets as in {.val {marked[1]}}.",
+        i = "Keep only the numbers, as {.code as.numeric(gsub(\"[*()]\", \"\", column))} does, and
+             put 1 on the diagonal."
+      ),
+      class = "marked_matrix", call = call
+    )
   }
 }
 
@@ -149,13 +204,45 @@ fill_triangle <- function(values, call) {
   values
 }
 
-# Words a failure of matrix_moments_cpp().
-abort_matrix <- function(failure, values, call) {
-  switch(failure$kind,
-    variance = abort_variance(values, failure$indices, call),
-    asymmetric = abort_asymmetric(values, failure$indices, call),
-    abort_indefinite(values / tcrossprod(sqrt(diag(values))), call)
-  )
+# The correlations and standard deviations in a value of as_square_matrix().
+standardize_matrix <- function(values, call) {
+  variance <- diag(values, names = FALSE)
+  if (min(variance) <= 0) {
+    abort_variance(values, which.min(variance), call)
+  }
+  sd <- sqrt(variance)
+  cor <- if (all(sd == 1)) values else values / tcrossprod(sd)
+  mirrored <- t(cor)
+  if (!identical(cor, mirrored)) {
+    gap <- abs(cor - mirrored)
+    if (isTRUE(max(gap) > mirror_tolerance)) {
+      abort_asymmetric(values, sort(arrayInd(which.max(gap), dim(gap))), call)
+    }
+    mirrored <- (cor + mirrored) / 2
+  }
+  mirrored[cbind(seq_along(sd), seq_along(sd))] <- 1
+  list(cor = mirrored, sd = sd)
+}
+
+# Whether typed correlations may have something other than variances on their diagonal.
+has_odd_diagonal <- function(values) {
+  is_typed <- function(x) all(abs(x) <= 1 & abs(x - round(x, 3)) < 1e-12)
+  is_typed(values[-1L, 1L]) && any(diag(values) != 1) && any(values[-1L, 1L] != 0) &&
+    is_typed(values[lower.tri(values)])
+}
+
+odd_diagonal_advice <- paste(
+  "If these are correlations with reliabilities or standard deviations on the diagonal, as papers",
+  "print them, set the diagonal to 1."
+)
+
+inform_odd_diagonal <- function(values) {
+  if (has_odd_diagonal(values)) {
+    inform_data(
+      c("!" = "The diagonal is not all 1, so `x` is read as covariances.", i = odd_diagonal_advice),
+      class = "odd_diagonal"
+    )
+  }
 }
 
 abort_variance <- function(values, j, call) {
@@ -180,7 +267,7 @@ abort_asymmetric <- function(values, cell, call) {
   )
 }
 
-abort_indefinite <- function(cor, call) {
+abort_indefinite <- function(values, cor, call) {
   worst <- which.max(abs(cor) - diag(nrow(cor)))
   pair <- colnames(cor)[sort(arrayInd(worst, dim(cor)))]
   abort_input(
@@ -188,6 +275,7 @@ abort_indefinite <- function(cor, call) {
       x = if (abs(cor[worst]) > 1) {
         "It gives {.val {pair}} a correlation of {signif(cor[worst], 4)}."
       },
+      i = if (has_odd_diagonal(values)) odd_diagonal_advice,
       i = "Pairwise deletion, polychoric estimates, rounding and typing errors can do this. Pass
            the observations if you have them, or repair it with {.fn Matrix::nearPD}."
     ),

@@ -637,60 +637,35 @@ BEGIN_RCPP
 END_RCPP
 }
 // table_moments_cpp
-SEXP table_moments_cpp(SEXP table, SEXP method, SEXP missing, SEXP control);
-RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP missingSEXP, SEXP controlSEXP) {
+SEXP table_moments_cpp(SEXP table, std::string method, SEXP dimnames, SEXP control);
+RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP dimnamesSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type missing(missingSEXP);
+    Rcpp::traits::input_parameter< std::string >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(table_moments_cpp(table, method, missing, control));
+    rcpp_result_gen = Rcpp::wrap(table_moments_cpp(table, method, dimnames, control));
     return rcpp_result_gen;
 END_RCPP
 }
-// matrix_moments_cpp
-SEXP matrix_moments_cpp(SEXP square, SEXP n, SEXP missing, SEXP control);
-RcppExport SEXP _condep_matrix_moments_cpp(SEXP squareSEXP, SEXP nSEXP, SEXP missingSEXP, SEXP controlSEXP) {
+// definiteness_cpp
+SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control);
+RcppExport SEXP _condep_definiteness_cpp(SEXP corSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type square(squareSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type n(nSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type missing(missingSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(matrix_moments_cpp(square, n, missing, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// skewed_columns_cpp
-SEXP skewed_columns_cpp(SEXP table, int among, SEXP control);
-RcppExport SEXP _condep_skewed_columns_cpp(SEXP tableSEXP, SEXP amongSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< int >::type among(amongSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(skewed_columns_cpp(table, among, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// log_det_cpp
-SEXP log_det_cpp(SEXP cor, SEXP control);
-RcppExport SEXP _condep_log_det_cpp(SEXP corSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(log_det_cpp(cor, control));
+    rcpp_result_gen = Rcpp::wrap(definiteness_cpp(cor, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // partial_cor_cpp
-SEXP partial_cor_cpp(SEXP cor, SEXP control);
+SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control);
 RcppExport SEXP _condep_partial_cor_cpp(SEXP corSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(partial_cor_cpp(cor, control));
     return rcpp_result_gen;
@@ -921,9 +896,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 4},
-    {"_condep_matrix_moments_cpp", (DL_FUNC) &_condep_matrix_moments_cpp, 4},
-    {"_condep_skewed_columns_cpp", (DL_FUNC) &_condep_skewed_columns_cpp, 3},
-    {"_condep_log_det_cpp", (DL_FUNC) &_condep_log_det_cpp, 2},
+    {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},

@@ -23,7 +23,8 @@ test_that("bad conditioning and one enormous row are not collinearity", {
   set.seed(3)
   x <- chain_rows(200, 4)
   near <- cbind(x, near = x[, 1] + 1e-4 * stats::rnorm(200))
-  expect_equal(partial_cor(near), plain_partial_cor(stats::cor(near)), tolerance = 1e-5)
+  expect_message(pcor <- partial_cor(near), "nearly collinear")
+  expect_equal(pcor, plain_partial_cor(stats::cor(near)), tolerance = 1e-5)
   wild <- partial_cor(rbind(x, 1e12), cor = "normal_scores")
   expect_lt(max(abs(wild - partial_cor(x, cor = "normal_scores"))), 0.05)
 })
@@ -56,4 +57,32 @@ test_that("a message says when the complete graph leaves little information", {
   items <- cut_into_items(chain_rows(2000, 20))
   expect_silent(check_full_rank(as_moments(items, cor = "polychoric")))
   expect_message(check_full_rank(as_moments(items[1:150, ], cor = "polychoric")), "ggm_select")
+})
+
+test_that("every set of collinear columns is named at once", {
+  logs <- cbind(swiss[1:3], log = log(swiss[1:3]))
+  for (x in list(logs, logs[6:1], logs[1:6 * 7, ][-1, ])) {
+    error <- expect_refused(ggm_select(x), "collinear_columns", "same ranks")
+    expect_setequal(error$columns, names(logs))
+  }
+  mixed <- cbind(swiss, log = log(swiss$Fertility), sum = swiss$Education + swiss$Catholic)
+  expect_snapshot(ggm_select(mixed), error = TRUE)
+})
+
+test_that("a column that is the sum of others in all rows but one is named with them", {
+  set.seed(7)
+  x <- data.frame(school = stats::rbinom(500, 18, 0.7), work = stats::rpois(500, 4)^2, z = 1:500)
+  x$age <- x$school + x$work + 6 + 4 * (x$z == 9)
+  for (cor in cor_methods) {
+    notes <- quiet_moments(x, cor = cor)$notes
+    expect_match(notes[["collinear"]], "^\"school\", \"work\" and \"age\" are nearly")
+  }
+  expect_identical(as_moments(chain_rows(500, 5, r = 0.99))$notes, character())
+})
+
+test_that("a search says which pair it cannot judge", {
+  set.seed(8)
+  x <- chain_rows(400, 4)
+  x[1:200, 2] <- x[201:400, 3] <- NA
+  expect_output(print(ggm_select(x)), "No row has both ends of V2 -- V3")
 })

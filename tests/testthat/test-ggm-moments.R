@@ -82,7 +82,7 @@ test_that("EM stays exact on nearly collinear columns", {
   x <- chain_rows(300, 4)
   x[, 4] <- x[, 1] + x[, 2] + 1e-4 * x[, 4]
   moments <- as_moments(replace(x, 1:5, NA))
-  expect_length(moments$notes, 1)
+  expect_named(moments$notes, c("", "collinear"))
   expect_equal(moments$log_det, as_moments(x)$log_det, tolerance = 0.01)
 })
 
@@ -105,7 +105,7 @@ test_that("rows are left out only when empty or on request", {
   complete <- as_moments(airquality, missing = "complete")
   expect_equal(complete$cor, stats::cor(airquality, use = "complete.obs"))
   expect_identical(complete$n, 111)
-  padded <- as_moments(rbind(NA, swiss[1:4], NA))
+  padded <- quiet_moments(rbind(NA, swiss[1:4], NA))
   expect_equal(padded$cor, stats::cor(swiss[1:4]))
   expect_identical(padded[c("n", "pair_n")], list(n = 47, pair_n = NULL))
 })
@@ -204,4 +204,40 @@ test_that("a long narrow table, which is summed in blocks, has the textbook's co
   one <- as_moments(x, control = run_control(1))$cor
   expect_equal(one, stats::cor(x), tolerance = 1e-13, ignore_attr = TRUE)
   expect_identical(as_moments(x, control = run_control(2))$cor, one)
+})
+
+test_that("a fit's table shares no memory with the data", {
+  data <- swiss[1:3]
+  stored <- ggm_fit(data)$moments$table$values
+  expect_false(any(vapply(stored, rlang::obj_address, "") %in% vapply(data, rlang::obj_address, "")))
+})
+
+test_that("two rare events are tested about as the G statistic of their table does", {
+  for (both in 1:4) {
+    counts <- c(both, 10 - both, 10 - both, 980 + both)
+    x <- cbind(rep(c(1, 1, 0, 0), counts), rep(c(1, 0, 1, 0), counts))
+    g <- 2 * sum(counts * log(counts / c(0.1, 9.9, 9.9, 980.1)))
+    expect_equal(stats::qnorm(partial_cor_test(x)$p_value / 2)^2, g, tolerance = 0.12)
+  }
+})
+
+test_that("rare events and mostly-zero columns give hardly a false edge, and keep a real one", {
+  set.seed(11)
+  draws <- list(
+    events = function(n) stats::rbinom(n, 1, 0.01),
+    counts = function(n) stats::rbinom(n, 1, 0.05) * (1 + stats::rpois(n, 2)),
+    signed = function(n) stats::rbinom(n, 1, 0.02) * stats::rnorm(n)
+  )
+  for (draw in draws) {
+    false <- replicate(10, {
+      x <- matrix(draw(500 * 40), 500)
+      x <- x[, colSums(x != 0) > 1]
+      c(nrow(ggm_select(x)$edges), sum(suppressMessages(partial_cor_test(x))$p_adjusted < 0.05))
+    })
+    expect_lt(mean(false[1, ]), 1)
+    expect_lt(mean(false[2, ] > 0), 0.25)
+  }
+  x <- matrix(draws$events(2000 * 20), 2000)
+  x[, 2] <- ifelse(x[, 1] == 1, stats::rbinom(2000, 1, 0.5), x[, 2])
+  expect_identical(edge_table(ggm_select(x))[c("from", "to")], new_table(list(from = "V1", to = "V2")))
 })

@@ -61,3 +61,41 @@ test_that("a matrix's other attributes do not reach the results", {
   fit <- ggm_fit(structure(video_cor, source = "a paper"), n = 100)
   expect_named(attributes(residuals(fit)), c("dim", "dimnames"))
 })
+
+test_that("a paper's diagonal of reliabilities or standard deviations is pointed out", {
+  paper <- replace(round(video_cor, 2), upper.tri(video_cor), NA)
+  diag(paper) <- c(1.2, 3.4, 0.99, 2.5, 1.1)
+  expect_message(fit <- ggm_fit(paper, n = 63), "reliab", class = "condep_message_odd_diagonal")
+  expect_output(print(fit), "covariances")
+  diag(paper) <- 0.6
+  expect_refused(ggm_fit(paper, n = 63), "indefinite_matrix", "reliabilities")
+  diag(paper) <- 1
+  expect_identical(expect_silent(as_moments(paper, n = 63))$notes, character())
+  expect_match(expect_silent(as_moments(stats::cov(swiss / 100), n = 47))$notes, "covariances")
+})
+
+test_that("a paper's stars and brackets are named as the cause", {
+  starred <- utils::read.csv(text = c("v,a,b,c", "a,1,,", "b,-.43**,1,", "c,.10,.25*,1"))
+  expect_refused(as_moments(starred, n = 99), "marked_matrix", "-.43")
+  expect_refused(as_moments(as.matrix(starred[-1]), n = 99), "marked_matrix")
+  bracketed <- utils::read.csv(text = c("a,b", "(.81),", ".3,(.77)"))
+  expect_refused(as_moments(bracketed, n = 99), "marked_matrix", ".81")
+})
+
+test_that("a table of counts is neither observations nor covariances", {
+  for (x in list(table(mtcars$am, mtcars$vs), table(c(1, 1, 2), c(1, 1, 2)), ftable(Titanic))) {
+    expect_refused(partial_cor(x), "not_a_table", "counts")
+  }
+  expect_equal(partial_cor(as.table(video_cor)), partial_cor(video_cor))
+})
+
+test_that("a function that needs rows can tell a matrix from them", {
+  triangle <- replace(video_cor, upper.tri(video_cor), NA)
+  read_back <- utils::read.csv(text = saved(video_cor))
+  for (x in list(stats::cor(mtcars), unname(stats::cov(swiss)), triangle, read_back)) {
+    expect_refused(check_not_moments(x), "needs_rows")
+  }
+  for (x in list(mtcars, mtcars[1:11, ], iris[1:5, ], iris[1:4, 5:1], diag(3), 1:4)) {
+    expect_no_error(check_not_moments(x))
+  }
+})

@@ -63,8 +63,8 @@ Extent column_extent(const double* values, std::size_t rows) {
   });
 }
 
-/// The sums of the first three powers of (value - centre) * scale.
-std::array<double, 3> power_sums(const double* values, std::size_t rows, double centre,
+/// The sums of the first four powers of (value - centre) * scale.
+std::array<double, 4> power_sums(const double* values, std::size_t rows, double centre,
                                  double scale) {
   return vectorized([=](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;
@@ -72,15 +72,19 @@ std::array<double, 3> power_sums(const double* values, std::size_t rows, double 
     Pack first = zero;
     Pack second = zero;
     Pack third = zero;
+    Pack fourth = zero;
     for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
       const Pack x = *pack_at<Pack>(at);
       Pack deviation;
       choose(deviation, x, zero + kInfinity, (x - centre) * scale, zero);
       first += deviation;
-      second += deviation * deviation;
-      third += deviation * deviation * deviation;
+      const Pack square = deviation * deviation;
+      second += square;
+      third += square * deviation;
+      fourth += square * square;
     });
-    return std::array<double, 3>{sum_lanes(first), sum_lanes(second), sum_lanes(third)};
+    return std::array<double, 4>{sum_lanes(first), sum_lanes(second), sum_lanes(third),
+                                 sum_lanes(fourth)};
   });
 }
 
@@ -90,7 +94,7 @@ ColumnSummary summarize(const double* values, std::size_t rows) {
   // Working in units of the range keeps the powers finite.
   const double unit = high / 2 - low / 2;
   if (unit <= kRoundingRange * std::max(high, -low) || !std::isnormal(unit)) return {count, low};
-  const auto [first, second, third] = power_sums(values, rows, centre, 1 / unit);
+  const auto [first, second, third, fourth] = power_sums(values, rows, centre, 1 / unit);
   const double shift = first / count;  // the rounding error of `centre`
   const double variance = second / count - shift * shift;
   const double below = (centre - low) / unit + shift;
@@ -98,6 +102,7 @@ ColumnSummary summarize(const double* values, std::size_t rows) {
   ColumnSummary summary{count, centre + shift * unit};
   summary.sd = unit * std::sqrt(variance * count / (count - 1));
   summary.skewness = third / count / (variance * std::sqrt(variance));
+  summary.kurtosis = fourth / count / (variance * variance) - 3;
   summary.farthest = above > below ? high : low;
   // The variance reaches this bound only when every value is at one end or the other.
   summary.two_valued = variance > below * above * (1 - kBoundRounding);
@@ -113,7 +118,22 @@ void refuse_columns(const std::vector<ColumnSummary>& columns, const char* kind,
   if (!refused.empty()) throw Failure(kind, refused);
 }
 
+/// How many standard errors a Gaussian column's skewness seldom reaches, among so many columns.
+double beyond_chance(std::size_t among) { return 4 + std::log(static_cast<double>(among)) / 2; }
+
 }  // namespace
+
+bool ColumnSummary::is_skewed(std::size_t among) const {
+  constexpr double kStrong = 1.25;
+  return std::abs(skewness) > std::max(kStrong, beyond_chance(among) * std::sqrt(6 / (count + 6)));
+}
+
+// The kurtosis of a Gaussian sample has a long tail itself, and so gets twice the margin.
+bool ColumnSummary::is_long_tailed(std::size_t among) const {
+  constexpr double kStrong = 2;
+  return is_skewed(among) ||
+         kurtosis > std::max(kStrong, 2 * beyond_chance(among) * std::sqrt(24 / (count + 6)));
+}
 
 std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control) {
   std::vector<ColumnSummary> columns(table.columns.size());

@@ -15,8 +15,14 @@ struct ColumnSummary {
   double mean = 0;
   double sd = 0;  ///< with divisor count - 1; 0 for a column that is constant up to rounding
   double skewness = 0;
+  double kurtosis = 0;  ///< in excess of the normal distribution's
   double farthest = 0;  ///< the value that lies farthest from the mean
   bool two_valued = false;
+
+  /// Whether the skewness is strong, and more than chance gives one of `among` Gaussian columns.
+  bool is_skewed(std::size_t among) const;
+  /// The same for the skewness or the kurtosis.
+  bool is_long_tailed(std::size_t among) const;
 };
 
 /// Throws the Failure "empty_column" or "constant_column", with every such column.

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/linalg/cholesky.h"
+#include "core/linalg/eigenvalues.h"
 
 namespace condep {
 namespace {
@@ -36,63 +38,41 @@ bool factor_shifted(Eigen::MatrixXd cor, double shift, Cholesky& factor, Control
   return factor.factor(cor.data(), static_cast<int>(cor.rows()), control);
 }
 
-/// The smallest eigenvalue of an indefinite matrix to three digits: minus the least that must be
-/// added to its diagonal, found by bisection. `bound` exceeds the size of every eigenvalue.
-double negative_eigenvalue(const MatrixView& cor, double bound, Control& control) {
-  double low = kRoundingEigenvalue;
-  double high = bound;
-  Cholesky factor;
-  while (high > 1.001 * low) {
-    const double middle = std::sqrt(low * high);
-    (factor_shifted(cor, middle, factor, control) ? high : low) = middle;
-  }
-  return -high;
-}
-
-/// The symmetric matrix with the eigenvectors of `matrix` and the signs of its eigenvalues, by the
-/// scaled Newton-Schulz iteration (Higham 2008, Functions of Matrices, chapter 5). An eigenvalue
-/// smaller than `resolution` gets a value between 0 and its sign. This needs only products, which,
-/// unlike an eigendecomposition, use threads and can be interrupted.
-Eigen::MatrixXd matrix_sign(const Eigen::MatrixXd& matrix, double bound, double resolution,
-                            Control& control) {
-  Eigen::MatrixXd sign = matrix / bound;
-  for (double least = resolution / bound; least < 1 - 1e-9;) {
-    const double scale = std::sqrt(3 / (1 + least + least * least));
-    Eigen::MatrixXd factor = -0.5 * std::pow(scale, 3) * gram(sign, control);
-    factor.diagonal().array() += 1.5 * scale;
-    sign = symmetric_product(sign, factor, control);
-    least *= scale * (3 - std::pow(scale * least, 2)) / 2;
-  }
-  return sign;
-}
-
 }  // namespace
 
+// A Cholesky factor takes a small part of the time of the eigenvalues, and can be interrupted.
 Definiteness definiteness(const MatrixView& cor, Control& control) {
-  constexpr double kSingular = -std::numeric_limits<double>::infinity();
-  Eigen::VectorXd direction(cor.rows());
+  Definiteness found{false, -std::numeric_limits<double>::infinity(), 0,
+                     Eigen::VectorXd::Zero(cor.rows())};
   Cholesky factor;
   if (factor.factor(cor.data(), static_cast<int>(cor.rows()), control)) {
-    const double smallest = smallest_eigenvalue(factor, direction);
-    if (smallest > kLeastVariance) return {false, factor.log_det(), {}};
-    if (smallest > 0) return {false, kSingular, direction};
+    const double smallest = smallest_eigenvalue(factor, found.weights);
+    if (smallest > kLeastVariance) return {false, factor.log_det(), smallest, found.weights};
   }
-  if (!factor_shifted(cor, kRoundingEigenvalue, factor, control)) return {true, kSingular, {}};
-  smallest_eigenvalue(factor, direction);
-  return {false, kSingular, direction};
+  found.indefinite = !factor_shifted(cor, kRoundingEigenvalue, factor, control);
+  if (!found.indefinite) smallest_eigenvalue(factor, found.weights);
+  return found;
+}
+
+std::optional<Eigen::MatrixXd> partial_correlations(const MatrixView& cor, Control& control) {
+  std::optional<Inverse> inverse = invert(cor, control);
+  if (!inverse) return {};
+  Eigen::MatrixXd& partial = inverse->matrix;
+  scale_to_correlation(partial);
+  partial *= -1;
+  partial.diagonal().setOnes();
+  return std::move(partial);
 }
 
 double repair_correlation(Eigen::MatrixXd& cor, Control& control) {
   if (Cholesky factor; factor_shifted(cor, kRoundingEigenvalue, factor, control)) return 0;
-  const double bound = cor.cwiseAbs().colwise().sum().maxCoeff() + kHighestFloor;
-  const double smallest = negative_eigenvalue(cor, bound, control);
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> spectrum(cor);
+  const double smallest = spectrum.eigenvalues()[0];
   // The overshoot below zero shows the size of the noise. A floor far under it would leave
   // partial correlations near 1 that are noise alone.
   const double floor = std::clamp(-smallest, kLowestFloor, kHighestFloor);
-  // For each eigenvalue x, max(x, floor) = floor + (y + y sign(y)) / 2, where y = x - floor.
-  cor.diagonal().array() -= floor;
-  cor = (cor + symmetric_product(cor, matrix_sign(cor, bound, floor / 20, control), control)) / 2;
-  cor.diagonal().array() += floor;
+  const Eigen::VectorXd roots = spectrum.eigenvalues().cwiseMax(floor).cwiseSqrt();
+  cor = gram(roots.asDiagonal() * spectrum.eigenvectors().transpose(), control);
   scale_to_correlation(cor);
   return smallest;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/linalg/dense.h"
 #include "core/linalg/eigen.h"
 #include "core/support/control.h"
@@ -15,11 +17,17 @@ struct Definiteness {
   bool indefinite = false;
   /// Minus infinity unless the matrix is positive definite by more than rounding.
   double log_det = 0;
-  /// For a singular matrix, the weights of a combination of the variables with no variance.
-  Eigen::VectorXd null_vector;
+  /// The variance, and the weights, of the combination of the variables that varies least. They are
+  /// close only where that is far below the rest. A singular matrix has no variance, and gives
+  /// weight to every variable that takes part in some dependence.
+  double least_variance = 0;
+  Eigen::VectorXd weights;
 };
 
 Definiteness definiteness(const MatrixView& cor, Control& control);
+
+/// Each pair's correlation given all the others. Nothing unless `cor` is positive definite.
+std::optional<Eigen::MatrixXd> partial_correlations(const MatrixView& cor, Control& control);
 
 /// Makes an indefinite correlation matrix positive definite by raising its small eigenvalues.
 /// Returns the smallest eigenvalue it had, or 0 if it was left alone.

@@ -12,6 +12,7 @@
 #include "core/moments/em.h"
 #include "core/moments/pair_size.h"
 #include "core/moments/polychoric.h"
+#include "core/moments/tails.h"
 #include "core/support/distributions.h"
 #include "core/support/parallel.h"
 
@@ -89,18 +90,22 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
       moments.mean[j] = columns[j].mean + (complete ? 0 : em.mean[j] * columns[j].sd);
       moments.sd[j] = columns[j].sd * (complete ? 1 : em.sd[j]);
     }
-  } else if (method == CorMethod::kSpearman) {
-    allow_for_ranks(z_scores(table, columns, control), moments, control);
   }
+  if (method == CorMethod::kSpearman)
+    allow_for_ranks(z_scores(table, columns, control), moments, control);
   moments.pair_n = given_all_others(moments.pair_n, moments.n);
+  if (method != CorMethod::kSpearman) allow_for_tails(moments, control);
   return moments;
 }
 
 /// Correlations of the latent variables behind a table whose ordered columns hold 0, 1, 2, ...
 SampleMoments latent_moments(const Table& table, Control& control) {
   SampleMoments moments = describe(table, control);
-  moments.ordinal_columns =
-      static_cast<int>(std::count(table.kinds.begin(), table.kinds.end(), ColumnKind::kOrdered));
+  for (int j = 0; j < moments.mean.size(); ++j) {
+    if (table.kinds[j] != ColumnKind::kOrdered) continue;
+    moments.ordinal.push_back(j);
+    if (moments.columns[j].two_valued) moments.two_level.push_back(j);
+  }
   const LatentCorrelations latent(table, moments.columns, control);
   moments.cor = latent.cor();
   moments.repaired_eigenvalue = repair_correlation(moments.cor, control);

@@ -35,8 +35,11 @@ struct SampleMoments : Moments {
   Eigen::VectorXd sd;
   /// Of the numbers that were correlated.
   std::vector<ColumnSummary> columns;
-  /// How many columns were taken as cuts of a latent normal variable.
-  int ordinal_columns = 0;
+  /// The columns that were taken as cuts of a latent normal variable, and those with just one cut.
+  std::vector<int> ordinal;
+  std::vector<int> two_level;
+  /// The columns whose rare or extreme values lowered some pair's sample size.
+  std::vector<int> long_tailed;
   /// See EmEstimate.
   double shrinkage = 0;
   /// The smallest eigenvalue before the matrix was repaired; 0 if it needed no repair.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "core/support/distributions.h"
 
@@ -10,9 +11,8 @@ namespace {
 
 // The chance that Gaussian data have a row that is taken for a suspect.
 constexpr double kWildRowChance = 1e-4;
-// A normal variable is beyond this with a chance of 6e-5, so a smaller t statistic never counts.
-constexpr double kLeastWildT = 4;
-constexpr double kStrongSkewness = 1.25;
+// A value with this share of its column's sum of squares shrinks the correlations by 5%.
+constexpr double kLeastWildShare = 0.1;
 
 bool is_total(const double* values, std::size_t rows, std::size_t candidate) {
   // Exported totals are rounded, and may count a few rows that are not listed.
@@ -27,55 +27,53 @@ bool is_total(const double* values, std::size_t rows, std::size_t candidate) {
   return sum > total * (1 - kSlack);
 }
 
-std::optional<std::size_t> totals_row(const Table& table) {
+/// The row of a value that fails Grubbs's test, as one of `tested` values, and is not just the end
+/// of a long tail.
+std::optional<int> wild_row(const double* values, std::size_t rows, const ColumnSummary& column,
+                            double tested) {
+  const double others = column.count - 1;
+  const double share =
+      std::pow((column.farthest - column.mean) / column.sd / others, 2) * column.count;
+  if (share < kLeastWildShare) return {};
+  if (share < 1 &&
+      log_beta_tail(share, 0.5, (others - 1) / 2) > std::log(kWildRowChance / tested)) {
+    return {};
+  }
+  const double centre = column.mean - (column.farthest - column.mean) / others;
+  const auto is_far = [&](double x) {
+    return 2 * std::abs(x - centre) > std::abs(column.farthest - centre);
+  };
+  if (std::count_if(values, values + rows, is_far) != 1) return {};
+  return static_cast<int>(std::find_if(values, values + rows, is_far) - values);
+}
+
+}  // namespace
+
+Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& columns) {
+  Suspects found;
+  const auto tested = static_cast<double>(table.rows * columns.size());
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (table.kinds[j] != ColumnKind::kNumber || columns[j].two_valued) continue;
+    if (const auto row = wild_row(table.columns[j], table.rows, columns[j], tested)) {
+      found.wild.push_back(static_cast<int>(j));
+      found.wild_rows.push_back(*row);
+    } else if (columns[j].is_skewed(columns.size())) {
+      found.skewed.push_back(static_cast<int>(j));
+    }
+  }
+  return found;
+}
+
+std::vector<int> totals_rows(const Table& table) {
   constexpr std::size_t kFewestRows = 8;  // Among fewer, a row can be the sum by chance.
   if (table.rows < kFewestRows) return {};
   for (const std::size_t row : {std::size_t{0}, table.rows - 1}) {
     const std::size_t totals =
         std::count_if(table.columns.begin(), table.columns.end(),
                       [&](const double* values) { return is_total(values, table.rows, row); });
-    if (totals >= 2 && 2 * totals >= table.columns.size()) return row;
+    if (totals >= 2 && 2 * totals >= table.columns.size()) return {static_cast<int>(row)};
   }
   return {};
-}
-
-/// The farthest value's share of the sum of squares, which has a beta distribution (Grubbs's test).
-double farthest_share(const ColumnSummary& column) {
-  const double z = (column.farthest - column.mean) / column.sd;
-  return z * z * column.count / ((column.count - 1) * (column.count - 1));
-}
-
-bool is_wild(const ColumnSummary& column, double values) {
-  const double share = farthest_share(column);
-  const double df = column.count - 2;
-  if (df * share < kLeastWildT * kLeastWildT * (1 - share)) return false;
-  return share >= 1 || log_beta_tail(share, 0.5, df / 2) < std::log(kWildRowChance / values);
-}
-
-}  // namespace
-
-bool is_skewed(const ColumnSummary& column, std::size_t among) {
-  const double size = std::abs(column.skewness);
-  return size > kStrongSkewness &&
-         size / std::sqrt(6 / (column.count + 6)) > 4 + std::log(static_cast<double>(among)) / 2;
-}
-
-Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& columns) {
-  Suspects found{totals_row(table), {}, {}};
-  double values = 0;
-  for (const ColumnSummary& column : columns) values += column.count;
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (table.kinds[j] != ColumnKind::kNumber || columns[j].two_valued) continue;
-    if (is_wild(columns[j], values)) found.wild.push_back(static_cast<int>(j));
-    if (is_skewed(columns[j], columns.size())) found.skewed.push_back(static_cast<int>(j));
-  }
-  std::stable_sort(found.wild.begin(), found.wild.end(), [&](int a, int b) {
-    return farthest_share(columns[a]) > farthest_share(columns[b]);
-  });
-  std::stable_sort(found.skewed.begin(), found.skewed.end(), [&](int a, int b) {
-    return std::abs(columns[a].skewness) > std::abs(columns[b].skewness);
-  });
-  return found;
 }
 
 }  // namespace condep

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "core/data/columns.h"
@@ -9,20 +7,19 @@
 
 namespace condep {
 
-/// What may distort a table's correlations. The columns come most suspect first.
+/// The columns that may distort Pearson's correlations.
 struct Suspects {
-  /// The first or last row, if in most columns it is the sum of the other rows.
-  std::optional<std::size_t> totals_row;
-  /// Columns whose farthest value is too far for Gaussian data.
+  /// Columns in which one value is far from all the others, and the row of each such value.
   std::vector<int> wild;
+  std::vector<int> wild_rows;
+  /// The other columns that are strongly skewed.
   std::vector<int> skewed;
 };
 
-/// `columns` summarises the table's own values; if it is empty, only a totals row is looked for.
 /// A column of two values is no suspect: it can be lopsided, but no transformation changes it.
 Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& columns);
 
-/// Whether the skew is strong, and more than chance gives one of `among` columns.
-bool is_skewed(const ColumnSummary& column, std::size_t among);
+/// The first or last row, if in most columns it is the sum of the other rows.
+std::vector<int> totals_rows(const Table& table);
 
 }  // namespace condep
