@@ -23,7 +23,8 @@
 #' @param include Nodes that every set must hold. By default those marked as adjusted; use
 #'   `character()` for none.
 #' @param exclude Nodes that no set may hold, such as those that are hard to measure.
-#' @param given The set to check. `NULL` is the empty set.
+#' @param given The set to check. `NULL` is the empty set. Nodes marked as adjusted are not added,
+#'   and the reason names those that the set lacks.
 #' @returns `dag_adjust()` gives a list of character vectors, smallest first, with the attribute
 #'   `complete`: whether these are all. A list with one empty vector means that no adjustment is
 #'   needed, and an empty list that none helps.
@@ -82,22 +83,38 @@ dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
   dag <- unclass(read_dag(dag))
   effect <- check_choice(effect, c("total", "direct"))
   question <- as_question(dag, x, y, given)
-  faults <- adjustment_faults(dag, question, effect)
+  fault <- adjustment_fault(dag, question, effect)
+  reason <- fault %||% switch(effect,
+    total = "The set blocks every non-causal path and disturbs no causal one.",
+    direct = "The set blocks every path but the direct one, and has no descendant of the outcome."
+  )
+  answer <- is.null(fault)
+  attr(answer, "reason") <- paste(c(reason, role_notes(dag, question)), collapse = " ")
+  answer
+}
+
+# Why adjusting for `question$given` is not valid, or NULL if it is.
+adjustment_fault <- function(dag, question, effect, call = parent.frame()) {
+  faults <- adjustment_faults(dag, question, effect, call)
   latent <- question$given[question$given %in% dag$latent & !question$given %in% dag$selected]
-  fault <- if (length(latent) > 0L) {
+  if (length(latent) > 0L) {
     paste(list_nodes(latent, dag), is_or_are(latent), "latent, and so cannot be adjusted for.")
   } else if (length(faults$forbidden) > 0L) {
     forbidden_reason(faults, dag, effect)
   } else if (length(faults$open) > 0L) {
     paste("The path", short_path(faults$open), "is open and adds bias.")
   }
-  reason <- fault %||% switch(effect,
-    total = "The set blocks every non-causal path and disturbs no causal one.",
-    direct = "The set blocks every path but the direct one, and has no descendant of the outcome."
+}
+
+# What the DAG's marks add to `question`, and what they do not.
+role_notes <- function(dag, question) {
+  unused <- dag$nodes[dag$adjusted[!dag$adjusted %in% unlist(question)]]
+  c(
+    selected_note(dag$nodes[dag$selected]),
+    if (length(unused) > 0L) {
+      paste(list_names(unused), is_or_are(unused), "marked as adjusted, but not in `given`.")
+    }
   )
-  answer <- is.null(fault)
-  attr(answer, "reason") <- paste(c(reason, selected_note(dag$nodes[dag$selected])), collapse = " ")
-  answer
 }
 
 adjustment_faults <- function(dag, question, effect, call = parent.frame()) {
@@ -109,8 +126,7 @@ forbidden_reason <- function(faults, dag, effect) {
   if (length(faults$forbidden) == 0L) {
     return(NULL)
   }
-  first <- which.max(faults$causal)
-  paste(dag$nodes[faults$forbidden[first]], if (faults$causal[first]) {
+  paste(dag$nodes[c(faults$causal, faults$forbidden)[1L]], if (length(faults$causal) > 0L) {
     "is a mediator: adjusting for it removes part of the effect."
   } else if (effect == "total") {
     "is a descendant of a mediator or of the outcome: adjusting for it distorts the effect."
@@ -146,14 +162,15 @@ check_optimal_allowed <- function(dag, sets, excluded, call = parent.frame()) {
 
 # `what` is the subject of the message.
 check_no_hidden <- function(dag, what, call = parent.frame()) {
-  if (length(dag$latent) > 0L || any(dag$bidirected)) {
+  bidirected <- which(dag$type == "<->")
+  if (length(dag$latent) > 0L || length(bidirected) > 0L) {
     abort_input(
       c("{what} needs a DAG without latent nodes or bidirected edges.",
         x = if (length(dag$latent) > 0L) {
           "{.val {dag$nodes[dag$latent]}} {?is/are} latent."
         } else {
-          "It has the edge {dag$nodes[dag$from[dag$bidirected][1]]} <->
-           {dag$nodes[dag$to[dag$bidirected][1]]}."
+          "It has the edge {dag$nodes[dag$from[bidirected[1]]]} <->
+           {dag$nodes[dag$to[bidirected[1]]]}."
         }),
       class = "latent", call = call
     )

@@ -1,45 +1,105 @@
-# A DAG is a list of class condep_dag:
+# A DAG is a list of class condep_dag, which stores each fact once:
 #   nodes, x, y, label                a value for each node; y points down, as in dagitty
-#   from, to, bidirected, beta,       a value for each edge; `from` and `to` are positions in
+#   from, to, type, beta,             a value for each edge; `from` and `to` are positions in
 #   bend_x, bend_y                    `nodes`, and the bend is the control point of a curve
 #   exposure, outcome, latent,        the positions of the nodes with that role
 #   adjusted, selected
 #   box                               dagitty's bounding box, or empty
-#   graph_index, name_index           what the core needs to answer a query without a copy
 
 dag_roles <- c("exposure", "outcome", "latent", "adjusted", "selected")
 
-# src/bind_dag_build.cpp fills these fields by position. A promise, as new_result() comes later.
-delayedAssign("blank_dag", new_result(
-  list(
-    nodes = character(), from = integer(), to = integer(), bidirected = logical(), beta = double(),
-    bend_x = double(), bend_y = double(), exposure = integer(), outcome = integer(),
-    latent = integer(), adjusted = integer(), selected = integer(), x = double(), y = double(),
-    label = character(), box = double(), graph_index = integer(), name_index = integer()
-  ),
-  "condep_dag"
-))
+# What each field holds where the input says nothing.
+dag_edge_defaults <- list(type = "->", beta = NA_real_, bend_x = NA_real_, bend_y = NA_real_)
+dag_node_defaults <- list(x = NA_real_, y = NA_real_, label = NA_character_)
+empty_dag <- c(
+  list(nodes = character(), from = integer(), to = integer()), lapply(dag_edge_defaults, `[`, 0L),
+  sapply(dag_roles, function(role) integer(), simplify = FALSE),
+  lapply(dag_node_defaults, `[`, 0L), list(box = double())
+)
 
-# `fields` has `nodes`, `from` and `to`, and any other fields that say something. Edges may repeat.
+# `fields` has `nodes` in UTF-8, `from` and `to`, and any other fields that say something. Edges may
+# repeat. The DAG keeps these very vectors, so they must not be the user's own.
 new_dag <- function(fields, call, control) {
   check_limit(length(fields$from), "dag_edges", call = call)
   check_limit(length(fields$nodes), "dag_nodes", call = call)
-  if (!is_ascii_cpp(fields$nodes)) fields$nodes <- as_utf8(fields$nodes)
-  dag <- build_dag_cpp(fields, blank_dag, control)
-  if (!is_failure(dag)) {
-    return(dag)
+  dag <- empty_dag
+  dag[names(dag_edge_defaults)] <- lapply(dag_edge_defaults, rep.int, length(fields$from))
+  dag[names(dag_node_defaults)] <- lapply(dag_node_defaults, rep.int, length(fields$nodes))
+  given <- names(fields)[lengths(fields) > 0L & names(fields) %in% names(dag)]
+  dag[given] <- fields[given]
+
+  verdict <- admit_dag_cpp(dag, control)
+  if (is_failure(verdict)) {
+    nodes <- dag$nodes[verdict$indices]
+    switch(verdict$kind,
+      repeated_edge = return(new_dag(without_repeats(dag, call), call, control)),
+      cycle = abort_cycle(nodes, call),
+      loop = abort_input("{.val {nodes}} has an edge to itself.", "cycle", call),
+      dag_value(verdict, call)
+    )
   }
-  nodes <- fields$nodes[dag$indices]
-  switch(dag$kind,
-    cycle = abort_cycle(nodes, call),
-    loop = abort_input("{.val {nodes}} has an edge to itself.", "cycle", call),
-    two_coefficients = abort_input(
-      "The edge from {.val {nodes[1]}} to {.val {nodes[2]}} is listed with two different
-       coefficients.",
+  new_result(dag, "condep_dag")
+}
+
+# One number for each edge of an acyclic graph of `size` nodes, whichever way round it is written.
+edge_keys <- function(from, to, type, size) {
+  2 * (pmin.int(from, to) * as.double(size) + pmax.int(from, to)) + (type == "<->")
+}
+
+# Keeps the first mention of each edge, with the numbers that any mention states.
+without_repeats <- function(dag, call) {
+  keys <- edge_keys(dag$from, dag$to, dag$type, length(dag$nodes))
+  first <- match(keys, keys)
+  beta <- dag$beta
+  for (field in c("beta", "bend_x", "bend_y")) {
+    mentions <- rev(which(!is.na(dag[[field]])))
+    dag[[field]][first[mentions]] <- dag[[field]][mentions]
+  }
+  clash <- which(beta != dag$beta[first])[1L]
+  if (!is.na(clash)) {
+    abort_input(
+      "The edge from {.val {dag$nodes[dag$from[clash]]}} to {.val {dag$nodes[dag$to[clash]]}} is
+       listed with two different coefficients.",
       class = "edge_table", call = call
-    ),
-    dag_value(dag, call)
-  )
+    )
+  }
+  per_edge <- c("from", "to", names(dag_edge_defaults))
+  dag[per_edge] <- rows_of(dag[per_edge], which(first == seq_along(first)))
+  dag
+}
+
+# The fields of a condep_dag, which may have been stored long ago or edited by hand. Whatever prints
+# or answers for a DAG gets it from here, so all see the same graph.
+dag_fields <- function(x, call = parent.frame()) {
+  dag <- if (is.list(x)) result_fields(x)
+  control <- run_control(NULL, call)
+  if (!has_dag_layout(dag)) abort_damaged_dag(call)
+  if (!isTRUE(is_known_dag_cpp(dag, control))) {
+    nodes <- dag$nodes
+    if (anyNA(nodes) || anyDuplicated(nodes) || !all(validUTF8(nodes))) abort_damaged_dag(call)
+    dag_value(admit_dag_cpp(dag, control), call)
+  }
+  dag
+}
+
+has_dag_layout <- function(dag) {
+  fields <- dag[names(empty_dag)]
+  sizes <- lengths(fields)
+  marked <- unlist(fields[dag_roles], use.names = FALSE)
+  identical(lapply(fields, class), dag_classes) &&
+    all(sizes[names(dag_edge_defaults)] == sizes[["from"]]) &&
+    all(sizes[names(dag_node_defaults)] == sizes[["nodes"]]) &&
+    isTRUE(all(marked >= 1L & marked <= sizes[["nodes"]]))
+}
+
+dag_classes <- lapply(empty_dag, class)
+
+# Format 1 marked edges as `bidirected` or not, and stored an index of the edges and of the names.
+#' @export
+from_format_1.condep_dag <- function(x) {
+  dag <- unclass(x)
+  dag$type <- dag[["type"]] %||% edge_types(as.logical(dag[["bidirected"]]))
+  dag[intersect(names(empty_dag), names(dag))]
 }
 
 abort_cycle <- function(cycle, call) {
@@ -79,25 +139,26 @@ dag_value <- function(value, call = parent.frame()) {
 abort_damaged_dag <- function(call) {
   abort_input(
     c("This DAG is damaged: its parts no longer fit together.",
-      i = "To change a DAG, edit its {.fn dag_format} or {.fn edge_table} and call {.fn as_dag}."),
+      i = "Make it again. To change a DAG, edit its {.fn dag_format} and call {.fn as_dag}."),
     class = "damaged_dag", call = call
   )
 }
 
-edge_types <- function(dag) c("->", "<->")[dag$bidirected + 1L]
+edge_types <- function(bidirected) c("->", "<->")[bidirected + 1L]
 
 has_role <- function(dag, role) `[<-`(logical(length(dag$nodes)), dag[[role]], TRUE)
 
 used_roles <- function(dag) dag_roles[lengths(.subset(dag, dag_roles)) > 0L]
 
-# Those of `fields` that say anything.
+# Copies of those of `fields` that say anything. data.table sorts a table in place, so a table that
+# held the DAG's own vectors would scramble the DAG.
 stated <- function(dag, fields) {
   columns <- .subset(dag, fields)
-  columns[has_values_cpp(columns)]
+  lapply(columns[!vapply(columns, function(values) all(is.na(values)), NA)], c)
 }
 
 edge_columns <- function(dag) {
-  c(list(type = edge_types(dag)), stated(dag, c("beta", "bend_x", "bend_y")))
+  c(list(type = c(dag$type)), stated(dag, c("beta", "bend_x", "bend_y")))
 }
 
 node_attributes <- function(dag, roles) {
@@ -109,21 +170,21 @@ node_attributes <- function(dag, roles) {
 #' @export
 edge_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  x <- result_fields(x)
+  x <- dag_fields(x)
   new_table(c(list(from = x$nodes[x$from], to = x$nodes[x$to]), edge_columns(x)))
 }
 
 #' @export
 node_table.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  x <- result_fields(x)
-  new_table(c(list(node = x$nodes), node_attributes(x, dag_roles)))
+  x <- dag_fields(x)
+  new_table(c(list(node = c(x$nodes)), node_attributes(x, dag_roles)))
 }
 
 #' @exportS3Method igraph::as.igraph
 as.igraph.condep_dag <- function(x, ...) {
   check_dots_empty(...)
-  x <- result_fields(x)
+  x <- dag_fields(x)
   igraph_on_nodes(x, rbind(x$from, x$to), edge_columns(x), directed = TRUE)
 }
 
@@ -135,7 +196,7 @@ igraph_on_nodes <- function(dag, ends, edge_attributes, directed) {
 
 #' @export
 report_blocks.condep_dag <- function(x, ...) {
-  x <- result_fields(x)
+  x <- dag_fields(x, call = NULL)
   roles <- c(
     exposure = "Exposure", outcome = "Outcome", latent = "Latent", adjusted = "Adjusted",
     selected = "Selected, so always given"
@@ -143,7 +204,7 @@ report_blocks.condep_dag <- function(x, ...) {
   marked <- c(x[dag_roles], list(which(tabulate(c(x$from, x$to), length(x$nodes)) == 0)))
   lines <- paste0(c(roles, "Without edges"), ": ", vapply(marked, list_nodes, "", dag = x))
   shown <- seq_len(min(length(x$from), max_printed_edges))
-  edges <- paste(x$nodes[x$from[shown]], edge_types(x)[shown], x$nodes[x$to[shown]])
+  edges <- paste(x$nodes[x$from[shown]], x$type[shown], x$nodes[x$to[shown]])
   beta <- x$beta[shown]
   list(
     block_title(paste(

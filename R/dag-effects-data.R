@@ -1,13 +1,14 @@
 # The data for the regressions of dag_effects(): an as_table() of complete rows and plain numbers,
 # with the node that `owners` each column, and `contrasts` that say what a unit of a factor is.
-regression_table <- function(dag, data, plan, call = parent.frame()) {
+# `used` are the nodes in any regression, and `causal` those on the paths.
+regression_table <- function(dag, data, used, causal, call = parent.frame()) {
   # A node that no regression uses needs no column, just as if it were latent.
-  dag$latent <- seq_along(dag$nodes)[-plan$used]
+  dag$latent <- seq_along(dag$nodes)[-used]
   table <- complete_rows(node_columns(dag, data, call), call)
-  owners <- match_nodes(dag, table$names, call)
-  coded <- owners[owners %in% plan$causal & table$kinds != "number"]
+  owners <- match_nodes(dag, table$names)
+  coded <- owners[owners %in% causal & table$kinds != "number"]
   contrasts <- if (length(coded) > 0L) {
-    columns <- as.data.frame(data)[match(coded, match_nodes(dag, colnames(data), call))]
+    columns <- as.data.frame(data)[match(coded, match_nodes(dag, colnames(data)))]
     unlist(Map(unit_note, columns, dag$nodes[coded], list(call)), use.names = FALSE)
   }
   if (any(table$kinds == "category") || length(dag$selected) > 0L) {

@@ -30,7 +30,8 @@
 #' @returns A data frame with the columns `type` (`"adjusted"`, `"total"`, `"direct"`, `"indirect"`
 #'   or `"path"`), `path`, `estimate`, `std_error`, `conf_low` and `conf_high`, in the units of the
 #'   data. Its attributes are `adjusted_for`, `n`, and `complete`: whether every path is listed.
-#'   `tidy()` gives it with broom's names.
+#'   `tidy()` gives it with broom's names and takes `conf.int` and `conf.level`. `coef()` and
+#'   `confint()` work as for a model.
 #' @references
 #' Wright, S. (1934). The method of path coefficients. *Annals of Mathematical Statistics*, 5,
 #' 161-215.
@@ -43,26 +44,25 @@
 dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_paths = 100,
                         threads = NULL) {
   dag <- unclass(read_dag(dag))
-  check_number(conf_level, 0, 1, open = TRUE)
+  conf_level <- check_number(conf_level, 0, 1, open = TRUE)
   max_paths <- check_list_length(max_paths)
   control <- run_control(threads)
   ends <- effect_ends(dag, x, y)
   plan <- dag_value(plan_effect_cpp(dag, ends, control))
-  table <- regression_table(dag, data, plan)
+  causal <- union(ends, plan$identified)
+  table <- regression_table(dag, data, union(causal, plan$regressors), causal)
   found <- effects_cpp(dag, ends, table, table$owners, max_paths, control)
   if (is_failure(found)) abort_regression(found, table, dag)
 
   paths <- found$paths
-  tail <- (1 + conf_level) / 2
-  df <- c(if (is.na(found$df)) Inf else found$df, rep(Inf, 3L + length(paths)))
-  margin <- stats::qt(tail, df) * found$std_error
-  adjusted_for <- if (length(plan$regressors) > 0L) {
-    dag$nodes[plan$regressors[!plan$regressors %in% c(ends[1], dag$selected)]]
+  type <- c("adjusted", "total", "direct", "indirect", rep("path", length(paths)))
+  margin <- effect_margins(type, found$std_error, found$df, conf_level)
+  adjusted_for <- if (length(plan$adjusting) > 0L) {
+    dag$nodes[plan$adjusting[!plan$adjusting %in% c(ends[1], dag$selected)]]
   }
   effects <- new_table(
     list(
-      type = c("adjusted", "total", "direct", "indirect", rep("path", length(paths))),
-      path = c(adjustment_text(adjusted_for), NA, NA, NA, paths),
+      type = type, path = c(adjustment_text(adjusted_for), NA, NA, NA, paths),
       estimate = found$estimate, std_error = found$std_error,
       conf_low = found$estimate - margin, conf_high = found$estimate + margin
     ),
@@ -73,7 +73,8 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
     about = list(
       x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], conf_level = conf_level,
       left_out = nrow(data) - table$rows, listed = length(paths), contrasts = table$contrasts,
-      unidentified = matrix(dag$nodes[plan$unidentified], 2L), selected = dag$nodes[dag$selected]
+      unidentified = matrix(dag$nodes[plan$unidentified], 2L), selected = dag$nodes[dag$selected],
+      df = found$df, format = result_format
     )
   ))
   effects
@@ -105,18 +106,67 @@ adjustment_text <- function(set) {
   }
 }
 
+# The adjusted row has the interval of lm(), on `df` degrees of freedom; the others are normal.
+effect_margins <- function(type, std_error, df, level) {
+  stats::qt((1 + level) / 2, ifelse(type == "adjusted" & !is.na(df), df, Inf)) * std_error
+}
+
+# Format 1 did not store the degrees of freedom, but its interval shows them.
+adjusted_df <- function(x, about) {
+  row <- match("adjusted", x$type)
+  quantile <- (x$conf_high[row] - x$conf_low[row]) / (2 * x$std_error[row])
+  if (!is.null(about[["df"]]) || !is.finite(quantile)) {
+    return(about[["df"]] %||% NA)
+  }
+  miss <- function(df) abs(stats::qt((1 + about$conf_level) / 2, df) - quantile)
+  # No regression has more columns than a correlation matrix may.
+  candidates <- seq(max(attr(x, "n") - limits$variables$most - 1, 1), attr(x, "n"))
+  candidates[which.min(miss(candidates))]
+}
+
+effect_terms <- function(x) as.character(ifelse(x$type == "path", x$path, x$type))
+
 #' @export
-tidy.condep_effects <- function(x, ...) {
+coef.condep_effects <- function(object, ...) {
   check_dots_empty(...)
-  new_table(list(
-    term = ifelse(x$type == "path", x$path, x$type), type = x$type, estimate = x$estimate,
-    std.error = x$std_error, conf.low = x$conf_low, conf.high = x$conf_high
-  ))
+  stats::setNames(c(object$estimate), effect_terms(object))
+}
+
+#' @export
+confint.condep_effects <- function(object, parm, level = 0.95, ...) {
+  check_dots_empty(...)
+  level <- check_number(level, 0, 1, open = TRUE)
+  df <- adjusted_df(object, table_about(object, "about"))
+  margin <- effect_margins(object$type, object$std_error, df, level)
+  bounds <- cbind(object$estimate - margin, object$estimate + margin)
+  percents <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3)
+  dimnames(bounds) <- list(effect_terms(object), paste(percents, "%"))
+  if (missing(parm)) {
+    return(bounds)
+  }
+  is_position <- is.numeric(parm) && all(parm %in% seq_len(nrow(bounds)))
+  rows <- if (is_position) parm else match_names(parm, rownames(bounds), noun = "effect")
+  bounds[rows, , drop = FALSE]
+}
+
+#' @export
+tidy.condep_effects <- function(x, conf.int = TRUE, # nolint: object_name_linter.
+                                conf.level = NULL, ...) { # nolint: object_name_linter.
+  check_dots_empty(...)
+  columns <- list(
+    term = effect_terms(x), type = c(x$type), estimate = c(x$estimate), std.error = c(x$std_error)
+  )
+  if (check_flag(conf.int)) {
+    level <- conf.level %||% table_about(x, "about")$conf_level
+    bounds <- unname(stats::confint(x, level = check_number(level, 0, 1, TRUE, "conf.level")))
+    columns[c("conf.low", "conf.high")] <- list(bounds[, 1], bounds[, 2])
+  }
+  new_table(columns)
 }
 
 #' @export
 report_blocks.condep_effects <- function(x, ...) {
-  about <- attr(x, "about")
+  about <- table_about(x, "about")
   is_adjusted <- x$type == "adjusted"
   has_path <- about$listed > 0L || !attr(x, "complete")
   rows <- new_table(list(

@@ -32,7 +32,13 @@
 dag_equivalent <- function(dag, other) {
   dag <- read_plain_dag(dag, "dag")
   other <- read_plain_dag(other, "other")
-  dag_value(are_equivalent_cpp(dag, other, run_control()))
+  same_node <- if (identical(dag$nodes, other$nodes)) {
+    seq_along(dag$nodes)
+  } else {
+    match_nodes(other, dag$nodes)
+  }
+  length(dag$nodes) == length(other$nodes) && !anyNA(same_node) &&
+    dag_value(are_equivalent_cpp(dag, other, same_node, run_control()))
 }
 
 #' @rdname dag_equivalent
@@ -48,18 +54,14 @@ dag_cpdag <- function(dag) {
 dag_alternatives <- function(dag, max_dags = 100) {
   dag <- read_plain_dag(dag, "dag")
   max_dags <- check_list_length(max_dags)
-  control <- run_control()
-  reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, control))
-  fields <- dag
-  fields$beta <- NULL
-  call <- environment()
-  dags <- vector("list", min(length(reversals), max_dags))
-  for (i in seq_along(dags)) {
-    reversed <- reversals[[i]]
-    fields$from <- `[<-`(dag$from, reversed, dag$to[reversed])
-    fields$to <- `[<-`(dag$to, reversed, dag$from[reversed])
-    dags[[i]] <- new_dag(fields, call, control)
-  }
+  reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
+  dag$beta[] <- NA
+  dags <- lapply(utils::head(reversals, max_dags), function(reversed) {
+    turned <- dag
+    turned$from[reversed] <- dag$to[reversed]
+    turned$to[reversed] <- dag$from[reversed]
+    new_result(turned, "condep_dag")
+  })
   structure(
     dags,
     complete = length(reversals) <= max_dags, format = result_format,
@@ -82,8 +84,9 @@ read_plain_dag <- function(dag, arg, call = parent.frame()) {
 
 #' @export
 report_blocks.condep_alternatives <- function(x, ...) {
-  reversed <- lapply(x, function(dag) {
-    turned <- which(dag$from != x[[1L]]$from)
+  dags <- lapply(x, result_fields)
+  reversed <- lapply(dags, function(dag) {
+    turned <- which(dag$from != dags[[1L]]$from)
     paste(dag$nodes[dag$from[turned]], "->", dag$nodes[dag$to[turned]], recycle0 = TRUE)
   })
   complete <- attr(x, "complete")

@@ -5,6 +5,7 @@ max_explained_nodes <- 12L
 #' @export
 report_blocks.condep_explanation <- function(x, ...) {
   x <- result_fields(x)
+  dag <- dag_fields(x$dag, call = NULL)
   paths <- unclass(x$paths)
   is_explained <- seq_along(paths$path) <= max_explained_paths
   rest <- rows_of(paths[c("path", "open", "reason")], !is_explained)
@@ -14,22 +15,29 @@ report_blocks.condep_explanation <- function(x, ...) {
       block_title(
         paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_words(x$given), "?")
       ),
-      block_text(c(
-        short_verdict(x), selected_note(x$dag$nodes[x$dag$selected]), unused_adjusted_note(x)
-      ))
+      block_text(c(short_verdict(x), role_notes(dag, asked_question(x, dag))))
     ),
     path_blocks(rows_of(paths, is_explained), unclass(x$steps)),
     if (!all(is_explained)) list(block_text("The other paths:"), block_table(new_table(rest))),
-    list(block_text(c(listing_note(x), verdict(x))))
+    list(block_text(c(listing_note(x), verdict(x))), block_text(invalid_note(x, dag)))
   )
 }
 
 set_text <- function(names) if (length(names) == 1L) names else paste0("{", list_names(names), "}")
 
-unused_adjusted_note <- function(x) {
-  unused <- setdiff(x$dag$nodes[x$dag$adjusted], c(x$x, x$y, x$given))
-  if (length(unused) > 0L) {
-    paste(list_names(unused), is_or_are(unused), "marked as adjusted, but not in `given`.")
+asked_question <- function(x, dag) as_question(dag, x$x, x$y, x$given, call = NULL)
+
+# Whoever asks for the biasing paths wants to know whether the adjustment works, and it can fail
+# without one.
+invalid_note <- function(x, dag) {
+  fault <- if (x$kind == "biasing" && length(x$given) > 0L) {
+    adjustment_fault(dag, asked_question(x, dag), "total", call = NULL)
+  }
+  if (!is.null(fault)) {
+    paste0(
+      "Adjusting for ", list_names(x$given), " is not valid for the total effect of ",
+      list_names(x$x), " on ", list_names(x$y), ". ", fault
+    )
   }
 }
 
@@ -67,7 +75,7 @@ junction_sentences <- function(steps, at) {
   )
   here <- rows_of(steps, at)
   is_collider <- here$junction == "collider"
-  states <- node_states_cpp(is_collider, here$blocks, here$node, here$opened_by)
+  states <- node_states(here)
   effects <- c("lets dependence through", "opens the way")[is_collider + 1L]
   paste0(
     triples, " is a ", here$junction, ". ", here$node, " ", states, ", which ",

@@ -17,7 +17,9 @@
 #'   outcome.
 #' @param given Names of the nodes to condition on. `NULL` is the empty set.
 #' @param paths Which paths to list. A biasing path is open and not causal; a causal path follows
-#'   the arrows from `x` to `y`.
+#'   the arrows from `x` to `y`. With `"biasing"`, printing also says if adjusting for `given` is not
+#'   valid for the total effect, as [dag_valid_adjustment()] does. A given mediator spoils the
+#'   effect without opening any biasing path.
 #' @param max_paths The most paths to list. The verdict does not depend on it.
 #' @returns A list of class `condep_explanation`, with
 #'   * `separated`: the verdict, `TRUE` or `FALSE`;
@@ -45,16 +47,65 @@ dag_explain <- function(dag, x = NULL, y = NULL, given = NULL,
   max_paths <- check_list_length(max_paths)
   fields <- unclass(dag)
   question <- as_question(fields, x, y, given)
-  found <- dag_value(explain_cpp(dag, question, kind, max_paths, run_control()))
+  control <- run_control()
+  found <- dag_value(explain_cpp(dag, question, kind, max_paths, control))
   nodes <- fields$nodes
+  codes <- found$steps
+  steps <- list(
+    path = rep.int(seq_along(found$path), found$length), node = nodes[codes$node],
+    arrow = dag_arrows[codes$arrow], junction = junctions[codes$junction], blocks = codes$blocks,
+    opened_by = nodes[codes$opened_by]
+  )
   new_result(
     list(
-      separated = found$separated, complete = found$complete, paths = new_table(found$paths),
-      steps = new_table(found$steps), x = nodes[question$x], y = nodes[question$y],
-      given = nodes[question$given], kind = kind, max_paths = max_paths, dag = dag
+      separated = found$separated, complete = found$complete,
+      paths = new_table(path_columns(found, steps, control)), steps = new_table(steps),
+      x = nodes[question$x], y = nodes[question$y], given = nodes[question$given], kind = kind,
+      max_paths = max_paths, dag = dag
     ),
     "condep_explanation"
   )
+}
+
+# In the order of Junction in src/core/graph/explanation.h.
+junctions <- c("end", "chain", "fork", "collider")
+
+# A blocked path is explained by what blocks it, and an open one by the colliders on it.
+path_columns <- function(found, steps, control) {
+  codes <- found$steps
+  count <- length(found$path)
+  per_path <- function(rows) tabulate(steps$path[rows], count)
+  blocking <- which(steps$blocks)
+  open <- per_path(blocking) == 0L
+  deciding <- which(steps$blocks | codes$junction == match("collider", junctions) & open[steps$path])
+
+  # A node does the same to every path that meets it in the same way, so that is worded once.
+  keys <- codes$node[deciding] * length(junctions) + codes$junction[deciding]
+  is_first <- !duplicated(keys)
+  first <- rows_of(steps, deciding[is_first])
+  phrases <- paste("the", first$junction, first$node, node_states(first), recycle0 = TRUE)
+  reason <- dag_value(
+    join_runs_cpp(phrases[match(keys, keys[is_first])], per_path(deciding), "; ", control)
+  )
+  reason[!nzchar(reason)] <- "no node on the way is a collider or is given"
+  reason[found$length == 2L] <- "nothing can block a single edge"
+
+  # factor() would sort and match the rows.
+  owners <- structure(steps$path[blocking], levels = character(count), class = "factor")
+  list(
+    path = found$path, open = open,
+    causal = per_path(which(codes$arrow != match("->", dag_arrows))) == 0L,
+    blocked_by = unname(split(steps$node[blocking], owners)), reason = reason
+  )
+}
+
+# What decides each of `steps`, as the predicate of a sentence about its node.
+node_states <- function(steps) {
+  is_collider <- steps$junction == "collider"
+  states <- c("is not given", "is given")[(steps$blocks != is_collider) + 1L]
+  states[is_collider & steps$blocks] <- "is not given and has no given descendant"
+  indirect <- which(steps$opened_by != steps$node)
+  replace(states, indirect, paste("has the given descendant", steps$opened_by[indirect]))
 }
 
 short_path <- function(text, most = 400L) {

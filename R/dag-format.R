@@ -215,7 +215,7 @@ dagitty_text <- function(dag) {
   edges <- bracketed(list(
     number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y)
   ))
-  arrows <- c(" -> ", " <-> ")[dag$bidirected + 1L]
+  arrows <- c(" -> ", " <-> ")[(dag$type == "<->") + 1L]
   paste0(
     "dag {\n", if (length(dag$box) > 0L) paste0(box_setting("bb", dag), "\n"),
     join_rows(names, nodes, "\n"), join_rows(names[dag$from], arrows, names[dag$to], edges, "\n"), "}"
@@ -230,7 +230,7 @@ dot_text <- function(dag, call) {
     number_setting("pos", dag$x, -dag$y, suffix = "!"), dot_label_setting(dag)
   )))
   edges <- bracketed(list(
-    mark_setting(dag$bidirected, "dir=both,style=dashed,constraint=false"),
+    mark_setting(dag$type == "<->", "dir=both,style=dashed,constraint=false"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
   ends <- function(settings) if (is.null(settings)) "\";\n" else paste0("\"", settings, ";\n")
@@ -267,7 +267,7 @@ warn_left_out <- function(dag, format, kept = character()) {
 
 model_string <- function(dag, call) {
   check_format_names(dag$nodes[grepl("[][|:]", dag$nodes, perl = TRUE)], "bnlearn", call)
-  if (any(dag$bidirected)) abort_format("bnlearn", "bidirected edges", call)
+  if (any(dag$type == "<->")) abort_format("bnlearn", "bidirected edges", call)
   warn_left_out(dag, "bnlearn")
   size <- length(dag$nodes)
   signs <- c(rep("][", size), c("|", ":")[duplicated(dag$to) + 1L])
@@ -286,11 +286,11 @@ lavaan_text <- function(dag, call) {
   is_free <- is.na(dag$beta)
   factor <- replace(character(length(is_free)), !is_free, paste0(exact_number(dag$beta[!is_free]), "*"))
   latent <- has_role(dag, "latent")
-  is_loading <- !dag$bidirected & latent[dag$from]
-  regressions <- which(!dag$bidirected & !is_loading)
+  is_loading <- dag$type == "->" & latent[dag$from]
+  regressions <- which(dag$type == "->" & !is_loading)
   # sem() fixes the first loading at 1 unless it has a value, so those with a value go first.
   loadings <- which(is_loading)[order(is_free[is_loading])]
-  covariances <- which(dag$bidirected)
+  covariances <- which(dag$type == "<->")
   zeros <- unwanted_covariances(dag, regressions, loadings, call)
   statements <- function(left, op, factor, right) {
     rows <- order(left)
@@ -326,6 +326,6 @@ unwanted_covariances <- function(dag, regressions, loadings, call) {
   from <- unlist(lapply(groups, function(group) group[sequence(seq_along(group) - 1L)]))
   to <- unlist(lapply(groups, function(group) rep(group, seq_along(group) - 1L)))
   key <- function(a, b) pmin(a, b) + as.double(pmax(a, b)) * length(dag$nodes)
-  kept <- !key(from, to) %in% key(dag$from, dag$to)[dag$bidirected]
+  kept <- !key(from, to) %in% key(dag$from, dag$to)[dag$type == "<->"]
   list(from = from[kept], to = to[kept])
 }

@@ -19,7 +19,7 @@ formula_fields <- function(formulas, call, control) {
   list(
     nodes = nodes, from = match(unlist(causes), nodes)[cause],
     to = rep(match(unlist(effects), nodes), sizes[formula]),
-    bidirected = rep(unlist(part("bidirected"))[formula], sizes[formula]),
+    type = rep(edge_types(unlist(part("bidirected")))[formula], sizes[formula]),
     beta = as.double(unlist(part("beta")))[cause]
   )
 }
@@ -186,7 +186,7 @@ lavaan_edges <- function(rows, nodes) {
   is_implied <- in_product$from & from %in% caused | in_product$to & to %in% caused
   kept <- !bidirected | from != to & !is_implied
   list(
-    from = from[kept], to = to[kept], bidirected = bidirected[kept],
+    from = from[kept], to = to[kept], type = edge_types(bidirected[kept]),
     beta = replace(rows$beta[row], in_product$from | in_product$to, NA)[kept]
   )
 }

@@ -92,7 +92,7 @@ parsed_fields <- function(parsed, text, arg, call) {
     )
   }
   c(
-    list(nodes = nodes), parsed[c("from", "to", "bidirected", "box")],
+    list(nodes = nodes, type = edge_types(parsed$bidirected)), parsed[c("from", "to", "box")],
     parsed$node_notes[c(dag_roles, "x", "y", "label")], parsed$edge_notes
   )
 }

@@ -18,20 +18,7 @@
 #' In a table, an empty `to` is a node without edges. A table or igraph may have the columns or
 #' attributes that [edge_table()] and [node_table()] give.
 #'
-#' @section dagitty text:
-#' Text pasted from dagitty.net works as it is. Statements are parted by white space or `;`, and
-#' comments start with `#` or `//`.
-#'
-#' * **Names** may hold letters of any script, digits, `_`, `.` and inner hyphens. Any other name
-#'   goes in double quotes, with `\"` for a quote. Double the backslashes that come before a quote.
-#' * **Edges** are `->`, `<-` and `<->`, which stands for a hidden common cause. They form chains,
-#'   and braces group nodes: `a -> {b c} -> d`.
-#' * **Roles** follow a node in brackets: `exposure`, `outcome`, `latent`, `adjusted` (the default
-#'   `include` of [dag_adjust()]) and `selected` (given in every question). So do `pos="x,y"` and
-#'   `label="text"`.
-#' * **Coefficients** follow an edge: `a -> b [beta=0.5]`.
-#'
-#' A `digraph { }` in Graphviz's DOT language is read too, if it keeps to these parts.
+#' The page [condep-text] describes the languages of text, and how formulas are read.
 #'
 #' @param x A graph in one of the forms below.
 #' @param exposure,outcome,latent Names of nodes. They replace the marks that `x` has;
@@ -69,24 +56,36 @@ as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL) {
 # as_dag() for an argument of another function.
 read_dag <- function(x, arg = "dag", call = parent.frame()) {
   if (inherits(x, "condep_dag")) {
-    check_format(.subset2(x, "format"))
-    return(x)
+    return(new_result(dag_fields(x, call), "condep_dag"))
   }
   control <- run_control(NULL, call)
   if (is.character(x) && !is.matrix(x)) {
     return(text_dag(x, arg, call, control))
   }
   fields <- if (is_edge_input(x)) {
-    graph_fields(as_edges(x, arg, call, control), arg, call)
+    graph_fields(as_edges(x, arg, call), arg, call)
   } else if (inherits(x, c("bn", "bn.fit"))) {
-    dag_value(network_fields_cpp(if (inherits(x, "bn")) x$nodes else x, control), call)
+    network_fields(if (inherits(x, "bn")) x$nodes else x, arg, call)
   } else if (is_formula_list(formulas <- if (is.call(x)) list(x) else x)) {
     formula_fields(formulas, call, control)
   } else {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"
     abort_argument(x, expected, arg, call)
   }
+  fields$nodes <- as_utf8(fields$nodes)
   new_dag(fields, call, control)
+}
+
+# `network` is bnlearn's named list of nodes, each with its parents and, in a bn, all its
+# neighbours. An undirected arc makes each end a parent of the other, which is shown as a cycle.
+network_fields <- function(network, arg, call) {
+  nodes <- check_node_names(as.character(names(network)), arg, call)
+  parents <- lapply(network, function(node) {
+    neighbours <- node[["nbr"]] %||% node[["parents"]]
+    neighbours[!neighbours %in% node[["children"]]]
+  })
+  from <- match(unlist(parents, use.names = FALSE), nodes)
+  list(nodes = nodes, from = from, to = rep.int(seq_along(parents), lengths(parents)))
 }
 
 # `edges` is a value of as_edges().
@@ -112,7 +111,7 @@ with_edge_data <- function(fields, data, arg, call) {
   turned <- fields$from[backward]
   fields$from[backward] <- fields$to[backward]
   fields$to[backward] <- turned
-  fields$bidirected <- type == "<->"
+  fields$type <- replace(type, backward, "->")
   with_numbers(fields, data, c("beta", "bend_x", "bend_y"), arg, call)
 }
 
@@ -120,7 +119,7 @@ with_node_data <- function(fields, data, arg, call) {
   for (role in dag_roles[dag_roles %in% names(data)]) {
     fields[[role]] <- which(as.logical(data[[role]]))
   }
-  if (is.character(data[["label"]])) fields$label <- as_utf8(data[["label"]])
+  if (is.character(data[["label"]])) fields$label <- c(as_utf8(as.vector(data[["label"]])))
   with_numbers(fields, data, c("x", "y"), arg, call)
 }
 
@@ -133,7 +132,7 @@ with_numbers <- function(fields, data, columns, arg, call) {
         class = "edge_table", call = call
       )
     }
-    fields[[column]] <- as.double(values)
+    fields[[column]] <- c(as.double(values))
   }
   fields
 }

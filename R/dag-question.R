@@ -1,10 +1,11 @@
 # From the names in a question to positions in a DAG.
 
 # NA for a name that is no node's.
-match_nodes <- function(dag, names, call = parent.frame()) {
-  positions <- find_nodes_cpp(dag, names)
-  if (is.null(positions)) abort_damaged_dag(call)
-  if (anyNA(positions)) find_nodes_cpp(dag, as_utf8(names)) else positions
+match_nodes <- function(dag, names) {
+  nodes <- dag$nodes
+  positions <- match(names, nodes)
+  # In the C locale, match() tells a name that is marked as UTF-8 from the same bytes unmarked.
+  if (anyNA(positions)) match(as_utf8(names), nodes) else positions
 }
 
 # A list of strings is how dagitty takes a set.
@@ -21,17 +22,11 @@ checked_names <- function(names, arg, call) {
 # The distinct nodes that `names` names.
 find_nodes <- function(dag, names, arg = rlang::caller_arg(names), call = parent.frame()) {
   text <- if (is.character(names)) names else checked_names(names, arg, call)
-  positions <- match_nodes(dag, text, call)
+  positions <- match_nodes(dag, text)
   if (anyNA(positions)) {
-    check_not_renamed(dag, text[is.na(positions)], call)
-    abort_unknown_name(text[is.na(positions)][1], dag$nodes, arg, "node", call)
+    abort_unknown_name(text[is.na(positions)], dag$nodes, arg, "node", call)
   }
   if (length(positions) > 1L) unique(positions) else positions
-}
-
-# The index of names knows nothing of a change made to `dag$nodes` by hand.
-check_not_renamed <- function(dag, unmatched, call) {
-  if (any(unmatched %in% dag$nodes)) abort_damaged_dag(call)
 }
 
 # The positions `x`, `y` and `given`, which includes the selected nodes. `args` names the three.

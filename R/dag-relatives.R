@@ -14,11 +14,11 @@
 #' dag_relatives(dag, "Z", "blanket")
 #' @export
 dag_relatives <- function(dag, x = NULL, relation) {
-  dag <- read_dag(dag)
+  dag <- unclass(read_dag(dag))
   relations <- c("parents", "children", "ancestors", "descendants", "blanket")
   relation <- check_choice(if (!missing(relation)) relation, relations, "relation")
-  found <- relatives_cpp(dag, end_nodes(dag, x, "exposure", "x", environment()), relation)
-  if (!is.null(found)) found else abort_damaged_dag(environment())
+  nodes <- end_nodes(dag, x, "exposure", "x", environment())
+  dag$nodes[dag_value(relatives_cpp(dag, nodes, relation, run_control()))]
 }
 
 #' The moral graph of a DAG

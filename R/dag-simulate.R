@@ -27,9 +27,9 @@ dag_simulate <- function(dag, n, threads = NULL) {
   dag <- unclass(read_dag(dag))
   n <- check_count(n)
   check_limit(as.double(n) * length(dag$nodes), "simulated_values")
-  beta <- dag$beta
+  beta <- c(dag$beta)
   unstated <- which(is.na(beta))
-  parents <- pmax.int(tabulate(dag$to[!dag$bidirected], length(dag$nodes)), 1L)
+  parents <- pmax.int(tabulate(dag$to[dag$type == "->"], length(dag$nodes)), 1L)
   draws <- stats::runif(length(unstated), -0.5, 0.5)
   beta[unstated] <- (draws + (0.5 - (draws < 0))) / sqrt(parents[dag$to[unstated]])
 

@@ -89,11 +89,10 @@ node_columns <- function(dag, data, call = parent.frame()) {
   shape <- table_shape(data, "data", call)
   check_not_correlations(data, shape, call)
   names <- colnames(data) %||% default_names(ncol(data))
-  node_of_column <- match_nodes(dag, names, call)
+  node_of_column <- match_nodes(dag, names)
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))
   absent <- dag$nodes[setdiff(needed, node_of_column)]
   if (length(absent) > 0L) {
-    check_not_renamed(dag, names[is.na(node_of_column)], call)
     abort_no_column(absent, names[is.na(node_of_column)], call)
   }
   used <- which(node_of_column %in% c(needed, dag$selected))
@@ -133,7 +132,7 @@ most_fisher_c_nodes <- 300L
 
 fisher_c_test <- function(dag, table, control) {
   size <- length(dag$nodes)
-  hidden <- length(dag$latent) + length(dag$selected) + sum(dag$bidirected)
+  hidden <- length(dag$latent) + length(dag$selected) + sum(dag$type == "<->")
   plain <- !any(table$kinds == "category") && !anyNA(table$values, recursive = TRUE)
   if (hidden > 0L || !plain || size >= table$rows || size > most_fisher_c_nodes) {
     return(NULL)

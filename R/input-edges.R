@@ -5,16 +5,15 @@
 #   edge_data  other columns or attributes of the edges; `value` holds a matrix's entries
 #   node_data  other attributes of the nodes
 #   source     "table", "matrix" or "igraph"
-as_edges <- function(x, arg = rlang::caller_arg(x), call = parent.frame(),
-                     control = run_control(NULL, call)) {
+as_edges <- function(x, arg = rlang::caller_arg(x), call = parent.frame()) {
   if (inherits(x, "igraph")) {
     igraph_edges(x, arg, call)
   } else if (!is_edge_input(x)) {
     abort_argument(x, "a from/to table, an adjacency matrix or an igraph", arg, call)
   } else if (is_adjacency(x)) {
-    adjacency_edges(x, arg, call, control)
+    adjacency_edges(x, arg, call)
   } else {
-    table_edges(if (is.matrix(x)) as.data.frame(x) else x, arg, call, control)
+    table_edges(if (is.matrix(x)) as.data.frame(x) else x, arg, call)
   }
 }
 
@@ -36,11 +35,9 @@ as_node_names <- function(x) {
 }
 
 check_node_names <- function(nodes, arg, call) {
-  if (first_blank_cpp(nodes) > 0L) {
-    abort_input(
-      "Node {first_blank_cpp(nodes)} of {.arg {arg}} has no name.",
-      class = "empty_name", call = call
-    )
+  blank <- which(is_blank(nodes))
+  if (length(blank) > 0L) {
+    abort_input("Node {blank[1]} of {.arg {arg}} has no name.", class = "empty_name", call = call)
   }
   if (anyDuplicated(nodes)) {
     abort_input(
@@ -48,7 +45,8 @@ check_node_names <- function(nodes, arg, call) {
       class = "duplicate_name", call = call
     )
   }
-  nodes
+  # A copy, since data.table may sort the user's vector in place.
+  c(as.vector(nodes))
 }
 
 igraph_edges <- function(x, arg, call) {
@@ -104,24 +102,25 @@ end_columns <- function(x, arg, call) {
   ends
 }
 
-table_edges <- function(x, arg, call, control) {
+table_edges <- function(x, arg, call) {
   ends <- end_columns(x, arg, call)
-  read <- number_ends_cpp(
-    as_node_names(.subset2(x, ends[1])), as_node_names(.subset2(x, ends[2])), control
-  )
-  check_padding(read$nodes, arg, call)
-  is_edge <- !is.na(read$to)
-  from <- read$from[is_edge]
-  if (anyNA(from)) {
+  from <- as_node_names(.subset2(x, ends[1]))
+  to <- as_node_names(.subset2(x, ends[2]))
+  nodes <- unique.default(rbind(from, to))
+  nodes <- nodes[!is_blank(nodes)]
+  check_padding(nodes, arg, call)
+  from <- match(from, nodes)
+  to <- match(to, nodes)
+  is_edge <- !is.na(to)
+  if (anyNA(from[is_edge])) {
     abort_input(
-      c("Row {which(is_edge & is.na(read$from))[1]} of {.arg {arg}} has no {.field from}.",
+      c("Row {which(is_edge & is.na(from))[1]} of {.arg {arg}} has no {.field from}.",
         i = "For a node without edges, fill {.field from} and leave {.field to} empty."),
       class = "edge_table", call = call
     )
   }
-  edge_data <- .subset(x, -ends)
-  if (length(edge_data) > 0L) edge_data <- rows_of(edge_data, is_edge)
-  new_edges(read$nodes, from, read$to[is_edge], directed = NA, source = "table", edge_data)
+  edge_data <- rows_of(.subset(x, -ends), is_edge)
+  new_edges(nodes, from[is_edge], to[is_edge], directed = NA, source = "table", edge_data)
 }
 
 # A file typed as "a, b" would otherwise give the two nodes "b" and " b".
@@ -165,7 +164,7 @@ is_adjacency <- function(x) {
   if (is_table) all(vapply(x, holds_numbers, NA)) else holds_numbers(x)
 }
 
-adjacency_edges <- function(x, arg, call, control) {
+adjacency_edges <- function(x, arg, call) {
   if (inherits(x, "data.frame")) {
     x <- if (has_name_column(x, dim(x))) {
       `rownames<-`(as.matrix(x[-1]), as.character(x[[1]]))
@@ -185,19 +184,23 @@ adjacency_edges <- function(x, arg, call, control) {
   names <- dimnames(x)
   nodes <- check_node_names(names[[1]] %||% names[[2]] %||% default_names(size), arg, call)
   columns <- column_nodes(names[[2]] %||% nodes, nodes, arg, call)
-  cells <- if (is_dense) dense_cells(x, control) else sparse_cells(x)
+  cells <- if (is_dense) dense_cells(x) else sparse_cells(x)
+  from <- cells$row
   to <- columns[cells$column]
-  arcs <- order_arcs_cpp(cells$row, to, size)
+  by_row <- order(from, to, method = "radix")
+  by_column <- order(to, from, method = "radix")
+  is_symmetric <- all(from[by_row] == to[by_column], to[by_row] == from[by_column])
   new_edges(
-    nodes, cells$row[arcs$order], to[arcs$order],
-    directed = !arcs$symmetric, source = "matrix", edge_data = list(value = cells$value[arcs$order])
+    nodes, from[by_row], to[by_row],
+    directed = !is_symmetric, source = "matrix", edge_data = list(value = cells$value[by_row])
   )
 }
 
 # These two give the cells that are not 0.
-dense_cells <- function(x, control) {
-  cells <- nonzero_cells_cpp(x, control)
-  list(row = cells[, 1], column = cells[, 2], value = as.double(x[cells]))
+dense_cells <- function(x) {
+  cells <- which(x != 0)
+  place <- arrayInd(cells, dim(x))
+  list(row = place[, 1], column = place[, 2], value = as.double(x[cells]))
 }
 
 sparse_cells <- function(x) {

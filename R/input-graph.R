@@ -60,14 +60,41 @@ edge_constraints <- function(keep_edges, drop_edges, variables, call = parent.fr
 
 clique_graph <- function(formula, arg, call) {
   parts <- unclass(formula)
-  graph <- clique_graph_cpp(parts[[length(parts)]], run_control(frame = call))
-  if (length(parts) == 3 || is.null(graph$nodes)) {
+  terms <- formula_operands(parts[[length(parts)]], "+")
+  terms <- terms[!vapply(terms, identical, NA, 1)]
+  cliques <- lapply(terms, formula_operands, c(":", "*"))
+  members <- unlist(cliques, recursive = FALSE)
+  wrong <- members[!vapply(members, function(x) is.name(x) || is.character(x), NA)]
+  if (length(parts) == 3 || length(wrong) > 0L) {
     abort_input(
       c("{.arg {arg}} must be a one-sided formula of cliques, such as {.code ~ a:b:c + c:d}.",
-        x = if (is.null(graph$nodes)) "{.code {deparse1(graph$wrong)}} is not a name.",
+        x = if (length(wrong) > 0L) "{.code {deparse1(wrong[[1]])}} is not a name.",
         i = "Put backticks around a name with spaces or signs in it."),
       class = "formula", call = call
     )
   }
-  graph
+  names <- vapply(members, as.character, "")
+  nodes <- unique(names)
+  positions <- match(names, nodes)
+  # Each member is paired with those before it in its clique.
+  earlier <- sequence(lengths(cliques)) - 1L
+  from <- positions[sequence(earlier, from = seq_along(positions) - earlier)]
+  to <- rep.int(positions, earlier)
+  list(nodes = nodes, pairs = matrix(c(from[from != to], to[from != to]), ncol = 2L))
+}
+
+# a + b + c as a list of a, b and c, for any of the `operators`. A loop, because a long sum is a
+# deep tree.
+formula_operands <- function(code, operators) {
+  found <- list()
+  while (is.call(code) && is.name(code[[1L]])) {
+    operator <- as.character(code[[1L]])
+    if (length(code) == 3L && any(operator == operators)) {
+      found[length(found) + 1L] <- list(code[[3L]])
+    } else if (length(code) != 2L || operator != "(") {
+      break
+    }
+    code <- code[[2L]]
+  }
+  rev(c(found, list(code)))
 }

@@ -23,11 +23,12 @@
 #' @export
 plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL) {
   check_dots_empty(...)
+  x <- dag_fields(x)
   styles <- role_styles()
   nodes <- drawn_nodes(x, layout, labels)
   for (role in dag_roles) nodes <- with_style(nodes, x[[role]], styles[[role]])
   nodes$priority <- has_role(x, "exposure") + has_role(x, "outcome")
-  edges <- list(from = x$from, to = x$to, type = edge_types(x))
+  edges <- list(from = x$from, to = x$to, type = x$type)
   if (length(x$from) <= max_labelled_edges) {
     edges$label <- ifelse(is.na(x$beta), NA, sprintf("%.3g", x$beta))
   }
@@ -40,7 +41,7 @@ plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL) {
 plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels = NULL,
                                     main = NULL) {
   check_dots_empty(...)
-  dag <- x$dag
+  dag <- dag_fields(x$dag)
   rows <- check_path_rows(paths, nrow(x$paths))
   steps <- rows_of(x$steps, x$steps$path %in% rows)
   steps$at <- match_nodes(dag, steps$node)
@@ -56,12 +57,12 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
 
   edge_styles <- explanation_edge_styles()
   states <- edge_states(dag, steps, x$paths, names(edge_styles))
-  edges <- list(from = dag$from, to = dag$to, type = edge_types(dag))
+  edges <- list(from = dag$from, to = dag$to, type = dag$type)
   for (part in names(edge_styles[[1L]])) {
     edges[[part]] <- unlist(lapply(edge_styles, `[[`, part), use.names = FALSE)[states]
   }
 
-  shown <- involved_nodes(dag, steps, unlist(marked[c("asked about", "given")]))
+  shown <- involved_nodes(x$dag, steps, unlist(marked[c("asked about", "given")]))
   kept <- edges$from %in% shown & edges$to %in% shown
   edges <- rows_of(edges, kept)
   edges[c("from", "to")] <- lapply(edges[c("from", "to")], match, shown)
@@ -77,7 +78,7 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
       set_text(x$x), " and ", set_text(x$y), " are d-",
       if (x$separated) "separated" else "connected", given_words(x$given)
     ),
-    note = explanation_note(x, length(rows), length(shown))
+    note = explanation_note(x, dag, length(rows), length(shown))
   )
 }
 
@@ -138,14 +139,13 @@ check_path_rows <- function(paths, count, call = parent.frame()) {
 
 # For each edge of the DAG, the position in `styles` of how to draw it.
 edge_states <- function(dag, steps, paths, styles) {
-  size <- as.double(length(dag$nodes))
-  key <- function(a, b, bidirected) 2 * (pmin(a, b) * size + pmax(a, b)) + bidirected
+  size <- length(dag$nodes)
   leaving <- which(!is.na(steps$arrow))
-  keys <- key(steps$at[leaving], steps$at[leaving + 1L], steps$arrow[leaving] == "<->")
+  keys <- edge_keys(steps$at[leaving], steps$at[leaving + 1L], steps$arrow[leaving], size)
   style <- ifelse(paths$causal, "open, causal", "open, not causal")
   state <- match(replace(style, !paths$open, "blocked path"), styles)[steps$path[leaving]]
   last_first <- order(state, decreasing = TRUE)
-  found <- match(key(dag$from, dag$to, dag$bidirected), keys[last_first])
+  found <- match(edge_keys(dag$from, dag$to, dag$type, size), keys[last_first])
   replace(state[last_first][found], is.na(found), 1L)
 }
 
@@ -165,13 +165,14 @@ involved_nodes <- function(dag, steps, asked) {
   sort(unique(c(steps$at, asked, match_nodes(dag, between))))
 }
 
-explanation_note <- function(x, paths_marked, nodes_shown) {
-  size <- length(x$dag$nodes)
+explanation_note <- function(x, dag, paths_marked, nodes_shown) {
+  size <- length(dag$nodes)
   c(
     if (!x$complete || paths_marked < nrow(x$paths)) {
       paste0("Not all paths are marked, only ", format_count(paths_marked), ".")
     },
     if (x$kind != "all") paste0("Only ", x$kind, " paths are marked."),
+    if (!is.null(invalid_note(x, dag))) "The adjustment is not valid; printing says why.",
     if (nodes_shown < size) {
       paste("Shown are", format_count(nodes_shown), "of the", format_count(size), "nodes.")
     }

@@ -7,9 +7,9 @@
 #' that a later version stored in a new format is an error. Printing rounds and shortens; the values
 #' in the result are never rounded.
 #'
-#' A table is a data frame: subset it, sort it or pass it to `write.csv()` like any other. A column
-#' that holds sets of names, such as `given`, is a list, and `write.csv()` needs it as text first;
-#' see the examples.
+#' A table is a data frame: subset it, sort it or pass it to `write.csv()` like any other.
+#' `rbind()` of tables gives a plain data frame. A column that holds sets of names, such as `given`,
+#' is a list, and `write.csv()` needs it as text first; see the examples.
 #'
 #' @param x A result.
 #' @param ... For a table, the arguments of [print.data.frame()], which then does the printing.
@@ -30,7 +30,7 @@
 NULL
 
 # Stored with every result, so that a later layout can be told from this one.
-result_format <- 1L
+result_format <- 2L
 
 new_result <- function(fields, class) {
   fields$format <- result_format
@@ -38,21 +38,34 @@ new_result <- function(fields, class) {
   fields
 }
 
-# Methods read a result's fields through these two, so none can misread a later layout. The second
+# Methods read a result's fields through these two, so none can misread another layout. The second
 # spares a function that reads many fields a dispatch for each.
 #' @export
 `$.condep_result` <- function(x, name) {
-  check_format(.subset2(x, "format"))
+  if (!identical(.subset2(x, "format"), result_format)) x <- result_fields(x)
   .subset2(x, name, exact = FALSE)
 }
 
 result_fields <- function(x) {
-  check_format(.subset2(x, "format"))
-  unclass(x)
+  format <- .subset2(x, "format")
+  check_format(format)
+  if (!isTRUE(format == 1L)) {
+    return(unclass(x))
+  }
+  fields <- from_format_1(x)
+  fields$format <- result_format
+  fields
 }
 
+# The fields of a result of format 1, in today's layout. A result inside another has a format of its
+# own, and is migrated when it is read.
+from_format_1 <- function(x) UseMethod("from_format_1")
+
+#' @export
+from_format_1.default <- function(x) unclass(x)
+
 check_format <- function(format) {
-  if (!is.null(format) && format > result_format) {
+  if (isTRUE(format > result_format)) {
     abort_input(
       c("This result was stored by a later version of condep, in format {format}.",
         i = "This version reads up to format {result_format}. Update condep to open it."),
@@ -138,6 +151,16 @@ report_blocks.condep_table <- function(x, ...) {
   settle_table(NextMethod(), x)
 }
 
+# The rows of several results are no result, since each has its own counts and adjusted p-values.
+#' @export
+rbind.condep_table <- function(..., deparse.level = 1) { # nolint: object_name_linter.
+  joined <- rbind.data.frame(..., deparse.level = deparse.level)
+  attributes(joined) <- list(
+    names = names(joined), row.names = .row_names_info(joined, 0L), class = "data.frame"
+  )
+  joined
+}
+
 # dplyr copies the class to results that have other columns, such as those of count().
 #' @exportS3Method dplyr::dplyr_reconstruct
 dplyr_reconstruct.condep_table <- function(data, template) {
@@ -145,13 +168,13 @@ dplyr_reconstruct.condep_table <- function(data, template) {
 }
 
 # The methods of a subclass rely on its columns and attributes. So an edited table keeps its
-# attributes while it has all the columns, and is otherwise a plain table.
+# attributes while it has all the columns and no more rows, and is otherwise a plain table.
 settle_table <- function(edited, original) {
   if (!is.data.frame(edited)) {
     return(edited)
   }
   own <- setdiff(names(attributes(original)), c("names", "row.names", "class"))
-  whole <- all(names(original) %in% names(edited))
+  whole <- all(names(original) %in% names(edited)) && nrow(edited) <= nrow(original)
   for (name in own) {
     attr(edited, name) <- if (whole) attr(original, name)
   }

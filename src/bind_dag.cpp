@@ -1,36 +1,24 @@
-// Questions about a graph.
+// Questions about a graph, and the graphs and data that derive from it.
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/causal/simulation.h"
 #include "core/graph/adjustment.h"
+#include "core/graph/equivalence.h"
 #include "core/graph/explanation.h"
-#include "core/graph/lanes.h"
 #include "core/graph/relatives.h"
 #include "core/graph/separation.h"
 #include "core/graph/separators.h"
 #include "core/support/failure.h"
 #include "dag_view.h"
-#include "string_memo.h"
 
 using namespace condep;
-using Rcpp::Named;
 
 namespace {
-
-/// Appends the nodes that NULL or a character vector names. False for anything else.
-template <class Find>
-bool append_named(const Find& find, SEXP names, NodeSet& nodes) {
-  if (TYPEOF(names) != STRSXP) return names == R_NilValue;
-  const SEXP* strings = STRING_PTR_RO(names);
-  for (R_xlen_t i = 0, count = XLENGTH(names); i < count; ++i) {
-    nodes.push_back(find(strings[i]));
-    if (nodes.back() == kAbsent) return false;
-  }
-  return true;
-}
 
 /// Sorts `a`.
 bool overlap(NodeSet& a, const NodeSet& b) {
@@ -39,64 +27,71 @@ bool overlap(NodeSet& a, const NodeSet& b) {
                      [&](int node) { return std::binary_search(a.begin(), a.end(), node); });
 }
 
-Rcpp::List sets_to_r(const SetList& list) {
-  Rcpp::List sets(list.sets.size());
-  for (std::size_t i = 0; i < list.sets.size(); ++i) sets[i] = wrap_positions(list.sets[i]);
-  return Rcpp::List::create(Named("sets") = sets, Named("complete") = list.complete);
+Rcpp::List sets_to_r(const std::vector<NodeSet>& sets) {
+  Rcpp::List list = new_vector<VECSXP>(sets.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) list[i] = wrap_positions(sets[i]);
+  return list;
 }
 
-/// For a job that is too short to need a Control. NULL if the DAG is damaged.
-template <class Job>
-SEXP unless_damaged(const Job& job) {
-  try {
-    return job();
-  } catch (const Failure&) {
-    return R_NilValue;
+SEXP sets_to_r(const SetList& list) {
+  return named_list(
+      {{"sets", SEXP{sets_to_r(list.sets)}}, {"complete", Rcpp::wrap(list.complete)}});
+}
+
+/// Both ends of each edge in turn, as igraph takes them.
+Rcpp::NumericVector ends_to_r(const std::vector<Edge>& edges) {
+  Rcpp::NumericVector ends = new_vector<REALSXP>(2 * edges.size());
+  double* end = ends.begin();
+  for (const Edge& edge : edges) {
+    *end++ = edge.from + 1;
+    *end++ = edge.to + 1;
   }
+  return ends;
 }
 
 Effect effect_of(bool direct) { return direct ? Effect::kDirect : Effect::kTotal; }
 
 }  // namespace
 
+// Whether these names and edges have lately passed admit_dag_cpp().
 // [[Rcpp::export(rng = false)]]
-SEXP find_nodes_cpp(SEXP dag, SEXP names) {
-  return unless_damaged([&]() -> SEXP {
-    const DagView view(dag);
-    const Shield positions(Rf_allocVector(INTSXP, Rf_xlength(names)));
-    for (R_xlen_t i = 0; i < XLENGTH(positions); ++i) {
-      const int node = view.find(STRING_ELT(names, i));
-      INTEGER(positions)[i] = node == kAbsent ? NA_INTEGER : node + 1;
-    }
-    return positions;
+SEXP is_known_dag_cpp(SEXP dag, SEXP control) {
+  return run(control, [&](Control&) { return Rcpp::wrap(DagView::if_known(dag).has_value()); });
+}
+
+// TRUE, or the Failure that says why the edges are not those of a DAG.
+// [[Rcpp::export(rng = false)]]
+SEXP admit_dag_cpp(SEXP dag, SEXP control) {
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    return Rcpp::wrap(true);
   });
 }
 
-// Takes the user's arguments as they are, since checking them in R would cost more than the
-// search. Returns NULL if R must convert or refuse any, or has selected nodes to report.
+// People call d_separated() in loops, where R's checks would take ten times as long as the search.
+// So this answers a plain question about a known DAG at once. For any other it returns NULL.
 // [[Rcpp::export(rng = false)]]
 SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format) {
-  return unless_damaged([&]() -> SEXP {
+  try {
     if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
     if (Rf_asInteger(field_of(dag, "format", INTSXP)) != format) return R_NilValue;
-    const DagView view(dag);
-    const auto find = [&](SEXP name) { return view.find(name); };
+    const std::optional<DagView> view = DagView::if_known(dag);
     Question q;
-    q.given.reserve(Rf_length(given));
-    const bool is_plain = view.marked("selected").empty() && append_named(find, x, q.x) &&
-                          append_named(find, y, q.y) && append_named(find, given, q.given) &&
+    const bool is_plain = view && view->marked("selected").empty() && view->append_named(x, q.x) &&
+                          view->append_named(y, q.y) && view->append_named(given, q.given) &&
                           !q.x.empty() && !q.y.empty() && !overlap(q.x, q.y) &&
                           !overlap(q.x, q.given) && !overlap(q.y, q.given);
-    return is_plain ? Rf_ScalarLogical(d_separated(view.graph(), q)) : R_NilValue;
-  });
+    return is_plain ? Rf_ScalarLogical(d_separated(view->graph(), q)) : R_NilValue;
+  } catch (const std::exception&) {
+    return R_NilValue;
+  }
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP d_separated_cpp(SEXP dag, SEXP question, SEXP control) {
-  return run(control, [&](Control&) -> SEXP {
-    const DagView view(dag);
-    const Question q = question_from_r(question, view.graph().size());
-    return Rf_ScalarLogical(d_separated(view.graph(), q));
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    return Rcpp::wrap(d_separated(view.graph(), question_from_r(question, view.graph().size())));
   });
 }
 
@@ -105,25 +100,21 @@ SEXP d_separated_cpp(SEXP dag, SEXP question, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+    const DagView view(dag, c);
     PairQuestions questions;
     questions.always_given = view.marked("selected");
     const NodeFlags selected = flags_of(questions.always_given, view.graph().size());
     const int count = Rf_length(x);
-    StringMemo memo(std::min(view.graph().size(), count));
-    const auto find = [&](SEXP name) {
-      return memo.number_of(name, [&] { return view.find(name); });
-    };
     const SEXP* x_names = STRING_PTR_RO(x);
     const SEXP* y_names = STRING_PTR_RO(y);
     questions.reserve(count);
     for (int i = 0; i < count; ++i) {
-      if (i % kLaneCount == kLaneCount - 1) c.check();
-      const int from = find(x_names[i]);
-      const int to = find(y_names[i]);
+      if ((i + 1) % kItemsBetweenChecks == 0) c.check();
+      const int from = view.find(x_names[i]);
+      const int to = view.find(y_names[i]);
       NodeSet& sets = questions.given;
-      const bool is_plain = from != kAbsent && to != kAbsent && from != to && !selected[from] &&
-                            !selected[to] && append_named(find, VECTOR_ELT(given, i), sets) &&
+      const bool is_plain = from >= 0 && to >= 0 && from != to && !selected[from] &&
+                            !selected[to] && view.append_named(VECTOR_ELT(given, i), sets) &&
                             std::none_of(sets.begin() + questions.given_starts.back(), sets.end(),
                                          [&](int node) { return node == from || node == to; });
       if (!is_plain) throw Failure("bad_question", {i});
@@ -131,7 +122,7 @@ SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control) {
       questions.y.push_back(to);
       questions.given_starts.push_back(sets.size());
     }
-    Rcpp::LogicalVector answers(count);
+    Rcpp::LogicalVector answers = new_vector<LGLSXP>(count);
     d_separated_each(view.graph(), questions, answers.begin(), c);
     return answers;
   });
@@ -139,16 +130,16 @@ SEXP d_separated_each_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, SEXP control) {
 
 // [[Rcpp::export(rng = false)]]
 SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question, SEXP control) {
-  return run(control, [&](Control&) -> SEXP {
-    const MixedGraph graph = MixedGraph::symmetric(size, edges_from_r(edges, size, false));
-    return Rf_ScalarLogical(separated_undirected(graph, question_from_r(question, size)));
+  return run(control, [&](Control& c) {
+    const MixedGraph graph = undirected_from_r(edges, size, c);
+    return Rcpp::wrap(separated_undirected(graph, question_from_r(question, size)));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation) {
-  return unless_damaged([&]() -> SEXP {
-    const DagView view(dag);
+SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const DagView view(dag, c);
     const MixedGraph& graph = view.graph();
     const NodeSet nodes = nodes_from_r(positions, graph.size());
     NodeFlags found;
@@ -158,14 +149,14 @@ SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation) {
     if (relation == "descendants") found = descendants(graph, nodes);
     if (relation == "blanket") found = markov_blanket(graph, nodes, view.marked("latent"));
     for (const int node : nodes) found.at(node) = false;
-    return view.names_of(nodes_of(found));
+    return wrap_positions(nodes_of(found));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP separators_cpp(SEXP dag, SEXP question, int max_sets, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
     const MixedGraph& graph = view.graph();
     NodeFlags measured = flags_of(view.marked("latent"), graph.size());
     measured.flip();
@@ -177,8 +168,8 @@ SEXP separators_cpp(SEXP dag, SEXP question, int max_sets, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, std::string type,
                 int max_sets, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
     const Question q = question_from_r(question, view.graph().size());
     const NodeSet excluded = nodes_from_r(excluded_positions, view.graph().size());
     const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
@@ -191,52 +182,106 @@ SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, s
   });
 }
 
-// What is wrong with adjusting for the given nodes: those that are forbidden, whether each of them
-// lies on a causal path, and the shortest path that stays open.
+// What is wrong with adjusting for the given nodes: those that are forbidden, those of them that
+// lie on a causal path, and the shortest path that stays open.
 // [[Rcpp::export(rng = false)]]
 SEXP adjustment_faults_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
     const Question q = question_from_r(question, view.graph().size());
     const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
     NodeSet forbidden;
-    std::vector<bool> causal;
+    NodeSet causal;
     for (const int node : q.given) {
-      if (!adjustment.is_forbidden(node)) continue;
-      forbidden.push_back(node);
-      causal.push_back(adjustment.is_causal(node));
+      if (adjustment.is_forbidden(node)) forbidden.push_back(node);
+      if (adjustment.is_causal(node)) causal.push_back(node);
     }
     const PathList open = Explanation(adjustment.back_door_graph(), q).paths(PathKind::kOpen, 1, c);
-    return Rcpp::List::create(Named("forbidden") = wrap_positions(forbidden),
-                              Named("causal") = causal,
-                              Named("open") = path_texts(open, view.names(), kArrows, c));
+    return named_list({{"forbidden", SEXP{wrap_positions(forbidden)}},
+                       {"causal", SEXP{wrap_positions(causal)}},
+                       {"open", SEXP{path_texts(open, view.names(), c)}}});
   });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP implied_cpp(SEXP dag, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    const SEXP* names = view.names();
     const std::vector<Independences> found =
         implied_independences(view.graph(), view.marked("latent"), view.marked("selected"), c);
-    R_xlen_t rows = 0;
+    std::size_t rows = 0;
     for (const Independences& group : found) rows += group.x.size();
 
-    const Rcpp::CharacterVector x(rows);
-    const Rcpp::CharacterVector y(rows);
-    const Rcpp::List given(rows);
+    const Rcpp::CharacterVector x = new_vector<STRSXP>(rows);
+    const Rcpp::CharacterVector y = new_vector<STRSXP>(rows);
+    const Rcpp::List given = new_vector<VECSXP>(rows);
     R_xlen_t row = 0;
     for (const Independences& group : found) {
       c.check();
       // Rows with the same set share one R vector.
-      Rcpp::List sets(group.sets.size());
-      for (std::size_t i = 0; i < group.sets.size(); ++i) sets[i] = view.names_of(group.sets[i]);
+      const Rcpp::List sets = new_vector<VECSXP>(group.sets.size());
+      for (std::size_t i = 0; i < group.sets.size(); ++i) {
+        const NodeSet& set = group.sets[i];
+        const SEXP members = SET_VECTOR_ELT(sets, i, allocate_vector(STRSXP, set.size()));
+        for (std::size_t k = 0; k < set.size(); ++k) SET_STRING_ELT(members, k, names[set[k]]);
+      }
       for (std::size_t i = 0; i < group.x.size(); ++i, ++row) {
-        SET_STRING_ELT(x, row, view.name(group.x[i]));
-        SET_STRING_ELT(y, row, view.name(group.y));
+        SET_STRING_ELT(x, row, names[group.x[i]]);
+        SET_STRING_ELT(y, row, names[group.y]);
         SET_VECTOR_ELT(given, row, VECTOR_ELT(sets, group.set_of[i]));
       }
     }
-    return Rcpp::List::create(Named("x") = x, Named("y") = y, Named("given") = given);
+    return named_list({{"x", SEXP{x}}, {"y", SEXP{y}}, {"given", SEXP{given}}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP moral_edges_cpp(SEXP dag, double max_edges, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    return ends_to_r(moral_edges(DagView(dag, c).graph(), max_edges, c));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpdag_cpp(SEXP dag, SEXP control) {
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    const Cpdag cpdag = cpdag_of(view.graph(), view.edges(), c);
+    return named_list({{"ends", SEXP{ends_to_r(cpdag.arcs)}},
+                       {"reversible", SEXP{to_vector<LGLSXP>(cpdag.reversible)}}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP are_equivalent_cpp(SEXP dag, SEXP other, SEXP same_node, SEXP control) {
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    const NodeSet nodes = nodes_from_r(same_node, view.graph().size());
+    return Rcpp::wrap(are_equivalent(view.graph(), DagView(other, c).graph(), nodes, c));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const DagView view(dag, c);
+    return sets_to_r(equivalent_dags(view.graph().size(), view.edges(), count, c));
+  });
+}
+
+// `coefficients` has a number for each edge.
+// [[Rcpp::export(rng = false)]]
+SEXP simulate_dag_cpp(SEXP dag, SEXP coefficients, int rows, double seed, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const DagView view(dag, c);
+    const Shield data(allocate_vector(VECSXP, view.graph().size()));
+    std::vector<double*> columns(view.graph().size());
+    for (std::size_t node = 0; node < columns.size(); ++node) {
+      columns[node] = REAL(SET_VECTOR_ELT(data, node, allocate_vector(REALSXP, rows)));
+    }
+    simulate_linear(view.edges(), REAL_RO(coefficients), columns, rows,
+                    static_cast<std::uint64_t>(seed), c);
+    return data;
   });
 }

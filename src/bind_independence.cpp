@@ -87,7 +87,7 @@ SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
-    const auto result = fisher_c(DagView(dag).graph(), table_view(table), c);
+    const auto result = fisher_c(DagView(dag, c).graph(), table_view(table), c);
     if (!result) return R_NilValue;
     return named_numbers({{"statistic", result->statistic}, {"df", result->df}});
   });

@@ -1,15 +1,16 @@
-// Numbers along paths: effects in a DAG, and the parts of a correlation in an undirected graph.
+// What paths carry: dependence and effects in a DAG, and correlation in an undirected graph.
 
-#include <cmath>
+#include <string>
 #include <vector>
 
 #include "core/causal/effects.h"
 #include "core/gaussian/path_weights.h"
+#include "core/graph/explanation.h"
 #include "core/graph/identification.h"
+#include "core/support/failure.h"
 #include "dag_view.h"
 
 using namespace condep;
-using Rcpp::Named;
 
 namespace {
 
@@ -19,34 +20,101 @@ EffectPlan plan_of(const DagView& dag, SEXP ends, Control& control) {
                      dag.marked("selected"), control);
 }
 
+Rcpp::IntegerVector path_lengths(const PathList& list) {
+  Rcpp::IntegerVector lengths = new_vector<INTSXP>(list.paths.size());
+  for (std::size_t i = 0; i < list.paths.size(); ++i) lengths[i] = list.paths[i].nodes.size();
+  return lengths;
+}
+
+/// A row for each node of each path. Steps and junctions count from 1, in the order of their enums.
+SEXP steps_to_r(const PathList& list, const Explanation& explanation, Control& control) {
+  std::size_t count = 0;
+  for (const Path& path : list.paths) count += path.nodes.size();
+  Rcpp::IntegerVector nodes = new_vector<INTSXP>(count);
+  Rcpp::IntegerVector arrows = new_vector<INTSXP>(count);
+  Rcpp::IntegerVector junctions = new_vector<INTSXP>(count);
+  Rcpp::LogicalVector blocks = new_vector<LGLSXP>(count);
+  Rcpp::IntegerVector opened_by = new_vector<INTSXP>(count);
+  R_xlen_t row = 0;
+  for (const Path& path : list.paths) {
+    control.check();
+    for (std::size_t i = 0; i < path.nodes.size(); ++i, ++row) {
+      const Passage passage = explanation.passage(path, i);
+      nodes.begin()[row] = path.nodes[i] + 1;
+      arrows.begin()[row] =
+          i < path.steps.size() ? static_cast<int>(path.steps[i]) + 1 : NA_INTEGER;
+      junctions.begin()[row] = static_cast<int>(passage.junction) + 1;
+      blocks.begin()[row] = passage.blocks;
+      opened_by.begin()[row] = passage.opened_by < 0 ? NA_INTEGER : passage.opened_by + 1;
+    }
+  }
+  return named_list({{"node", SEXP{nodes}},
+                     {"arrow", SEXP{arrows}},
+                     {"junction", SEXP{junctions}},
+                     {"blocks", SEXP{blocks}},
+                     {"opened_by", SEXP{opened_by}}});
+}
+
 }  // namespace
 
-// The nodes that the effect of ends[1] on ends[2] needs data for, and the edges that lack a slope.
+// [[Rcpp::export(rng = false)]]
+SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control) {
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    const Question q = question_from_r(question, view.graph().size());
+    const Explanation explanation(view.graph(), q);
+    const PathKind kind =
+        paths == "all" ? PathKind::kAll : (paths == "open" ? PathKind::kOpen : PathKind::kBiasing);
+    const PathList list = explanation.paths(kind, max_paths, c);
+    return named_list({{"separated", Rcpp::wrap(d_separated(view.graph(), q))},
+                       {"complete", Rcpp::wrap(list.complete)},
+                       {"path", SEXP{path_texts(list, view.names(), c)}},
+                       {"length", SEXP{path_lengths(list)}},
+                       {"steps", steps_to_r(list, explanation, c)}});
+  });
+}
+
+// Joins the UTF-8 `words` in runs of the given `lengths`, which add up to their number.
+// [[Rcpp::export(rng = false)]]
+SEXP join_runs_cpp(SEXP words, Rcpp::IntegerVector lengths, std::string separator, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const Rcpp::CharacterVector texts = new_vector<STRSXP>(lengths.size());
+    const SEXP* word = STRING_PTR_RO(words);
+    std::string text;
+    for (R_xlen_t i = 0; i < lengths.size(); ++i) {
+      c.check();
+      text.clear();
+      for (int k = 0; k < lengths[i]; ++k) (k > 0 ? text += separator : text) += CHAR(*word++);
+      SET_STRING_ELT(texts, i, Rf_mkCharCE(text.c_str(), CE_UTF8));
+    }
+    return texts;
+  });
+}
+
+// For the effect of ends[1] on ends[2]: both ends of each edge with a slope and without, the nodes
+// that any regression uses, and those in the regression that gives the total.
 // [[Rcpp::export(rng = false)]]
 SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
     const EffectPlan plan = plan_of(view, ends, c);
-    NodeFlags causal = flags_of({plan.total.from, plan.total.to}, view.graph().size());
+    NodeSet identified;
     NodeSet unidentified;
     for (const Slope& edge : plan.edges) {
-      if (edge.regression == Slope::kUnidentified) {
-        unidentified.insert(unidentified.end(), {edge.from, edge.to});
-      } else {
-        causal[edge.from] = causal[edge.to] = true;
-      }
+      NodeSet& list = edge.regression == Slope::kUnidentified ? unidentified : identified;
+      list.insert(list.end(), {edge.from, edge.to});
     }
-    NodeFlags used = causal;
+    NodeFlags used(view.graph().size());
     for (const Regression& regression : plan.regressions) {
       for (const int node : regression.regressors) used[node] = true;
     }
-    const int adjusting = plan.total.regression;
-    return Rcpp::List::create(
-        Named("used") = wrap_positions(nodes_of(used)),
-        Named("causal") = wrap_positions(nodes_of(causal)),
-        Named("regressors") = wrap_positions(
-            adjusting == Slope::kUnidentified ? NodeSet{} : plan.regressions[adjusting].regressors),
-        Named("unidentified") = wrap_positions(unidentified));
+    const int total = plan.total.regression;
+    const NodeSet adjusting =
+        total == Slope::kUnidentified ? NodeSet{} : plan.regressions[total].regressors;
+    return named_list({{"identified", SEXP{wrap_positions(identified)}},
+                       {"unidentified", SEXP{wrap_positions(unidentified)}},
+                       {"regressors", SEXP{wrap_positions(nodes_of(used))}},
+                       {"adjusting", SEXP{wrap_positions(adjusting)}}});
   });
 }
 
@@ -54,8 +122,8 @@ SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control) {
 // direct and indirect effects, and then the paths.
 // [[Rcpp::export(rng = false)]]
 SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag);
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
     const EffectPlan plan = plan_of(view, ends, c);
     const PathList list =
         PathLister(view.graph(), {plan.total.from}, {plan.total.to}, directed_path(), c)
@@ -70,17 +138,17 @@ SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SE
     std::vector<EffectSize> sizes{effects.adjusted, effects.total, effects.direct,
                                   effects.indirect};
     sizes.insert(sizes.end(), effects.paths.begin(), effects.paths.end());
-    Rcpp::NumericVector estimates(sizes.size(), NA_REAL);
-    Rcpp::NumericVector std_errors(sizes.size(), NA_REAL);
+    Rcpp::NumericVector estimates = new_vector<REALSXP>(sizes.size());
+    Rcpp::NumericVector std_errors = new_vector<REALSXP>(sizes.size());
     for (std::size_t i = 0; i < sizes.size(); ++i) {
-      if (std::isnan(sizes[i].estimate)) continue;
-      estimates[i] = sizes[i].estimate;
-      std_errors[i] = sizes[i].std_error;
+      estimates[i] = nan_to_na(sizes[i].estimate);
+      std_errors[i] = nan_to_na(sizes[i].std_error);
     }
-    return Rcpp::List::create(Named("estimate") = estimates, Named("std_error") = std_errors,
-                              Named("df") = effects.adjusted_df,
-                              Named("paths") = path_texts(list, view.names(), kArrows, c),
-                              Named("complete") = list.complete);
+    return named_list({{"estimate", SEXP{estimates}},
+                       {"std_error", SEXP{std_errors}},
+                       {"df", Rcpp::wrap(effects.adjusted_df)},
+                       {"paths", SEXP{path_texts(list, view.names(), c)}},
+                       {"complete", Rcpp::wrap(list.complete)}});
   });
 }
 
@@ -88,19 +156,19 @@ SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SE
 SEXP path_weights_cpp(SEXP edges, SEXP ends, Rcpp::CharacterVector names,
                       Rcpp::NumericMatrix fitted, Rcpp::NumericMatrix precision, int max_paths,
                       SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
+  return run(control, [&](Control& c) {
     const int size = fitted.nrow();
-    if (fitted.ncol() != size || precision.size() != fitted.size() || names.size() != size)
-      fail_damaged_graph();
-    const MixedGraph graph = MixedGraph::symmetric(size, edges_from_r(edges, size, false));
+    if (fitted.ncol() != size || precision.size() != fitted.size() || names.size() != size) {
+      throw Failure("damaged_graph");
+    }
+    const MixedGraph graph = undirected_from_r(edges, size, c);
     const NodeSet nodes = nodes_from_r(ends, size);
     const PathList list =
-        PathLister(graph, {nodes.at(0)}, {nodes.at(1)}, directed_path(), c).take(max_paths);
-    std::vector<int> lengths;
-    for (const Path& path : list.paths) lengths.push_back(static_cast<int>(path.nodes.size()));
-    return Rcpp::List::create(
-        Named("path") = path_texts(list, STRING_PTR_RO(names), {"--", "--", "--"}, c),
-        Named("length") = lengths, Named("complete") = list.complete,
-        Named("weight") = path_weights(list.paths, fitted.begin(), precision.begin(), size, c));
+        PathLister(graph, {nodes.at(0)}, {nodes.at(1)}, any_path(), c).take(max_paths);
+    const auto weights = path_weights(list.paths, fitted.begin(), precision.begin(), size, c);
+    return named_list({{"path", SEXP{path_texts(list, STRING_PTR_RO(names), c)}},
+                       {"length", SEXP{path_lengths(list)}},
+                       {"complete", Rcpp::wrap(list.complete)},
+                       {"weight", SEXP{to_vector<REALSXP>(weights)}}});
   });
 }

@@ -1,102 +1,182 @@
 #include "dag_view.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+
+#include "core/support/failure.h"
 
 namespace condep {
 namespace {
 
-MixedGraph view_graph(SEXP index, SEXP names) {
-  return {Rf_length(names), INTEGER_RO(index), static_cast<std::size_t>(Rf_xlength(index))};
+// Enough for a loop that compares some graphs. Of large graphs only the latest two are kept.
+constexpr std::size_t kMostKept = 16;
+constexpr std::size_t kLargeExtent = 100'000;
+
+template <class Value>
+bool is_copy(const std::vector<Value>& copy, SEXP vector) {
+  if (copy.size() != static_cast<std::size_t>(XLENGTH(vector))) return false;
+  return copy.empty() ||
+         std::equal(copy.begin(), copy.end(), static_cast<const Value*>(DATAPTR_RO(vector)));
 }
 
-HashSlots view_names(SEXP slots, SEXP names) {
-  return {INTEGER_RO(slots), static_cast<std::size_t>(Rf_xlength(slots)), Rf_length(names)};
+template <class Value>
+std::vector<Value> copy_of(SEXP vector) {
+  if (XLENGTH(vector) == 0) return {};
+  const auto* first = static_cast<const Value*>(DATAPTR_RO(vector));
+  return {first, first + XLENGTH(vector)};
 }
 
-int node_from_r(int position, int size) { return checked(position > 0 ? position - 1 : -1, size); }
-
-}  // namespace
-
-SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
-  const SEXP field = element_of(list, PRINTNAME(Rf_install(name)));
-  if (static_cast<SEXPTYPE>(TYPEOF(field)) != type) fail_damaged_graph();
-  return field;
-}
-
-DagView::DagView(SEXP dag) : DagView(dag, field_of(dag, "nodes", STRSXP)) {}
-
-DagView::DagView(SEXP dag, SEXP names)
-    : dag_(dag),
-      names_(STRING_PTR_RO(names)),
-      graph_(view_graph(field_of(dag, "graph_index", INTSXP), names)),
-      index_(view_names(field_of(dag, "name_index", INTSXP), names)) {}
-
-std::vector<Edge> DagView::edges() const { return edges_from_r(dag_, graph_.size(), true); }
-
-NodeSet DagView::marked(const char* role) const {
-  return nodes_from_r(field_of(dag_, role, INTSXP), graph_.size());
-}
-
-int DagView::find(SEXP name) const {
-  if (name == NA_STRING) return kAbsent;
-  const std::string_view bytes = bytes_of(name);
-  return index_.find(hash_name(bytes),
-                     [&](int node) { return names_[node] == name || bytes == CHAR(names_[node]); });
-}
-
-SEXP DagView::names_of(const NodeSet& nodes) const {
-  const SEXP names = Rf_allocVector(STRSXP, nodes.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) SET_STRING_ELT(names, i, names_[nodes[i]]);
-  return names;
-}
-
-NodeSet nodes_from_r(SEXP positions, int size) {
-  if (TYPEOF(positions) != INTSXP) fail_damaged_graph();
-  const int* first = INTEGER_RO(positions);
-  NodeSet nodes(first, first + Rf_xlength(positions));
-  for (int& node : nodes) node = node_from_r(node, size);
-  return nodes;
-}
-
-Question question_from_r(SEXP question, int size) {
-  const auto part = [&](const char* name) {
-    return nodes_from_r(field_of(question, name, INTSXP), size);
-  };
-  return {part("x"), part("y"), part("given")};
-}
-
-std::vector<Edge> edges_from_r(SEXP list, int size, bool has_bidirected) {
+std::vector<Edge> edges_from_r(SEXP list, int size, Mark at_to) {
   const NodeSet from = nodes_from_r(field_of(list, "from", INTSXP), size);
   const NodeSet to = nodes_from_r(field_of(list, "to", INTSXP), size);
-  if (to.size() != from.size()) fail_damaged_graph();
+  if (to.size() != from.size()) throw Failure("damaged_graph");
   std::vector<Edge> edges(from.size());
-  for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {from[i], to[i]};
-  if (has_bidirected) {
-    const SEXP flags = field_of(list, "bidirected", LGLSXP);
-    if (static_cast<std::size_t>(Rf_xlength(flags)) != edges.size()) fail_damaged_graph();
-    const int* bidirected = LOGICAL_RO(flags);
-    for (std::size_t i = 0; i < edges.size(); ++i) edges[i].bidirected = bidirected[i] != 0;
+  for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {from[i], to[i], Mark::kTail, at_to};
+  return edges;
+}
+
+std::vector<Edge> typed_edges(SEXP dag, int size) {
+  std::vector<Edge> edges = edges_from_r(dag, size, Mark::kHead);
+  const SEXP types = field_of(dag, "type", STRSXP);
+  if (static_cast<std::size_t>(XLENGTH(types)) != edges.size()) throw Failure("damaged_graph");
+  const SEXP directed = PRINTNAME(Rf_install("->"));
+  const SEXP bidirected = PRINTNAME(Rf_install("<->"));
+  const SEXP* type = STRING_PTR_RO(types);
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    if (type[i] != directed && type[i] != bidirected) throw Failure("damaged_graph");
+    if (type[i] == bidirected) edges[i].at_from = Mark::kHead;
   }
   return edges;
 }
 
-Rcpp::CharacterVector path_texts(const PathList& list, const SEXP* names, const Arrows& arrows,
-                                 Control& control) {
-  std::array<std::string, 3> links;
-  for (std::size_t i = 0; i < links.size(); ++i) links[i] = std::string(" ") + arrows[i] + " ";
-  const Rcpp::CharacterVector texts(list.paths.size());
+}  // namespace
+
+// R keeps one copy of each string, so strings are compared by address. Those here are not
+// protected, and are read only while a DAG in use holds the same addresses.
+struct DagView::Lists {
+  MixedGraph graph;
+  std::vector<SEXP> names;
+  std::vector<int> from;
+  std::vector<int> to;
+  std::vector<SEXP> types;
+  /// Filled when a name is first looked up.
+  std::unordered_map<SEXP, int> node_of;
+};
+
+std::vector<std::shared_ptr<DagView::Lists>>& DagView::latest() {
+  static std::vector<std::shared_ptr<Lists>> newest_first;
+  return newest_first;
+}
+
+std::optional<DagView> DagView::if_known(SEXP dag) {
+  const SEXP names = field_of(dag, "nodes", STRSXP);
+  const SEXP from = field_of(dag, "from", INTSXP);
+  const SEXP to = field_of(dag, "to", INTSXP);
+  const SEXP types = field_of(dag, "type", STRSXP);
+  auto& kept = latest();
+  const auto found = std::find_if(kept.begin(), kept.end(), [&](const auto& lists) {
+    return is_copy(lists->from, from) && is_copy(lists->to, to) && is_copy(lists->names, names) &&
+           is_copy(lists->types, types);
+  });
+  if (found == kept.end()) return std::nullopt;
+  std::rotate(kept.begin(), found, found + 1);
+  return DagView(dag, kept.front());
+}
+
+DagView::DagView(SEXP dag, Control& control) : dag_(dag) {
+  if (const std::optional<DagView> known = if_known(dag)) {
+    lists_ = known->lists_;
+    return;
+  }
+  const SEXP names = field(dag, "nodes");
+  const int size = Rf_length(names);
+  MixedGraph graph = MixedGraph::acyclic(size, typed_edges(dag, size), control);
+  if (graph.has_repeats()) throw Failure("repeated_edge");
+  lists_ = std::make_shared<Lists>(Lists{std::move(graph),
+                                         copy_of<SEXP>(names),
+                                         copy_of<int>(field(dag, "from")),
+                                         copy_of<int>(field(dag, "to")),
+                                         copy_of<SEXP>(field(dag, "type")),
+                                         {}});
+  auto& kept = latest();
+  kept.insert(kept.begin(), lists_);
+  if (kept.size() > 2 && kept[2]->graph.extent() > kLargeExtent) kept.erase(kept.begin() + 2);
+  if (kept.size() > kMostKept) kept.pop_back();
+}
+
+const MixedGraph& DagView::graph() const { return lists_->graph; }
+
+const SEXP* DagView::names() const { return lists_->names.data(); }
+
+std::vector<Edge> DagView::edges() const { return typed_edges(dag_, graph().size()); }
+
+NodeSet DagView::marked(const char* role) const {
+  return nodes_from_r(field_of(dag_, role, INTSXP), graph().size());
+}
+
+bool DagView::append_named(SEXP names, NodeSet& nodes) const {
+  if (TYPEOF(names) != STRSXP) return names == R_NilValue;
+  const SEXP* strings = STRING_PTR_RO(names);
+  for (R_xlen_t i = 0, count = XLENGTH(names); i < count; ++i) {
+    nodes.push_back(find(strings[i]));
+    if (nodes.back() < 0) return false;
+  }
+  return true;
+}
+
+int DagView::find(SEXP name) const {
+  if (lists_->node_of.empty()) {
+    std::unordered_map<SEXP, int> node_of(2 * lists_->names.size());
+    for (int node = 0; node < graph().size(); ++node) node_of.emplace(names()[node], node);
+    lists_->node_of = std::move(node_of);
+  }
+  auto found = lists_->node_of.find(name);
+  if (found == lists_->node_of.end() && name != NA_STRING && Rf_getCharCE(name) == CE_NATIVE) {
+    found = lists_->node_of.find(Rf_mkCharCE(CHAR(name), CE_UTF8));
+  }
+  return found == lists_->node_of.end() ? -1 : found->second;
+}
+
+SEXP field_of(SEXP list, const char* name, SEXPTYPE type) {
+  const SEXP found = field(list, name);
+  if (static_cast<SEXPTYPE>(TYPEOF(found)) != type) throw Failure("damaged_graph");
+  return found;
+}
+
+NodeSet nodes_from_r(SEXP positions, int size) {
+  if (TYPEOF(positions) != INTSXP) throw Failure("damaged_graph");
+  NodeSet nodes = copy_of<int>(positions);
+  for (int& node : nodes) {
+    if (node < 1 || node > size) throw Failure("damaged_graph");
+    --node;
+  }
+  return nodes;
+}
+
+Question question_from_r(SEXP question, int size) {
+  const auto part = [&](const char* name) { return nodes_from_r(field(question, name), size); };
+  return {part("x"), part("y"), part("given")};
+}
+
+MixedGraph undirected_from_r(SEXP edges, int size, Control& control) {
+  return MixedGraph::acyclic(size, edges_from_r(edges, size, Mark::kTail), control);
+}
+
+Rcpp::CharacterVector path_texts(const PathList& list, const SEXP* names, Control& control) {
+  constexpr std::array<std::string_view, kSteps.size()> kLinks{" <- ", " <-> ", " -> ", " -- "};
+  const Rcpp::CharacterVector texts = new_vector<STRSXP>(list.paths.size());
   std::string text;
   for (std::size_t row = 0; row < list.paths.size(); ++row) {
     control.check();
     const Path& path = list.paths[row];
-    text = bytes_of(names[path.nodes[0]]);
+    text = CHAR(names[path.nodes[0]]);
     for (std::size_t i = 0; i < path.steps.size(); ++i) {
-      text += links[static_cast<int>(path.steps[i])];
-      text += bytes_of(names[path.nodes[i + 1]]);
+      text.append(kLinks[static_cast<int>(path.steps[i])]).append(CHAR(names[path.nodes[i + 1]]));
     }
-    SET_STRING_ELT(texts, row, text_to_r(text));
+    SET_STRING_ELT(texts, row, Rf_mkCharCE(text.c_str(), CE_UTF8));
   }
   return texts;
 }

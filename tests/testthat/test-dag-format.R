@@ -50,7 +50,7 @@ test_that("Graphviz draws the same names and edges", {
   }, "")
   expect_equal(texts, dag$nodes)
   edges <- vapply(drawn$edges, function(edge) paste(edge$tail, edge$head, !is.null(edge$dir)), "")
-  expect_setequal(edges, paste(dag$from - 1, dag$to - 1, dag$bidirected))
+  expect_setequal(edges, paste(dag$from - 1, dag$to - 1, dag$type == "<->"))
 })
 
 test_that("a model string reads back, or says what it cannot hold", {

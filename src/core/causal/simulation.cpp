@@ -22,7 +22,7 @@ void simulate_linear(const std::vector<Edge>& edges, const double* coefficients,
   const MixedGraph graph = MixedGraph::acyclic(static_cast<int>(columns.size()), edges, control);
   // A node must be complete before it is passed on to its children.
   const auto turn = [&](int edge) {
-    return edges[edge].bidirected ? -1 : graph.rank_of(edges[edge].to);
+    return edges[edge].is_bidirected() ? -1 : graph.rank_of(edges[edge].to);
   };
   std::vector<int> order(edges.size());
   std::iota(order.begin(), order.end(), 0);
@@ -45,7 +45,7 @@ void simulate_linear(const std::vector<Edge>& edges, const double* coefficients,
     for (const int edge : order) {
       double* from = columns[edges[edge].from] + first;
       double* to = columns[edges[edge].to] + first;
-      if (edges[edge].bidirected) {
+      if (edges[edge].is_bidirected()) {
         const double loading = std::sqrt(std::abs(coefficients[edge]));
         draw(hidden.data());
         add_scaled(from, loading, hidden.data(), count);

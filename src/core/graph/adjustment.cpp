@@ -14,7 +14,7 @@ MixedGraph without_arcs(const MixedGraph& graph, const NodeFlags& from, const No
                         Control& control) {
   std::vector<Edge> edges = graph.edges();
   const auto is_cut = [&](const Edge& edge) {
-    return !edge.bidirected && from[edge.from] && to[edge.to];
+    return edge.is_directed() && from[edge.from] && to[edge.to];
   };
   edges.erase(std::remove_if(edges.begin(), edges.end(), is_cut), edges.end());
   return MixedGraph::acyclic(graph.size(), edges, control);

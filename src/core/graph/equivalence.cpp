@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "core/graph/hash_index.h"
 #include "core/graph/list_size.h"
 
 namespace condep {
@@ -42,36 +41,46 @@ int compelled_source(const MixedGraph& graph, int node, const NodeSet& earlier) 
   return earlier[latest];
 }
 
-}  // namespace
-
-Cpdag cpdag_of(int size, const std::vector<Edge>& edges, Control& control) {
-  const MixedGraph graph = MixedGraph::acyclic(size, edges, control);
-  NodeSet sources(size);
-  for (int rank = 0; rank < size; ++rank) {
+NodeSet compelled_sources(const MixedGraph& graph, Control& control) {
+  NodeSet sources(graph.size());
+  for (int rank = 0; rank < graph.size(); ++rank) {
     if ((rank + 1) % kItemsBetweenChecks == 0) control.check();
     sources[graph.node_at(rank)] = compelled_source(graph, graph.node_at(rank), sources);
   }
+  return sources;
+}
+
+bool is_reversible(const MixedGraph& graph, const NodeSet& sources, const Edge& edge) {
+  const int source = sources[edge.to];
+  return source != edge.to && (source == kNobody || !graph.parents(source).contains(edge.from));
+}
+
+}  // namespace
+
+Cpdag cpdag_of(const MixedGraph& graph, const std::vector<Edge>& edges, Control& control) {
+  const NodeSet sources = compelled_sources(graph, control);
   Cpdag cpdag{edges, {}};
   for (const Edge& edge : edges) {
-    const int source = sources[edge.to];
-    cpdag.reversible.push_back(source != edge.to &&
-                               (source == kNobody || !graph.parents(source).contains(edge.from)));
+    cpdag.reversible.push_back(is_reversible(graph, sources, edge));
     if (cpdag.reversible.back()) cpdag.arcs.push_back({edge.to, edge.from});
   }
   cpdag.reversible.resize(cpdag.arcs.size(), true);
   return cpdag;
 }
 
-bool are_equivalent(int size, const std::vector<Edge>& edges, const std::vector<Edge>& others,
+bool are_equivalent(const MixedGraph& graph, const MixedGraph& other, const NodeSet& same_node,
                     Control& control) {
-  const std::vector<Edge> arcs = cpdag_of(size, edges, control).arcs;
-  const std::vector<Edge> other_arcs = cpdag_of(size, others, control).arcs;
-  if (arcs.size() != other_arcs.size()) return false;
-  EdgeIndex index(arcs.size());
-  for (std::size_t i = 0; i < 2 * arcs.size(); ++i) {
-    if ((i + 1) % kItemsBetweenChecks == 0) control.check();
-    if (index.insert(i < arcs.size() ? arcs[i] : other_arcs[i - arcs.size()]) >= arcs.size()) {
-      return false;
+  if (graph.extent() != other.extent()) return false;
+  const NodeSet sources = compelled_sources(graph, control);
+  const NodeSet other_sources = compelled_sources(other, control);
+  for (int node = 0; node < graph.size(); ++node) {
+    if ((node + 1) % kItemsBetweenChecks == 0) control.check();
+    for (const int parent : graph.parents(node)) {
+      const bool reversible = is_reversible(graph, sources, {parent, node});
+      Edge twin{same_node[parent], same_node[node]};
+      if (reversible && !other.parents(twin.to).contains(twin.from)) std::swap(twin.from, twin.to);
+      if (!other.parents(twin.to).contains(twin.from)) return false;
+      if (is_reversible(other, other_sources, twin) != reversible) return false;
     }
   }
   return true;

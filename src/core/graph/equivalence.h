@@ -1,6 +1,6 @@
 #pragma once
 
-// Markov equivalence of DAGs. `edges` has no bidirected edge, no repeat and no cycle.
+// Markov equivalence of DAGs. Every edge is directed, and none comes twice.
 
 #include <cstddef>
 #include <vector>
@@ -17,9 +17,11 @@ struct Cpdag {
   std::vector<bool> reversible;
 };
 
-Cpdag cpdag_of(int size, const std::vector<Edge>& edges, Control& control);
+/// `edges` are those of `graph`, in the order wanted.
+Cpdag cpdag_of(const MixedGraph& graph, const std::vector<Edge>& edges, Control& control);
 
-bool are_equivalent(int size, const std::vector<Edge>& edges, const std::vector<Edge>& others,
+/// `same_node` has, for each node of `graph`, its number in `other`, which has as many.
+bool are_equivalent(const MixedGraph& graph, const MixedGraph& other, const NodeSet& same_node,
                     Control& control);
 
 /// Up to `count` DAGs of the class, each as the positions of the edges that it reverses. The DAG

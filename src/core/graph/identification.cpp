@@ -9,13 +9,6 @@
 namespace condep {
 namespace {
 
-bool has_bidirected_edge(const MixedGraph& graph) {
-  for (int node = 0; node < graph.size(); ++node) {
-    if (!graph.spouses(node).empty()) return true;
-  }
-  return false;
-}
-
 /// The edges into a node come one after another, and often share their regression.
 int add_regression(std::vector<Regression>& regressions, int response, NodeSet regressors) {
   if (regressions.empty() || regressions.back().response != response ||
@@ -30,7 +23,7 @@ int add_regression(std::vector<Regression>& regressions, int response, NodeSet r
 EffectPlan plan_effect(const MixedGraph& graph, int x, int y, const NodeSet& latent,
                        const NodeSet& selected, Control& control) {
   EffectPlan plan;
-  plan.is_plain = latent.empty() && selected.empty() && !has_bidirected_edge(graph);
+  plan.is_plain = latent.empty() && selected.empty() && !graph.has_step(Step::kBidirected);
   NodeFlags unusable = flags_of(latent, graph.size());
   for (const int node : selected) unusable[node] = true;
 

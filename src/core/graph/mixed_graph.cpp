@@ -11,13 +11,10 @@
 namespace condep {
 namespace {
 
-// The index holds the order, the ranks, the start of each of a node's three lists, and the lists.
-std::size_t header_length(int size) { return 5 * static_cast<std::size_t>(size) + 1; }
-
 struct Visit {
   int node;
-  Neighbours::Iterator next_parent;
-  Neighbours::Iterator end;
+  const int* next_parent;
+  const int* end;
 };
 
 /// `trail` runs from child to parent, and `parent` is both on it and a parent of its last node.
@@ -66,65 +63,35 @@ NodeSet topological_order(const MixedGraph& graph, Control& control) {
 
 }  // namespace
 
-void fail_damaged_graph() { throw Failure("damaged_graph"); }
-
-bool Neighbours::contains(int node) const { return std::binary_search(first_, last_, node); }
-
-NodeSet Neighbours::to_set() const {
-  NodeSet nodes;
-  nodes.reserve(size());
-  for (const int node : *this) nodes.push_back(node);
-  return nodes;
-}
-
 MixedGraph MixedGraph::acyclic(int size, const std::vector<Edge>& edges, Control& control) {
-  MixedGraph graph(size, edges, [&] {
-    if (edges.size() > kItemsBetweenChecks) control.check();
-  });
-  graph.set_order(topological_order(graph, control));
+  for (const Edge& edge : edges) {
+    if (edge.from == edge.to) throw Failure(edge.is_directed() ? "cycle" : "loop", {edge.from});
+  }
+  MixedGraph graph(size, edges, control);
+  graph.order_ = topological_order(graph, control);
+  for (int rank = 0; rank < size; ++rank) graph.ranks_[graph.order_[rank]] = rank;
   return graph;
 }
 
-MixedGraph MixedGraph::symmetric(int size, std::vector<Edge> edges) {
-  const std::size_t count = edges.size();
-  for (std::size_t i = 0; i < count; ++i) edges.push_back({edges[i].to, edges[i].from});
-  MixedGraph graph(size, edges, [] {});
-  NodeSet order(size);
-  std::iota(order.begin(), order.end(), 0);
-  graph.set_order(order);
-  return graph;
-}
-
-MixedGraph::MixedGraph(int size, const int* index, std::size_t length) : size_(size) {
-  view(index, length);
-}
-
-/// Calls `pause()` between its passes over the edges.
-template <class Pause>
-MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges, const Pause& pause)
-    : size_(size), owned_(header_length(size) + 2 * edges.size()) {
+MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges, Control& control)
+    : size_(size), starts_(kSteps.size() * size + 1), ends_(2 * edges.size()), ranks_(size) {
   const auto for_each_end = [&](auto visit) {
     // Backwards, so that edges in order give lists in order.
-    for (auto last = edges.rbegin(); last != edges.rend(); ++last) {
-      const Edge& edge = *last;
-      const int from = checked(edge.from, size);
-      const int to = checked(edge.to, size);
-      visit(list_of(from, edge.bidirected ? Step::kBidirected : Step::kForward), to);
-      visit(list_of(to, edge.bidirected ? Step::kBidirected : Step::kBackward), from);
+    for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
+      visit(slot_of(edge->from, step_between(edge->at_from, edge->at_to)), edge->to);
+      visit(slot_of(edge->to, step_between(edge->at_to, edge->at_from)), edge->from);
     }
-    pause();
+    if (edges.size() > kItemsBetweenChecks) control.check();
   };
-  int* starts = owned_.data() + 2 * static_cast<std::size_t>(size);
-  int* ends = owned_.data() + header_length(size);
-  const std::size_t lists = 3 * static_cast<std::size_t>(size);
 
-  // A counting sort that fills each list from its end, which leaves `starts` at the beginnings.
-  for_each_end([&](std::size_t list, int) { ++starts[list]; });
-  std::partial_sum(starts, starts + lists + 1, starts);
-  for_each_end([&](std::size_t list, int node) { ends[--starts[list]] = node; });
-  for (std::size_t list = 0; list < lists; ++list) {
-    int* first = ends + starts[list];
-    int* last = ends + starts[list + 1];
+  // A counting sort that fills each list from its end, which leaves `starts_` at the beginnings.
+  for_each_end([&](std::size_t list, int) { ++starts_[list]; });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for_each_end([&](std::size_t list, int node) { ends_[--starts_[list]] = node; });
+  for (std::size_t list = 0; list + 1 < starts_.size(); ++list) {
+    int* first = ends_.data() + starts_[list];
+    int* last = ends_.data() + starts_[list + 1];
+    has_step_[list % kSteps.size()] |= first != last;
     if (last - first < 2) continue;
     if (last - first > 2) {
       std::sort(first, last);
@@ -133,32 +100,17 @@ MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges, const Pause& pa
     }
     has_repeats_ |= std::adjacent_find(first, last) != last;
   }
-  view(owned_.data(), owned_.size());
-}
-
-void MixedGraph::view(const int* index, std::size_t length) {
-  if (length < header_length(size_)) fail_damaged_graph();
-  end_count_ = static_cast<int>(length - header_length(size_));
-  order_ = index;
-  ranks_ = order_ + size_;
-  starts_ = ranks_ + size_;
-  ends_ = index + header_length(size_);
-}
-
-void MixedGraph::set_order(const NodeSet& order) {
-  for (int rank = 0; rank < size_; ++rank) {
-    owned_[rank] = order[rank];
-    owned_[size_ + order[rank]] = rank;
-  }
 }
 
 std::vector<Edge> MixedGraph::edges() const {
   std::vector<Edge> edges;
-  edges.reserve(end_count_ / 2);
+  edges.reserve(ends_.size() / 2);
   for (int node = 0; node < size_; ++node) {
     for (const int child : children(node)) edges.push_back({node, child});
-    for (const int spouse : spouses(node)) {
-      if (node < spouse) edges.push_back({node, spouse, true});
+    for (const Step step : {Step::kBidirected, Step::kUndirected}) {
+      for (const int other : neighbours(node, step)) {
+        if (node < other) edges.push_back({node, other, mark_leaving(step), mark_arriving(step)});
+      }
     }
   }
   return edges;

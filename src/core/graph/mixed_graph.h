@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -12,120 +14,105 @@ inline constexpr std::size_t kItemsBetweenChecks = 4096;
 
 using NodeSet = std::vector<int>;
 
-/// from -> to, or from <-> to.
-struct Edge {
-  int from;
-  int to;
-  bool bidirected = false;
-};
-
-/// A way along an edge: to a parent, over a bidirected edge to a spouse, or to a child.
-enum class Step : unsigned char { kBackward, kBidirected, kForward };
-inline constexpr Step kSteps[] = {Step::kBackward, Step::kBidirected, Step::kForward};
-
 /// The end of an edge at a node.
 enum class Mark : unsigned char { kTail, kHead };
 
+/// from -> to, unless the marks make it from <-> to or from -- to.
+struct Edge {
+  int from;
+  int to;
+  Mark at_from = Mark::kTail;
+  Mark at_to = Mark::kHead;
+
+  bool is_directed() const { return at_from != at_to; }
+  bool is_bidirected() const { return at_from == Mark::kHead && at_to == Mark::kHead; }
+};
+
+/// A way along an edge: to a parent, over a bidirected edge to a spouse, to a child, or over an
+/// undirected edge.
+enum class Step : unsigned char { kBackward, kBidirected, kForward, kUndirected };
+inline constexpr std::array kSteps{Step::kBackward, Step::kBidirected, Step::kForward,
+                                   Step::kUndirected};
+
+constexpr Step step_between(Mark leaving, Mark arriving) {
+  if (leaving == Mark::kHead) return arriving == Mark::kHead ? Step::kBidirected : Step::kBackward;
+  return arriving == Mark::kHead ? Step::kForward : Step::kUndirected;
+}
+
+constexpr Mark mark_leaving(Step step) {
+  return step == Step::kBackward || step == Step::kBidirected ? Mark::kHead : Mark::kTail;
+}
+
 constexpr Mark mark_arriving(Step step) {
-  return step == Step::kBackward ? Mark::kTail : Mark::kHead;
+  return step == Step::kForward || step == Step::kBidirected ? Mark::kHead : Mark::kTail;
 }
 
 /// Whether a walk that arrives by `in` and leaves by `step` has two arrowheads at the node.
 constexpr bool is_collider(Mark in, Step step) {
-  return in == Mark::kHead && step != Step::kForward;
+  return in == Mark::kHead && mark_leaving(step) == Mark::kHead;
 }
 
-/// Throws Failure("damaged_graph").
-[[noreturn]] void fail_damaged_graph();
-
-/// `value`, if it lies in 0..bound-1. A stored index is checked where it is read, so that a query
-/// costs only what it visits.
-inline int checked(int value, int bound) {
-  if (static_cast<unsigned>(value) >= static_cast<unsigned>(bound)) fail_damaged_graph();
-  return value;
+/// Numbers the pairs of a node and a step, for tables with an entry for each.
+constexpr std::size_t slot_of(int node, Step step) {
+  return kSteps.size() * node + static_cast<std::size_t>(step);
 }
 
-/// The parents, spouses or children of a node, in increasing order.
+/// The nodes that one kind of step leads to from a node, in increasing order.
 class Neighbours {
  public:
-  struct Iterator {
-    const int* place;
-    int bound;
-    int operator*() const { return checked(*place, bound); }
-    void operator++() { ++place; }
-    bool operator!=(const Iterator& other) const { return place != other.place; }
-  };
-
-  Neighbours(const int* first, const int* last, int bound)
-      : first_(first), last_(last), bound_(bound) {}
-  Iterator begin() const { return {first_, bound_}; }
-  Iterator end() const { return {last_, bound_}; }
+  Neighbours(const int* first, const int* last) : first_(first), last_(last) {}
+  const int* begin() const { return first_; }
+  const int* end() const { return last_; }
   int size() const { return static_cast<int>(last_ - first_); }
   bool empty() const { return first_ == last_; }
-  bool contains(int node) const;
-  NodeSet to_set() const;
+  bool contains(int node) const { return std::binary_search(first_, last_, node); }
+  NodeSet to_set() const { return {first_, last_}; }
 
  private:
   const int* first_;
   const int* last_;
-  int bound_;
 };
 
-/// Directed and bidirected edges on the nodes 0..size-1. All of it lies in one array of integers,
-/// the index, which the caller can store and later view without a copy.
+/// Directed, bidirected and undirected edges on the nodes 0..size-1, without a directed cycle.
 class MixedGraph {
  public:
-  /// Throws Failure("cycle") with the nodes of a directed cycle.
+  /// Throws Failure("cycle") with the nodes of a directed cycle, or Failure("loop") with a node
+  /// that another kind of edge joins to itself.
   static MixedGraph acyclic(int size, const std::vector<Edge>& edges, Control& control);
-  /// An undirected graph, each of whose edges becomes an arc in both directions.
-  static MixedGraph symmetric(int size, std::vector<Edge> edges);
-  /// Views a stored index(), which must outlive the view.
-  MixedGraph(int size, const int* index, std::size_t length);
-
-  MixedGraph(MixedGraph&&) = default;
-  MixedGraph& operator=(MixedGraph&&) = default;
 
   int size() const { return size_; }
   /// The number of nodes and edge ends, which is what a pass over the graph costs.
-  std::size_t extent() const { return static_cast<std::size_t>(size_) + end_count_; }
-  /// Whether it was made from a list with some edge twice, which no query allows for.
+  std::size_t extent() const { return size_ + ends_.size(); }
+  /// Whether it was made from a list with some edge twice, which only reachability allows for.
   bool has_repeats() const { return has_repeats_; }
-  /// Empty for a view.
-  const std::vector<int>& index() const { return owned_; }
+  bool has_step(Step step) const { return has_step_[static_cast<int>(step)]; }
 
   Neighbours neighbours(int node, Step step) const {
-    const int* list = starts_ + list_of(node, step);
-    const int last = checked(list[1], end_count_ + 1);
-    return {ends_ + checked(list[0], last + 1), ends_ + last, size_};
+    const std::size_t list = slot_of(node, step);
+    return {ends_.data() + starts_[list], ends_.data() + starts_[list + 1]};
   }
   Neighbours parents(int node) const { return neighbours(node, Step::kBackward); }
   Neighbours spouses(int node) const { return neighbours(node, Step::kBidirected); }
   Neighbours children(int node) const { return neighbours(node, Step::kForward); }
 
   /// A topological order, which is 0, 1, 2, ... if that is one.
-  int node_at(int rank) const { return checked(order_[rank], size_); }
-  int rank_of(int node) const { return checked(ranks_[node], size_); }
+  int node_at(int rank) const { return order_[rank]; }
+  int rank_of(int node) const { return ranks_[node]; }
 
   /// Every edge once, sorted by `from`.
   std::vector<Edge> edges() const;
 
  private:
-  template <class Pause>
-  MixedGraph(int size, const std::vector<Edge>& edges, const Pause& pause);
-  static std::size_t list_of(int node, Step step) {
-    return 3 * static_cast<std::size_t>(node) + static_cast<std::size_t>(step);
-  }
-  void view(const int* index, std::size_t length);
-  void set_order(const NodeSet& order);
+  MixedGraph(int size, const std::vector<Edge>& edges, Control& control);
 
   int size_;
-  int end_count_ = 0;
   bool has_repeats_ = false;
-  std::vector<int> owned_;
-  const int* order_ = nullptr;
-  const int* ranks_ = nullptr;
-  const int* starts_ = nullptr;
-  const int* ends_ = nullptr;
+  std::array<bool, kSteps.size()> has_step_{};
+  /// Where in `ends_` the neighbours of each slot_of() begin.
+  std::vector<int> starts_;
+  NodeSet ends_;
+  NodeSet order_;
+  std::vector<int> ranks_;
 };
 
 /// Whether each node is in a set.

@@ -13,14 +13,7 @@ constexpr int kFar = std::numeric_limits<int>::max();
 // In edges looked at, which comes to about a tenth of a second.
 constexpr std::size_t kMostWastedEffort = 2'000'000;
 
-Step reversed(Step step) {
-  if (step == Step::kBidirected) return step;
-  return step == Step::kForward ? Step::kBackward : Step::kForward;
-}
-
-std::size_t slot_of(int node, Step step) {
-  return 3 * static_cast<std::size_t>(node) + static_cast<std::size_t>(step);
-}
+Step reversed(Step step) { return step_between(mark_arriving(step), mark_leaving(step)); }
 
 }  // namespace
 
@@ -148,6 +141,7 @@ template <class Visit>
 void PathLister::for_each_move(int state, int position, const Visit& visit) const {
   const int node = state / rule_.phases;
   for (const Step step : kSteps) {
+    if (!graph_.has_step(step)) continue;
     const int phase = rule_.next(node, state % rule_.phases, step);
     if (phase == PathRule::kStop) continue;
     for (const int next : graph_.neighbours(node, step)) {

@@ -30,7 +30,6 @@ struct PathRule {
 };
 
 PathRule any_path();
-/// Also every path of a MixedGraph::symmetric().
 PathRule directed_path();
 
 struct PathList {

@@ -181,6 +181,9 @@ class Reach {
     if constexpr (!Rising) {
       take<Step::kBidirected>(node, lanes & passes(node, In, Step::kBidirected), admits);
       take<Step::kForward>(node, lanes & passes(node, In, Step::kForward), admits);
+      if (graph_.has_step(Step::kUndirected)) {
+        take<Step::kUndirected>(node, lanes & passes(node, In, Step::kUndirected), admits);
+      }
     }
   }
 

@@ -40,6 +40,10 @@ NodeFlags descendants(const MixedGraph& graph, const NodeSet& nodes, const NodeS
   return lineage<Step::kForward>(graph, nodes, avoiding);
 }
 
+NodeFlags component(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& avoiding) {
+  return lineage<Step::kUndirected>(graph, nodes, avoiding);
+}
+
 NodeFlags markov_blanket(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& latent) {
   // Every measured node is given. A latent one opens a collider if it is above one of those or
   // `nodes`, and otherwise leads nowhere.

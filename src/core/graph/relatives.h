@@ -15,6 +15,9 @@ NodeFlags adjacent(const MixedGraph& graph, const NodeSet& nodes, Step step);
 NodeFlags ancestors(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& avoiding = {});
 NodeFlags descendants(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& avoiding = {});
 
+/// The same for paths of undirected edges.
+NodeFlags component(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& avoiding = {});
+
 /// `nodes` and their Markov blanket: the fewest measured nodes that separate them from the other
 /// measured nodes.
 NodeFlags markov_blanket(const MixedGraph& graph, const NodeSet& nodes, const NodeSet& latent);

@@ -142,7 +142,7 @@ bool d_separated(const MixedGraph& graph, const Question& question) {
 }
 
 bool separated_undirected(const MixedGraph& graph, const Question& question) {
-  const NodeFlags reached = descendants(graph, question.x, question.given);
+  const NodeFlags reached = component(graph, question.x, question.given);
   return std::none_of(question.y.begin(), question.y.end(), [&](int y) { return reached[y]; });
 }
 

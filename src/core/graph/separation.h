@@ -15,10 +15,10 @@ struct Question {
   NodeSet given;
 };
 
-/// d-separation; with bidirected edges, m-separation.
+/// d-separation; with bidirected edges, m-separation. `graph` has no undirected edge.
 bool d_separated(const MixedGraph& graph, const Question& question);
 
-/// Whether every path of a MixedGraph::symmetric() from x to y has a given node on it.
+/// Whether every path of undirected edges from x to y has a given node on it.
 bool separated_undirected(const MixedGraph& graph, const Question& question);
 
 /// Questions about single nodes. The given set of question i is

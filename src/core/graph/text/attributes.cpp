@@ -169,7 +169,7 @@ void AttributeReader::direct_edges() {
     const bool has_tail = notes.points_back && notes.has_tail_shape;
     if (!has_head && !has_tail) fail_syntax("edge_kind", notes.arrow_offset);
     if (!has_head) std::swap(edge.from, edge.to);
-    edge.bidirected |= has_head && has_tail;
+    if (has_head && has_tail) edge.at_from = Mark::kHead;
   }
 }
 

@@ -311,7 +311,7 @@ class Parser {
     for (std::size_t i = link.left.first; i < link.left.last; ++i) {
       for (std::size_t j = link.right.first; j < link.right.last; ++j) {
         add_edge({mentions_[is_backward ? j : i], mentions_[is_backward ? i : j],
-                  link.arrow == Symbol::kBidirected});
+                  link.arrow == Symbol::kBidirected ? Mark::kHead : Mark::kTail});
       }
     }
   }
@@ -319,7 +319,7 @@ class Parser {
   /// Gives it the attributes that were read last. A strict graph has each arc only once.
   void add_edge(const Edge& edge) {
     std::size_t number = diagram_.edges.size();
-    if (is_strict_ && !edge.bidirected) {
+    if (is_strict_ && edge.is_directed()) {
       number = arcs_.try_emplace({edge.from, edge.to}, number).first->second;
     }
     const auto apply = [&](const Attribute& attribute) {
