@@ -33,7 +33,12 @@ dag_simulate <- function(dag, n, threads = NULL) {
   draws <- stats::runif(length(unstated), -0.5, 0.5)
   beta[unstated] <- (draws + (0.5 - (draws < 0))) / sqrt(parents[dag$to[unstated]])
 
-  columns <- dag_value(simulate_dag_cpp(dag, beta, n, draw_seed(), run_control(threads)))
+  control <- run_control(threads)
+  columns <- tryCatch(
+    lapply(dag$nodes, function(node) double(n)),
+    error = function(error) abort_memory(control)
+  )
+  columns <- dag_value(simulate_dag_cpp(dag, beta, columns, n, draw_seed(), control))
   names(columns) <- dag$nodes
   data <- list2DF(columns[!has_role(dag, "latent")], n)
   attr(data, "beta") <- beta

@@ -29,7 +29,10 @@ set.seed(1)
 results <- list(
   pruned = pruned, selected = selected, dag = dag, scan = dep_scan(air),
   bootstrap = ggm_bootstrap(selected, times = 40),
-  `case-drop` = ggm_bootstrap(selected, times = 40, type = "case_drop")
+  `case-drop` = ggm_bootstrap(selected, times = 40, type = "case_drop"),
+  explanation = dag_explain("x -> m -> y; x <-> y", "x", "y", "m", paths = "biasing"),
+  alternatives = dag_alternatives("a -> b -> c"),
+  effects = dag_effects("cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg")
 )
 for (name in names(results)) {
   saveRDS(results[[name]], file.path(folder, paste0(name, ".rds")), compress = "xz")

@@ -41,24 +41,8 @@ For many questions about one large graph, convert it once.
 
 In a table, an empty \code{to} is a node without edges. A table or igraph may have the columns or
 attributes that \code{\link[=edge_table]{edge_table()}} and \code{\link[=node_table]{node_table()}} give.
-}
 
-\section{dagitty text}{
-
-Text pasted from dagitty.net works as it is. Statements are parted by white space or \verb{;}, and
-comments start with \verb{#} or \verb{//}.
-\itemize{
-\item \strong{Names} may hold letters of any script, digits, \verb{_}, \code{.} and inner hyphens. Any other name
-goes in double quotes, with \verb{\\"} for a quote. Double the backslashes that come before a quote.
-\item \strong{Edges} are \verb{->}, \verb{<-} and \verb{<->}, which stands for a hidden common cause. They form chains,
-and braces group nodes: \verb{a -> \{b c\} -> d}.
-\item \strong{Roles} follow a node in brackets: \code{exposure}, \code{outcome}, \code{latent}, \code{adjusted} (the default
-\code{include} of \code{\link[=dag_adjust]{dag_adjust()}}) and \code{selected} (given in every question). So do \code{pos="x,y"} and
-\code{label="text"}.
-\item \strong{Coefficients} follow an edge: \code{a -> b [beta=0.5]}.
-}
-
-A \verb{digraph \{ \}} in Graphviz's DOT language is read too, if it keeps to these parts.
+The page \link{condep-text} describes the languages of text, and how formulas are read.
 }
 
 \examples{

@@ -32,9 +32,9 @@ Results are plain R data, so \code{saveRDS()} keeps them, and later versions of 
 that a later version stored in a new format is an error. Printing rounds and shortens; the values
 in the result are never rounded.
 
-A table is a data frame: subset it, sort it or pass it to \code{write.csv()} like any other. A column
-that holds sets of names, such as \code{given}, is a list, and \code{write.csv()} needs it as text first;
-see the examples.
+A table is a data frame: subset it, sort it or pass it to \code{write.csv()} like any other.
+\code{rbind()} of tables gives a plain data frame. A column that holds sets of names, such as \code{given},
+is a list, and \code{write.csv()} needs it as text first; see the examples.
 }
 \examples{
 edges <- edge_table(ggm_prune(video_cor, n = 63))

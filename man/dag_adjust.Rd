@@ -48,7 +48,8 @@ is an ancestor of \code{x}, and the canonical set is then given.
 
 \item{max_sets}{The most sets to list. If there are more, the list need not hold the smallest.}
 
-\item{given}{The set to check. \code{NULL} is the empty set.}
+\item{given}{The set to check. \code{NULL} is the empty set. Nodes marked as adjusted are not added,
+and the reason names those that the set lacks.}
 }
 \value{
 \code{dag_adjust()} gives a list of character vectors, smallest first, with the attribute

@@ -32,7 +32,8 @@ available cores.}
 A data frame with the columns \code{type} (\code{"adjusted"}, \code{"total"}, \code{"direct"}, \code{"indirect"}
 or \code{"path"}), \code{path}, \code{estimate}, \code{std_error}, \code{conf_low} and \code{conf_high}, in the units of the
 data. Its attributes are \code{adjusted_for}, \code{n}, and \code{complete}: whether every path is listed.
-\code{tidy()} gives it with broom's names.
+\code{tidy()} gives it with broom's names and takes \code{conf.int} and \code{conf.level}. \code{coef()} and
+\code{confint()} work as for a model.
 }
 \description{
 Estimates by how much \code{y} changes when \code{x} is raised by one unit: in all, directly, and along

@@ -10,17 +10,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// clique_graph_cpp
-SEXP clique_graph_cpp(SEXP side, SEXP settings);
-RcppExport SEXP _condep_clique_graph_cpp(SEXP sideSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type side(sideSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(clique_graph_cpp(side, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
 // convert_column_cpp
 SEXP convert_column_cpp(SEXP x, SEXP name, bool categories, SEXP call);
 RcppExport SEXP _condep_convert_column_cpp(SEXP xSEXP, SEXP nameSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
@@ -34,14 +23,25 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// find_nodes_cpp
-SEXP find_nodes_cpp(SEXP dag, SEXP names);
-RcppExport SEXP _condep_find_nodes_cpp(SEXP dagSEXP, SEXP namesSEXP) {
+// is_known_dag_cpp
+SEXP is_known_dag_cpp(SEXP dag, SEXP control);
+RcppExport SEXP _condep_is_known_dag_cpp(SEXP dagSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    rcpp_result_gen = Rcpp::wrap(find_nodes_cpp(dag, names));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_known_dag_cpp(dag, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// admit_dag_cpp
+SEXP admit_dag_cpp(SEXP dag, SEXP control);
+RcppExport SEXP _condep_admit_dag_cpp(SEXP dagSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(admit_dag_cpp(dag, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -99,14 +99,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // relatives_cpp
-SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation);
-RcppExport SEXP _condep_relatives_cpp(SEXP dagSEXP, SEXP positionsSEXP, SEXP relationSEXP) {
+SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation, SEXP control);
+RcppExport SEXP _condep_relatives_cpp(SEXP dagSEXP, SEXP positionsSEXP, SEXP relationSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< std::string >::type relation(relationSEXP);
-    rcpp_result_gen = Rcpp::wrap(relatives_cpp(dag, positions, relation));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(relatives_cpp(dag, positions, relation, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -163,38 +164,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// is_ascii_cpp
-bool is_ascii_cpp(SEXP text);
-RcppExport SEXP _condep_is_ascii_cpp(SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_ascii_cpp(text));
-    return rcpp_result_gen;
-END_RCPP
-}
-// build_dag_cpp
-SEXP build_dag_cpp(SEXP fields, SEXP blank, SEXP control);
-RcppExport SEXP _condep_build_dag_cpp(SEXP fieldsSEXP, SEXP blankSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type fields(fieldsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type blank(blankSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(build_dag_cpp(fields, blank, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// has_values_cpp
-SEXP has_values_cpp(SEXP columns);
-RcppExport SEXP _condep_has_values_cpp(SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(has_values_cpp(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
 // moral_edges_cpp
 SEXP moral_edges_cpp(SEXP dag, double max_edges, SEXP control);
 RcppExport SEXP _condep_moral_edges_cpp(SEXP dagSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
@@ -219,14 +188,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // are_equivalent_cpp
-SEXP are_equivalent_cpp(SEXP dag, SEXP other, SEXP control);
-RcppExport SEXP _condep_are_equivalent_cpp(SEXP dagSEXP, SEXP otherSEXP, SEXP controlSEXP) {
+SEXP are_equivalent_cpp(SEXP dag, SEXP other, SEXP same_node, SEXP control);
+RcppExport SEXP _condep_are_equivalent_cpp(SEXP dagSEXP, SEXP otherSEXP, SEXP same_nodeSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type other(otherSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type same_node(same_nodeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(are_equivalent_cpp(dag, other, control));
+    rcpp_result_gen = Rcpp::wrap(are_equivalent_cpp(dag, other, same_node, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -243,16 +213,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // simulate_dag_cpp
-SEXP simulate_dag_cpp(SEXP dag, Rcpp::NumericVector coefficients, int rows, double seed, SEXP control);
-RcppExport SEXP _condep_simulate_dag_cpp(SEXP dagSEXP, SEXP coefficientsSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP controlSEXP) {
+SEXP simulate_dag_cpp(SEXP dag, SEXP beta, SEXP data, int rows, double seed, SEXP control);
+RcppExport SEXP _condep_simulate_dag_cpp(SEXP dagSEXP, SEXP betaSEXP, SEXP dataSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type beta(betaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(simulate_dag_cpp(dag, coefficients, rows, seed, control));
+    rcpp_result_gen = Rcpp::wrap(simulate_dag_cpp(dag, beta, data, rows, seed, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -308,89 +279,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type times(timesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(sparse_cor_cpp(reference, values, places, resamples, times, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// first_blank_cpp
-int first_blank_cpp(Rcpp::CharacterVector names);
-RcppExport SEXP _condep_first_blank_cpp(SEXP namesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type names(namesSEXP);
-    rcpp_result_gen = Rcpp::wrap(first_blank_cpp(names));
-    return rcpp_result_gen;
-END_RCPP
-}
-// number_ends_cpp
-SEXP number_ends_cpp(Rcpp::CharacterVector from, Rcpp::CharacterVector to, SEXP control);
-RcppExport SEXP _condep_number_ends_cpp(SEXP fromSEXP, SEXP toSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type from(fromSEXP);
-    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type to(toSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(number_ends_cpp(from, to, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// nonzero_cells_cpp
-SEXP nonzero_cells_cpp(SEXP x, SEXP control);
-RcppExport SEXP _condep_nonzero_cells_cpp(SEXP xSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(nonzero_cells_cpp(x, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// order_arcs_cpp
-SEXP order_arcs_cpp(Rcpp::IntegerVector from, Rcpp::IntegerVector to, int size);
-RcppExport SEXP _condep_order_arcs_cpp(SEXP fromSEXP, SEXP toSEXP, SEXP sizeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type from(fromSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type to(toSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(order_arcs_cpp(from, to, size));
-    return rcpp_result_gen;
-END_RCPP
-}
-// network_fields_cpp
-SEXP network_fields_cpp(SEXP nodes, SEXP control);
-RcppExport SEXP _condep_network_fields_cpp(SEXP nodesSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type nodes(nodesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(network_fields_cpp(nodes, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// explain_cpp
-SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control);
-RcppExport SEXP _condep_explain_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP pathsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
-    Rcpp::traits::input_parameter< std::string >::type paths(pathsSEXP);
-    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(explain_cpp(dag, question, paths, max_paths, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// node_states_cpp
-SEXP node_states_cpp(Rcpp::LogicalVector is_collider, Rcpp::LogicalVector blocks, Rcpp::CharacterVector node, Rcpp::CharacterVector opened_by);
-RcppExport SEXP _condep_node_states_cpp(SEXP is_colliderSEXP, SEXP blocksSEXP, SEXP nodeSEXP, SEXP opened_bySEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type is_collider(is_colliderSEXP);
-    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type blocks(blocksSEXP);
-    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type node(nodeSEXP);
-    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type opened_by(opened_bySEXP);
-    rcpp_result_gen = Rcpp::wrap(node_states_cpp(is_collider, blocks, node, opened_by));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -686,6 +574,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// explain_cpp
+SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control);
+RcppExport SEXP _condep_explain_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP pathsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< std::string >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(explain_cpp(dag, question, paths, max_paths, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// join_runs_cpp
+SEXP join_runs_cpp(SEXP words, Rcpp::IntegerVector lengths, std::string separator, SEXP control);
+RcppExport SEXP _condep_join_runs_cpp(SEXP wordsSEXP, SEXP lengthsSEXP, SEXP separatorSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type words(wordsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< std::string >::type separator(separatorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(join_runs_cpp(words, lengths, separator, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // plan_effect_cpp
 SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control);
 RcppExport SEXP _condep_plan_effect_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP controlSEXP) {
@@ -845,37 +760,27 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_condep_clique_graph_cpp", (DL_FUNC) &_condep_clique_graph_cpp, 2},
     {"_condep_convert_column_cpp", (DL_FUNC) &_condep_convert_column_cpp, 4},
-    {"_condep_find_nodes_cpp", (DL_FUNC) &_condep_find_nodes_cpp, 2},
+    {"_condep_is_known_dag_cpp", (DL_FUNC) &_condep_is_known_dag_cpp, 2},
+    {"_condep_admit_dag_cpp", (DL_FUNC) &_condep_admit_dag_cpp, 2},
     {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
     {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 3},
     {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
     {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 4},
-    {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 3},
+    {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 4},
     {"_condep_separators_cpp", (DL_FUNC) &_condep_separators_cpp, 4},
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
     {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},
     {"_condep_implied_cpp", (DL_FUNC) &_condep_implied_cpp, 2},
-    {"_condep_is_ascii_cpp", (DL_FUNC) &_condep_is_ascii_cpp, 1},
-    {"_condep_build_dag_cpp", (DL_FUNC) &_condep_build_dag_cpp, 3},
-    {"_condep_has_values_cpp", (DL_FUNC) &_condep_has_values_cpp, 1},
     {"_condep_moral_edges_cpp", (DL_FUNC) &_condep_moral_edges_cpp, 3},
     {"_condep_cpdag_cpp", (DL_FUNC) &_condep_cpdag_cpp, 2},
-    {"_condep_are_equivalent_cpp", (DL_FUNC) &_condep_are_equivalent_cpp, 3},
+    {"_condep_are_equivalent_cpp", (DL_FUNC) &_condep_are_equivalent_cpp, 4},
     {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
-    {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 5},
+    {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 6},
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
     {"_condep_pair_places_cpp", (DL_FUNC) &_condep_pair_places_cpp, 3},
     {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
     {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},
-    {"_condep_first_blank_cpp", (DL_FUNC) &_condep_first_blank_cpp, 1},
-    {"_condep_number_ends_cpp", (DL_FUNC) &_condep_number_ends_cpp, 3},
-    {"_condep_nonzero_cells_cpp", (DL_FUNC) &_condep_nonzero_cells_cpp, 2},
-    {"_condep_order_arcs_cpp", (DL_FUNC) &_condep_order_arcs_cpp, 3},
-    {"_condep_network_fields_cpp", (DL_FUNC) &_condep_network_fields_cpp, 2},
-    {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
-    {"_condep_node_states_cpp", (DL_FUNC) &_condep_node_states_cpp, 4},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
     {"_condep_fitted_partial_cor_cpp", (DL_FUNC) &_condep_fitted_partial_cor_cpp, 3},
@@ -899,6 +804,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
+    {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
+    {"_condep_join_runs_cpp", (DL_FUNC) &_condep_join_runs_cpp, 4},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},

@@ -270,17 +270,14 @@ SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control) {
   });
 }
 
-// `coefficients` has a number for each edge.
+// Overwrites `data`, which has a new column of `rows` numbers for each node. `beta` has a number
+// for each edge.
 // [[Rcpp::export(rng = false)]]
-SEXP simulate_dag_cpp(SEXP dag, SEXP coefficients, int rows, double seed, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
-    const DagView view(dag, c);
-    const Shield data(allocate_vector(VECSXP, view.graph().size()));
-    std::vector<double*> columns(view.graph().size());
-    for (std::size_t node = 0; node < columns.size(); ++node) {
-      columns[node] = REAL(SET_VECTOR_ELT(data, node, allocate_vector(REALSXP, rows)));
-    }
-    simulate_linear(view.edges(), REAL_RO(coefficients), columns, rows,
+SEXP simulate_dag_cpp(SEXP dag, SEXP beta, SEXP data, int rows, double seed, SEXP control) {
+  return run(control, [&](Control& c) {
+    std::vector<double*> columns;
+    for (R_xlen_t j = 0; j < XLENGTH(data); ++j) columns.push_back(REAL(VECTOR_ELT(data, j)));
+    simulate_linear(DagView(dag, c).edges(), REAL_RO(beta), columns, rows,
                     static_cast<std::uint64_t>(seed), c);
     return data;
   });

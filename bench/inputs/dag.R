@@ -118,8 +118,9 @@ far_node <- function(dag, x) {
 }
 
 dag_formulas <- function(dag) {
-  lines <- strsplit(dag_format(dag, "lavaan"), "\n")[[1]]
-  lapply(sub("~~.*", "~ 1", lines), stats::as.formula)
+  edges <- edge_table(dag)
+  causes <- split(edges$from, factor(edges$to, dag$nodes))
+  unname(Map(function(effect, causes) stats::reformulate(c("1", causes), effect), dag$nodes, causes))
 }
 
 formulas_to_igraph <- function(formulas) {
@@ -151,5 +152,3 @@ regress_on_paths <- function(dag, data, x, y) {
     stats::lm.fit(cbind(1, parents), data[[node]])$coefficients
   })
 }
-
-plot_in_layers <- function(graph) plot(graph, layout = igraph::layout_with_sugiyama(graph)$layout)

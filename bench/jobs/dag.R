@@ -57,12 +57,13 @@ headlines <- list(
     },
     job(
       "headline: 500 calls of d_separated, {graph}",
-      ours = for (i in 1:500) d_separated(dag, xs[i], ys[i], given[[i]]), peers = separation_peers
+      ours = for (i in 1:500) d_separated(dag, xs[i], ys[i], given[[i]]),
+      peers = separation_peers, target = 1
     ),
     job(
       "headline: d_separated_each of 500, {graph}",
       ours = d_separated_each(dag, xs, ys, given), peers = separation_peers,
-      agree = identical(ours, cifly_verdicts(cifly)), target = 50
+      agree = identical(ours, cifly_verdicts(cifly)), target = 20
     )
   ),
   on_graphs(
@@ -188,24 +189,6 @@ outputs <- on_graphs(
     ours = dag_format(dag, "lavaan"),
     peers = alist("dagitty::convert" = dagitty::convert(dagitty, "lavaan"))
   ),
-  job(
-    "edge_table of a DAG, {graph}",
-    ours = edge_table(dag),
-    peers = alist(
-      "dagitty::edges" = dagitty::edges(dagitty),
-      "igraph::as_data_frame" = igraph::as_data_frame(igraph)
-    )
-  ),
-  job(
-    "node_table of a DAG, {graph}",
-    ours = node_table(dag),
-    peers = alist("igraph::as_data_frame" = igraph::as_data_frame(igraph, "vertices"))
-  ),
-  job(
-    "as.igraph of a DAG, {graph}",
-    ours = igraph::as.igraph(dag),
-    peers = alist("bnlearn::as.igraph" = bnlearn::as.igraph(network))
-  ),
   # bnlearn returns a plain list. The second of each pair of rows has both end in an igraph.
   job(
     "dag_moral, {graph}",
@@ -227,12 +210,6 @@ outputs <- on_graphs(
     peers = alist("bnlearn::cpdag, as.igraph" = bnlearn::as.igraph(bnlearn::cpdag(network))),
     agree = igraph::ecount(ours) == igraph::ecount(peer)
   )
-)
-
-relatives_peers <- alist(
-  parents = bnlearn::parents(network, y), children = bnlearn::children(network, y),
-  ancestors = bnlearn::ancestors(network, y), descendants = bnlearn::descendants(network, y),
-  blanket = bnlearn::mb(network, y)
 )
 
 searches_peer <- alist("ciflyr::reach, twice for each set" = repeat_searches(cifly, 2 * listed))
@@ -299,11 +276,6 @@ queries <- list(
       ours = dag_valid_adjustment(dag, x, y, parents), agree = ours[[1]] == peer,
       peers = alist("dagitty::isAdjustmentSet" = dagitty::isAdjustmentSet(dagitty, parents, x, y))
     ),
-    for_each(data.frame(relation = names(relatives_peers)), job(
-      "dag_relatives: {relation}, {graph}",
-      ours = dag_relatives(dag, y, relation), agree = setequal(ours, peer),
-      peers = stats::setNames(relatives_peers[relation], deparse(relatives_peers[[relation]][[1]]))
-    )),
     job(
       "dag_equivalent, {graph}",
       ours = dag_equivalent(dag, dag), agree = ours == (peer == 0),
@@ -330,31 +302,6 @@ queries <- list(
   ))
 )
 
-looks <- on_graphs(
-  usual,
-  setup = why <- dag_explain(dag, x, y),
-  job(
-    "print of a DAG, {graph}",
-    ours = print(dag),
-    peers = alist("bnlearn::print" = print(network), "igraph::print" = print(igraph))
-  ),
-  job(
-    "print of an explanation, {graph}",
-    ours = print(why), peers = alist("print.data.frame()" = print.data.frame(why$paths))
-  ),
-  job(
-    "plot of a DAG, {graph}",
-    ours = plot(dag), peers = alist("igraph::plot, in layers" = plot_in_layers(igraph))
-  ),
-  job(
-    "plot of an explanation, {graph}",
-    ours = plot(why),
-    peers = alist("igraph::plot, in layers" = {
-      plot_in_layers(igraph::induced_subgraph(igraph, unique(why$steps$node)))
-    })
-  )
-)
-
 undirected <- for_each(
   data.frame(p = c(10, 100, 1000)),
   setup = {
@@ -363,13 +310,6 @@ undirected <- for_each(
     graph <- igraph::as.igraph(fit)
     nodes <- node_table(fit)$node[order(-node_table(fit)$degree)]
   },
-  job(
-    "ggm_separated, p = {p}",
-    ours = ggm_separated(fit, nodes[1], nodes[2], nodes[3]), agree = ours == peer[[1]],
-    peers = alist("igraph::distances" = {
-      is.infinite(igraph::distances(igraph::delete_vertices(graph, nodes[3]), nodes[1], nodes[2]))
-    })
-  ),
   # The peer only lists the paths, and is told how long they may be.
   job(
     "ggm_explain, p = {p}",
@@ -381,4 +321,4 @@ undirected <- for_each(
   )
 )
 
-list(headlines, inputs, outputs, queries, looks, undirected)
+list(headlines, inputs, outputs, queries, undirected)

@@ -96,3 +96,20 @@ test_that("adjustment sets print", {
     dag_adjust("X -> M -> Y", "X", "Y", include = "M")
   })
 })
+
+test_that("a verdict mentions the nodes marked as adjusted that the set lacks", {
+  dag <- as_dag("X -> Y; C -> {X Y}; C [adjusted]")
+  expect_false(c(dag_valid_adjustment(dag, "X", "Y")))
+  expect_match(attr(dag_valid_adjustment(dag, "X", "Y"), "reason"), "C is marked as adjusted")
+  expect_no_match(attr(dag_valid_adjustment(dag, "X", "Y", "C"), "reason"), "marked")
+})
+
+test_that("a count may be an integer64", {
+  skip_if_not_installed("bit64")
+  one <- bit64::as.integer64(1)
+  dag <- as_dag("C -> B -> X; C -> Y; X -> Y")
+  expect_length(dag_adjust(dag, "X", "Y", max_sets = one), 1)
+  expect_length(dag_alternatives(dag, max_dags = one), 1)
+  expect_equal(nrow(dag_explain(dag, "X", "Y", max_paths = one)$paths), 1)
+  expect_equal(nrow(dag_simulate(dag, one)), 1)
+})

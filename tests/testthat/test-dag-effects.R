@@ -78,6 +78,36 @@ test_that("a change of units only rescales the effects", {
   )
 })
 
+test_that("the order of rows, columns and edges does not matter", {
+  withr::local_seed(1)
+  edges <- edge_table(as_dag("gear -> {wt mpg}; wt -> {heavy hp mpg}; {hp heavy} -> mpg"))
+  data <- transform(mtcars, gear = paste("g", gear), heavy = ifelse(disp > 200, "yes", "no"))
+  effects <- function(edges, data) {
+    found <- coef(dag_effects(edges, data, "wt", "mpg"))
+    found[sort(names(found))]
+  }
+  for (trial in 1:5) {
+    expect_equal(
+      effects(edges[sample(nrow(edges)), ], data[sample(32), sample(ncol(data))]),
+      effects(edges, data)
+    )
+  }
+})
+
+test_that("tidy(), coef() and confint() take the usual arguments", {
+  effects <- dag_effects("cyl -> {wt mpg}; wt -> hp -> mpg", mtcars, "wt", "mpg")
+  peer <- lm(mpg ~ wt + cyl, mtcars)
+  expect_equal(coef(effects)[["adjusted"]], coef(peer)[["wt"]])
+  expect_equal(unname(confint(effects)), cbind(effects$conf_low, effects$conf_high))
+  expect_equal(confint(effects, 1, 0.9), `rownames<-`(confint(peer, "wt", 0.9), "adjusted"))
+  tidied <- tidy(effects, conf.int = TRUE, conf.level = 0.9)
+  expect_equal(tidied$conf.low[1], confint(peer, "wt", 0.9)[[1]])
+  expect_equal(tidied$conf.high[2], effects$estimate[2] + qnorm(0.95) * effects$std_error[2])
+  expect_named(tidy(effects, conf.int = FALSE), c("term", "type", "estimate", "std.error"))
+  expect_error(tidy(effects, conf.level = 90), "conf.level", class = "condep_error_argument")
+  expect_error(confint(effects, "totl"), "total", class = "condep_error_unknown_name")
+})
+
 test_that("effects print", {
   expect_snapshot({
     dag_effects("cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg")

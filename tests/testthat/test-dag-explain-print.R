@@ -12,3 +12,14 @@ test_that("long paths and long lists are shortened, and say so", {
   expect_match(text, "The other paths", all = FALSE)
   expect_match(text, "not all", all = FALSE)
 })
+
+test_that("the biasing paths come with the verdict on the adjustment, if that is invalid", {
+  text <- function(dag, given) {
+    paste(printed(dag_explain(dag, "X", "Y", given, paths = "biasing")), collapse = " ")
+  }
+  expect_match(text("X -> Y -> Z", "Z"), "for Z is not valid .* Z is a descendant")
+  expect_match(text("X -> M -> Y", "M"), "for M is not valid .* M is a mediator")
+  expect_match(text("X -> Y; U -> {X Y}; U [latent]", "U"), "not valid .* U is latent")
+  expect_no_match(text("X -> Y; C -> {X Y}", "C"), "not valid")
+  expect_tidy_plot(plot(dag_explain("X -> M -> Y", "X", "Y", "M", paths = "biasing")))
+})

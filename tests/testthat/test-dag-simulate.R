@@ -20,3 +20,18 @@ test_that("the seed decides the data, whatever the threads, and names are kept",
   expect_error(dag_simulate(dag, 0), class = "condep_error_argument")
   expect_error(dag_simulate(dag, 1e9), class = "condep_error_limit")
 })
+
+test_that("lack of memory is a classed error, and what was allocated is freed", {
+  used <- function() gc()["Vcells", 2L]
+  # R takes no limit below the size that its heap has now.
+  limit <- gc()["Vcells", 4L] + 50
+  before <- used()
+  withr::defer(mem.maxVSize(old))
+  old <- mem.maxVSize()
+  mem.maxVSize(limit)
+  for (rows in c(1e6, 5e4)) {
+    chain <- paste(seq_len(1.5 * limit * 2^20 / 8 / rows), collapse = " -> ")
+    expect_error(dag_simulate(chain, rows), class = "condep_error_memory")
+    expect_lt(used(), before + 20)
+  }
+})

@@ -26,3 +26,9 @@ test_that("a graph that cannot be read is explained", {
     ggm_fit(video_cor, "views", n = 63)
   })
 })
+
+test_that("a formula may have thousands of cliques", {
+  formula <- stats::as.formula(paste("~", paste0("v", 1:3000, ":v", 2:3001, collapse = " + ")))
+  expect_identical(as_undirected(formula)$pairs, cbind(1:3000, 2:3001))
+  expect_identical(as_undirected(~1), list(nodes = character(), pairs = no_pairs))
+})

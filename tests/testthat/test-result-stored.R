@@ -1,8 +1,18 @@
 # The files come from data-raw/fixtures.R. Neither they nor the values expected of them may change.
 # Values for the video data and the DAG are from the article and by hand; the rest are as stored.
 
+# format-1-more has those results of format 1 that the script did not yet store.
+
 stored_file <- function(name) test_path("fixtures", "format-1", name)
 stored <- function(name) readRDS(stored_file(paste0(name, ".rds")))
+
+# What each format has under this file name.
+in_every_format <- function(name, read = readRDS) {
+  files <- list.files(test_path("fixtures"), recursive = TRUE, full.names = TRUE)
+  files <- files[basename(files) == name]
+  expect_match(files, "format-1", all = FALSE)
+  lapply(files, read)
+}
 
 expect_close <- function(actual, expected, tolerance = 1e-5) {
   expect_equal(unname(actual), expected, tolerance = tolerance)
@@ -68,7 +78,10 @@ test_that("a stored selected fit keeps its graph, its steps and its rows", {
 })
 
 test_that("a stored DAG and its files keep every name, role and attribute", {
-  dags <- list(stored("dag"), dag_read(stored_file("dag.dag")), dag_read(stored_file("dag.dot")))
+  dags <- c(
+    in_every_format("dag.rds"), in_every_format("dag.dag", dag_read),
+    in_every_format("dag.dot", dag_read)
+  )
   nodes <- c("smoking", "lung cancer", "tar", age, "gene", "volunteer", "cough")
   for (dag in dags) {
     expect_equal(as.data.frame(node_table(dag)), data.frame(
@@ -107,6 +120,36 @@ test_that("a stored DAG answers every question", {
   data <- dag_simulate(dag, 2000)
   expect_gt(dag_test(dag, data, "linear")$p_value, 0.001)
   expect_close(dag_effects(dag, data)$estimate[1], 0.5 * 2, 0.2)
+})
+
+test_that("a DAG of format 1 becomes today's, by its edges and not by its old index", {
+  old <- stored("dag")
+  expect_identical(as_dag(old), as_dag(igraph::as.igraph(old)))
+  expect_identical(old$type, rep(c("->", "<->"), c(7, 1)))
+  old$from[2] <- 1L
+  expect_identical(dag_relatives(old, "lung cancer", "parents"), c("smoking", age, "gene"))
+})
+
+test_that("DAGs inside stored results are read", {
+  for (why in in_every_format("explanation.rds")) {
+    expect_shown(why, "Is x independent of y given m?")
+    expect_match(paste(printed(why), collapse = " "), "m is a mediator")
+    expect_identical(why$paths$path, "x <-> y")
+    expect_identical(edges_of(why$dag), c("x -> m", "m -> y", "x <-> y"))
+  }
+  for (dags in in_every_format("alternatives.rds")) {
+    expect_match(printed(dags), "b -> a, c -> b", all = FALSE)
+    expect_identical(edges_of(dags[[2]]), c("b -> a", "b -> c"))
+    expect_true(dag_equivalent(dags[[3]], "a -> b -> c"))
+  }
+})
+
+test_that("stored effects give intervals at any level", {
+  peer <- confint(lm(mpg ~ wt + cyl, mtcars), "wt", level = 0.8)
+  for (effects in in_every_format("effects.rds")) {
+    expect_identical(printed(effects)[1], "Effect of wt on mpg, from 32 rows")
+    expect_equal(confint(effects, "adjusted", level = 0.8), peer, ignore_attr = TRUE)
+  }
 })
 
 test_that("a stored scan keeps its rows and its data", {

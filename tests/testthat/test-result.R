@@ -6,7 +6,7 @@ scores <- function() {
 
 test_that("a result is a classed list with a format", {
   result <- new_result(list(a = 1, b = NULL), "condep_thing")
-  expect_identical(unclass(result), list(a = 1, b = NULL, format = 1L))
+  expect_identical(unclass(result), list(a = 1, b = NULL, format = 2L))
   expect_identical(class(result), c("condep_thing", "condep_result"))
 })
 
@@ -15,7 +15,18 @@ test_that("a table is an ordinary data frame", {
   expect_identical(as.data.frame(new_table(columns)), data.frame(columns))
   expect_identical(dim(new_table(list(node = character()))), c(0L, 1L))
   expect_identical(dim(new_table(list())), c(0L, 0L))
-  expect_identical(nrow(rbind(scores(), scores())), 6L)
+})
+
+test_that("the rows of several tables are a plain data frame", {
+  plain <- data.frame(node = rep(c("a", "b", "c"), 2), score = c(0.5, -0.25, 2))
+  expect_identical(rbind(scores(), scores()), plain)
+  expect_identical(rbind(scores(), plain[4:6, ], make.row.names = FALSE), plain)
+  for (table in list(dep_scan(cars), dag_implied("a -> b -> c"))) {
+    expect_setequal(names(attributes(rbind(table, table))), c("names", "row.names", "class"))
+    expect_identical(class(rbind(table, table)), "data.frame")
+  }
+  skip_if_not_installed("dplyr")
+  expect_false(inherits(dplyr::bind_rows(scores(), scores()), "condep_scores"))
 })
 
 test_that("a table keeps its class and attributes while it has all its columns", {
