@@ -5,8 +5,9 @@
 #'
 #' With `p` variables the test is Student's t on `n - p` degrees of freedom, which is exact for
 #' complete Gaussian data, and the interval is Fisher's, with variance `1 / (n - p - 1)` on the
-#' `atanh` scale. With missing values, and for Spearman and polychoric correlations, the degrees of
-#' freedom shrink in proportion to each pair's effective sample size.
+#' `atanh` scale. With missing values, rare events or long tails, and for Spearman and polychoric
+#' correlations, the degrees of freedom shrink in proportion to each pair's effective sample size;
+#' see [partial_cor()].
 #'
 #' @inheritParams partial_cor
 #' @param conf_level The coverage of each interval.

@@ -10,8 +10,8 @@
 #' text or factor is an error that shows a value and the conversion to make.
 #'
 #' @section Kinds of correlation:
-#' * `"pearson"` suits data that are roughly Gaussian. If strong skew or one wild row drives the
-#'   result, a message names the column or the row.
+#' * `"pearson"` suits data that are roughly Gaussian. A message names any strongly skewed column or
+#'   wild row.
 #' * `"normal_scores"` replaces each value by `qnorm(rank / (n + 1))`. It loses almost nothing on
 #'   Gaussian data, and is right whenever some increasing transformation of each column would make
 #'   the data Gaussian.
@@ -22,8 +22,13 @@
 #'   pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the
 #'   matrix is indefinite, its small eigenvalues are raised, and the result says so.
 #'
+#'   A two-level column is a cut too, and it is the normal variable behind it that is held fixed.
+#'   That suits a yes-or-no item. For a true group, such as a treatment, two columns that both
+#'   depend on it get a false edge, so use another kind of correlation.
+#'
 #' Under any of them, a message points out a first or last row that holds the columns' totals,
-#' and a first column of row numbers, as `write.csv()` leaves one.
+#' and a first column of row numbers, as `write.csv()` leaves one. Columns of which one is a linear
+#' combination of the others are refused. If that nearly holds, the result names them.
 #'
 #' @section Missing values:
 #' `missing = "em"` gives the normal maximum-likelihood estimate from every observed value, also
@@ -33,13 +38,24 @@
 #' says so. Ranks are taken among a column's observed values. Polychoric correlations use, for each
 #' pair, the rows that have both columns. Rows with no value at all are left out.
 #'
-#' Incomplete rows, Spearman's ranks and ordinal items tell less about an edge than as many complete
-#' Gaussian rows would. Tests and scores therefore use an effective sample size for each pair, which
-#' [partial_cor_test()] shows.
+#' If no row has both columns of a pair, its edge cannot be judged. [ggm_select()] then names the
+#' pair in its printed result, and the functions that need every pair refuse.
+#'
+#' @section Effective sample sizes:
+#' Incomplete rows and ordinal items tell less about an edge than as many complete Gaussian rows
+#' would, and Spearman's correlation has a small bias. Tests and scores therefore use an effective
+#' sample size for each pair, which [partial_cor_test()] shows.
+#'
+#' The same goes for rare events, mostly-zero columns and long tails. Two such columns can reach a
+#' large correlation by chance, through a single row. Their pair gets the sample size at which the
+#' usual test matches the tail of the permutation distribution. That tail is a saddlepoint
+#' approximation from the skewness and kurtosis of both columns, and for two rare events it gives
+#' the G test of their table. Pairs that would lose under a fifth of their rows are left alone.
 #'
 #' @param x A data frame or numeric matrix with a row for each observation, or a correlation or
 #'   covariance matrix. Such a matrix may be a data frame, may have its row names in its first
-#'   column, and may have one triangle blank. See [partial_cor()] for the columns that are allowed.
+#'   column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
+#'   covariances. See [partial_cor()] for the columns that are allowed.
 #'   `partial_cor()` also takes a fit, and gives its fitted partial correlations.
 #' @param n The number of observations behind a correlation or covariance matrix. Leave it out when
 #'   `x` holds the observations.
@@ -52,6 +68,9 @@
 #'   available core.
 #' @returns A symmetric matrix with unit diagonal, named after the variables.
 #' @references
+#' Daniels, H. E. (1954). Saddlepoint approximations in statistics. *Annals of Mathematical
+#' Statistics*, 25, 631-650.
+#'
 #' Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from incomplete data
 #' via the EM algorithm. *Journal of the Royal Statistical Society B*, 39, 1-38.
 #'

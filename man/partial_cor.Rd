@@ -9,7 +9,8 @@ partial_cor(x, n = NULL, cor = "pearson", missing = "em", threads = NULL)
 \arguments{
 \item{x}{A data frame or numeric matrix with a row for each observation, or a correlation or
 covariance matrix. Such a matrix may be a data frame, may have its row names in its first
-column, and may have one triangle blank. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
+column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
+covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
 \code{partial_cor()} also takes a fit, and gives its fitted partial correlations.}
 
 \item{n}{The number of observations behind a correlation or covariance matrix. Leave it out when
@@ -43,8 +44,8 @@ text or factor is an error that shows a value and the conversion to make.
 \section{Kinds of correlation}{
 
 \itemize{
-\item \code{"pearson"} suits data that are roughly Gaussian. If strong skew or one wild row drives the
-result, a message names the column or the row.
+\item \code{"pearson"} suits data that are roughly Gaussian. A message names any strongly skewed column or
+wild row.
 \item \code{"normal_scores"} replaces each value by \code{qnorm(rank / (n + 1))}. It loses almost nothing on
 Gaussian data, and is right whenever some increasing transformation of each column would make
 the data Gaussian.
@@ -54,10 +55,15 @@ with up to 11 distinct values as cuts of normal variables, and estimates the cor
 those. Other columns are taken as normal, through polyserial and Pearson correlations. Where a
 pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the
 matrix is indefinite, its small eigenvalues are raised, and the result says so.
+
+A two-level column is a cut too, and it is the normal variable behind it that is held fixed.
+That suits a yes-or-no item. For a true group, such as a treatment, two columns that both
+depend on it get a false edge, so use another kind of correlation.
 }
 
 Under any of them, a message points out a first or last row that holds the columns' totals,
-and a first column of row numbers, as \code{write.csv()} leaves one.
+and a first column of row numbers, as \code{write.csv()} leaves one. Columns of which one is a linear
+combination of the others are refused. If that nearly holds, the result names them.
 }
 
 \section{Missing values}{
@@ -69,9 +75,21 @@ exist; missing values are then predicted with shrinkage toward a sparse graph, a
 says so. Ranks are taken among a column's observed values. Polychoric correlations use, for each
 pair, the rows that have both columns. Rows with no value at all are left out.
 
-Incomplete rows, Spearman's ranks and ordinal items tell less about an edge than as many complete
-Gaussian rows would. Tests and scores therefore use an effective sample size for each pair, which
-\code{\link[=partial_cor_test]{partial_cor_test()}} shows.
+If no row has both columns of a pair, its edge cannot be judged. \code{\link[=ggm_select]{ggm_select()}} then names the
+pair in its printed result, and the functions that need every pair refuse.
+}
+
+\section{Effective sample sizes}{
+
+Incomplete rows and ordinal items tell less about an edge than as many complete Gaussian rows
+would, and Spearman's correlation has a small bias. Tests and scores therefore use an effective
+sample size for each pair, which \code{\link[=partial_cor_test]{partial_cor_test()}} shows.
+
+The same goes for rare events, mostly-zero columns and long tails. Two such columns can reach a
+large correlation by chance, through a single row. Their pair gets the sample size at which the
+usual test matches the tail of the permutation distribution. That tail is a saddlepoint
+approximation from the skewness and kurtosis of both columns, and for two rare events it gives
+the G test of their table. Pairs that would lose under a fifth of their rows are left alone.
 }
 
 \examples{
@@ -81,6 +99,9 @@ round(partial_cor(video_cor), 2)
 round(partial_cor(airquality[1:4], cor = "normal_scores"), 2)
 }
 \references{
+Daniels, H. E. (1954). Saddlepoint approximations in statistics. \emph{Annals of Mathematical
+Statistics}, 25, 631-650.
+
 Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from incomplete data
 via the EM algorithm. \emph{Journal of the Royal Statistical Society B}, 39, 1-38.
 

@@ -17,7 +17,8 @@ partial_cor_test(
 \arguments{
 \item{x}{A data frame or numeric matrix with a row for each observation, or a correlation or
 covariance matrix. Such a matrix may be a data frame, may have its row names in its first
-column, and may have one triangle blank. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
+column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
+covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
 \code{partial_cor()} also takes a fit, and gives its fitted partial correlations.}
 
 \item{n}{The number of observations behind a correlation or covariance matrix. Leave it out when
@@ -48,8 +49,9 @@ and gives an interval for it.
 \details{
 With \code{p} variables the test is Student's t on \code{n - p} degrees of freedom, which is exact for
 complete Gaussian data, and the interval is Fisher's, with variance \code{1 / (n - p - 1)} on the
-\code{atanh} scale. With missing values, and for Spearman and polychoric correlations, the degrees of
-freedom shrink in proportion to each pair's effective sample size.
+\code{atanh} scale. With missing values, rare events or long tails, and for Spearman and polychoric
+correlations, the degrees of freedom shrink in proportion to each pair's effective sample size;
+see \code{\link[=partial_cor]{partial_cor()}}.
 }
 \examples{
 partial_cor_test(video_cor, n = 63)

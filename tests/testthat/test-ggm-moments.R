@@ -241,3 +241,25 @@ test_that("rare events and mostly-zero columns give hardly a false edge, and kee
   x[, 2] <- ifelse(x[, 1] == 1, stats::rbinom(2000, 1, 0.5), x[, 2])
   expect_identical(edge_table(ggm_select(x))[c("from", "to")], new_table(list(from = "V1", to = "V2")))
 })
+
+test_that("one odd row in a near-total leaves every kind of correlation its strong edges", {
+  set.seed(12)
+  x <- data.frame(school = stats::rbinom(500, 30, 0.5), work = stats::rpois(500, 4)^2, sex = 0:1)
+  x$age <- x$school + x$work + 6 + 4 * (seq_len(500) == 9)
+  for (cor in cor_methods) {
+    fit <- suppressMessages(ggm_select(x, cor = cor))
+    edges <- edge_table(fit)
+    expect_setequal(paste(edges$from, edges$to), c("school work", "school age", "work age"))
+    expect_gt(min(fit$moments$pair_n, fit$moments$sparse_pair_n, 500), 50)
+  }
+})
+
+test_that("a search finds a strong chain of two-level items", {
+  set.seed(13)
+  wrong <- replicate(10, {
+    edges <- ggm_select(cut_into_items(chain_rows(300, 10, 0.85), 0.5), cor = "polychoric")$edges
+    in_chain <- abs(edges[, 1] - edges[, 2]) == 1
+    9 - sum(in_chain) + sum(!in_chain)
+  })
+  expect_lt(mean(wrong), 1)
+})

@@ -26,7 +26,8 @@ constexpr double kRounding = 1e-15;
 constexpr double kSingularPrecision = 1e11;
 // Each cycle is three steps. EM that is slower than this has next to no information to go on.
 constexpr int kMostCycles = 500;
-// The sparse model weighs at least as much as this many rows.
+// The sparse model weighs at least as much as this many rows, or a column with a handful of
+// values gets partial correlations near 1.
 constexpr double kFewestPriorRows = 3;
 // Below this many variables for each effective row, noise hardly changes the information.
 constexpr double kNegligibleNoise = 0.05;
@@ -157,7 +158,8 @@ Iterate solve_with_shrinkage(const IncompleteRows& rows, const Forest& forest, d
 }
 
 /// A noisy estimate has every variable depend on all the others, which overstates what their gaps
-/// cost a sparse model. So the information is taken at a blend of the estimate and the forest.
+/// cost a sparse model. So the information is taken at a blend of the estimate and the forest,
+/// which misses fewer edges in bench/studies/effective-sample-size.R.
 MatrixXd effective_rows_near_forest(const IncompleteRows& rows, const NormalModel& estimate,
                                     const Forest& forest, double weight, Control& control) {
   NormalModel model{
@@ -166,12 +168,6 @@ MatrixXd effective_rows_near_forest(const IncompleteRows& rows, const NormalMode
   model.precision = std::move(inverse.matrix);
   model.log_det = inverse.log_det;
   return effective_rows(rows, model, rows.expect(model, control), control);
-}
-
-/// A pair outside the forest was shrunk toward having no edge by rows that are as good as data.
-void count_shrinkage(MatrixXd& pair_n, const Forest& forest, double shrinkage, double n) {
-  pair_n = (forest.precision().array() == 0)
-               .select(pair_n.array() + shrinkage * (n - pair_n.array()), pair_n);
 }
 
 }  // namespace
@@ -207,8 +203,6 @@ EmEstimate estimate_by_em(const MatrixXd& scores, Control& control) {
     estimate.sparse_pair_n =
         effective_rows_near_forest(rows, model, *forest, std::sqrt(noise), control);
   }
-  if (estimate.shrinkage > 0)
-    count_shrinkage(estimate.sparse_pair_n, *forest, estimate.shrinkage, n);
   return estimate;
 }
 

@@ -91,10 +91,9 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
       moments.sd[j] = columns[j].sd * (complete ? 1 : em.sd[j]);
     }
   }
-  if (method == CorMethod::kSpearman)
-    allow_for_ranks(z_scores(table, columns, control), moments, control);
+  if (method == CorMethod::kSpearman) allow_for_ranks(moments, control);
   moments.pair_n = given_all_others(moments.pair_n, moments.n);
-  if (method != CorMethod::kSpearman) allow_for_tails(moments, control);
+  allow_for_tails(moments, control);
   return moments;
 }
 

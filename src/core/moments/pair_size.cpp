@@ -40,29 +40,32 @@ struct Residual {
 };
 
 /// Forward selection, while a neighbour raises twice the log-likelihood by more than `penalty`.
-Residual neighbour_residual(const MatrixXd& cor, int node, double n, double penalty) {
-  // Each variable's covariance with the node and its own variance, given the neighbours so far.
+/// Each variable is seen through independent `noise` of that variance, which costs rows.
+Residual neighbour_residual(const MatrixXd& cor, VectorXd noise, int node, double n,
+                            double penalty) {
+  // Each variable's covariance with the node, its variance and its noise, given the neighbours.
   VectorXd covariance = cor.col(node);
   VectorXd variance = VectorXd::Ones(cor.rows());
   MatrixXd basis(cor.rows(), kMostNeighbours);
   Residual residual{{node}, {}};
   for (Index count = 0; count < kMostNeighbours; ++count) {
     Index best = -1;
-    double gain = variance[node] * -std::expm1(-penalty / n);
+    double most = 0;
     for (Index k = 0; k < cor.rows(); ++k) {
-      if (variance[k] < kSmallestVariance) continue;
-      const double explained = covariance[k] * covariance[k] / variance[k];
-      if (explained > gain && variance[node] - explained > kSmallestVariance) {
+      const double square = covariance[k] * covariance[k];
+      if (square > most * (variance[k] + noise[k]) && variance[k] > kSmallestVariance &&
+          variance[node] - square / variance[k] > kSmallestVariance) {
         best = k;
-        gain = explained;
+        most = square / (variance[k] + noise[k]);
       }
     }
-    if (best < 0) break;
+    if (-n * std::log1p(-most / (variance[node] + noise[node])) <= penalty) break;
     auto direction = basis.col(count);
     direction = cor.col(best);
     for (Index k = 0; k < count; ++k) direction -= basis(best, k) * basis.col(k);
     direction /= std::sqrt(variance[best]);
     covariance -= direction[node] * direction;
+    noise += noise[best] / variance[best] * direction.cwiseAbs2();
     variance -= direction.cwiseAbs2();
     residual.variables.push_back(static_cast<int>(best));
   }
@@ -78,12 +81,13 @@ Residual neighbour_residual(const MatrixXd& cor, int node, double n, double pena
   return residual;
 }
 
-std::vector<Residual> neighbour_residuals(const Moments& moments, Control& control) {
+std::vector<Residual> neighbour_residuals(const Moments& moments, const VectorXd& noise,
+                                          Control& control) {
   const Index size = moments.cor.rows();
   const double penalty = std::log(moments.n) + 2 * std::log(size);  // as in the extended BIC
   std::vector<Residual> residuals(size);
   parallel_for(control, size, control.workers(size, 20.0 * size * size), [&](std::size_t i, int) {
-    residuals[i] = neighbour_residual(moments.cor, static_cast<int>(i), moments.n, penalty);
+    residuals[i] = neighbour_residual(moments.cor, noise, static_cast<int>(i), moments.n, penalty);
   });
   return residuals;
 }
@@ -148,62 +152,51 @@ MatrixXd influence_squares(const LatentCorrelations& latent, const std::vector<R
   return squares;
 }
 
-/// How much longer the weights of each residual become when it is regressed on all the variables.
-/// Coarse levels add noise to the correlations that such weights magnify, most of all when the
-/// noise has brought the matrix close to singular. The allowance is set by simulation.
-VectorXd noise_gain(const MatrixXd& cor, const std::vector<Residual>& residuals, Control& control) {
-  VectorXd gain = VectorXd::Ones(cor.rows());
-  const std::optional<Inverse> inverse = invert(cor, control);
-  for (Index j = 0; inverse && j < gain.size(); ++j) {
-    const std::vector<double>& weights = residuals[j].weights;
-    const double dense = inverse->matrix.col(j).squaredNorm() / inverse->matrix(j, j);
-    gain[j] = std::sqrt(std::max(1.0, dense / dot(weights.data(), weights.data(), weights.size())));
-  }
-  return gain;
+/// For each column, the variance of the noise that would leave as much of its normal variable as
+/// its levels and its missing values do.
+VectorXd noise_variances(const LatentCorrelations& latent, Index size) {
+  VectorXd noise(size);
+  for (Index j = 0; j < size; ++j) noise[j] = 1 / latent.reliability(j) - 1;
+  return noise;
+}
+
+/// The rows' worth of information in the correlation of two noisy residuals, if they had no edge.
+/// `noise` holds the covariances of the noise in the residuals, whose correlation is `rho`. Taking
+/// rho times one from the other undoes its regression on the other.
+double noisy_rows(const MatrixXd& noise, Index i, Index j, double rho, double n) {
+  const auto variance = [&](Index a, Index b) {
+    return 1 + std::max(noise(a, a) - 2 * rho * noise(i, j) + rho * rho * noise(b, b), 0.0) /
+                   std::max(1 - rho * rho, kSmallestVariance);
+  };
+  return n / (variance(i, j) * variance(j, i));
 }
 
 }  // namespace
 
-void allow_for_ranks(const MatrixXd& scores, SampleMoments& moments, Control& control) {
-  // The mean of squared products is noisy; this many rows of Gaussian data are added to it.
-  constexpr double kPriorRows = 10;
-  const std::vector<Residual> residuals = neighbour_residuals(moments, control);
-  const MatrixXd rho = among_residuals(moments.cor, residuals);
-  // Spearman's correlation falls short of the latent one by an amount that is not linear in it, so
-  // an absent edge has a small partial correlation. That bias counts as error too.
-  const MatrixXd bias = among_residuals(
-      moments.cor.unaryExpr([](double r) { return 2 * std::sin(kPi * r / 6) - r; }), residuals);
-
-  // Ranks are bounded, so residuals are small together at both ends of the scale.
-  MatrixXd squares = combine_columns(scores, residuals).cwiseAbs2();
-  const bool complete = moments.sparse_pair_n.size() == 0;
-  const MatrixXd together =
-      complete ? MatrixXd() : gram(squares.array().isFinite().cast<double>().matrix(), control);
-  squares = squares.array().isFinite().select(squares, 0);
-  for (Index j = 0; j < squares.cols(); ++j) {
-    const double total = squares.col(j).sum();
-    if (total > 0) squares.col(j) *= (complete ? moments.n : together(j, j)) / total;
-  }
-  const MatrixXd products = gram(squares, control);
+// Spearman's correlation falls short of the latent one by an amount that is not linear in it, so an
+// absent edge has a small partial correlation. That bias counts as error.
+void allow_for_ranks(SampleMoments& moments, Control& control) {
+  // The expansion fails near collinearity. Exact biases stay under this in 99% of the models of
+  // bench/studies/effective-sample-size.R.
+  constexpr double kLargestBias = 0.1;
+  const MatrixXd shortfall =
+      moments.cor.unaryExpr([](double r) { return 2 * std::sin(kPi * r / 6) - r; });
+  MatrixXd bias = among_residuals(
+      shortfall, neighbour_residuals(moments, VectorXd::Zero(shortfall.rows()), control));
+  mirror_upper(bias);
+  bias.diagonal().setZero();
   for (MatrixXd* pair_n : {&moments.pair_n, &moments.sparse_pair_n}) {
-    if (complete) pair_n->setConstant(rho.rows(), rho.cols(), moments.n);
-    for (Index j = 0; j < rho.cols(); ++j) {
-      for (Index i = 0; i < j; ++i) {
-        const double rows = complete ? moments.n : together(i, j);
-        const double gaussian = 1 + 2 * rho(i, j) * rho(i, j);
-        const double inflation = (products(i, j) / gaussian + kPriorRows) / (rows + kPriorRows);
-        double& size = (*pair_n)(i, j);
-        size /= std::max(inflation, 1.0) + size * bias(i, j) * bias(i, j);
-      }
-    }
-    mirror_upper(*pair_n);
+    if (pair_n->size() == 0) pair_n->setConstant(bias.rows(), bias.cols(), moments.n);
+    pair_n->array() /= 1 + pair_n->array() * bias.array().square().min(kLargestBias * kLargestBias);
   }
 }
 
 // Holding the other p variables fixed costs p of n complete rows. Where a pair keeps a share s of
-// the information it costs fewer, as the others have gaps too. Simulations put it at p s^(1/3).
+// the information it costs fewer, as the others have gaps too. That is taken as p s^(1/3), which
+// keeps the level in bench/studies/effective-sample-size.R where p s does not.
 MatrixXd given_all_others(const MatrixXd& pair_n, double n) {
-  constexpr double kLeastShare = 0.25;  // The expansion is no guide beyond this.
+  constexpr double kLeastShare =
+      0.25;  // The expansion reaches zero, which the information does not.
   const auto size = static_cast<double>(pair_n.rows());
   if (n <= size) return pair_n;
   return pair_n.unaryExpr([=](double rows) {
@@ -213,26 +206,37 @@ MatrixXd given_all_others(const MatrixXd& pair_n, double n) {
 }
 
 void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments, Control& control) {
-  const std::vector<Residual> residuals = neighbour_residuals(moments, control);
+  const Index size = moments.cor.rows();
+  const VectorXd noise = noise_variances(latent, size);
+  const std::vector<Residual> residuals = neighbour_residuals(moments, noise, control);
   const MatrixXd rho = among_residuals(moments.cor, residuals);
-  MatrixXd pair_n =
-      influence_squares(latent, residuals, rho, static_cast<Index>(moments.n), control);
-  for (Index j = 0; j < pair_n.cols(); ++j) {
+  const MatrixXd residual_noise = among_residuals(noise.asDiagonal(), residuals);
+  MatrixXd& pair_n = moments.sparse_pair_n;
+  pair_n = influence_squares(latent, residuals, rho, static_cast<Index>(moments.n), control);
+  for (Index j = 0; j < size; ++j) {
     for (Index i = 0; i < j; ++i) {
       const double gaussian = std::pow(1 - rho(i, j) * rho(i, j), 2);
       const double rows = latent.rows_together(i, j);
-      pair_n(i, j) = gaussian < rows * pair_n(i, j) ? gaussian / pair_n(i, j) : rows;
+      const double estimated = pair_n(i, j) > 0 ? gaussian / pair_n(i, j) : rows;
+      // One odd row, or a matrix that is nearly singular, can ruin that estimate.
+      const double least = noisy_rows(residual_noise, i, j, rho(i, j), moments.n);
+      pair_n(i, j) = std::min(rows, std::max({estimated, least, 1.0}));
     }
-    pair_n(j, j) = moments.n;
   }
   mirror_upper(pair_n);
-  const VectorXd gain = noise_gain(moments.cor, residuals, control);
-  moments.pair_n = pair_n;
-  for (Index j = 0; j < pair_n.cols(); ++j) {
-    const auto noise = moments.n / pair_n.col(j).array() - 1;
-    moments.pair_n.col(j) = moments.n / (1 + noise * (gain.array() * gain[j]));
+
+  // A regression on all the variables has larger weights, which magnify the noise. The estimated
+  // weights overstate that, hence a power below 1, set by bench/studies/effective-sample-size.R.
+  constexpr double kMagnifyingPower = 0.75;
+  VectorXd gain = VectorXd::Ones(size);
+  const std::optional<Inverse> inverse = invert(moments.cor, control);
+  for (Index j = 0; inverse && j < size; ++j) {
+    const double dense = 1 + inverse->matrix.col(j).cwiseAbs2().dot(noise) / inverse->matrix(j, j);
+    gain[j] = std::pow(std::max(dense / (1 + residual_noise(j, j)), 1.0), kMagnifyingPower);
   }
-  moments.sparse_pair_n = std::move(pair_n);
+  moments.pair_n = pair_n.cwiseQuotient(gain * gain.transpose()).cwiseMax(pair_n.cwiseMin(1));
+  pair_n.diagonal().setConstant(moments.n);
+  moments.pair_n.diagonal().setConstant(moments.n);
 }
 
 }  // namespace condep

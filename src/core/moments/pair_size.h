@@ -14,13 +14,14 @@
 namespace condep {
 
 /// Lowers `pair_n` and `sparse_pair_n`, which allow for missing values or are empty, to what they
-/// are for Spearman's correlation. `scores` are the standardised ranks.
-void allow_for_ranks(const Eigen::MatrixXd& scores, SampleMoments& moments, Control& control);
+/// are for Spearman's correlation.
+void allow_for_ranks(SampleMoments& moments, Control& control);
 
 /// Corrects large-sample sizes for the rows that go into holding the other variables fixed.
 Eigen::MatrixXd given_all_others(const Eigen::MatrixXd& pair_n, double n);
 
-/// Sets both `pair_n` and `sparse_pair_n`.
+/// Sets both `pair_n` and `sparse_pair_n`, from each row's influence on the residuals' correlation.
+/// A pair that shares a row keeps at least one.
 void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments, Control& control);
 
 }  // namespace condep

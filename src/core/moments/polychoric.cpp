@@ -25,6 +25,8 @@ constexpr double kSmallestCell = 1e-14;
 constexpr double kInverseRootTwo = 0.70710678118654752440;
 constexpr double kInverseRootTwoPi = 0.39894228040143267794;
 
+double normal_density(double z) { return kInverseRootTwoPi * std::exp(-z * z / 2); }
+
 /// The first two derivatives of a log-likelihood in the angle.
 struct Derivatives {
   double slope = 0;
@@ -71,6 +73,13 @@ Column ordinal_column(const double* values, std::size_t rows, double observed) {
     below += share;
     share /= observed;
   }
+  // The mean of a normal variable within a level is the fall in its density over the level's share.
+  const std::vector<double>& cuts = column.levels.cuts;
+  for (std::size_t level = 0; level < shares.size(); ++level) {
+    const double fall = (level > 0 ? normal_density(cuts[level - 1]) : 0) -
+                        (level < cuts.size() ? normal_density(cuts[level]) : 0);
+    column.reliability += fall * fall / shares[level] * observed / static_cast<double>(rows);
+  }
   column.codes.resize(rows);
   std::transform(values, values + rows, column.codes.begin(), [&](double value) {
     return static_cast<int>(std::isnan(value) ? static_cast<double>(shares.size()) : value);
@@ -81,6 +90,7 @@ Column ordinal_column(const double* values, std::size_t rows, double observed) {
 Column continuous_column(const double* values, std::size_t rows, const ColumnSummary& summary) {
   const double sd = summary.sd * std::sqrt((summary.count - 1) / summary.count);
   Column column;
+  column.reliability = summary.count / static_cast<double>(rows);
   column.z.resize(rows);
   std::transform(values, values + rows, column.z.begin(),
                  [&](double value) { return (value - summary.mean) / sd; });
@@ -197,9 +207,7 @@ class PolyserialModel {
     return {cut * secant_ - z * tangent_, first, 2 * tangent_ * first + cut * secant_};
   }
   static double tail(double u) { return u == kFar ? 0 : std::erfc(u * kInverseRootTwo) / 2; }
-  static double density(double u) {
-    return std::abs(u) == kFar ? 0 : kInverseRootTwoPi * std::exp(-u * u / 2);
-  }
+  static double density(double u) { return std::abs(u) == kFar ? 0 : normal_density(u); }
 
   const std::vector<double>& cuts_;
   double secant_;

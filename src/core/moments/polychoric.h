@@ -26,6 +26,9 @@ class LatentCorrelations {
   /// The number of rows that have both columns, for i < j.
   double rows_together(std::size_t i, std::size_t j) const { return pair(i, j).rows; }
 
+  /// The share of the variance of column j's normal variable that its observed values explain.
+  double reliability(std::size_t j) const { return columns_[j].reliability; }
+
   /// Writes what each of `count` rows from `first` adds to the error of the correlation of i < j.
   /// Over all rows these sum to 0, and their squares to the variance of that correlation.
   void influence(std::size_t i, std::size_t j, std::size_t first, std::size_t count,
@@ -35,6 +38,7 @@ class LatentCorrelations {
     Levels levels;           ///< of an ordinal column
     std::vector<int> codes;  ///< of an ordinal column; a missing value is one past the last level
     std::vector<double> z;   ///< of a continuous column
+    double reliability = 0;
     bool ordinal() const { return z.empty(); }
   };
 

@@ -8,7 +8,7 @@
 
 namespace condep {
 
-/// The sample size behind a test of this pair's edge: n, or less with holes, ranks or coarse items.
+/// The sample size behind a test of this pair's edge: n, or less for data that tell less.
 inline double pair_size(const Moments& moments, Pair pair) {
   return moments.pair_n.size() == 0 ? moments.n : moments.pair_n(pair.to, pair.from);
 }
