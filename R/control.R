@@ -1,11 +1,10 @@
 # What the core needs to run a job: the threads asked for, and the frame that owns the progress
-# bar, which closes however that frame ends. src/host.cpp calls the functions below, and sets
-# `started` and `bar` in place, so that the jobs of one call count as one wait.
+# bar, which closes however that frame ends. It is an environment, so that the jobs of one call
+# count as one wait and share one bar. src/host.cpp calls thread_count() and poll().
 run_control <- function(threads = NULL, frame = parent.frame()) {
-  list(
-    threads = if (!is.null(threads)) check_count(threads, call = frame), frame = frame,
-    started = NULL, bar = NULL
-  )
+  force(frame)
+  if (!is.null(threads)) threads <- check_count(threads, call = frame)
+  environment()
 }
 
 thread_count <- function(control) {
@@ -30,9 +29,29 @@ available_cores <- local({
   }
 })
 
-# Returns the next `control$bar`. A total of 0 is unknown. The bar opens late, so cli's estimate of
-# the time left would be wrong.
+seconds_before_progress <- 2
+
+# Called many times a second while a job runs. A total of 0 is unknown.
+poll <- function(control, label = "Working", done = 0, total = 0) {
+  if (!is.null(getOption("condep.lifeline"))) check_lifeline()
+  now <- proc.time()[["elapsed"]]
+  control$started <- control$started %||% now
+  if (now - control$started >= max(seconds_before_progress, getOption("cli.progress_show_after"))) {
+    show_progress(control, label, done, total)
+  }
+}
+
+# A bar belongs on the user's console: not in a knitted document, nor on a worker.
+shows_progress <- function() {
+  !isTRUE(getOption("knitr.in.progress")) && !isTRUE(getOption("condep.worker")) &&
+    !identical(getOption("cli.progress_show_after"), Inf)
+}
+
+# The bar opens late, so cli's estimate of the time left would be wrong.
 show_progress <- function(control, label, done, total) {
+  if (!shows_progress()) {
+    return(invisible())
+  }
   bar <- control$bar
   is_new <- !identical(bar$label, label) || bar$total != total
   if (is_new) {
@@ -47,10 +66,15 @@ show_progress <- function(control, label, done, total) {
       },
       current = FALSE, auto_terminate = FALSE, .envir = control$frame
     )
-    bar <- list(id = id, label = label, total = total)
+    bar <- control$bar <- list(id = id, label = label, total = total)
   }
   cli::cli_progress_update(
     id = bar$id, set = if (total > 0) min(done, total) else done, force = is_new
   )
-  bar
+  invisible(bar)
 }
+
+# A seed for the core's random streams, from R's generator.
+draw_seed <- function() sample.int(2^50, 1L) - 1
+
+poll_cpp <- poll

@@ -1,19 +1,43 @@
 # The arguments `x`, `y`, `given` and `data` as checked columns.
 #
-# Returns an as_table() of x, y and then the given columns, with two more lists: the `levels` of
-# each column (see as_column()) and its `vectors` as they came. `named` tells whether the names are
-# those of `data`. Rows with missing values are still there. Doubles without a class are not copied,
-# and keep any names. src/bind_pair.cpp puts the table together, and calls the functions below for
-# whatever is not a plain number or a known name.
+# Returns an as_table() of x, y and then the given columns, with their `vectors` as they came.
+# `named` tells whether the names are those of `data`. Rows with missing values are still there.
 dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRUE,
                                call = parent.frame()) {
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
-  if (!is.null(data)) {
+  vectors <- if (is.null(data)) {
+    passed_vectors(x, y, given, call)
+  } else {
     withCallingHandlers(list(x, y, given), error = function(e) abort_unquoted(e, data, call))
+    named_vectors(x, y, given, data, call)
   }
-  dependence_columns_cpp(x, y, given, data, categories, call)
+  columns <- read_columns(vectors, names(vectors), TRUE, call)
+  if (!categories && any(columns$kinds == "category")) abort_unordered(columns, call)
+  c(columns, list(named = !is.null(data), vectors = vectors))
+}
+
+passed_vectors <- function(x, y, given, call) {
+  # In this order, so that a table in the place of x is named as the mistake.
+  vectors <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
+  if (length(given) > 0L) vectors <- c(vectors, given_vectors(given, call))
+  check_lengths(vectors, call)
+  vectors
+}
+
+named_vectors <- function(x, y, given, data, call) {
+  is_frame <- is.data.frame(data)
+  if (!is_frame && !is.matrix(data)) abort_not_data(x, data, call)
+  known <- column_names(data)
+  positions <- c(
+    column_positions(x, known, "x", call), column_positions(y, known, "y", call),
+    if (length(given) > 0L) unique.default(match_names(given, known, "given", "column", call))
+  )
+  check_chosen_columns(positions, known, call)
+  vectors <- if (is_frame) .subset(data, positions) else matrix_vectors(data, positions)
+  names(vectors) <- known[positions]
+  vectors
 }
 
 # The same columns with only the rows that all of them have.
@@ -50,10 +74,13 @@ code_label <- function(code) {
 }
 
 one_vector <- function(x, arg, call) {
+  if (is.numeric(x) && !is.array(x)) {
+    return(x)
+  }
   if (length(dim(x)) == 2L && ncol(x) == 1L) {
     return(if (is.data.frame(x)) x[[1L]] else x)
   }
-  if (length(dim(x)) > 1L) {
+  if (length(dim(x)) > 1L && !inherits(x, "Surv")) {
     abort_input(
       c("{.arg {arg}} must be one variable, not a table of {ncol(x)} columns.",
         i = "Pass a table as {.arg data} and name two columns, or {.fn dep_scan} every pair."),
@@ -74,15 +101,12 @@ one_vector <- function(x, arg, call) {
 }
 
 given_vectors <- function(given, call) {
-  if (length(given) == 0L) {
-    return(NULL)
-  }
-  if (!is.matrix(given) && (!is.list(given) || inherits(given, "POSIXlt"))) {
+  if (!is.matrix(given) && !is.list(given) || inherits(given, c("POSIXlt", "Surv"))) {
     return(list(given = one_vector(given, "given", call)))
   }
   names <- if (is.matrix(given)) colnames(given) else names(given)
   vectors <- if (is.matrix(given)) matrix_vectors(given) else .subset(given)
-  names(vectors) <- if (is.null(names) || !all(nzchar(names))) {
+  names(vectors) <- if (is.null(names) || any(is_blank(names))) {
     paste0("given", seq_along(vectors))
   } else {
     names
@@ -97,7 +121,7 @@ abort_not_data <- function(x, data, call) {
 }
 
 column_positions <- function(names, known, arg, call) {
-  if (arg != "given" && (length(names) != 1L || !(is.character(names) || is.factor(names)))) {
+  if (length(names) != 1L || !(is.character(names) || is.factor(names))) {
     abort_argument(names, "one column name when `data` is given", arg, call)
   }
   match_names(names, known, arg, "column", call)
@@ -105,6 +129,10 @@ column_positions <- function(names, known, arg, call) {
 
 check_chosen_columns <- function(positions, known, call) {
   names <- known[positions]
+  # Then no name is used twice, in the call or in `data`.
+  if (sum(known %in% names) == length(names) && anyDuplicated.default(positions) == 0L) {
+    return(invisible())
+  }
   if (sum(known %in% names) > length(unique(positions))) {
     variable_names(known[known %in% names], "data", call)
   }
@@ -146,12 +174,13 @@ abort_unordered <- function(columns, call) {
 }
 
 # A matrix in one column has as many rows as the rest; as_column() refuses it.
-check_lengths <- function(vectors, names, call) {
-  rows <- vapply(vectors, NROW, 0, USE.NAMES = FALSE)
+check_lengths <- function(vectors, call) {
+  rows <- lengths(vectors, use.names = FALSE)
+  if (any(rows != rows[1L])) rows <- vapply(vectors, NROW, 0)
   other <- which(rows != rows[1L])[1L]
   if (!is.na(other)) {
     abort_input(
-      c("{.arg x} has {rows[1L]} value{?s}, but {.arg {names[other]}} has {rows[other]}.",
+      c("{.arg x} has {rows[1L]} value{?s}, but {.arg {names(vectors)[other]}} has {rows[other]}.",
         i = "Each variable needs one value for each row.",
         i = if (other > 2L) "To name columns in {.arg given}, pass the table as {.arg data}."),
       class = "length", call = call

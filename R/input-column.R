@@ -1,15 +1,71 @@
-# One vector as doubles.
+# One vector as numbers or codes.
 #
-# Returns `values` (NA where missing), `levels` (NULL unless the values are codes) and `kind`:
-# "number", "ordered" (a logical, or an ordered or two-level factor) or "category". Factors and
-# text are coded 1 to k over the levels that occur. Categories are an error unless `categories`.
+# Returns `values` (NA where missing), `levels` (NULL unless the values are a factor's or text's
+# codes) and `kind`: "number", "ordered" (a logical, or an ordered or two-level factor) or
+# "category". Numbers are doubles and logicals stay logicals. Factors and text are coded 1 to k over
+# the levels that occur. Categories are an error unless `categories`.
 as_column <- function(x, name, categories = FALSE, call = parent.frame()) {
-  column <- convert_column_cpp(x, name, categories, call)
-  values <- column$values <- as.double(column$values)
-  check_finite(
-    list(names = name, rows = length(values), kinds = column$kind, values = list(values)), call
-  )
-  column
+  if (is.array(x) || is.object(x) && !is.factor(x)) {
+    x <- unwrap_column(x, name, call)
+  }
+  if (is.factor(x) || is.character(x)) {
+    text_column(x, name, categories, call)
+  } else if (is.logical(x)) {
+    new_column(`attributes<-`(x, NULL), "ordered")
+  } else if (is.double(x) || is.integer(x)) {
+    new_column(as.double(unclass(x)))
+  } else {
+    abort_column_type(x, name, call)
+  }
+}
+
+new_column <- function(values, kind = "number", levels = NULL) {
+  list(values = values, kind = kind, levels = levels)
+}
+
+# factor(cylinders) is meant; a factor of many prices was misread.
+most_trusted_levels <- 10L
+
+text_column <- function(x, name, categories, call) {
+  is_factor <- is.factor(x)
+  used <- if (is_factor) used_levels(`attributes<-`(x, NULL), attr(x, "levels")) else text_levels(x)
+  count <- length(used$levels)
+  if (count == 0L) {
+    return(new_column(as.double(used$codes)))
+  }
+  if (are_durations(used$levels)) {
+    return(new_column(duration_seconds(used$levels, used$codes)))
+  }
+  if (is_factor && (count <= 2L || is.ordered(x))) {
+    return(new_column(used$codes, "ordered", used$levels))
+  }
+  if (!is_factor || count > most_trusted_levels) {
+    check_not_stored_as_text(used$levels, used$codes, is_factor, name, call)
+  }
+  if (2 * sum(used$counts == 1L) > sum(used$counts)) abort_labels(used$levels, name, call)
+  if (!categories) abort_category(used$levels, name, call)
+  new_column(used$codes, "category", used$levels)
+}
+
+# Leaves out the levels that are blank or unused. The codes are copied only if they change.
+used_levels <- function(codes, levels) {
+  levels <- as.character(levels)
+  counts <- tabulate(codes, length(levels))
+  used <- counts > 0L & !is_blank(levels)
+  if (!all(used)) {
+    codes <- match(seq_along(levels), which(used))[codes]
+  }
+  list(codes = codes, levels = levels[used], counts = counts[used])
+}
+
+# The levels are in the order of their bytes, so that the codes depend on neither the order of the
+# rows nor the locale.
+text_levels <- function(text) {
+  found <- number_strings_cpp(text)
+  distinct <- text[found$first]
+  levels <- unique.default(distinct)
+  levels <- levels[order(as_utf8(levels), method = "radix")]
+  used_levels(match(distinct, levels)[found$numbers], levels)
 }
 
 abort_column_type <- function(x, name, call) {
@@ -24,11 +80,14 @@ abort_column_type <- function(x, name, call) {
 
 # Undoes the classes whose stored values are not the numbers they stand for.
 unwrap_column <- function(x, name, call) {
-  if (is.array(x) && length(x) != nrow(x)) {
+  if (is.array(x) && length(unclass(x)) != nrow(x)) {
+    is_survival <- inherits(x, "Surv")
+    what <- if (is_survival) "holds survival times, in" else "is a matrix of"
     abort_input(
       c(
-        "Column {.val {name}} is a matrix of {ncol(x)} columns.",
-        i = "Make each of them a column of its own."
+        "Column {.val {name}} {what} {ncol(x)} columns.",
+        i = if (is_survival) "Censored times need a survival model. Leave the column out.",
+        i = if (!is_survival) "Make each of them a column of its own."
       ),
       class = "column_type", call = call
     )

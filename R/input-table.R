@@ -1,16 +1,56 @@
-# The one intake: a data frame or matrix as numbers that the core can read.
+# The one intake: a data frame or matrix as numbers and codes that the core can read.
 #
-# Returns `names`, `rows`, `kinds` (see as_column()) and `values`, which is a double matrix or a
-# list of double vectors. Plain doubles are not copied.
+# Returns `names`, `rows`, and for each column its `kinds`, `levels` and `values` (see as_column()).
+# `values` is a list of vectors, or the matrix of doubles that came in. Plain doubles are not
+# copied, so a result that keeps them must duplicate them.
 as_table <- function(data, categories = FALSE, arg = "data", call = parent.frame()) {
   if (isS4(data) && inherits(data, "Matrix")) {
     data <- as.matrix(data)
   }
-  as_table_cpp(data, categories, arg, call)
+  rows <- table_shape(data, arg, call)[1L]
+  names <- variable_names(column_names(data), arg, call)
+  if (is.data.frame(data)) {
+    check_fields_were_split(data, arg, call)
+    read_columns(.subset(data), names, categories, call)
+  } else if (is.numeric(data) && !inherits(data, "integer64")) {
+    if (!is.double(data)) storage.mode(data) <- "double"
+    checked_table(data, names, rows, call = call)
+  } else {
+    vectors <- matrix_vectors(data)
+    check_fields_were_split(vectors, arg, call)
+    read_columns(vectors, names, categories, call)
+  }
 }
 
-# Whether a matrix with a class stores the numbers that it stands for.
-stores_its_numbers <- function(matrix) is.numeric(matrix) && !inherits(matrix, "integer64")
+# The same for a list of vectors of one length.
+read_columns <- function(vectors, names, categories, call) {
+  attributes(vectors) <- NULL
+  kinds <- rep.int("number", length(names))
+  levels <- vector("list", length(names))
+  for (j in seq_along(vectors)) {
+    if (!is.double(vectors[[j]]) || !is.null(attributes(vectors[[j]]))) {
+      column <- as_column(vectors[[j]], names[j], categories, call)
+      vectors[[j]] <- column$values
+      kinds[j] <- column$kind
+      levels[j] <- list(column$levels)
+    }
+  }
+  checked_table(vectors, names, length(vectors[[1L]]), kinds, levels, call)
+}
+
+checked_table <- function(values, names, rows, kinds = rep.int("number", length(names)),
+                          levels = vector("list", length(names)), call) {
+  table <- list(names = names, rows = rows, kinds = kinds, levels = levels, values = values)
+  found <- inspect_table_cpp(table, run_control(1L, call))
+  if (length(found$infinite) > 0L) abort_infinite(names[found$infinite[2L]], found$infinite[1L], call)
+  if (found$copies > 0) warn_joined_rows(found$copies, rows)
+  table
+}
+
+column_names <- function(data) {
+  names <- if (is.data.frame(data)) attr(data, "names") else colnames(data)
+  names %||% default_names(ncol(data))
+}
 
 # `value`, which was read from `data`, in a form that a result can keep. data.table changes columns
 # in place, so that setorder() would otherwise shuffle some columns of a stored table.
@@ -26,15 +66,15 @@ subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(
     rows_of(table$values[columns], rows)
   }
   list(
-    names = table$names[columns], rows = length(rows), kinds = table$kinds[columns], values = values
+    names = table$names[columns], rows = length(rows), kinds = table$kinds[columns],
+    levels = table$levels[columns], values = values
   )
 }
 
 table_matrix <- function(table) {
   # Called as a function, `attributes<-` shares a long vector's values instead of copying them.
-  `attributes<-`(
-    unlist(table$values, use.names = FALSE), list(dim = c(table$rows, length(table$names)))
-  )
+  values <- `attributes<-`(unlist(table$values, use.names = FALSE), NULL)
+  `attributes<-`(as.double(values), list(dim = c(table$rows, length(table$names))))
 }
 
 table_column <- function(table, j) {
@@ -56,7 +96,7 @@ complete_table <- function(table) {
 default_names <- function(count) sprintf("V%d", seq_len(count))
 
 table_shape <- function(data, arg, call) {
-  shape <- dim(data)
+  shape <- if (is.data.frame(data)) c(.row_names_info(data, 2L), length(data)) else dim(data)
   if (length(shape) != 2L || !(is.array(data) || is.data.frame(data))) {
     abort_input(
       c(
@@ -75,7 +115,8 @@ table_shape <- function(data, arg, call) {
 }
 
 variable_names <- function(names, arg, call) {
-  attributes(names) <- NULL
+  # A copy, since data.table::setnames() changes the names of any data frame in place.
+  names <- c(as.character(names), character())
   if (!all(validEnc(names))) {
     abort_input(
       c(
@@ -85,10 +126,10 @@ variable_names <- function(names, arg, call) {
       class = "bad_names", call = call
     )
   }
-  if (anyNA(names) || !all(nzchar(names))) {
+  if (any(is_blank(names))) {
     abort_input(
       c(
-        "Column {which(is.na(names) | !nzchar(names))[1]} of {.arg {arg}} has no name.",
+        "Column {which(is_blank(names))[1]} of {.arg {arg}} has no name.",
         i = "Variables go by name: name the column, or leave it out."
       ),
       class = "bad_names", call = call
@@ -106,15 +147,25 @@ variable_names <- function(names, arg, call) {
   names
 }
 
-check_finite <- function(table, call) {
-  cell <- first_infinite_cpp(table)
-  if (length(cell) > 0L) {
-    abort_input(
-      c(
-        "Column {.val {table$names[cell[2]]}} is infinite in row {cell[1]}.",
-        i = "{.code log(0)} and division by zero do this. Correct it, or set it to {.val {NA}}."
-      ),
-      class = "infinite_value", call = call
-    )
-  }
+abort_infinite <- function(name, row, call) {
+  abort_input(
+    c(
+      "Column {.val {name}} is infinite in row {row}.",
+      i = "{.code log(0)} and division by zero do this. Correct it, or set it to {.val {NA}}."
+    ),
+    class = "infinite_value", call = call
+  )
 }
+
+warn_joined_rows <- function(copies, rows) {
+  warn_data(
+    c(
+      "{format_count(copies)} of the {format_count(rows)} rows repeat another row exactly, as a join
+       or a resample makes them.",
+      i = "Each counts as an observation of its own, which makes relations look surer than they are.",
+      i = "If they are copies, remove them with {.fn unique}."
+    ),
+    class = "joined_rows"
+  )
+}
+

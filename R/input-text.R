@@ -38,13 +38,10 @@ matches_whole <- function(text, pattern) {
 # Text that is missing or holds only spaces: no value in a column, and no name of a node.
 is_blank <- function(text) is.na(text) | matches_whole(text, "")
 
-# In the order of their bytes, so that codes depend on neither the row order nor the locale.
-sorted_values <- function(text) {
-  values <- unique.default(text)
-  values[order(as_utf8(values), method = "radix")]
+are_durations <- function(levels) {
+  all(grepl(":", levels, fixed = TRUE, useBytes = TRUE)) &&
+    all(matches_whole(levels, duration_pattern))
 }
-
-are_durations <- function(levels) all(matches_whole(levels, duration_pattern))
 
 duration_seconds <- function(levels, codes) {
   fields <- strsplit(gsub("[^0-9:.]", "", levels, useBytes = TRUE), ":", fixed = TRUE)
@@ -57,8 +54,9 @@ shown_text <- function(text) {
 }
 
 check_not_stored_as_text <- function(levels, codes, is_factor, name, call) {
-  # factor(school_id) is meant.
-  if (is_factor && all(matches_whole(levels, "-?\\d+"))) {
+  # The last byte starts a full-width digit. factor(school_id) is meant.
+  has_digit <- any(grepl("[0-9\\xEF]", levels, perl = TRUE, useBytes = TRUE))
+  if (!has_digit || is_factor && all(matches_whole(levels, "-?\\d+"))) {
     return(invisible())
   }
   forms <- rep(NA_character_, length(levels))
@@ -152,7 +150,7 @@ abort_category <- function(levels, name, call) {
 
 # A file read with the wrong separator has each line, or most of it, in its first column.
 check_fields_were_split <- function(columns, arg, call) {
-  first <- columns[[1L]]
+  first <- .subset2(columns, 1L)
   if (!is.character(first) && !is.factor(first)) {
     return(invisible())
   }

@@ -43,12 +43,17 @@ draw_scan_pairs <- function(scan, top, call = parent.frame()) {
   rows <- utils::head(which(scan$n > 0L), top)
   check_has_pairs(length(rows), call)
   about <- table_about(scan, "scan")
+  read_pair <- function(names) {
+    suppressWarnings(
+      dependence_columns(names[1L], names[2L], data = about$data), "condep_warning_joined_rows"
+    )
+  }
   pairs <- lapply(rows, function(row) {
     names <- c(scan$from[row], scan$to[row])
-    pair <- dependence_columns(names[1L], names[2L], data = about$data)
+    pair <- read_pair(names)
     # A target goes on the vertical axis, and else a column with levels, whose names fit there.
     if (!is.null(about$target) || !is.null(pair$levels[[1L]])) {
-      pair <- dependence_columns(names[2L], names[1L], data = about$data)
+      pair <- read_pair(rev(names))
     }
     complete_columns(pair)
   })

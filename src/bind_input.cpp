@@ -1,10 +1,17 @@
+// The loops over rows that the intake needs; see R/input-table.R.
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <unordered_map>
 
+#include "core/data/repeats.h"
+#include "core/support/simd.h"
 #include "host.h"
+
+using namespace condep;
 
 // bit64 keeps each integer in the bits of a double. Its methods may not be loaded, or installed.
 // [[Rcpp::export(rng = false)]]
@@ -18,20 +25,37 @@ Rcpp::NumericVector integer64_values_cpp(Rcpp::NumericVector bits) {
   return values;
 }
 
+// Numbers the strings by their addresses, in a quarter of the time of match(x, unique(x)). The same
+// text in two encodings gets two numbers. `first` is where each number first occurs.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List count_missing_cpp(SEXP table) {
-  const condep::Table view = condep::table_view(table);
-  Rcpp::NumericVector rows(view.rows);
-  Rcpp::NumericVector columns(view.columns.size());
-  double* in_row = rows.begin();
-  for (R_xlen_t j = 0; j < columns.size(); ++j) {
-    int in_column = 0;
-    for (std::size_t i = 0; i < view.rows; ++i) {
-      const int missing = std::isnan(view.columns[j][i]) ? 1 : 0;
-      in_row[i] += missing;
-      in_column += missing;
-    }
-    columns[j] = in_column;
+SEXP number_strings_cpp(Rcpp::CharacterVector text) {
+  Rcpp::IntegerVector numbers(Rcpp::no_init(text.size()));
+  const SEXP* strings = STRING_PTR_RO(text);
+  std::unordered_map<SEXP, int> known;
+  std::vector<int> first;
+  for (int i = 0, rows = text.size(), *number = numbers.begin(); i < rows; ++i) {
+    const auto [entry, is_new] = known.try_emplace(strings[i], static_cast<int>(first.size()) + 1);
+    if (is_new) first.push_back(i);
+    number[i] = entry->second;
   }
-  return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("columns") = columns);
+  return named_list({{"numbers", SEXP{numbers}}, {"first", SEXP{wrap_positions(first)}}});
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP inspect_table_cpp(SEXP table, SEXP control) {
+  return run(control, [&](Control& core) {
+    const Table view = coded_table_view(table);
+    return named_list({{"infinite", SEXP{wrap_positions(first_infinite(view))}},
+                       {"copies", Rf_ScalarReal(joined_copies(view, core))}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP count_missing_cpp(SEXP table) {
+  const MissingCounts counts = count_missing(coded_table_view(table));
+  return named_list({{"rows", SEXP{to_vector<REALSXP>(counts.in_row)}},
+                     {"columns", SEXP{to_vector<REALSXP>(counts.in_column)}}});
+}
+
+// [[Rcpp::export(rng = false)]]
+bool avx2_enabled_cpp() { return avx2_enabled(); }

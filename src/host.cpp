@@ -1,7 +1,5 @@
 #include "host.h"
 
-#include <algorithm>
-#include <chrono>
 #include <memory>
 #include <new>
 #include <string_view>
@@ -12,38 +10,26 @@
 namespace condep {
 namespace {
 
-constexpr double kSecondsBeforeProgress = 2;
 constexpr std::size_t kLargeVector = 1 << 16;
-
-// The elements of a run_control() that the host fills in, so that they last from job to job.
-constexpr R_xlen_t kStarted = 2;
-constexpr R_xlen_t kBar = 3;
-
-double seconds_now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 class RHost : public Host {
  public:
-  explicit RHost(SEXP control) : control_(control) {
-    if (TYPEOF(control) != VECSXP || XLENGTH(control) <= kBar) fail_damaged_result();
-    if (Rf_isNull(VECTOR_ELT(control, kStarted))) {
-      SET_VECTOR_ELT(control, kStarted, Rf_ScalarReal(seconds_now()));
-    }
-  }
+  explicit RHost(SEXP control) : control_(control) {}
 
   int threads() override { return Rf_asInteger(call_r("thread_count", {control_})); }
 
   void poll(const char* label, double done, double total) override {
-    Rcpp::checkUserInterrupt();
-    // A worker of a future plan gets no interrupt; see R/workers.R.
-    if (!Rf_isNull(Rf_GetOption1(Rf_install("condep.lifeline")))) call_r("check_lifeline", {});
-    if (seconds_now() - Rf_asReal(VECTOR_ELT(control_, kStarted)) < kSecondsBeforeProgress) return;
-    const bool is_counted = label != nullptr;
-    const Shield text(Rf_mkString(is_counted ? label : "Working"));
-    const Shield steps(Rf_ScalarReal(is_counted ? done : 0));
-    const Shield all_steps(Rf_ScalarReal(is_counted ? total : 0));
-    SET_VECTOR_ELT(control_, kBar, call_r("show_progress", {control_, text, steps, all_steps}));
+    // Rcpp's own check would turn the error of setTimeLimit() into an interrupt.
+    Rcpp::unwindProtect([] {
+      R_CheckUserInterrupt();
+      return R_NilValue;
+    });
+    if (label == nullptr) {
+      call_r("poll", {control_});
+    } else {
+      call_r("poll", {control_, Shield(Rf_mkString(label)), Shield(Rf_ScalarReal(done)),
+                      Shield(Rf_ScalarReal(total))});
+    }
   }
 
  private:
@@ -101,8 +87,6 @@ SEXP allocate_vector(SEXPTYPE type, std::size_t length) {
   if (vector == R_NilValue) throw std::bad_alloc();
   return vector;
 }
-
-void poll_host(SEXP control) { RHost(control).poll(nullptr, 0, 0); }
 
 Table coded_table_view(SEXP table) {
   const SEXP kinds = field(table, "kinds");

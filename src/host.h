@@ -40,9 +40,6 @@ Rcpp::Vector<Type> to_vector(const Range& values) {
   return copy;
 }
 
-/// For a long loop in R: throws on an interrupt, and shows progress once the call has lasted.
-void poll_host(SEXP control);
-
 /// Views a value of as_table() in R, which must outlive the view.
 Table table_view(SEXP table);
 

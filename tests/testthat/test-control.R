@@ -45,7 +45,7 @@ test_that("a long call shows progress, and an interrupt leaves a working session
 test_that("the jobs of one call count as one wait, and share one bar", {
   skip_on_cran()
   control <- run_control(1)
-  partial_cor_cpp(diag(2), control)
+  poll(control)
   expect_null(control$bar)
   Sys.sleep(2)
   suppressMessages(partial_cor_cpp(diag(2500), control))
@@ -71,4 +71,29 @@ test_that("every kernel gives the same bits with and without AVX2", {
   without <- callr::r(answers, env = c(callr::rcmd_safe_env(), CONDEP_NO_AVX2 = "1"))
   expect_false(without$avx2)
   expect_identical(without[-1], withr::with_preserve_seed(answers())[-1])
+})
+
+test_that("no bar is shown in a knitted document, on a worker, or against the user's option", {
+  bar_under <- function(...) {
+    withr::local_options(...)
+    control <- run_control(1, environment())
+    control$started <- proc.time()[["elapsed"]] - 10
+    suppressMessages(poll(control))
+    control$bar$label
+  }
+  expect_identical(bar_under(cli.progress_show_after = 5), "Working")
+  expect_null(bar_under(cli.progress_show_after = 60))
+  expect_null(bar_under(cli.progress_show_after = Inf))
+  expect_null(bar_under(knitr.in.progress = TRUE))
+  expect_null(bar_under(condep.worker = TRUE))
+})
+
+test_that("a time limit is an error that can be caught", {
+  withr::local_seed(1)
+  data <- noise(3000, 100)
+  withr::defer(setTimeLimit())
+  for (threads in 1:2) {
+    setTimeLimit(elapsed = 0.3)
+    expect_error(dep_scan(data, threads = threads), "elapsed time limit")
+  }
 })

@@ -7,7 +7,7 @@ test_that("dates, times, durations and logicals are numbers", {
   expect_identical(values_of(as.difftime(c(2, 5), units = "mins")), c(2, 5))
   expect_identical(values_of(scale(c(1, 2, 3))), c(-1, 0, 1))
   expect_identical(
-    as_column(c(TRUE, NA, FALSE), "x")[1:2], list(values = c(1, NA, 0), kind = "ordered")
+    as_column(c(TRUE, NA, FALSE), "x")[1:2], list(values = c(TRUE, NA, FALSE), kind = "ordered")
   )
 })
 
@@ -28,5 +28,18 @@ test_that("a column that is not one value for each row is refused by name", {
   expect_refused(as_column(list(1, 2), "{x}"), "column_type", "\\{x\\}")
   expect_refused(as_column(c(1i, 2i), "z"), "column_type", "complex")
   expect_refused(as_column(diag(2), "m"), "column_type", "2 columns")
-  expect_refused(as_column(c(1, NA, -Inf), "a-b"), "infinite_value", "a-b.*row 3")
+  expect_refused(as_table(list2DF(list(`a-b` = c(1, NA, -Inf)))), "infinite_value", "a-b.*row 3")
+})
+
+test_that("survival times are refused by name, however they come", {
+  skip_if_not_installed("survival")
+  data <- survival::lung[c("age", "sex")]
+  data$outcome <- survival::Surv(survival::lung$time, survival::lung$status)
+  expect_refused(ggm_select(data), "column_type", "outcome.*survival times")
+  expect_refused(dep_scan(data), "column_type", "outcome")
+  expect_refused(dep_test("age", "outcome", data = data), "column_type", "outcome")
+  expect_refused(dep_test(data$age, data$sex, data$outcome), "column_type", "given")
+  expect_refused(mic(data$age, data$outcome), "column_type", "survival times")
+  expect_refused(dag_test("age -> sex -> outcome", data), "column_type", "outcome")
+  expect_refused(dag_effects("age -> outcome", data, "age", "outcome"), "column_type", "outcome")
 })

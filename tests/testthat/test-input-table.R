@@ -53,3 +53,35 @@ test_that("results keep their names when a data frame is later renamed in place"
   expect_identical(node_table(fit)$node, c("mpg", "wt"))
   expect_identical(attr(scan, "scan")$variables, c("mpg", "wt"))
 })
+
+test_that("rows that a join multiplied get one warning, and all count", {
+  withr::local_seed(1)
+  for (rows in c(20, 300, 50000)) {
+    data <- as.data.frame(noise(rows, 3))
+    for (order in list(rep(seq_len(rows), 3), rep(seq_len(rows), each = 3))) {
+      expect_warning(
+        table <- as_table(data[order, ]), paste(format_count(2 * rows), "of the.*unique"),
+        class = "condep_warning_joined_rows"
+      )
+      expect_equal(table$rows, 3 * rows)
+    }
+  }
+  joined <- data[sample(300, replace = TRUE), ]
+  calls <- alist(
+    dep_test("V1", "V2", "V3", joined), mic(joined$V1, joined$V2), dep_scan(joined),
+    mutual_info(joined$V1, joined$V2), ggm_select(joined), dag_test("V1 -> V2 -> V3", joined)
+  )
+  for (call in calls) expect_length(capture_warnings(eval(call)), 1)
+  expect_warning(as_table(iris[rep(1:150, 2), ], TRUE), class = "condep_warning_joined_rows")
+})
+
+test_that("rows that are equal by chance get no warning", {
+  withr::local_seed(1)
+  for (rows in c(30, 100, 1000, 30000)) {
+    x <- stats::rnorm(rows)
+    y <- x + stats::rnorm(rows)
+    for (digits in 0:2) expect_no_warning(as_table(round(cbind(x, y), digits)))
+    expect_no_warning(as_table(pmax(cbind(x, y) - 1, 0)))
+    expect_no_warning(as_table(noise(rows, 12) + x > 0))
+  }
+})

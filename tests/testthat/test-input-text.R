@@ -10,10 +10,10 @@ test_that("factors are coded in the order of the levels that occur", {
   rating <- ordered(c("high", "low", NA, "high"), c("low", "middle", "high", "top"))
   expect_identical(
     as_column(rating, "x"),
-    list(values = c(2, 1, NA, 2), kind = "ordered", levels = c("low", "high"))
+    list(values = c(2L, 1L, NA, 2L), kind = "ordered", levels = c("low", "high"))
   )
-  expect_identical(as_column(factor(c("yes", "", "no")), "x")$values, c(2, NA, 1))
-  expect_identical(as_column(addNA(factor(c("b", NA, "a"))), "x")$values, c(2, NA, 1))
+  expect_identical(as_column(factor(c("yes", "", "no")), "x")$values, c(2L, NA, 1L))
+  expect_identical(as_column(addNA(factor(c("b", NA, "a"))), "x")$values, c(2L, NA, 1L))
 })
 
 test_that("other text is a category where categories are allowed", {
@@ -58,5 +58,13 @@ test_that("a file read with the wrong separator is named as such", {
   for (separator in c(";", "\t", "|")) {
     lines <- gsub(" ", separator, c("a b c", "1 2 3", "4 5 6"))
     expect_refused(as_table(utils::read.csv(text = lines)), "unsplit_fields", "separator")
+  }
+})
+
+test_that("blank means the same for a value, a column's name and a node's name", {
+  for (blank in c("", " \t", "\u00a0", "\u2003", "\u3000", "\ufeff")) {
+    expect_identical(as_column(factor(c("a", blank, "b")), "x")$values, c(1L, NA, 2L))
+    expect_refused(as_table(stats::setNames(cars, c("speed", blank))), "bad_names", "Column 2")
+    expect_identical(node_table(as_dag(data.frame(from = "a", to = blank)))$node, "a")
   }
 })

@@ -29,4 +29,14 @@ inline void widen_codes(const int* codes, std::size_t rows, double* values) {
   }
 }
 
+/// The row and column of the first infinite value, or nothing.
+std::vector<int> first_infinite(const Table& table);
+
+struct MissingCounts {
+  std::vector<int> in_row;
+  std::vector<int> in_column;
+};
+
+MissingCounts count_missing(const Table& table);
+
 }  // namespace condep
