@@ -76,5 +76,3 @@ show_progress <- function(control, label, done, total) {
 
 # A seed for the core's random streams, from R's generator.
 draw_seed <- function() sample.int(2^50, 1L) - 1
-
-poll_cpp <- poll

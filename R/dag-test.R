@@ -52,15 +52,15 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   check_limit(length(dag$nodes), "tested_nodes", "Test parts of the graph.")
   table <- node_columns(dag, data)
 
-  poll_cpp(control) # The wait starts here.
+  poll(control) # The wait starts here.
   implied <- dag_implied(dag, threads)
-  poll_cpp(control)
+  poll(control)
   selected <- intersect(dag$nodes[dag$selected], table$names)
   statements <- implied_statements(implied, selected, table$names)
-  poll_cpp(control)
+  poll(control)
   check_test_columns(table, statements, method, control$frame)
   tests <- named_tests(test_statements_cpp(table, statements, match(method, test_methods), control))
-  poll_cpp(control)
+  poll(control)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
   columns <- c(
@@ -87,7 +87,7 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
 # An as_table() of the nodes that are observed, in node order and under the nodes' names.
 node_columns <- function(dag, data, call = parent.frame()) {
   shape <- table_shape(data, "data", call)
-  check_not_correlations(data, shape, call)
+  check_not_moments(data, call)
   names <- colnames(data) %||% default_names(ncol(data))
   node_of_column <- match_nodes(dag, names)
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))

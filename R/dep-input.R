@@ -29,6 +29,7 @@ passed_vectors <- function(x, y, given, call) {
 named_vectors <- function(x, y, given, data, call) {
   is_frame <- is.data.frame(data)
   if (!is_frame && !is.matrix(data)) abort_not_data(x, data, call)
+  check_not_moments(data, call)
   known <- column_names(data)
   positions <- c(
     column_positions(x, known, "x", call), column_positions(y, known, "y", call),

@@ -50,8 +50,8 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   measures <- check_measures(measures, test)
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
   control <- run_control(threads)
+  check_not_moments(data)
   table <- as_table(data, categories = TRUE)
-  check_not_correlations(data, c(table$rows, length(table$names)))
   count <- check_scan_size(table, target, measures)
   position <- 0L
   if (!is.null(target)) {
@@ -121,7 +121,7 @@ scan_chunk <- function(range, table, target, outputs, threads) {
 
 # p.adjust() would sort again, and copy the column several times.
 adjust_sorted <- function(p_values, method, control) {
-  poll_cpp(control)
+  poll(control)
   if (method %in% c("BH", "fdr")) {
     return(adjust_sorted_cpp(p_values, control))
   }

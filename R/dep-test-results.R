@@ -128,16 +128,3 @@ check_contrasts <- function(table, statements, method, call) {
     check_limit(terms, "contrasts", "Merge rare levels.", call)
   }
 }
-
-# The tests need rows, and would take a correlation matrix for a few of them.
-check_not_correlations <- function(data, shape, call = parent.frame()) {
-  labelled <- shape[1L] == shape[2L] && !is.null(match_row_names(rownames(data), colnames(data)))
-  values <- if (labelled) unname(as.matrix(data))
-  if (is.numeric(values) && isSymmetric(values)) {
-    abort_input(
-      c("{.arg data} looks like a correlation or covariance matrix.",
-        i = "These tests need the observations themselves, one in each row."),
-      class = "needs_rows", call = call
-    )
-  }
-}

@@ -28,6 +28,7 @@ as_square_matrix <- function(x, n, call) {
 
 # For a function that needs rows, and would take a correlation matrix for a few of them.
 check_not_moments <- function(data, call = parent.frame()) {
+  check_not_counts(data, call)
   shape <- dim(data)
   if (length(shape) != 2L || shape[1L] < 2L || !(shape[2L] - shape[1L]) %in% 0:1) {
     return(invisible())
@@ -36,7 +37,7 @@ check_not_moments <- function(data, call = parent.frame()) {
   # A few rows of small whole numbers can be symmetric by chance.
   is_meant <- !is.null(square) &&
     (square$names_agree || any(square$values %% 1 != 0, na.rm = TRUE))
-  if (is_meant && !is_counts(data) && looks_like_moments(square$values)) {
+  if (is_meant && looks_like_moments(square$values)) {
     abort_input(
       c("{.arg data} looks like a correlation or covariance matrix.",
         i = "This needs the observations themselves, one in each row."
@@ -53,7 +54,7 @@ is_counts <- function(x) {
 check_not_counts <- function(x, call) {
   if (is_counts(x)) {
     abort_input(
-      c("{.arg x} is a table of counts, not of observations.",
+      c("The data are a table of counts, not of observations.",
         i = "Give each observation a row:
              {.code d <- as.data.frame(x); d[rep(seq_len(nrow(d)), d$Freq), -ncol(d)]}."
       ),

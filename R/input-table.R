@@ -52,12 +52,6 @@ column_names <- function(data) {
   names %||% default_names(ncol(data))
 }
 
-# `value`, which was read from `data`, in a form that a result can keep. data.table changes columns
-# in place, so that setorder() would otherwise shuffle some columns of a stored table.
-unshared <- function(value, data) {
-  if (inherits(data, "data.table")) rlang::duplicate(value) else value
-}
-
 # Some rows and columns, by position, of an as_table().
 subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(table$names)) {
   values <- if (is.matrix(table$values)) {
@@ -168,4 +162,3 @@ warn_joined_rows <- function(copies, rows) {
     class = "joined_rows"
   )
 }
-

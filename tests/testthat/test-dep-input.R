@@ -67,3 +67,10 @@ test_that("values of any size and spread are ranked as rank() does", {
 test_that("a table in the place of x is named before the arguments that follow it", {
   expect_error(dep_test(mtcars, "mpg", "wt"), "not a table of 11", class = "condep_error_argument")
 })
+
+test_that("a correlation matrix is not taken for a few observations", {
+  for (measure in c(dep_test, mutual_info, mic, mic_fit)) {
+    expect_refused(measure("mpg", "wt", data = cor(mtcars)), "needs_rows")
+    expect_refused(measure("mpg", "wt", data = as.data.frame(cov(mtcars))), "needs_rows")
+  }
+})

@@ -83,5 +83,6 @@ test_that("rows that are equal by chance get no warning", {
     for (digits in 0:2) expect_no_warning(as_table(round(cbind(x, y), digits)))
     expect_no_warning(as_table(pmax(cbind(x, y) - 1, 0)))
     expect_no_warning(as_table(noise(rows, 12) + x > 0))
+    expect_no_warning(as_table(noise(rows, 40) > 2.3))
   }
 })

@@ -13,7 +13,8 @@ namespace {
 // A table is suspect if this share of its distinct rows, and this many, occur more than once...
 constexpr double kLeastRepeatedShare = 1.0 / 3;
 constexpr double kLeastRepeated = 15;
-// ...and if no column's loss merges over this many distinct rows for each that is repeated.
+// ...and if leaving out each column in turn merges at most so many rows for each repeated one.
+// bench/studies/joined-rows.R tries these on real tables.
 constexpr double kMostMerged = 0.25;
 // A sample of 10 sqrt(n) rows holds about 50 pairs of copies if each row is there twice.
 constexpr double kSampleFactor = 10;
@@ -63,11 +64,12 @@ std::size_t copies_among(const Table& table, const std::vector<std::size_t>& row
   const double sampled = static_cast<double>(rows.size()) / table.rows;
   const double least = std::max(kLeastRepeated, kLeastRepeatedShare * sampled * whole.distinct);
   if (whole.repeated * leniency < least) return 0;
+  double merged = 0;
   for (std::size_t j = 0; j < table.columns.size(); ++j) {
     control.check();
     std::vector<std::uint64_t> without = keys;
     add_cell_keys(table, j, rows, -1, without);
-    const double merged = whole.distinct - count_keys(std::move(without)).distinct;
+    merged += whole.distinct - count_keys(std::move(without)).distinct;
     if (merged > kMostMerged * leniency * whole.repeated) return 0;
   }
   return rows.size() - static_cast<std::size_t>(whole.distinct);
