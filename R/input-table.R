@@ -42,7 +42,8 @@ checked_table <- function(values, names, rows, kinds = rep.int("number", length(
                           levels = vector("list", length(names)), call) {
   table <- list(names = names, rows = rows, kinds = kinds, levels = levels, values = values)
   found <- inspect_table_cpp(table, run_control(1L, call))
-  if (length(found$infinite) > 0L) abort_infinite(names[found$infinite[2L]], found$infinite[1L], call)
+  cell <- found$infinite
+  if (length(cell) > 0L) abort_infinite(names[cell[2L]], cell[1L], call)
   if (found$copies > 0) warn_joined_rows(found$copies, rows)
   table
 }
@@ -156,7 +157,7 @@ warn_joined_rows <- function(copies, rows) {
     c(
       "{format_count(copies)} of the {format_count(rows)} rows repeat another row exactly, as a join
        or a resample makes them.",
-      i = "Each counts as an observation of its own, which makes relations look surer than they are.",
+      i = "Each counts as an observation, which makes relations look surer than they are.",
       i = "If they are copies, remove them with {.fn unique}."
     ),
     class = "joined_rows"

@@ -26,3 +26,6 @@ awkward_pair <- function(n) {
   }
   list(x = coarsen(x), y = coarsen(y))
 }
+
+# For rows that are resampled on purpose, or in which one column recodes the other.
+allow_copies <- function(code) suppressWarnings(code, "condep_warning_joined_rows")

@@ -63,7 +63,7 @@ test_that("the default is within 0.04 nats of closed forms at 4,000 rows", {
   expect_near(log(2) - entropy_of(c(same, 1 - same)), of_normal(0.7, function(x) x > 0))
   expect_near(entropy_of(dpois(0:100, 20)), function() {
     counts <- rpois(n, 20)
-    mutual_info(counts, counts)
+    allow_copies(mutual_info(counts, counts))
   })
   expect_near(log(2), function() {
     present <- rbinom(n, 1, 0.5)
@@ -76,7 +76,7 @@ test_that("the default is within 0.04 nats of closed forms at 4,000 rows", {
   })
   expect_near(log(26), function() {
     labels <- sample(letters, n, TRUE)
-    mutual_info(labels, toupper(labels))
+    allow_copies(mutual_info(labels, toupper(labels)))
   })
 })
 
@@ -221,7 +221,8 @@ test_that("values that repeat by design are levels", {
   expect_silent(found <- mutual_info(design, design %% 7))
   expect_equal(found, log(7), tolerance = 0.02)
   state <- rep(1:50, 20)
-  expect_equal(mutual_info(state.name[state], state.area[state]), log(50), tolerance = 0.01)
+  found <- allow_copies(mutual_info(state.name[state], state.area[state]))
+  expect_equal(found, log(50), tolerance = 0.01)
   for (data in list(mtcars, iris, quakes, ChickWeight, npk)) {
     of_pair <- function(pair) mutual_info(pair[1], pair[2], data = data)
     expect_silent(utils::combn(names(data), 2, of_pair))

@@ -43,7 +43,9 @@ test_that("the whole procedure is repeated, as a loop in R would", {
   for (procedure in procedures) {
     fit <- procedure(data)
     rows <- if (nobs(fit) < 80) na.omit(data) else data
-    chosen <- replicate(300, adjacency_of(procedure(rows[sample(nrow(rows), replace = TRUE), ])))
+    chosen <- allow_copies(
+      replicate(300, adjacency_of(procedure(rows[sample(nrow(rows), replace = TRUE), ])))
+    )
     expected <- rowMeans(chosen, dims = 2)[lower.tri(diag(5))]
     inclusion <- edge_table(ggm_bootstrap(fit, 1500))$inclusion
     expect_within(inclusion, expected, 0.11)

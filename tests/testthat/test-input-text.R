@@ -65,5 +65,6 @@ test_that("blank means the same for a value, a column's name and a node's name",
   for (blank in c("", " \t", "\u00a0", "\u2003", "\u3000", "\ufeff")) {
     expect_identical(as_column(factor(c("a", blank, "b")), "x")$values, c(1L, NA, 2L))
     expect_refused(as_table(stats::setNames(cars, c("speed", blank))), "bad_names", "Column 2")
+    expect_identical(node_table(as_dag(data.frame(from = "a", to = blank)))$node, "a")
   }
 })
