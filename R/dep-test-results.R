@@ -5,7 +5,7 @@ test_methods <- c("auto", "linear", "discrete", "nonlinear")
 link_patterns <- c("monotone", "curved", "wavy", "groups")
 test_obstacles <- c(
   "fewer than 4 complete rows", "a variable is constant",
-  "the given variables leave no variation", "too few rows for the given variables"
+  "the given variables determine one of the two", "too few rows for the given variables"
 )
 
 single_test_methods <- c(test_methods, "mic")

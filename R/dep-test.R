@@ -17,12 +17,14 @@
 #'   curves, jumps and interactions as the data call for them. The test is then of the residuals,
 #'   and allows for noise that changes with the confounders. No test holds its level against every
 #'   confounder (Shah and Peters 2020); this one needs enough rows to learn their effects, about
-#'   fifty for each that is curved. Below thirty it takes on curves more readily, at some cost in
-#'   power, but can still reject too often. Levels of `x` and `y` past the 63 commonest (12, if
-#'   both are categories) are pooled with others, which costs only power.
+#'   fifty for each that is curved. With fewer it adjusts more readily, at a cost in power that is
+#'   large below ten rows for each confounder. Many jumps, or a wave in a curved sum of confounders,
+#'   can still make it reject too often. Levels of `x` and `y` past the 63 commonest (12, if both
+#'   are categories) are pooled with others, which costs only power.
 #' * `"linear"` is the t test of the Pearson partial correlation, as in [stats::lm()], and the F
 #'   test where `x` or `y` is a category. It misses curved links, and takes a curved confounder for
-#'   a link.
+#'   a link. Like `lm()` it assumes normal noise of one variance: with rare events, outliers or a
+#'   spread that differs between groups, its small p-values are far too small.
 #' * `"discrete"` takes every value as a level. It is the likelihood-ratio (G) test within the
 #'   strata of `given`, referred to the moments that G has for the observed margins, so it holds
 #'   its level in sparse tables. With several strata it is combined with the generalised
@@ -38,9 +40,9 @@
 #' @param conf_level The coverage of the interval.
 #' @param permutations For `"mic"`, the number of shuffles.
 #' @inheritParams mic
-#' @returns An `htest`, whose `p.value` is `NA` if the rows are too few or nothing varies. It also
-#'   has `n`, the rows used, and `pattern`, the form with the most evidence: `"monotone"`,
-#'   `"curved"`, `"wavy"`, or for a category `"groups"`.
+#' @returns An `htest`, whose `p.value` is `NA` if the rows are too few or nothing varies; a
+#'   warning gives the cause. It also has `n`, the rows used, and `pattern`, the form with the most
+#'   evidence: `"monotone"`, `"curved"`, `"wavy"`, or for a category `"groups"`.
 #'
 #'   The `estimate` is the partial correlation (under `"nonlinear"`, of normal scores), which is
 #'   near 0 for a link that bends back. With a category it is an association from 0 to 1: Cramer's

@@ -33,9 +33,9 @@ are categories. Rows with a missing value are left out.}
 available cores. The result does not depend on it.}
 }
 \value{
-An \code{htest}, whose \code{p.value} is \code{NA} if the rows are too few or nothing varies. It also
-has \code{n}, the rows used, and \code{pattern}, the form with the most evidence: \code{"monotone"},
-\code{"curved"}, \code{"wavy"}, or for a category \code{"groups"}.
+An \code{htest}, whose \code{p.value} is \code{NA} if the rows are too few or nothing varies; a
+warning gives the cause. It also has \code{n}, the rows used, and \code{pattern}, the form with the most
+evidence: \code{"monotone"}, \code{"curved"}, \code{"wavy"}, or for a category \code{"groups"}.
 
 The \code{estimate} is the partial correlation (under \code{"nonlinear"}, of normal scores), which is
 near 0 for a link that bends back. With a category it is an association from 0 to 1: Cramer's
@@ -61,12 +61,14 @@ With \code{given}, both variables are first regressed on the confounders, by a m
 curves, jumps and interactions as the data call for them. The test is then of the residuals,
 and allows for noise that changes with the confounders. No test holds its level against every
 confounder (Shah and Peters 2020); this one needs enough rows to learn their effects, about
-fifty for each that is curved. Below thirty it takes on curves more readily, at some cost in
-power, but can still reject too often. Levels of \code{x} and \code{y} past the 63 commonest (12, if
-both are categories) are pooled with others, which costs only power.
+fifty for each that is curved. With fewer it adjusts more readily, at a cost in power that is
+large below ten rows for each confounder. Many jumps, or a wave in a curved sum of confounders,
+can still make it reject too often. Levels of \code{x} and \code{y} past the 63 commonest (12, if both
+are categories) are pooled with others, which costs only power.
 \item \code{"linear"} is the t test of the Pearson partial correlation, as in \code{\link[stats:lm]{stats::lm()}}, and the F
 test where \code{x} or \code{y} is a category. It misses curved links, and takes a curved confounder for
-a link.
+a link. Like \code{lm()} it assumes normal noise of one variance: with rare events, outliers or a
+spread that differs between groups, its small p-values are far too small.
 \item \code{"discrete"} takes every value as a level. It is the likelihood-ratio (G) test within the
 strata of \code{given}, referred to the moments that G has for the observed margins, so it holds
 its level in sparse tables. With several strata it is combined with the generalised

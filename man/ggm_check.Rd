@@ -37,7 +37,9 @@ should make them independent.
 }
 \details{
 Where the neighbours of both would leave too few rows, those of the variable with fewer are used;
-they also separate the pair. Each test uses the rows in which its variables are observed.
+they also separate the pair. Each test uses the rows in which its variables are observed. A pair
+cannot be tested if the neighbours determine one of the two, as when all are facts about a few
+towns. The print then calls the check incomplete.
 }
 \examples{
 set.seed(1)

@@ -55,12 +55,23 @@ numeric_nulls <- list(
   counts = confounded(300, function(e, z) rpois(300, exp(z)) + 0),
   `product of two` = confounded(300, function(e, z, w) z * w + 0.5 * e, two),
   lognormal = confounded(300, function(e, z, w) exp(z + w + e), two),
-  `0 or 1, logistic` = confounded(300, function(e, z, w) 0 + (rlogis(300) < 2 * (z + w)), two)
+  `0 or 1, logistic` = confounded(300, function(e, z, w) 0 + (rlogis(300) < 2 * (z + w)), two),
+  `0 or 1, curved logistic` = confounded(300, function(e, z, w) {
+    0 + (rlogis(300) < 3 * (z^2 + sin(2 * w) - 1))
+  }, two),
+  `rare events` = confounded(300, function(e, z) 0 + (runif(300) < 0.03)),
+  `product of logarithms` = confounded(300, function(e, z, w) log(z) * log(w) / 4 + e, function() {
+    lapply(two(), function(z) exp(2 * z))
+  }),
+  `sine of a curved sum` = confounded(300, function(e, z, w) sin(z^2 + w) + 0.3 * e, two)
 )
 numeric_links <- list(
   `line, 0.12` = linked(function(x, z) 0.12 * x),
   `line, 0.2` = linked(function(x, z) 0.2 * x),
   `line, t noise` = linked(function(x, z) 0.12 * x, function(n) rt(n, 2)),
+  `line, lognormal` = function() {
+    transform(linked(function(x, z) 0.15 * x)(), x = exp(x), y = exp(y))
+  },
   `x^2` = linked(function(x, z) x^2),
   `0.15 x^2` = linked(function(x, z) 0.15 * x^2),
   `sin(2 x)` = linked(function(x, z) sin(2 * x))
@@ -82,7 +93,7 @@ effects <- list(
   straight = identity, parabola = function(z) z^2, sine = function(z) sin(2 * z),
   kink = function(z) 1.5 * abs(z), jump = function(z) 2 * (z > 0)
 )
-few_rows <- data.frame(n = c(50, 50, 100, 100), count = c(2, 3, 3, 5))
+few_rows <- data.frame(n = c(50, 50, 50, 100, 100, 150), count = c(2, 3, 5, 3, 5, 10))
 
 given_of <- function(data) names(data)[-(1:2)]
 ours <- function(method) function(data) dep_test("x", "y", given_of(data), data, method)$p.value

@@ -17,3 +17,16 @@ expect_level <- function(draw, method = "auto", times = 600) {
 random_table <- function(rows, columns, draw = stats::rnorm) {
   list2DF(stats::setNames(replicate(columns, draw(rows), FALSE), paste0("x", seq_len(columns))))
 }
+
+# The same table with its rows and columns in another order, and its numbers in other units.
+rearranged <- function(data) {
+  data[] <- lapply(data, function(x) if (is.numeric(x)) x * sample(c(1e-9, 3.7, 1e9), 1) else x)
+  data[sample(nrow(data)), sample(ncol(data))]
+}
+
+# The other columns of a table with a row for each pair, whichever way round the pairs are.
+by_sorted_pair <- function(pairs) {
+  pairs <- data.frame(pairs)
+  key <- paste(pmin(pairs$from, pairs$to), pmax(pairs$from, pairs$to))
+  as.list(pairs[order(key), setdiff(names(pairs), c("from", "to"))])
+}

@@ -115,3 +115,15 @@ test_that("tidy() takes broom's arguments for intervals", {
   expect_identical(tidy(result)$conf.low, result$tests$conf_low)
   expect_error(tidy(result, conf.level = 0.9), "again", class = "condep_error_argument")
 })
+
+test_that("the order of rows and columns, and the units, do not matter", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(1)
+  dag <- "dis -> zn -> rm -> medv; rad -> tax -> medv; dis -> lstat -> medv; chas -> rm"
+  for (method in c("auto", "linear")) {
+    expect_equal(
+      dag_test(dag, rearranged(MASS::Boston), method), dag_test(dag, MASS::Boston, method),
+      tolerance = 1e-6
+    )
+  }
+})

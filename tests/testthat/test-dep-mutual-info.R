@@ -272,3 +272,18 @@ test_that("threads do not change a search among many rows", {
   expect_identical(mutual_info(x, y, threads = 2), mutual_info(x, y, threads = 1))
   expect_identical(mutual_info(x, y, given, threads = 2), mutual_info(x, y, given, threads = 1))
 })
+
+test_that("on tied real data, order and units do not matter", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(1)
+  for (data in list(MASS::Boston, MASS::survey, mtcars)) {
+    for (method in rep(information_methods, 4)) {
+      names <- sample(names(data), sample(2:5, 1))
+      given <- names[-(1:2)]
+      expect_equal(
+        mutual_info(names[2], names[1], rev(given), rearranged(data), method),
+        mutual_info(names[1], names[2], given, data, method)
+      )
+    }
+  }
+})

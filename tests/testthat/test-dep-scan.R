@@ -159,3 +159,12 @@ test_that("a long scan is in the order that order() gives, on one thread or two"
     expect_lt(max(abs(scan$spearman - correlations[pairs])), 1e-12)
   }
 })
+
+test_that("no measure depends on the order of rows and columns, or on units", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(1)
+  for (data in list(MASS::Boston, MASS::survey, mtcars)) {
+    scan <- function(data) by_sorted_pair(dep_scan(data, measures = scan_measures))
+    expect_equal(scan(rearranged(data)), scan(data))
+  }
+})

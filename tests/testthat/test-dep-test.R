@@ -232,7 +232,7 @@ test_that("nothing to test gives NA and says why", {
     untestable(dep_test(rep(1, 9), 1:9, method = method), "constant")
   }
   for (method in c("linear", "nonlinear")) {
-    untestable(with(mtcars, dep_test(wt + qsec, mpg, list(wt, qsec), method = method)), "variation")
+    untestable(with(mtcars, dep_test(wt + qsec, mpg, list(wt, qsec), method = method)), "determine")
   }
 })
 
@@ -338,4 +338,40 @@ test_that("a column's name may be marked as bytes", {
   expect_identical(
     dep_test("mpg", "wt", name, rows)$p.value, dep_test("mpg", "wt", "hp", mtcars)$p.value
   )
+})
+
+test_that("the order of rows, of `given` and of the pair, and the units, do not matter", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(1)
+  check <- function(data, names, method = "auto") {
+    p_value <- function(data, names) {
+      suppressWarnings(dep_test(names[1], names[2], names[-(1:2)], data, method))$p.value
+    }
+    other <- c(names[2:1], rev(names[-(1:2)]))
+    expect_equal(log(p_value(rearranged(data), other)), log(p_value(data, names)), tolerance = 1e-6)
+  }
+  for (trial in 1:5) check(MASS::Boston, c("zn", "medv", "lstat", "rm", "dis", "tax", "rad"))
+  for (data in list(MASS::Boston, MASS::birthwt, MASS::survey, mtcars, npk)) {
+    for (trial in 1:8) {
+      names <- sample(names(data), sample(2:5, 1))
+      check(data, names)
+      check(data, names, "linear")
+    }
+  }
+  check(mtcars, c("cyl", "am", "vs", "gear"), "discrete")
+})
+
+test_that("50 rows hold the level with five curved confounders, or three jumps", {
+  withr::local_seed(1)
+  level <- function(effect, count) {
+    mean(replicate(400, {
+      z <- matrix(rnorm(50 * count), 50)
+      shared <- rowSums(effect(z))
+      dep_test(shared + rnorm(50), shared + rnorm(50), z)$p.value <= 0.05
+    }))
+  }
+  jump <- function(z) 2 * (z > 0)
+  expect_lte(level(jump, 3), 0.08)
+  expect_lte(level(jump, 5), 0.08)
+  expect_lte(level(function(z) sin(2 * z), 5), 0.08)
 })

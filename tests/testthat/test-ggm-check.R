@@ -55,3 +55,24 @@ test_that("the check prints its verdict", {
     ggm_check(ggm_fit(trees))
   })
 })
+
+test_that("the order of rows and columns, and the units, do not matter", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(1)
+  for (data in list(MASS::Boston, mtcars)) {
+    # A ring, so that the two ends of a pair have equally many neighbours.
+    graph <- data.frame(from = names(data), to = c(names(data)[-1], names(data)[1]))
+    check <- function(data) by_sorted_pair(ggm_check(suppressMessages(ggm_fit(data, graph))))
+    expect_equal(check(rearranged(data)), check(data), tolerance = 1e-6)
+  }
+})
+
+test_that("a pair that cannot be tested has its reason, and there is no all-clear", {
+  withr::local_seed(1)
+  data <- data.frame(town = rep(1:4, 25), x = rnorm(100), y = rnorm(100))
+  data$tax <- c(3, 9, 4, 7)[data$town]
+  check <- ggm_check(ggm_fit(data, ~ town:tax + town:x + town:y))
+  expect_identical(is.na(check$p_value), check$to == "tax")
+  expect_match(check$reason[check$to == "tax"], "determine")
+  expect_output(print(check), "The check is incomplete")
+})

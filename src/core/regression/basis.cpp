@@ -17,9 +17,7 @@ bool Basis::add(Series term) {
   return add(std::move(term), original);
 }
 
-bool Basis::add(Series term, double original, std::size_t first) {
-  // A term with less than this share of its squared length left is collinear, as in R's lm().
-  constexpr double kCollinearShare = 1e-14;
+bool Basis::add(Series term, double original, std::size_t first, double least_share) {
   remove_from(term, first);
   const std::size_t place = size() % kGroup;
   std::array<const double*, kGroup> group{};
@@ -28,7 +26,7 @@ bool Basis::add(Series term, double original, std::size_t first) {
   std::array<double, kGroup> overlaps{};
   inner_each(group.data(), place + 1, term.data(), term.size(), overlaps.data());
   const double left = overlaps[place];
-  if (left <= kCollinearShare * original) return false;
+  if (left <= least_share * original) return false;
   const double to_unit_length = 1 / std::sqrt(left);
   scale(term, to_unit_length);
   for (double& overlap : overlaps) overlap *= to_unit_length;
@@ -37,13 +35,13 @@ bool Basis::add(Series term, double original, std::size_t first) {
   return true;
 }
 
-void Basis::add_each(std::vector<Series> terms, const Series& originals) {
+void Basis::add_each(std::vector<Series> terms, const Series& originals, double least_share) {
   std::size_t removed = 0;  // From every term that still waits.
   for (std::size_t index = 0; index < terms.size(); ++index) {
     for (; removed + kGroup <= size(); removed += kGroup) {
       remove_group(removed, &terms[index], terms.size() - index);
     }
-    add(std::move(terms[index]), originals[index], removed);
+    add(std::move(terms[index]), originals[index], removed, least_share);
   }
 }
 

@@ -9,6 +9,9 @@
 
 namespace condep {
 
+/// A term with less than this share of its squared length left is collinear, as in R's lm().
+constexpr double kCollinearShare = 1e-14;
+
 /// Orthonormal vectors, built one at a time by modified Gram-Schmidt. Copies share their vectors.
 class Basis {
  public:
@@ -22,10 +25,11 @@ class Basis {
 
   /// The same for a term that had the squared length `original` before an earlier projection,
   /// and has none left on the vectors before `first`.
-  bool add(Series term, double original, std::size_t first = 0);
+  bool add(Series term, double original, std::size_t first = 0,
+           double least_share = kCollinearShare);
 
   /// The same for each of `terms`, in far fewer passes over memory.
-  void add_each(std::vector<Series> terms, const Series& originals);
+  void add_each(std::vector<Series> terms, const Series& originals, double least_share);
 
   /// Subtracts the projection on the vectors from `first` on.
   void remove_from(Series& values, std::size_t first = 0) const;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "core/regression/strata.h"
@@ -9,35 +12,58 @@
 namespace condep {
 namespace {
 
+// bench/studies/conditional-tests.R holds the cases that set the constants of this file.
+
 // What a term must add to the chi-square statistic. It is low, because a confounding term left out
 // spoils the level, while a needless one costs only a degree of freedom.
 constexpr double kTermPenalty = 5;
 // Akaike's, for each curve of a run.
 constexpr double kCurvePenalty = 2;
-// With fewer rows than this for each of several confounders, the effects that are not yet in the
-// model swell the residual variance so much that no single wave or jump stands out.
-constexpr std::size_t kFewRowsPerConfounder = 30;
-constexpr double kRunPenaltyInFewRows = 3;
+// With few rows for each of several confounders, the effects that are not yet in the model swell
+// the residual variance so much that no single jump stands out. So its penalty falls: by
+// kJumpRelief up to kScarceRows for each confounder, and by that times (kScarceRows / rows)^1.5
+// with more.
+constexpr double kJumpRelief = 3.4;
+constexpr double kScarceRows = 10;
+// A curve with less than this share of its squared length outside the model is passed over. On
+// values that cluster, each is nearly a sum of those before it, and rounding error would grow from
+// one to the next until it chose their directions.
+constexpr double kCollinearCurveShare = 2e-3;
 constexpr double kMostNewTerms = 200;
+constexpr std::size_t kFactorsPerNumber = 2;
 constexpr std::size_t kFactorsPerCategory = 12;
 
+// Which variable is crossed into the strata sooner: categories, then more levels, then more even
+// ones.
+std::tuple<bool, int, double> precedence(const Variable* variable) {
+  double unevenness = 0;
+  for (const int size : group_sizes(variable->ranked())) unevenness += 1.0 * size * size;
+  return {variable->is_category(), variable->levels(), -unevenness};
+}
+
 // Categories, and numbers with few values, are crossed into strata while these stay well filled.
-// The category with the most levels always is: it would need too many contrasts.
-RankedColumn strata_of(Variables given, Control& control) {
+// Variables of equal precedence enter together or not at all, so their order does not matter.
+RankedColumn strata_of(const Variables& given, Control& control) {
   constexpr int kFewValues = 10;
   constexpr int kRowsPerStratum = 10;
-  std::stable_sort(given.begin(), given.end(), [](const Variable* a, const Variable* b) {
-    return std::pair(a->is_category(), a->ranked().groups()) >
-           std::pair(b->is_category(), b->ranked().groups());
-  });
-  RankedColumn strata = single_stratum(given.front()->rows());
+  std::map<std::tuple<bool, int, double>, Variables, std::greater<>> tiers;
   for (const Variable* variable : given) {
-    if (!variable->is_category() && variable->ranked().groups() > kFewValues) continue;
+    if (variable->is_category() || variable->levels() <= kFewValues) {
+      tiers[precedence(variable)].push_back(variable);
+    }
+  }
+  RankedColumn strata = single_stratum(given.front()->rows());
+  for (const auto& tier : tiers) {
+    const Variables& equals = tier.second;
     control.check();
-    RankedColumn crossed = cross(strata, variable->ranked());
-    const bool is_largest_category = variable == given.front() && variable->is_category();
-    if (is_largest_category || crossed.groups() <= crossed.rows() / kRowsPerStratum) {
+    RankedColumn crossed = cross(strata, equals.front()->ranked());
+    for (std::size_t i = 1; i < equals.size(); ++i) crossed = cross(crossed, equals[i]->ranked());
+    if (crossed.groups() <= crossed.rows() / kRowsPerStratum) {
       strata = std::move(crossed);
+    } else if (strata.groups() == 1 && equals.front()->is_category()) {
+      // The largest category would need too many contrasts. Its equals get theirs, so the model is
+      // the same whichever is taken.
+      return equals.front()->ranked();
     }
   }
   return strata;
@@ -65,31 +91,17 @@ void cumulate(const std::vector<int>& order, const Series& residuals, Series& su
   for (; i < order.size(); ++i) sums[i] = sum += residuals[order[i]];
 }
 
-// The cumulative sum of the residuals peaks where their level jumps. Returns the last group before
-// the peak, unless its square stays below `least` times its variance.
-std::optional<int> largest_jump(const RankedColumn& column, const Series& sums, double least) {
-  const int rows = column.rows();
-  const auto variance = [n = 1.0 * rows](int i) { return (i + 1) * (n - (i + 1)); };  // Times n.
-  double peak = least / rows;
-  std::optional<int> peak_group;
-  constexpr int kBlock = 16;
-  for (int first = 0; first < rows - 1; first += kBlock) {
-    const int end = std::min(first + kBlock, rows - 1);
-    if (end == first + kBlock) {
-      double largest = 0;
-#pragma GCC unroll 16
-      for (int k = 0; k < kBlock; ++k) largest = std::max(largest, squared(sums[first + k]));
-      if (largest <= peak * std::min(variance(first), variance(end - 1))) continue;
-    }
-    for (int i = first; i < end; ++i) {
-      if (squared(sums[i]) <= peak * variance(i)) continue;
-      const int group = column.group[column.order[i]];
-      if (group == column.group[column.order[i + 1]]) continue;
-      peak = squared(sums[i]) / variance(i);
-      peak_group = group;
-    }
+// The cumulative sum of the residuals peaks where their level jumps. Returns the last place before
+// the jump, unless it explains less than `least`.
+std::optional<std::size_t> largest_jump(const Series& weights, const Series& sums, double least) {
+  std::optional<std::size_t> place;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const double gain = squared(sums[i]) * weights[i];
+    if (gain <= least) continue;
+    least = gain * (1 + 1e-9);
+    place = i;
   }
-  return peak_group;
+  return place;
 }
 
 // Ramsey's (1969) test: do low powers of the fitted values explain the residuals?
@@ -136,41 +148,38 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   // Strata alone leave nothing to find.
   if (model_.terms().size() == 0) return;
   several_confounders_ = given.size() > 1;
-  // The products to try grow with the square of the factors.
-  constexpr std::size_t kFewConfounders = 3;
-  factors_per_number_ = given.size() <= kFewConfounders ? 3 : 2;
   for (const Variable* variable : given) admit(*variable);
-  few_rows_ =
-      confounders_.size() > 1 && model_.rows() < kFewRowsPerConfounder * confounders_.size();
+  if (confounders_.size() < 2) return;
+  const double scarcity =
+      kScarceRows * static_cast<double>(confounders_.size()) / static_cast<double>(model_.rows());
+  jump_relief_ = kJumpRelief * std::pow(std::min(1.0, scarcity), 1.5);
 }
 
 void ConfounderModel::admit(const Variable& variable) {
   control_->check();
   const SeriesList& terms = variable.predictors().terms;
-  const std::size_t factors = variable.is_category() ? kFactorsPerCategory : factors_per_number_;
+  const std::size_t factors = variable.is_category() ? kFactorsPerCategory : kFactorsPerNumber;
   factors_.append(terms, 0, std::min(factors, terms.size()));
   if (!variable.is_discrete()) confounders_.push_back({&variable});
 }
 
 void ConfounderModel::grow(Residuals& residuals) {
-  // Rounding error, once the target is explained, is not worth fitting.
-  constexpr double kExplained = 1e-14;
   model_.update(residuals);
   const Series& left = residuals.values;
   Series scratch = new_series(left.size());
   while (has_room()) {
     control_->check();
     const double squared_length = inner(left, left);
-    if (!(squared_length > kExplained)) return;
+    if (!(squared_length > kCollinearShare)) return;  // The rest is rounding error.
     const double variance = squared_length / model_.residual_df();
     Move best;
     offer_terms(left, variance, best);
     for (std::size_t index = 0; index < confounders_.size(); ++index) {
-      const RankedColumn& column = confounders_[index].variable->ranked();
+      const Variable& variable = *confounders_[index].variable;
       if (left.size() > kManyRows) control_->check();
-      cumulate(column.order, left, scratch);
+      cumulate(variable.ranked().order, left, scratch);
       offer_curves(index, scratch, variance, best);
-      offer_jump(column, left, scratch, variance, best);
+      offer_jump(variable, left, scratch, variance, best);
     }
     if (several_confounders_) offer_products(left, variance, scratch, best);
     if (best.net_gain <= 0) return;
@@ -192,8 +201,7 @@ bool ConfounderModel::admit_fitted_values(const Series& target, const Series& re
   constexpr double kNotableShare = 0.2;
   if (inner(fitted, fitted) < kNotableShare) return false;
   if (only_if_bent && !is_bent(model_, fitted, residuals)) return false;
-  fitted_values_.push_back(
-      std::make_shared<const Variable>(rounded(std::move(fitted)), *first_given_));
+  fitted_values_.push_back(std::make_shared<const Variable>(std::move(fitted), *first_given_));
   admit(*fitted_values_.back());
   return true;
 }
@@ -219,24 +227,27 @@ void ConfounderModel::offer_curves(std::size_t index, const Series& sums, double
   const Features& curves = confounder.variable->predictors().curves;
   if (confounder.next_curve >= curves.size()) return;
   const Series products = curves.products_by_cumulative(sums);
-  double net_gain = few_rows_ ? -kRunPenaltyInFewRows : -kTermPenalty;
+  double net_gain = -kTermPenalty;
   for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
     net_gain += squared(products[curve]) / variance - kCurvePenalty;
     if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};
   }
 }
 
-void ConfounderModel::offer_jump(const RankedColumn& column, const Series& residuals,
+void ConfounderModel::offer_jump(const Variable& variable, const Series& residuals,
                                  const Series& sums, double variance, Move& best) const {
-  const double penalty = penalty_among(static_cast<double>(residuals.size()));
-  // Slopes and curves in the model hide most of a jump, so its true gain is larger than its peak.
-  const double least_peak = penalty / (few_rows_ ? 10 : 2);
-  const std::optional<int> last_below = largest_jump(column, sums, variance * least_peak);
-  if (!last_below) return;
+  const double penalty = penalty_among(static_cast<double>(residuals.size())) - jump_relief_;
+  // Curves in the model hide part of a jump, so its true gain is larger than its peak.
+  const auto place = largest_jump(variable.predictors().jump_weights, sums, variance * penalty / 2);
+  if (!place) return;
+  const RankedColumn& column = variable.ranked();
+  const int last_below = column.group[column.order[*place]];
   Series jump = new_series(residuals.size());
-  for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > *last_below;
+  for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > last_below;
   jump = model_.residuals(std::move(jump)).values;
-  const double net_gain = squared(inner(jump, residuals)) / variance / inner(jump, jump) - penalty;
+  const double length = inner(jump, jump);
+  if (length < kLeastJump) return;
+  const double net_gain = squared(inner(jump, residuals)) / variance / length - penalty;
   if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(jump)};
 }
 
@@ -244,7 +255,8 @@ void ConfounderModel::offer_products(const Series& residuals, double variance, S
                                      Move& best) const {
   const double penalty =
       penalty_among(static_cast<double>(factors_.size() * (factors_.size() + products_.size())));
-  // The product of two unrelated terms of length 1 has the squared length 1 / rows.
+  // The product of two unrelated terms of length 1 has the squared length 1 / rows. A shorter one
+  // gets no credit for that, so most products need not be formed.
   const auto rows = static_cast<double>(residuals.size());
 
   const auto offer_with = [&](const Series& term, std::size_t factor_count) {
@@ -255,7 +267,7 @@ void ConfounderModel::offer_products(const Series& residuals, double variance, S
       const double signal = squared(products[index]) / variance;
       if (signal * rows - penalty <= best.net_gain) continue;
       Series product = times(term, factors_[index]);
-      const double net_gain = signal / inner(product, product) - penalty;
+      const double net_gain = signal / std::max(inner(product, product), 1 / rows) - penalty;
       if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(product), true};
     }
   };
@@ -282,7 +294,7 @@ void ConfounderModel::take(Move move) {
       control_->check();
       curves.push_back(feature_curve(confounder.next_curve++, predictors.positions));
     }
-    model_.add_each(std::move(curves));
+    model_.add_each(std::move(curves), kCollinearCurveShare);
   }
 }
 

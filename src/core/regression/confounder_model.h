@@ -41,7 +41,7 @@ class ConfounderModel {
   void offer_terms(const Series& residuals, double variance, Move& best) const;
   // `sums` are the cumulative residuals in the confounder's order.
   void offer_curves(std::size_t index, const Series& sums, double variance, Move& best) const;
-  void offer_jump(const RankedColumn& column, const Series& residuals, const Series& sums,
+  void offer_jump(const Variable& variable, const Series& residuals, const Series& sums,
                   double variance, Move& best) const;
   // Overwrites `weighted`.
   void offer_products(const Series& residuals, double variance, Series& weighted, Move& best) const;
@@ -53,8 +53,7 @@ class ConfounderModel {
   LinearModel model_;
   double least_df_ = 0;
   bool several_confounders_ = false;
-  bool few_rows_ = false;
-  std::size_t factors_per_number_ = 0;
+  double jump_relief_ = 0;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.
   SeriesList factors_;

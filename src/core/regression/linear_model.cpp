@@ -30,17 +30,17 @@ bool LinearModel::is_constant_in_strata(const RankedColumn& column) const {
 void LinearModel::add(Series term) {
   std::vector<Series> terms;
   terms.push_back(std::move(term));
-  add_each(std::move(terms));
+  add_each(std::move(terms), kCollinearShare);
 }
 
-void LinearModel::add_each(std::vector<Series> terms) {
+void LinearModel::add_each(std::vector<Series> terms, double least_share) {
   Series originals;
   for (Series& term : terms) {
     control_->check();
     originals.push_back(inner(term, term));
     center(term);
   }
-  terms_.add_each(std::move(terms), originals);
+  terms_.add_each(std::move(terms), originals, least_share);
   noise_ = std::make_shared<RetainedNoise>();
 }
 

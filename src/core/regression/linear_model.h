@@ -36,7 +36,7 @@ class LinearModel {
 
   /// Passes over the terms that the model already holds.
   void add(Series term);
-  void add_each(std::vector<Series> terms);
+  void add_each(std::vector<Series> terms, double least_share);
 
   Residuals residuals(Series column) const;
 

@@ -25,11 +25,25 @@ Series group_positions(const RankedColumn& column, const Series& values) {
   return positions;
 }
 
+Series jump_weights(const RankedColumn& column, const Series& straight) {
+  const double rows = column.rows();
+  Series weights = new_series(column.rows());
+  double overlap = 0;
+  for (int group = 0; group + 1 < column.groups(); ++group) {
+    overlap += straight[column.first_row(group)] * column.group_size(group);
+    const int below = column.starts[group + 1];
+    const double left = below * (rows - below) / rows - overlap * overlap;
+    if (left > kLeastJump) weights[below - 1] = 1 / left;
+  }
+  return weights;
+}
+
 }  // namespace
 
 Predictors predictors_of_number(const RankedColumn& column, const Series& values,
                                 const Series& scores) {
-  // Values far from normal are dominated by a few rows, so then the scores lead.
+  // Values far from normal are dominated by a few rows, so then the scores lead. See the product of
+  // logarithms in bench/studies/conditional-tests.R.
   constexpr double kNearlyNormal = 0.88;
   const bool values_lead = inner(values, scores) > kNearlyNormal;
   const Series& lead = values_lead ? values : scores;
@@ -54,6 +68,7 @@ Predictors predictors_of_number(const RankedColumn& column, const Series& values
   add(times(other, other));
   add(map_rows(cube, other));
   predictors.terms = powers.vectors();
+  predictors.jump_weights = jump_weights(column, predictors.terms[0]);
 
   constexpr std::size_t kRowsPerCurve = 4;
   constexpr std::size_t kMostCurves = 48;

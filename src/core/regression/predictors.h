@@ -6,6 +6,9 @@
 
 namespace condep {
 
+/// A jump of height 1 with less squared length than this outside a model is already in it.
+constexpr double kLeastJump = 1e-6;
+
 /// What a variable offers to a regression that adjusts for it.
 struct Predictors {
   /// Orthonormal. For a number: low powers of its values and of its normal scores, a straight term
@@ -15,6 +18,9 @@ struct Predictors {
   /// of these positions are needed.
   Series positions;
   Features curves;
+  /// For a number: one over the squared length that the straight term leaves of a jump after each
+  /// place in the column's order; 0 between tied rows.
+  Series jump_weights;
 };
 
 /// `values` and `scores`, the normal scores, are standardized.

@@ -152,14 +152,4 @@ double as_correlation(double product) {
   return std::abs(product) < kRoundingError ? 0 : std::clamp(product, -1.0, 1.0);
 }
 
-Series rounded(Series values) {
-  const auto formula = [](auto& out, const auto& value) CONDEP_KERNEL {
-    // Adding this rounds to steps of 1e-12: far above rounding error, and below real differences.
-    constexpr double kRounder = 6144;
-    out = (value + kRounder) - kRounder;
-  };
-  set_rows(values.data(), values.size(), formula, values.data());
-  return values;
-}
-
 }  // namespace condep

@@ -99,7 +99,4 @@ Series standardized(Series values);
 /// An inner product of unit vectors as a correlation: within [-1, 1], and 0 if only rounding error.
 double as_correlation(double product);
 
-/// Computed values of a standardized size, with those that differ only by rounding error tied.
-Series rounded(Series values);
-
 }  // namespace condep

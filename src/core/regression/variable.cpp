@@ -63,6 +63,30 @@ Codes without_gaps(std::vector<int>& codes) {
   return {codes.data(), 1, levels};
 }
 
+// Gaps decide what is tied. Rounding to a grid would part equal values that lie on one of its
+// lines.
+RankedColumn rank_computed(Series& values) {
+  // In standard deviations: far above rounding error, and below real differences.
+  constexpr double kLeastGap = 1e-9;
+  const double least_gap = kLeastGap / std::sqrt(static_cast<double>(values.size()));
+  RankedColumn column = rank_column(values.data(), values.size(), ColumnKind::kNumber);
+  const auto are_tied = [&](int a, int b) { return values[b] - values[a] < least_gap; };
+  if (std::adjacent_find(column.order.begin(), column.order.end(), are_tied) ==
+      column.order.end()) {
+    return column;
+  }
+  column.starts.clear();
+  double previous = -std::numeric_limits<double>::infinity();
+  for (int place = 0; place < column.rows(); ++place) {
+    const int row = column.order[place];
+    if (values[row] - previous >= least_gap) column.starts.push_back(place);
+    previous = std::exchange(values[row], values[column.order[column.starts.back()]]);
+    column.group[row] = column.groups();
+  }
+  column.starts.push_back(column.rows());
+  return column;
+}
+
 }  // namespace
 
 Variable::Variable(const Table& table, std::size_t column, UntiedFeatures untied)
@@ -85,7 +109,9 @@ Variable::Variable(Series values, const Variable& like)
     : own_values_(std::move(values)),
       values_(own_values_.data()),
       rows_(like.rows_),
-      untied_(like.untied_) {}
+      untied_(like.untied_) {
+  ranked_.get([&] { return rank_computed(own_values_); });
+}
 
 Variable::Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows,
                    UntiedFeatures untied)
@@ -171,7 +197,7 @@ Features Variable::make_features() const {
 
 const Predictors& Variable::predictors() const {
   return predictors_.get([&] {
-    if (is_category()) return Predictors{features().columns(), {}, {}};
+    if (is_category()) return Predictors{features().columns(), {}, {}, {}};
     return predictors_of_number(ranked(), standard_values(), features().score());
   });
 }

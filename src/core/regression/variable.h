@@ -62,7 +62,8 @@ class Variable {
 
   /// Views a column of `table`.
   Variable(const Table& table, std::size_t column, UntiedFeatures untied);
-  /// Complete numbers for the rows of `like`.
+  /// Computed numbers for the rows of `like`, of about length 1. Those that differ only by rounding
+  /// error are tied.
   Variable(Series values, const Variable& like);
   /// Row i of `whole` as row destination[i] of `rows`, as in `move_rows()`. Views both.
   Variable(const Variable& whole, const std::vector<int>& destination, std::size_t rows,

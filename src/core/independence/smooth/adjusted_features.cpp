@@ -43,6 +43,8 @@ double mean_log_slope(const Series& values, const Series& scores, const std::vec
 
 // Effects add up on the scale of the values (a sum of causes) or more nearly on that of the normal
 // scores (a product of causes, wild rows). As Box and Cox did, take the likelier scale.
+// Without that, the lognormal link of bench/studies/conditional-tests.R loses two thirds of its
+// power.
 ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderModel& start) {
   constexpr double kAsGoodAsNormal = 0.99;
   const Series& values = variable.standard_values();
@@ -54,8 +56,13 @@ ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderMo
     const double df = fit.confounders.model().residual_df();
     return std::log(inner(residuals, residuals) / (df * df)) / 2;  // generalised cross-validation
   };
+  const auto is_exact = [](const ConfounderFit& fit) {
+    return inner(fit.residuals.values, fit.residuals.values) <= kCollinearShare;
+  };
   ConfounderFit of_values = plain_fit(start, values);
+  if (is_exact(of_values)) return of_values;
   ConfounderFit of_scores = plain_fit(start, scores);
+  if (is_exact(of_scores)) return of_scores;
   const double gain = log_spread(of_values) - log_spread(of_scores);
   return gain + mean_log_slope(values, scores, variable.ranked().order) > 0
              ? linked_fit(start, scores, std::move(of_scores))
@@ -94,7 +101,7 @@ void AdjustedFeatures::take_residuals(Residuals residuals, const Variable& varia
   if (unit.size() == 0) return;
   // Rows of high leverage would have small residuals in both variables of a test.
   of_residual_ranks_ =
-      Variable(rounded(times(unit[0], model.retained_noise().weight)), variable).make_features();
+      Variable(times(unit[0], model.retained_noise().weight), variable).make_features();
 }
 
 std::size_t AdjustedFeatures::size() const {

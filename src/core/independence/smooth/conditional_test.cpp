@@ -121,16 +121,26 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
   std::array<std::array<Series, Features::kLeading>, 2> rough;  // By side, then by partner.
   TestResult result;
   StrongestEvidence evidence;
+  StrongestEvidence before_pair;
+  std::pair<std::size_t, std::size_t> pair;
   for (const Component& part : parts) {
     control.check();
     const AdjustedFeatures& ranged = part.mirrored ? y : x;
     const AdjustedFeatures& other = part.mirrored ? x : y;
     const bool is_main = part.first == 0 && part.partner == 0;
-    if (!is_main && ranged.is_of_residuals()) {
+    // Both of a mirrored pair meet the same bar, so that x and y can change places.
+    if (std::pair(part.first, part.partner) != pair) before_pair = evidence;
+    pair = {part.first, part.partner};
+    const double bar = before_pair.to_beat(part.share);
+    if (!is_main && !x_is_category && part.first == part.partner) {
+      const Series correlations{0, inner(x.main(1), y.main(1))};
+      const bool can_screen = x.is_of_residuals() || y.is_of_residuals();
+      if (can_screen && !could_beat(bar, part, correlations, test.df())) continue;
+    } else if (!is_main && ranged.is_of_residuals()) {
       Series& correlations = rough[part.mirrored][part.partner];
       if (correlations.empty())
         correlations = ranged.rough_correlations(part, other.main(part.partner));
-      if (!could_beat(evidence.to_beat(part.share), part, correlations, test.df())) continue;
+      if (!could_beat(bar, part, correlations, test.df())) continue;
     }
 
     const ProductTest::Outcome outcome = test(ranged.range(part), other.partner(part.partner));
