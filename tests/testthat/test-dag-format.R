@@ -82,3 +82,89 @@ test_that("a file is read with a byte-order mark and Windows line ends, but only
   expect_error(dag_read(tempdir()), class = "condep_error_file")
   expect_error(dag_write("a -> b", file.path(file, "no", "folder")), class = "condep_error_file")
 })
+
+# A diagram on `names` with random edges, roles and numbers of very different sizes.
+random_diagram <- function(names, drawn = TRUE) {
+  size <- length(names)
+  pairs <- utils::combn(size, 2)
+  pairs <- pairs[, sample(ncol(pairs), sample(size + 2, 1)), drop = FALSE]
+  numbers <- function(count) rnorm(count) * 10^sample(c(0, 0, -17, 22), count, TRUE)
+  some <- function(values) replace(values, runif(length(values)) < 0.7, NA)
+  graph <- igraph::make_graph(c(pairs), n = size)
+  igraph::edge_attr(graph) <- list(
+    type = sample(c("->", "->", "->", "<->"), ncol(pairs), TRUE), beta = some(numbers(ncol(pairs)))
+  )
+  igraph::vertex_attr(graph) <- c(
+    list(name = names, latent = seq_len(size) %in% sample(size, sample(0:3, 1))),
+    if (drawn) {
+      list(
+        exposure = runif(size) < 0.2, adjusted = runif(size) < 0.2, x = numbers(size),
+        y = numbers(size), label = some(paste(rev(names), "!"))
+      )
+    }
+  )
+  as_dag(graph)
+}
+
+test_that("random diagrams mean the same to dagitty", {
+  skip_if_not_installed("dagitty")
+  withr::local_seed(1)
+  names <- setdiff(awkward_names, beyond_dagitty(awkward_dag()))
+  for (i in 1:25) {
+    dag <- random_diagram(sample(c(names, "edge", "bb", "Graph", "1e5"), 6))
+    peer <- dagitty::dagitty(dag_format(dag))
+    expect_setequal(names(peer), dag$nodes)
+    expect_setequal(as.character(dagitty::latents(peer)), dag$nodes[dag$latent])
+    back <- dag_contents(as_dag(peer))
+    contents <- dag_contents(dag)
+    # dagitty keeps three decimals of a position.
+    places <- c("x", "y")
+    expect_lt(max(abs(back$nodes[places] - contents$nodes[places]) / (1 + abs(back$nodes[places]))), 1e-3)
+    back$nodes[places] <- contents$nodes[places]
+    expect_equal(back, contents)
+  }
+})
+
+test_that("what dagitty would misread is not written for it", {
+  expect_match(dag_format('a [pos="6e-17,1e22"]'), "0.00000000000000006,10000000000000000000000")
+  for (name in c("node", "graph", "constructor", "end\\", "two\nlines")) {
+    dag <- as_dag(data.frame(from = name, to = "b"))
+    expect_error(dag_format(dag), class = "condep_error_format")
+    file <- withr::local_tempfile()
+    expect_warning(dag_write(dag, file), "dagitty cannot", class = "condep_warning_format")
+    expect_equal(dag_read(file), dag)
+  }
+  expect_error(dag_format('"a\\\nb"', "dot"), class = "condep_error_format")
+})
+
+test_that("random diagrams come back whole from Graphviz", {
+  skip_if_not(nzchar(Sys.which("gvpr")))
+  withr::local_seed(1)
+  for (i in 1:25) {
+    dag <- random_diagram(sample(c(awkward_names, strrep("long name ", 30), "a\\N"), 6))
+    input <- withr::local_tempfile()
+    dag_write(dag, input, "dot")
+    back <- as_dag(system2("gvpr", c("-c", "''", shQuote(input)), stdout = TRUE))
+    expect_equal(dag_contents(back), dag_contents(dag))
+  }
+})
+
+test_that("sem() fits a diagram and nothing more", {
+  skip_if_not_installed("lavaan")
+  withr::local_seed(1)
+  for (text in c("a -> b; a -> c", "a -> c <- b")) {
+    fit <- lavaan::sem(dag_format(text, "lavaan"), dag_simulate(text, 100))
+    expect_equal(lavaan::fitMeasures(fit, "df")[[1]], 1)
+  }
+  expect_equal(dag_format("f [latent]; f -> a; f -> b [beta=2]", "lavaan"), "f =~ 2*b + a")
+
+  names <- c("a", "b.1", "c_2", "group", "start", "level", "efa", "e1", "t1", "T")
+  for (i in 1:40) {
+    dag <- random_diagram(sample(names, 7), drawn = FALSE)
+    text <- dag_format(dag, "lavaan")
+    expect_equal(dag_contents(as_dag(text)), dag_contents(dag), info = text)
+    rows <- lavaan::parTable(suppressWarnings(lavaan::sem(text, do.fit = FALSE)))
+    is_edge <- rows$op %in% c("~", "=~", "~~") & rows$lhs != rows$rhs & !rows$ustart %in% 0
+    expect_equal(sum(is_edge), length(dag$from), info = text)
+  }
+})

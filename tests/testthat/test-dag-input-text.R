@@ -97,3 +97,84 @@ test_that("a model string may have a byte-order mark, and its faults are located
     expect_equal(c(error$line, error$column), c(2, 3))
   }
 })
+
+test_that("what dagitty itself writes is read", {
+  expect_equal(as_dag('dag { a -> b [beta="NA"] }'), as_dag("a -> b"))
+  expect_equal(as_dag("pdag { a -> b }"), as_dag("a -> b"))
+  expect_equal(as_dag('dag { graph [bb="0,0,1,1"] a -> b }'), as_dag('bb="0,0,1,1" a -> b'))
+  expect_error(as_dag("pdag { a -> b -- c }"), "column 15", class = "condep_error_syntax")
+})
+
+test_that("stored files keep the names that dagitty and Graphviz reserve", {
+  dag <- as_dag('dag {\ngraph [exposure,pos="6e-17,1"]\nnode\ngraph -> node\n}')
+  expect_equal(dag[c("nodes", "exposure")], list(nodes = c("graph", "node"), exposure = 1L))
+  expect_equal(as_dag('digraph {\n  "a\\\nb" [label="a&#92;&#92;\nb"];\n}')$nodes, "a\\\nb")
+})
+
+test_that("formats that are not read are named", {
+  expect_error(as_dag("X E @1,2\nY O @2,2\n\nX Y"), "old format", class = "condep_error_syntax")
+  expect_error(as_dag("X E\nY O\nZ 1\n\nX Y\nZ X Y"), "old format")
+  expect_error(as_dag("Graph Nodes:\nX1;X2\n\nGraph Edges:\n1. X1 --> X2"), "Tetrad")
+  expect_error(as_dag('graph [ directed 1 node [ id 0 label "a" ] ]'), "GML")
+})
+
+test_that("DOT has subgraphs, lists, defaults, ports and continued names", {
+  dot <- function(text) as_dag(paste("digraph {", text, "}"))
+  expect_equal(edges_of(dot("a -> subgraph { b c }")), c("a -> b", "a -> c"))
+  expect_equal(edges_of(dot("subgraph s { a, b -> c }")), c("a -> c", "b -> c"))
+  expect_equal(dot("a; node [latent=true]; u; a; { node [latent=false] v } w")$latent, c(2, 4))
+  expect_equal(dot('"lo\\\nng":p:n -> "a" + "b" -> <<i>c</i>>')$nodes, c("long", "ab", "<i>c</i>"))
+  expect_equal(dot('node [label="\\N"]; a [target="_blank"]'), dot("a"))
+  expect_warning(dot("{a b} [latent=true]"), "latent", class = "condep_warning_ignored_attribute")
+})
+
+test_that("DOT is read as DoWhy, bnlearn, causal-learn and igraph write it", {
+  expect_equal(as_dag('digraph { U [observed="no"]; x [observed=yes]; U -> x }')$latent, 1)
+  expect_equal(edges_of('digraph { edge [dir=forward] "A" -> "B" ; }'), "A -> B")
+  expect_equal(edges_of("digraph { a -> b [dir=both, arrowtail=none] }"), "a -> b")
+  for (ends in c("dir=none", "arrowhead=none", "dir=both, arrowtail=odot")) {
+    expect_error(as_dag(paste("digraph { a -> b [", ends, "] }")), "only the edges")
+  }
+  dag <- as_dag(c(
+    '"a \\"b" [latent,pos="1,2"]; "c\\d" [label=C]; "a \\"b" -> "c\\d" [beta=0.5,pos="3,4"]',
+    '"c\\d" <-> e; 7 -> e'
+  ))
+  file <- withr::local_tempfile()
+  suppressWarnings(igraph::write_graph(igraph::as.igraph(dag), file, "dot"))
+  expect_equal(dag_read(file), dag)
+})
+
+test_that("random DOT has the nodes, edges and marks that Graphviz reads", {
+  skip_if_not(nzchar(Sys.which("gvpr")))
+  withr::local_seed(1)
+  pick <- function(...) sample(c(...), 1)
+  # Edges go from the first kind of node to the second, so there is no cycle.
+  kinds <- list(c("a", '"b\\\nc"', "-1.5", "<d>", "e:p"), c("X", '"Y" + "Z"', '"node"', "W:p:n"))
+  mark <- function() pick("[latent=true]", "[latent=false]", '[latent=""]', "[color=red]")
+  arrow <- function() pick("[dir=both]", "[dir=forward]", '[dir=""]', "[color=red]")
+  nodes <- function(kind) paste(sample(kinds[[kind]], pick(1, 1, 2)), collapse = ", ")
+  term <- function(kind) {
+    opening <- pick("", "subgraph", paste0("subgraph s", kind))
+    pick(nodes(kind), paste(opening, "{", pick("", paste("node", mark())), nodes(kind), "}"))
+  }
+  statements <- function(depth) {
+    paste(collapse = pick(";", "\n"), replicate(4, switch(sample(4 + (depth < 2), 1),
+      paste(term(1), "->", term(2), pick("", arrow())),
+      paste(nodes(pick(1, 2)), mark()),
+      paste("node", mark()),
+      paste("edge", arrow()),
+      paste(pick("", "subgraph t"), "{", statements(depth + 1), "}")
+    )))
+  }
+  texts <- replicate(150, paste(pick("", "strict"), "digraph {", statements(0), "}"))
+  program <- 'BEG_G { print("graph") }
+    N { print(name, hasAttr($, "latent") && aget($, "latent") == "true" ? " latent" : "") }
+    E { print(tail.name, hasAttr($, "dir") && aget($, "dir") == "both" ? " <-> " : " -> ", head.name) }'
+  lines <- system2("gvpr", shQuote(program), input = texts, stdout = TRUE)
+  expected <- split(lines, cumsum(lines == "graph"))
+  for (i in seq_along(texts)) {
+    dag <- as_dag(texts[i])
+    found <- c(paste0(dag$nodes, ifelse(has_role(dag, "latent"), " latent", "")), edges_of(dag))
+    expect_equal(sort(found), sort(unique(expected[[i]][-1])), info = texts[i])
+  }
+})

@@ -19,3 +19,9 @@ test_that("the plot names each test and marks the rejected ones", {
   expect_tidy_plot(plot(result))
   expect_tidy_plot(plot(dag_test("speed -> dist", cars)))
 })
+
+test_that("a factor model is not said to be beyond refutation", {
+  result <- dag_test("f [latent]; f -> {mpg wt hp disp}", mtcars)
+  expect_output(print(result), "no independence of observed variables")
+  expect_output(print(result), "lavaan::sem")
+})
