@@ -51,21 +51,24 @@ text_dag <- function(text, arg, call, control) {
   )
   if (is_failure(parsed) && !parsed$kind %in% names(syntax_problems)) dag_value(parsed, call)
   # No other language is valid dagitty with an edge.
-  fields <- if (length(parsed$from) == 0L) other_text_fields(text, parsed, arg, call)
+  fields <- if (length(parsed$from) == 0L) other_text_fields(as_utf8(text), parsed, arg, call)
   new_dag(fields %||% parsed_fields(parsed, text, arg, call), call, control)
 }
 
+# The bytes are UTF-8, but may lack that mark: setting it would copy a long text.
 joined_lines <- function(lines, arg, call) {
-  lines <- as_utf8(unclass(lines))
-  is_bad <- is.na(lines) | !validUTF8(lines)
-  if (any(is_bad)) {
-    abort_input(
-      "Line {which(is_bad)[1]} of {.arg {arg}} is NA or not valid UTF-8.",
-      class = "encoding", call = call
-    )
+  lines <- unclass(lines)
+  if (anyNA(lines) || any(Encoding(lines) == "latin1") || !all(validUTF8(lines))) {
+    lines <- as_utf8(lines)
+    bad <- which(is.na(lines) | !validUTF8(lines))
+    if (length(bad) > 0L) {
+      abort_input(
+        "Line {bad[1]} of {.arg {arg}} is NA or not valid UTF-8.",
+        class = "encoding", call = call
+      )
+    }
   }
-  text <- if (length(lines) == 1L) lines else paste(lines, collapse = "\n")
-  if (startsWith(text, "\ufeff")) substr(text, 2L, nchar(text)) else text
+  if (length(lines) == 1L) lines else paste(as_utf8(lines), collapse = "\n")
 }
 
 parsed_fields <- function(parsed, text, arg, call) {
@@ -74,13 +77,13 @@ parsed_fields <- function(parsed, text, arg, call) {
   if (!all(is.na(names)) && all(grepl("^[0-9]+$", nodes))) {
     nodes <- check_node_names(ifelse(is.na(names), nodes, names), arg, call)
   }
-  blank <- nodes[is_blank(nodes)]
+  blank <- if (!parsed$has_plain_ends) nodes[is_blank(nodes)]
   if (length(blank) > 0L) {
     place <- regexpr(paste0("[[|:\"<]", blank[1], "[]|:\">]"), text, perl = TRUE, useBytes = TRUE)
     abort_syntax(list(kind = "empty_name", indices = rep(max(place, 1L), 2L)), text, call)
   }
   # A model string has no quotes to show that a space is meant.
-  if (grepl("^\\s*\\[", substr(text, 1L, 100L))) check_padding(nodes, arg, call)
+  if (!parsed$has_plain_ends && grepl("^[^\\w\"{]*\\[", text, perl = TRUE)) check_padding(nodes, arg, call)
   if (length(parsed$ignored) > 0L) {
     warn_data("Ignored the attribute{?s} {.val {parsed$ignored}}.", "ignored_attribute")
   }
@@ -99,19 +102,20 @@ parsed_fields <- function(parsed, text, arg, call) {
 
 # What to do with text in which the parser found no edge. NULL accepts what it found.
 other_text_fields <- function(text, parsed, arg, call) {
-  code <- gsub("\"[^\"]*\"|[#!][^\r\n]*", "", text, perl = TRUE)
+  start <- sub("^\ufeff", "", text)
+  code <- gsub("\"[^\"]*\"|[#!][^\r\n]*", "", start, perl = TRUE)
   if (identical(parsed$nodes, character()) && !grepl("{", code, fixed = TRUE)) {
     abort_input("{.arg {arg}} is empty.", class = "syntax", call = call)
   }
   for (other in other_texts) {
-    if (grepl(other$pattern, text, perl = TRUE)) {
+    if (grepl(other$pattern, start, perl = TRUE)) {
       abort_input(c(other$problem, i = other$advice), class = "syntax", call = call)
     }
   }
   if (!is_failure(parsed)) {
     NULL
   } else if (grepl("~", code, fixed = TRUE) && !grepl("^\\s*\\[|->|<-|\\{", code)) {
-    lavaan_fields(text, call)
+    lavaan_fields(start, call)
   } else {
     abort_syntax(parsed, text, call)
   }
@@ -183,7 +187,8 @@ abort_syntax <- function(failure, text, call) {
     iconv(rawToChar(bytes[seq.int(from, length.out = size)]), "UTF-8", "UTF-8", sub = "")
   }
   tidy <- function(part) gsub("[[:cntrl:]]", " ", part)
-  lines <- strsplit(paste0(gsub("\r\n?", "\n", piece(1, first - 1)), "\n"), "\n", fixed = TRUE)[[1]]
+  read <- gsub("\r\n?", "\n", sub("^\ufeff", "", piece(1, first - 1)))
+  lines <- strsplit(paste0(read, "\n"), "\n", fixed = TRUE)[[1]]
   line <- length(lines)
   column <- nchar(lines[line]) + 1L
   before <- tidy(substr(lines[line], column - 30, column))

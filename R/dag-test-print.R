@@ -19,7 +19,7 @@ report_blocks.condep_dag_test <- function(x, ...) {
       graph_verdict(x),
       if (!is.na(x$p_value)) suspect_edge(tests, x$p_value <= 0.05),
       describe_fisher_c(x$fisher_c),
-      untested_note(tests$p_value),
+      untested_note(tests$p_value, tests$reason),
       if (has_holes) paste("Tests use as few as", count_of(min(tests$n), "row"), "(n)."),
       selected_note(x$selected)
     )),

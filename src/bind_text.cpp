@@ -79,6 +79,7 @@ SEXP parse_dag_cpp(SEXP text, int max_depth, int max_nodes, int max_edges, SEXP 
         Named("node_notes") = node_notes_to_r(diagram.node_notes, c),
         Named("edge_notes") = edge_notes_to_r(diagram.edge_notes),
         Named("ignored") = text_column(diagram.ignored, c, itself),
+        Named("has_plain_ends") = diagram.has_plain_ends,
         Named("strays") = wrap_positions(diagram.strays));
   });
 }

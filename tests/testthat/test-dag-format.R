@@ -88,7 +88,7 @@ random_diagram <- function(names, drawn = TRUE) {
   size <- length(names)
   pairs <- utils::combn(size, 2)
   pairs <- pairs[, sample(ncol(pairs), sample(size + 2, 1)), drop = FALSE]
-  numbers <- function(count) rnorm(count) * 10^sample(c(0, 0, -17, 22), count, TRUE)
+  numbers <- function(count) rnorm(count) * 10^sample(c(0, 0, -17, if (drawn) 22), count, TRUE)
   some <- function(values) replace(values, runif(length(values)) < 0.7, NA)
   graph <- igraph::make_graph(c(pairs), n = size)
   igraph::edge_attr(graph) <- list(
@@ -144,7 +144,7 @@ test_that("random diagrams come back whole from Graphviz", {
     dag <- random_diagram(sample(c(awkward_names, strrep("long name ", 30), "a\\N"), 6))
     input <- withr::local_tempfile()
     dag_write(dag, input, "dot")
-    back <- as_dag(system2("gvpr", c("-c", "''", shQuote(input)), stdout = TRUE))
+    back <- as_dag(system2("gvpr", c("-c", shQuote("BEG_G {}"), shQuote(input)), stdout = TRUE))
     expect_equal(dag_contents(back), dag_contents(dag))
   }
 })

@@ -44,8 +44,9 @@ test_that("a random term is named", {
 
 test_that("a very long formula needs no deep stack", {
   for (operator in c("+", ":")) {
-    right <- str2lang(paste0("x", 1:30000, collapse = operator))
-    expect_length(as_dag(eval(call("~", quote(y), right)))$from, 30000)
+    formula <- str2lang(paste("y ~", paste0("x", 1:50000, collapse = operator)))
+    class(formula) <- "formula"
+    expect_length(as_dag(formula)$from, 50000)
   }
 })
 
@@ -72,7 +73,7 @@ test_that("the models of lavaan's tutorial keep their fit through a DAG", {
       lavaan::HolzingerSwineford1939
     ),
     list(
-      "v =~ x1 + x2 + x3; t =~ x4 + x5 + x6; s =~ x7 + x8 + x9; g =~ v + t + s; g ~ ageyr + sex",
+      "v =~ x1 + x2 + x3; t =~ x4 + x5 + x6; s =~ x7 + x8 + x9; g =~ v + t + s; s ~ ageyr + sex",
       lavaan::HolzingerSwineford1939
     ),
     list(

@@ -2,14 +2,13 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "core/graph/mixed_graph.h"
 #include "core/graph/text/lexer.h"
-#include "core/support/failure.h"
 
 namespace condep {
 
@@ -54,20 +53,13 @@ struct TextLimits {
 };
 
 /// What a text says. Its strings view the text, which must outlive it, or `store`.
-struct Diagram {
+class Diagram {
+ public:
   /// The number of the node with this name, which may be new.
-  int node(std::string_view name, const TextLimits& limits) {
-    const auto [entry, is_new] = numbers.try_emplace(name, static_cast<int>(nodes.size()));
-    if (is_new) {
-      if (nodes.size() == limits.nodes) throw Failure("too_many_nodes");
-      nodes.push_back(name);
-    }
-    return entry->second;
-  }
+  int node(std::string_view name, const TextLimits& limits);
 
   NameStore store;
   std::vector<std::string_view> nodes;
-  std::unordered_map<std::string_view, int> numbers;
   /// As often as the text has them.
   std::vector<Edge> edges;
   /// These two end with the last node or edge that has attributes.
@@ -79,6 +71,17 @@ struct Diagram {
   std::vector<std::string_view> ignored;
   /// Nodes without edges that read like a word of another node's name: the b of "x -> a b".
   NodeSet strays;
+  /// Whether every name starts and ends with a visible ASCII character.
+  bool has_plain_ends = true;
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    int node = -1;
+  };
+  /// A table with linear probing. With std::unordered_map, a text of a million edges takes four
+  /// times as long to read.
+  std::vector<Slot> slots_ = std::vector<Slot>(64);
 };
 
 }  // namespace condep

@@ -84,8 +84,10 @@ constexpr std::array<bool, 256> kIsAsciiInName = [] {
 
 bool is_ascii_in_name(char byte) { return kIsAsciiInName[static_cast<unsigned char>(byte)]; }
 
-__attribute__((noinline)) std::size_t wide_name_bytes(std::string_view text, std::size_t offset) {
+__attribute__((noinline)) std::size_t wide_name_bytes(std::string_view text, std::size_t offset,
+                                                      bool is_dot) {
   const Character character = character_at(text, offset);
+  if (is_dot) return character.bytes;
   return is_space(character.code) || looks_like_syntax(character.code) ? 0 : character.bytes;
 }
 
@@ -124,7 +126,7 @@ void Lexer::switch_to_dot() {
 inline std::size_t Lexer::name_bytes_at(std::size_t offset) const {
   if (offset >= text_.size()) return 0;
   const auto byte = static_cast<unsigned char>(text_[offset]);
-  return byte < 0x80 ? kIsAsciiInName[byte] : wide_name_bytes(text_, offset);
+  return byte < 0x80 ? kIsAsciiInName[byte] : wide_name_bytes(text_, offset, is_dot_);
 }
 
 // Nearly every token is a plain name or a symbol after plain space, so those come first.
@@ -174,7 +176,7 @@ bool Lexer::skip_space() {
   bool passed_line_end = false;
   while (offset_ < text_.size()) {
     const Character character = character_at(text_, offset_);
-    if (is_space(character.code)) {
+    if (is_space(character.code) && name_bytes_at(offset_) == 0) {
       passed_line_end = passed_line_end || is_line_end(text_[offset_]);
       offset_ += character.bytes;
     } else if (character.code == '#' || (character.code == '/' && looking_at("//"))) {

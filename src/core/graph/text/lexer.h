@@ -51,6 +51,7 @@ class Lexer {
   Lexer(std::string_view text, NameStore& store) : text_(text), store_(&store) {}
 
   /// Reads DOT from here on: also ports, negative numerals, <html>, "a" + "b" and continued lines.
+  /// As in Graphviz, any character beyond ASCII can then be part of a bare name.
   void switch_to_dot();
   bool is_dot() const { return is_dot_; }
 

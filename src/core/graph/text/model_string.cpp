@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/support/failure.h"
+
 namespace condep {
 namespace {
 
@@ -30,12 +32,13 @@ std::size_t read_entry(std::string_view text, std::size_t start,
 
 }  // namespace
 
-Diagram parse_model_string(std::string_view text, const TextLimits& limits, Control& control) {
+Diagram parse_model_string(std::string_view text, std::size_t start, const TextLimits& limits,
+                           Control& control) {
   Diagram diagram;
   Progress progress(control, "Reading the graph", 0);
   std::vector<std::string_view> names;
   std::vector<std::string_view> parents;
-  for (std::size_t offset = text.find_first_not_of(kSpaces); offset < text.size();
+  for (std::size_t offset = start; offset < text.size();
        offset = text.find_first_not_of(kSpaces, offset)) {
     offset = read_entry(text, offset, names);
     parents.insert(parents.end(), names.begin() + 1, names.end());

@@ -383,8 +383,8 @@ class Parser {
 
 Diagram parse_diagram(std::string_view text, const TextLimits& limits, Control& control) {
   NameStore store;
-  if (Lexer(text, store).next().symbol == Symbol::kOpenBracket) {
-    return parse_model_string(text, limits, control);
+  if (const Token first = Lexer(text, store).next(); first.symbol == Symbol::kOpenBracket) {
+    return parse_model_string(text, first.offset, limits, control);
   }
   return Parser(text, limits, control).parse();
 }
