@@ -19,7 +19,7 @@
 #'
 #' `lavaan::sem()` adds covariances among the variables that have no cause, and among those that
 #' have no effect. The syntax fixes them at zero where the DAG has no `<->`, so that `sem()` fits
-#' the DAG and nothing more.
+#' the DAG and nothing more. With several predictors, call it with `fixed.x = FALSE`.
 #'
 #' @param dag A DAG, in any form that [as_dag()] takes.
 #' @param file The path of a file.
@@ -283,9 +283,11 @@ lavaan_text <- function(dag, call) {
     abort_format("lavaan", "an edge with the coefficient 0", call)
   }
   warn_left_out(dag, "lavaan", kept = c("the mark latent", "coefficients"))
-  is_free <- is.na(dag$beta)
-  factor <- replace(character(length(is_free)), !is_free, paste0(exact_number(dag$beta[!is_free]), "*"))
   latent <- has_role(dag, "latent")
+  dag <- with_zero_regressions(dag, latent)
+  is_free <- is.na(dag$beta)
+  factor <- character(length(is_free))
+  factor[!is_free] <- paste0(exact_number(dag$beta[!is_free]), "*")
   is_loading <- dag$type == "->" & latent[dag$from]
   regressions <- which(dag$type == "->" & !is_loading)
   # sem() fixes the first loading at 1 unless it has a value, so those with a value go first.
@@ -309,6 +311,22 @@ lavaan_text <- function(dag, call) {
   ))
 }
 
+# lavaan cannot fit a chain of covariances that leads more than one step away from the factors and
+# regressions. A regression with the coefficient 0 brings a pair in, and changes no model.
+with_zero_regressions <- function(dag, latent) {
+  covaries <- dag$type == "<->"
+  regresses <- !covaries & !latent[dag$from]
+  inside <- replace(latent, c(dag$from[regresses], dag$to[regresses]), TRUE)
+  outer <- covaries & !inside[dag$from] & !inside[dag$to]
+  ends <- function(edges) c(dag$from[edges], dag$to[edges])
+  if (any(ends(outer) %in% ends(covaries & !outer))) {
+    added <- list(dag$from[outer], dag$to[outer], rep("->", sum(outer)), double(sum(outer)))
+    fields <- c("from", "to", "type", "beta")
+    dag[fields] <- Map(c, dag[fields], added)
+  }
+  dag
+}
+
 # The pairs that sem() would let covary, though no <-> joins them: observed predictors without a
 # cause, factors without a cause, and outcomes that neither predict nor measure anything.
 unwanted_covariances <- function(dag, regressions, loadings, call) {
@@ -325,7 +343,7 @@ unwanted_covariances <- function(dag, regressions, loadings, call) {
   groups <- lapply(groups, sort)
   from <- unlist(lapply(groups, function(group) group[sequence(seq_along(group) - 1L)]))
   to <- unlist(lapply(groups, function(group) rep(group, seq_along(group) - 1L)))
-  key <- function(a, b) pmin(a, b) + as.double(pmax(a, b)) * length(dag$nodes)
-  kept <- !key(from, to) %in% key(dag$from, dag$to)[dag$type == "<->"]
+  size <- length(dag$nodes)
+  kept <- !edge_keys(from, to, "<->", size) %in% edge_keys(dag$from, dag$to, dag$type, size)
   list(from = from[kept], to = to[kept])
 }

@@ -135,13 +135,14 @@ other_texts <- list(
   ),
   list(
     pattern = "^\\s*Graph Nodes:",
-    problem = "This is a graph file of Tetrad or causal-learn.",
-    advice = "Export the graph from that program in Graphviz's DOT language, and read that."
+    problem = "This is a graph file of Tetrad.",
+    advice = "Export the graph from Tetrad in Graphviz's DOT language, and read that."
   ),
   list(
     pattern = "^\\s*(?:(?:Creator|Version).*\\s+)*graph\\s*\\[\\s*(?:directed|node|multigraph)\\s",
     problem = "This is a graph in GML.",
-    advice = "Read it with {.code igraph::read_graph(file, \"gml\")}, and pass on the result."
+    advice = "Read it with {.code igraph::read_graph(file, \"gml\")}, and give the vertices of that
+      graph their {.field name} and {.field latent}."
   )
 )
 

@@ -88,7 +88,7 @@ random_diagram <- function(names, drawn = TRUE) {
   size <- length(names)
   pairs <- utils::combn(size, 2)
   pairs <- pairs[, sample(ncol(pairs), sample(size + 2, 1)), drop = FALSE]
-  numbers <- function(count) rnorm(count) * 10^sample(c(0, 0, -17, if (drawn) 22), count, TRUE)
+  numbers <- function(count) rnorm(count) * 10^sample(c(-2, -17, if (drawn) c(0, 22)), count, TRUE)
   some <- function(values) replace(values, runif(length(values)) < 0.7, NA)
   graph <- igraph::make_graph(c(pairs), n = size)
   igraph::edge_attr(graph) <- list(
@@ -156,6 +156,8 @@ test_that("sem() fits a diagram and nothing more", {
     fit <- lavaan::sem(dag_format(text, "lavaan"), dag_simulate(text, 100))
     expect_equal(lavaan::fitMeasures(fit, "df")[[1]], 1)
   }
+  chain <- dag_format("mpg -> wt <-> hp <-> qsec", "lavaan")
+  expect_equal(lavaan::fitMeasures(lavaan::sem(chain, scale(mtcars)), "df")[[1]], 3)
   expect_equal(dag_format("f [latent]; f -> a; f -> b [beta=2]", "lavaan"), "f =~ 2*b + a")
 
   names <- c("a", "b.1", "c_2", "group", "start", "level", "efa", "e1", "t1", "T")
@@ -163,7 +165,7 @@ test_that("sem() fits a diagram and nothing more", {
     dag <- random_diagram(sample(names, 7), drawn = FALSE)
     text <- dag_format(dag, "lavaan")
     expect_equal(dag_contents(as_dag(text)), dag_contents(dag), info = text)
-    rows <- lavaan::parTable(suppressWarnings(lavaan::sem(text, do.fit = FALSE)))
+    rows <- lavaan::parTable(suppressWarnings(lavaan::sem(text, do.fit = FALSE, check.start = FALSE)))
     is_edge <- rows$op %in% c("~", "=~", "~~") & rows$lhs != rows$rhs & !rows$ustart %in% 0
     expect_equal(sum(is_edge), length(dag$from), info = text)
   }

@@ -79,6 +79,7 @@ test_that("errors say what is wrong", {
 test_that("likely slips that are valid text get a warning", {
   expect_warning(as_dag("smoking -> lung cancer"), "cancer", class = "condep_warning_stray_node")
   expect_warning(as_dag("blood pressure -> b"), "blood", class = "condep_warning_stray_node")
+  expect_warning(as_dag("lung cancer [outcome]"), "lung", class = "condep_warning_stray_node")
   expect_warning(as_dag("a -> b [bta=1]"), "bta", class = "condep_warning_ignored_attribute")
   expect_silent(as_dag("dag { a b a -> b b -> c; d\ne }"))
 })

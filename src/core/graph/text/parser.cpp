@@ -170,16 +170,18 @@ class Parser {
           reader().apply_to_node(attribute, mentions_[i]);
         }
       }
-    } else if (is_word && !is_group && (follows_edge || starts_edge_on_line())) {
+    } else if (is_word && !is_group && (follows_edge || statement_follows_on_line())) {
       diagram_.strays.push_back(mentions_.back());
     }
     return false;
   }
 
-  bool starts_edge_on_line() const {
+  /// Whether the line goes on with a group, or with a name that has an edge or attributes.
+  bool statement_follows_on_line() const {
     if (token_.starts_line) return false;
-    return token_.symbol == Symbol::kOpenBrace ||
-           (token_.symbol == Symbol::kName && is_edge(Lexer(lexer_).next().symbol));
+    if (token_.symbol != Symbol::kName) return token_.symbol == Symbol::kOpenBrace;
+    const Symbol next = Lexer(lexer_).next().symbol;
+    return is_edge(next) || (next == Symbol::kOpenBracket && !lexer_.is_dot());
   }
 
   /// Reads a statement that starts with a name and is not about nodes, if this is one.
