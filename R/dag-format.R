@@ -67,7 +67,7 @@ dag_write <- function(dag, file, format = c("dagitty", "dot")) {
   with_file(write_bytes(text, file), "write", file)
   unreadable <- if (format == "dagitty") beyond_dagitty(unclass(dag))
   if (length(unreadable) > 0L) {
-    warn_data("{.fn dag_read} can read {list_names(encodeString(unreadable, quote = '\"'))}, but dagitty cannot.", "format")
+    warn_data("{.fn dag_read} can read {list_quoted(unreadable)}, but dagitty cannot.", "format")
   }
   invisible(dag)
 }
@@ -130,8 +130,10 @@ abort_format <- function(format, what, call) {
   )
 }
 
+list_quoted <- function(names) list_names(encodeString(names, quote = "\""))
+
 check_format_names <- function(refused, format, call) {
-  if (length(refused) > 0L) abort_format(format, list_names(encodeString(refused, quote = "\"")), call)
+  if (length(refused) > 0L) abort_format(format, list_quoted(refused), call)
 }
 
 # dagitty and DOT ---------------------------------------------------------------------------------
@@ -151,7 +153,8 @@ exact_number <- function(x) {
   inexact <- which(as.double(text) != x)
   text[inexact] <- sprintf("%.17g", x[inexact])
   scaled <- grep("e", text, fixed = TRUE)
-  decimals <- nchar(gsub("^-?\\d\\.?|e.*", "", text[scaled])) - as.integer(sub(".*e", "", text[scaled]))
+  exponent <- as.integer(sub(".*e", "", text[scaled]))
+  decimals <- nchar(gsub("^-?\\d\\.?|e.*", "", text[scaled])) - exponent
   replace(text, scaled, sprintf("%.*f", pmax(decimals, 0L), x[scaled]))
 }
 
@@ -218,7 +221,8 @@ dagitty_text <- function(dag) {
   arrows <- c(" -> ", " <-> ")[(dag$type == "<->") + 1L]
   paste0(
     "dag {\n", if (length(dag$box) > 0L) paste0(box_setting("bb", dag), "\n"),
-    join_rows(names, nodes, "\n"), join_rows(names[dag$from], arrows, names[dag$to], edges, "\n"), "}"
+    join_rows(names, nodes, "\n"),
+    join_rows(names[dag$from], arrows, names[dag$to], edges, "\n"), "}"
   )
 }
 

@@ -1,7 +1,7 @@
 # Graphs that are written as regressions: formulas and lavaan syntax.
 
 is_formula_list <- function(x) {
-  is.list(x) && length(x) > 0L && all(vapply(x, function(f) is.call(f) && inherits(f, "formula"), NA))
+  is.list(x) && length(x) > 0L && all(vapply(x, is.call, NA), vapply(x, inherits, NA, "formula"))
 }
 
 formula_fields <- function(formulas, call, control) {
@@ -136,7 +136,9 @@ data_arguments <- function(code, name) {
   keys <- names(arguments) %||% character(length(arguments))
   is_data <- keys %in% c("", "x", "y", "by") | name %in% joining_functions
   # poly(x, z, degree = 2) has two variables.
-  if (name %in% transforming_functions && !"degree" %in% keys) is_data <- is_data & cumsum(is_data) == 1L
+  if (name %in% transforming_functions && !"degree" %in% keys) {
+    is_data <- is_data & cumsum(is_data) == 1L
+  }
   if (!any(is_data)) is_data <- !is_data
   arguments[is_data & !vapply(arguments, rlang::is_missing, NA)]
 }
@@ -166,8 +168,8 @@ lavaan_fields <- function(text, call) {
   rows <- rows[rows$op %in% c("~", "=~", "<~", "~~"), ]
   # Of several groups, any one makes an edge, and a coefficient is one that they all share.
   parameter <- paste(rows$lhs, rows$op, rows$rhs)
-  differs <- parameter %in% parameter[duplicated(parameter) & !duplicated(paste(parameter, rows$beta))]
-  rows$beta[differs] <- NA
+  differs <- duplicated(parameter) & !duplicated(paste(parameter, rows$beta))
+  rows$beta[parameter %in% parameter[differs]] <- NA
   c(list(nodes = nodes, latent = latent), lavaan_edges(rows[!rows$beta %in% 0, ], nodes))
 }
 

@@ -83,7 +83,9 @@ parsed_fields <- function(parsed, text, arg, call) {
     abort_syntax(list(kind = "empty_name", indices = rep(max(place, 1L), 2L)), text, call)
   }
   # A model string has no quotes to show that a space is meant.
-  if (!parsed$has_plain_ends && grepl("^[^\\w\"{]*\\[", text, perl = TRUE)) check_padding(nodes, arg, call)
+  if (!parsed$has_plain_ends && grepl("^[^\\w\"{]*\\[", text, perl = TRUE)) {
+    check_padding(nodes, arg, call)
+  }
   if (length(parsed$ignored) > 0L) {
     warn_data("Ignored the attribute{?s} {.val {parsed$ignored}}.", "ignored_attribute")
   }
@@ -146,35 +148,35 @@ other_texts <- list(
   )
 )
 
-# The parser's failures. %s is the text at fault.
+# The parser's failures. They are templates, and `found` is the text at fault.
 syntax_problems <- c(
   character = paste(
-    "unexpected %s; edges are ->, <- and <->,",
+    "unexpected {found}; edges are ->, <- and <->,",
     "and a name with such a character goes in double quotes"
   ),
-  comma = "unexpected %s; part statements with `;`, and group nodes as in a -> {b c}",
+  comma = "unexpected {found}; part statements with `;`, and group nodes as in a -> {{b c}}",
   edge_kind = "a DAG has only the edges ->, <- and <->",
-  graph_kind = "this is a %s, and only a `dag` can be read",
-  open_brace = "this `{` is never closed",
+  graph_kind = "this is a {found}, and only a `dag` can be read",
+  open_brace = "this `{{` is never closed",
   open_comment = "this comment is never closed",
   open_quote = "this quote is never closed",
   quote_spans_lines = "this quote is not closed on its line",
   empty_name = "a name cannot be empty",
-  expected_node = "expected a name or `{` but found %s",
-  expected_attribute = "expected an attribute or `]` but found %s",
-  expected_value = "expected a value but found %s",
-  expected_end = "expected the end of the text but found %s",
+  expected_node = "expected a name or `{{` but found {found}",
+  expected_attribute = "expected an attribute or `]` but found {found}",
+  expected_value = "expected a value but found {found}",
+  expected_end = "expected the end of the text but found {found}",
   model_string = "expected [node] or [node|parent:parent]",
   setting = "only `bb` can be set with `=`; an edge is written a -> b",
-  needs_value = "%s needs a value",
-  needs_flag = "expected true or false but found %s",
-  needs_number = "expected a number such as 0.5 but found %s",
-  needs_point = "expected a position such as \"1.5,2\" but found %s",
-  needs_box = "expected a box such as \"0,0,1,1\" but found %s",
+  needs_value = "{found} needs a value",
+  needs_flag = "expected true or false but found {found}",
+  needs_number = "expected a number such as 0.5 but found {found}",
+  needs_point = "expected a position such as \"1.5,2\" but found {found}",
+  needs_box = "expected a box such as \"0,0,1,1\" but found {found}",
   node_attribute =
-    "unknown attribute %s; a node can be exposure, outcome, latent, adjusted or selected",
+    "unknown attribute {found}; a node can be exposure, outcome, latent, adjusted or selected",
   edge_attribute = paste(
-    "unknown attribute %s; an edge takes beta and pos,",
+    "unknown attribute {found}; an edge takes beta and pos,",
     "and a node's role goes in a statement of its own"
   )
 )
@@ -197,9 +199,9 @@ abort_syntax <- function(failure, text, call) {
   found <- paste0("`", tidy(piece(first, min(failure$indices[2] - 1, first + 100))), "`")
   if (first > length(bytes)) found <- "the end of the text"
   if (found == "` `") found <- "control character"
-  problem <- paste(strsplit(paste0(syntax_problems[[failure$kind]], "."), "%s")[[1]], collapse = found)
+  problem <- paste0(syntax_problems[[failure$kind]], ".")
   abort_input(
-    c("Cannot read the graph at line {line}, column {column}: {problem}",
+    c(paste("Cannot read the graph at line {line}, column {column}:", problem),
       i = if (grepl("\\S", after) && nzchar(before)) {
         "That is between {.code {before}} and {.code {after}}."
       } else if (grepl("\\S", paste0(before, after))) {

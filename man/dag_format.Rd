@@ -47,7 +47,7 @@ a warning, since \code{dag_read()} can. DOT cannot hold a backslash before a lin
 
 \code{lavaan::sem()} adds covariances among the variables that have no cause, and among those that
 have no effect. The syntax fixes them at zero where the DAG has no \verb{<->}, so that \code{sem()} fits
-the DAG and nothing more.
+the DAG and nothing more. With several predictors, call it with \code{fixed.x = FALSE}.
 }
 \examples{
 dag <- as_dag("Z -> W <- X -> Y")

@@ -119,7 +119,8 @@ test_that("random diagrams mean the same to dagitty", {
     contents <- dag_contents(dag)
     # dagitty keeps three decimals of a position.
     places <- c("x", "y")
-    expect_lt(max(abs(back$nodes[places] - contents$nodes[places]) / (1 + abs(back$nodes[places]))), 1e-3)
+    moved <- abs(back$nodes[places] - contents$nodes[places])
+    expect_lt(max(moved / (1 + abs(back$nodes[places]))), 1e-3)
     back$nodes[places] <- contents$nodes[places]
     expect_equal(back, contents)
   }
@@ -165,7 +166,8 @@ test_that("sem() fits a diagram and nothing more", {
     dag <- random_diagram(sample(names, 7), drawn = FALSE)
     text <- dag_format(dag, "lavaan")
     expect_equal(dag_contents(as_dag(text)), dag_contents(dag), info = text)
-    rows <- lavaan::parTable(suppressWarnings(lavaan::sem(text, do.fit = FALSE, check.start = FALSE)))
+    fit <- suppressWarnings(lavaan::sem(text, do.fit = FALSE, check.start = FALSE))
+    rows <- lavaan::parTable(fit)
     is_edge <- rows$op %in% c("~", "=~", "~~") & rows$lhs != rows$rhs & !rows$ustart %in% 0
     expect_equal(sum(is_edge), length(dag$from), info = text)
   }

@@ -18,7 +18,9 @@ test_that("lavaan syntax gives edges, latent nodes and fixed coefficients", {
     "# x -> y, and a factor", "f =~ a + 0.5*b", "y ~ b1*x + f + x:z + 1", "a ~~ b + 0*y",
     "q ~~ q", "twice := 2*b1"
   ))
-  expect_setequal(edges_of(dag), c("f -> a", "f -> b", "x -> y", "f -> y", "z -> y", "b <-> a", "z <-> x"))
+  expect_setequal(
+    edges_of(dag), c("f -> a", "f -> b", "x -> y", "f -> y", "z -> y", "b <-> a", "z <-> x")
+  )
   expect_setequal(dag$nodes, c("f", "a", "b", "x", "y", "z", "q"))
   expect_equal(dag$nodes[dag$latent], "f")
   expect_equal(dag$beta[!is.na(dag$beta)], 0.5)

@@ -170,7 +170,8 @@ test_that("random DOT has the nodes, edges and marks that Graphviz reads", {
   texts <- replicate(150, paste(pick("", "strict"), "digraph {", statements(0), "}"))
   program <- 'BEG_G { print("graph") }
     N { print(name, hasAttr($, "latent") && aget($, "latent") == "true" ? " latent" : "") }
-    E { print(tail.name, hasAttr($, "dir") && aget($, "dir") == "both" ? " <-> " : " -> ", head.name) }'
+    E { print(tail.name, hasAttr($, "dir") && aget($, "dir") == "both" ? " <-> " : " -> ",
+      head.name) }'
   lines <- system2("gvpr", shQuote(program), input = texts, stdout = TRUE)
   expected <- split(lines, cumsum(lines == "graph"))
   for (i in seq_along(texts)) {
