@@ -82,7 +82,7 @@ check_values_independent <- function(moments, known, control, call) {
   if (table$rows < size + spare_rows) {
     return(NULL)
   }
-  found <- known %||% estimate_moments(table, "pearson", control)
+  found <- known %||% estimate_moments(table, "pearson", for_tests = FALSE, control)
   if (is_failure(found)) {
     return(NULL)
   }

@@ -11,8 +11,10 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #   method, missing the options; the method of a matrix is "matrix"
 #   notes           sentences on how the estimate came about
 #   table           the as_table() of the rows used, or NULL; a copy of its own if it is `stored`
+#
+# Unless the moments are `for_tests`, `n` may be unknown and `pair_n` does not allow for long tails.
 as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = run_control(),
-                       need_n = TRUE, stored = TRUE) {
+                       for_tests = TRUE, stored = TRUE) {
   call <- control$frame
   cor <- check_choice(cor, cor_methods, call = call)
   missing <- check_choice(missing, c("em", "complete"), call = call)
@@ -25,10 +27,10 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
     table <- as_table(x, FALSE, "x", call)
     # data.table sorts columns in place, and any data frame can become one later.
     if (stored) table <- rlang::duplicate(table)
-    return(table_moments(table, n, cor, missing, control, call))
+    return(table_moments(table, n, cor, missing, for_tests, control, call))
   }
   moments <- matrix_moments(square, n, missing, control, call)
-  if (need_n && is.null(n)) {
+  if (for_tests && is.null(n)) {
     abort_input(
       c("{.arg x} is a correlation or covariance matrix, so {.arg n} is needed.",
         i = "Set {.arg n} to the number of observations behind it."
@@ -51,7 +53,7 @@ new_moments <- function(estimate, log_det, n, method, missing, notes = character
 }
 
 matrix_moments <- function(square, n, missing, control, call) {
-  estimate <- standardize_matrix(square, call)
+  estimate <- standardize_matrix(square, control, call)
   rank <- definiteness_cpp(estimate$cor, control)
   if (rank$indefinite) {
     abort_indefinite(square, estimate$cor, call)
@@ -63,17 +65,17 @@ matrix_moments <- function(square, n, missing, control, call) {
   new_moments(estimate, rank$log_det, n, "matrix", missing, c(character(), notes))
 }
 
-estimate_moments <- function(table, cor, control) {
-  table_moments_cpp(table, cor, list(table$names, table$names), control)
+estimate_moments <- function(table, cor, for_tests, control) {
+  table_moments_cpp(table, cor, for_tests, list(table$names, table$names), control)
 }
 
-table_moments <- function(table, n, cor, missing, control, call) {
+table_moments <- function(table, n, cor, missing, for_tests, control, call) {
   check_observations(table, n, cor, call)
   gaps <- if (anyNA(table$values, recursive = TRUE)) count_gaps(table, missing, call)
   if (!is.null(gaps) && gaps$left_out > 0L) {
     table <- subset_table(table, gaps$kept)
   }
-  estimate <- estimate_moments(table, cor, control)
+  estimate <- estimate_moments(table, cor, for_tests, control)
   if (is_failure(estimate)) {
     abort_constant(table$names[estimate$indices], gaps, missing, call)
   }

@@ -206,23 +206,18 @@ fill_triangle <- function(values, call) {
 }
 
 # The correlations and standard deviations in a value of as_square_matrix().
-standardize_matrix <- function(values, call) {
+standardize_matrix <- function(values, control, call) {
   variance <- diag(values, names = FALSE)
   if (min(variance) <= 0) {
     abort_variance(values, which.min(variance), call)
   }
   sd <- sqrt(variance)
-  cor <- if (all(sd == 1)) values else values / tcrossprod(sd)
-  mirrored <- t(cor)
-  if (!identical(cor, mirrored)) {
-    gap <- abs(cor - mirrored)
-    if (isTRUE(max(gap) > mirror_tolerance)) {
-      abort_asymmetric(values, sort(arrayInd(which.max(gap), dim(gap))), call)
-    }
-    mirrored <- (cor + mirrored) / 2
+  scaled <- to_correlation_cpp(values, control)
+  if (scaled$widest_gap > mirror_tolerance) {
+    gap <- abs(values - t(values)) / tcrossprod(sd)
+    abort_asymmetric(values, sort(arrayInd(which.max(gap), dim(gap))), call)
   }
-  mirrored[cbind(seq_along(sd), seq_along(sd))] <- 1
-  list(cor = mirrored, sd = sd)
+  list(cor = scaled$cor, sd = sd)
 }
 
 # Whether typed correlations may have something other than variances on their diagonal.

@@ -35,11 +35,12 @@ Rcpp::RObject to_positions(const std::vector<int>& indices) { return wrap_positi
 
 // The SampleMoments and the Suspects of an as_table().
 // [[Rcpp::export(rng = false)]]
-SEXP table_moments_cpp(SEXP table, std::string method, SEXP dimnames, SEXP control) {
+SEXP table_moments_cpp(SEXP table, std::string method, bool for_tests, SEXP dimnames,
+                       SEXP control) {
   return run(control, [&](Control& core) {
     const Table values = table_view(table);
     const CorMethod chosen = cor_method(method);
-    const SampleMoments sample = estimate_moments(values, chosen, core);
+    const SampleMoments sample = estimate_moments(values, chosen, core, for_tests);
     const Suspects suspects =
         chosen == CorMethod::kPearson ? find_suspects(values, sample.columns) : Suspects{};
     return named_list({{"cor", to_square(sample.cor, dimnames)},
@@ -56,6 +57,18 @@ SEXP table_moments_cpp(SEXP table, std::string method, SEXP dimnames, SEXP contr
                        {"wild_rows", to_positions(suspects.wild_rows)},
                        {"wild", to_positions(suspects.wild)},
                        {"skewed", to_positions(suspects.skewed)}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP to_correlation_cpp(Rcpp::NumericMatrix covariance, SEXP control) {
+  return run(control, [&](Control&) {
+    const int size = covariance.nrow();
+    Rcpp::NumericMatrix cor = new_matrix<REALSXP>(size, size);
+    cor.attr("dimnames") = covariance.attr("dimnames");
+    const double gap = to_correlation(square_view(covariance),
+                                      Eigen::Map<Eigen::MatrixXd>(cor.begin(), size, size));
+    return named_list({{"cor", SEXP{cor}}, {"widest_gap", Rcpp::wrap(gap)}});
   });
 }
 

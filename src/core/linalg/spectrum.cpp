@@ -54,6 +54,26 @@ Definiteness definiteness(const MatrixView& cor, Control& control) {
   return found;
 }
 
+// By strips, so that the mirrored entries are in cache too. R's t() would add a quarter to the time
+// of partial_cor() on 1,000 variables.
+double to_correlation(const MatrixView& covariance, Eigen::Ref<Eigen::MatrixXd> cor) {
+  constexpr Eigen::Index kStrip = 16;
+  const Eigen::VectorXd scale = covariance.diagonal().cwiseSqrt().cwiseInverse();
+  double widest_gap = 0;
+  for (Eigen::Index first = 0; first < cor.rows(); first += kStrip) {
+    for (Eigen::Index i = first; i < cor.rows(); ++i) {
+      for (Eigen::Index j = first; j < std::min(first + kStrip, i); ++j) {
+        const double below = covariance(i, j) * scale[i] * scale[j];
+        const double above = covariance(j, i) * scale[i] * scale[j];
+        widest_gap = std::max(widest_gap, std::abs(below - above));
+        cor(i, j) = cor(j, i) = (below + above) / 2;
+      }
+    }
+  }
+  cor.diagonal().setOnes();
+  return widest_gap;
+}
+
 std::optional<Eigen::MatrixXd> partial_correlations(const MatrixView& cor, Control& control) {
   std::optional<Inverse> inverse = invert(cor, control);
   if (!inverse) return {};

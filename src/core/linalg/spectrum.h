@@ -26,6 +26,10 @@ struct Definiteness {
 
 Definiteness definiteness(const MatrixView& cor, Control& control);
 
+/// Sets `cor` to the mean of `covariance` and its transpose, scaled to unit diagonal. Returns the
+/// largest difference between two mirrored entries on that scale.
+double to_correlation(const MatrixView& covariance, Eigen::Ref<Eigen::MatrixXd> cor);
+
 /// Each pair's correlation given all the others. Nothing unless `cor` is positive definite.
 std::optional<Eigen::MatrixXd> partial_correlations(const MatrixView& cor, Control& control);
 

@@ -70,7 +70,8 @@ SampleMoments describe(const Table& table, Control& control) {
 }
 
 /// Product-moment correlations of the table, which holds the scores of `method`.
-SampleMoments product_moments(const Table& table, CorMethod method, Control& control) {
+SampleMoments product_moments(const Table& table, CorMethod method, bool for_tests,
+                              Control& control) {
   SampleMoments moments = describe(table, control);
   const std::vector<ColumnSummary>& columns = moments.columns;
   const bool complete = std::all_of(columns.begin(), columns.end(),
@@ -93,7 +94,7 @@ SampleMoments product_moments(const Table& table, CorMethod method, Control& con
   }
   if (method == CorMethod::kSpearman) allow_for_ranks(moments, control);
   moments.pair_n = given_all_others(moments.pair_n, moments.n);
-  allow_for_tails(moments, control);
+  if (for_tests) allow_for_tails(moments, control);
   return moments;
 }
 
@@ -155,7 +156,8 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, Control& 
   return scores;
 }
 
-SampleMoments MomentsEstimator::estimate(const std::vector<int>& rows, Control& control) const {
+SampleMoments MomentsEstimator::estimate(const std::vector<int>& rows, Control& control,
+                                         bool for_tests) const {
   const Eigen::MatrixXd values = scores(rows, control);
   Table table{rows.size(), {}, {}};
   bool any_ordinal = false;
@@ -165,14 +167,16 @@ SampleMoments MomentsEstimator::estimate(const std::vector<int>& rows, Control& 
     table.columns.push_back(values.col(j).data());
     table.kinds.push_back(ordinal ? ColumnKind::kOrdered : ColumnKind::kNumber);
   }
-  return any_ordinal ? latent_moments(table, control) : product_moments(table, method_, control);
+  return any_ordinal ? latent_moments(table, control)
+                     : product_moments(table, method_, for_tests, control);
 }
 
-SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control) {
-  if (method == CorMethod::kPearson) return product_moments(table, method, control);
+SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control,
+                               bool for_tests) {
+  if (method == CorMethod::kPearson) return product_moments(table, method, for_tests, control);
   std::vector<int> rows(table.rows);
   std::iota(rows.begin(), rows.end(), 0);
-  return MomentsEstimator(table, method, control).estimate(rows, control);
+  return MomentsEstimator(table, method, control).estimate(rows, control, for_tests);
 }
 
 }  // namespace condep

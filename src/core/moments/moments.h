@@ -54,7 +54,8 @@ class MomentsEstimator {
 
   /// `rows` count from 0 and may repeat. Safe to call from several threads at once.
   /// Throws the Failure "empty_column" or "constant_column".
-  SampleMoments estimate(const std::vector<int>& rows, Control& control) const;
+  SampleMoments estimate(const std::vector<int>& rows, Control& control,
+                         bool for_tests = true) const;
 
   /// Whether the column is taken as cuts of a latent normal variable.
   bool is_latent(std::size_t column) const {
@@ -75,7 +76,8 @@ class MomentsEstimator {
   std::vector<Coded> coded_;  ///< with no codes for a column whose values are used as they are
 };
 
-/// The moments of a whole table.
-SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control);
+/// The moments of a whole table. Only those `for_tests` allow for long tails in their sample sizes.
+SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control,
+                               bool for_tests = true);
 
 }  // namespace condep

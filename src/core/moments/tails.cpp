@@ -58,7 +58,7 @@ double share_at_z(const Jumps& jumps, double z) {
 
 /// In the longer tail, since an edge's sign can change during a search. By Newton's method.
 double share_at_deviance(const Jumps& jumps, double deviance) {
-  constexpr int kSteps = 5;
+  constexpr int kSteps = 3;
   const double target = deviance * jumps.size * jumps.size;
   if (target < kNegligibleReach * kNegligibleReach) return 1;
   const double b = std::abs(jumps.balance);
