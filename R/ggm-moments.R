@@ -12,7 +12,7 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #   notes           sentences on how the estimate came about
 #   table           the as_table() of the rows used, or NULL; a copy of its own if it is `stored`
 #
-# Unless the moments are `for_tests`, `n` may be unknown and `pair_n` does not allow for long tails.
+# Unless the moments are `for_tests`, `n` may be unknown and the effective sizes are rough.
 as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = run_control(),
                        for_tests = TRUE, stored = TRUE) {
   call <- control$frame

@@ -10,19 +10,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// convert_column_cpp
-SEXP convert_column_cpp(SEXP x, SEXP name, bool categories, SEXP call);
-RcppExport SEXP _condep_convert_column_cpp(SEXP xSEXP, SEXP nameSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type name(nameSEXP);
-    Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(convert_column_cpp(x, name, categories, call));
-    return rcpp_result_gen;
-END_RCPP
-}
 // is_known_dag_cpp
 SEXP is_known_dag_cpp(SEXP dag, SEXP control);
 RcppExport SEXP _condep_is_known_dag_cpp(SEXP dagSEXP, SEXP controlSEXP) {
@@ -514,13 +501,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// number_strings_cpp
+SEXP number_strings_cpp(Rcpp::CharacterVector text);
+RcppExport SEXP _condep_number_strings_cpp(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(number_strings_cpp(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// inspect_table_cpp
+SEXP inspect_table_cpp(SEXP table, SEXP control);
+RcppExport SEXP _condep_inspect_table_cpp(SEXP tableSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(inspect_table_cpp(table, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // count_missing_cpp
-Rcpp::List count_missing_cpp(SEXP table);
+SEXP count_missing_cpp(SEXP table);
 RcppExport SEXP _condep_count_missing_cpp(SEXP tableSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     rcpp_result_gen = Rcpp::wrap(count_missing_cpp(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// avx2_enabled_cpp
+bool avx2_enabled_cpp();
+RcppExport SEXP _condep_avx2_enabled_cpp() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(avx2_enabled_cpp());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -568,21 +585,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
     rcpp_result_gen = Rcpp::wrap(partial_cor_cpp(cor, control));
-    return rcpp_result_gen;
-END_RCPP
-}
-// dependence_columns_cpp
-SEXP dependence_columns_cpp(SEXP x, SEXP y, SEXP given, SEXP data, bool categories, SEXP call);
-RcppExport SEXP _condep_dependence_columns_cpp(SEXP xSEXP, SEXP ySEXP, SEXP givenSEXP, SEXP dataSEXP, SEXP categoriesSEXP, SEXP callSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(dependence_columns_cpp(x, y, given, data, categories, call));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -695,67 +697,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// avx2_enabled_cpp
-bool avx2_enabled_cpp();
-RcppExport SEXP _condep_avx2_enabled_cpp() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(avx2_enabled_cpp());
-    return rcpp_result_gen;
-END_RCPP
-}
-// draw_seed
-double draw_seed();
-RcppExport SEXP _condep_draw_seed() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::RNGScope rcpp_rngScope_gen;
-    rcpp_result_gen = Rcpp::wrap(draw_seed());
-    return rcpp_result_gen;
-END_RCPP
-}
-// poll_cpp
-void poll_cpp(SEXP control);
-RcppExport SEXP _condep_poll_cpp(SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    poll_cpp(control);
-    return R_NilValue;
-END_RCPP
-}
-// first_infinite_cpp
-SEXP first_infinite_cpp(SEXP table);
-RcppExport SEXP _condep_first_infinite_cpp(SEXP tableSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(first_infinite_cpp(table));
-    return rcpp_result_gen;
-END_RCPP
-}
-// as_table_cpp
-SEXP as_table_cpp(SEXP data, bool categories, SEXP arg, SEXP call);
-RcppExport SEXP _condep_as_table_cpp(SEXP dataSEXP, SEXP categoriesSEXP, SEXP argSEXP, SEXP callSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< bool >::type categories(categoriesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type arg(argSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(as_table_cpp(data, categories, arg, call));
-    return rcpp_result_gen;
-END_RCPP
-}
-// is_named_square_cpp
-bool is_named_square_cpp(SEXP x);
-RcppExport SEXP _condep_is_named_square_cpp(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_named_square_cpp(x));
-    return rcpp_result_gen;
-END_RCPP
-}
 // parse_dag_cpp
 SEXP parse_dag_cpp(SEXP text, int max_depth, int max_nodes, int max_edges, SEXP control);
 RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP max_depthSEXP, SEXP max_nodesSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
@@ -772,7 +713,6 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_condep_convert_column_cpp", (DL_FUNC) &_condep_convert_column_cpp, 4},
     {"_condep_is_known_dag_cpp", (DL_FUNC) &_condep_is_known_dag_cpp, 2},
     {"_condep_admit_dag_cpp", (DL_FUNC) &_condep_admit_dag_cpp, 2},
     {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
@@ -811,12 +751,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_mutual_info_cpp", (DL_FUNC) &_condep_mutual_info_cpp, 5},
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
+    {"_condep_number_strings_cpp", (DL_FUNC) &_condep_number_strings_cpp, 1},
+    {"_condep_inspect_table_cpp", (DL_FUNC) &_condep_inspect_table_cpp, 2},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
+    {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 5},
     {"_condep_to_correlation_cpp", (DL_FUNC) &_condep_to_correlation_cpp, 2},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
-    {"_condep_dependence_columns_cpp", (DL_FUNC) &_condep_dependence_columns_cpp, 6},
     {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
     {"_condep_join_runs_cpp", (DL_FUNC) &_condep_join_runs_cpp, 4},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
@@ -825,12 +767,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
     {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
-    {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
-    {"_condep_draw_seed", (DL_FUNC) &_condep_draw_seed, 0},
-    {"_condep_poll_cpp", (DL_FUNC) &_condep_poll_cpp, 1},
-    {"_condep_first_infinite_cpp", (DL_FUNC) &_condep_first_infinite_cpp, 1},
-    {"_condep_as_table_cpp", (DL_FUNC) &_condep_as_table_cpp, 4},
-    {"_condep_is_named_square_cpp", (DL_FUNC) &_condep_is_named_square_cpp, 1},
     {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 5},
     {NULL, NULL, 0}
 };

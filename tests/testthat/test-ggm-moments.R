@@ -263,3 +263,14 @@ test_that("a search finds a strong chain of two-level items", {
   })
   expect_lt(mean(wrong), 1)
 })
+
+test_that("a column that is nearly empty does not cost the others their edges", {
+  set.seed(14)
+  for (observed in c(3, 6, 12, 30)) {
+    x <- chain_rows(2000, 8, r = 0.7)
+    x[-seq_len(observed), 8] <- NA
+    edges <- edge_table(ggm_select(x))
+    edges <- edges[edges$to != "V8", ]
+    expect_identical(paste(edges$from, edges$to), paste0("V", 1:6, " V", 2:7))
+  }
+})

@@ -76,11 +76,12 @@ SampleMoments product_moments(const Table& table, CorMethod method, bool for_tes
   const std::vector<ColumnSummary>& columns = moments.columns;
   const bool complete = std::all_of(columns.begin(), columns.end(),
                                     [&](const auto& column) { return column.count == moments.n; });
+  const Eigen::MatrixXd scores = complete ? Eigen::MatrixXd() : z_scores(table, columns, control);
   EmEstimate em;
   if (complete) {
     moments.cor = pearson(table, columns, control);
   } else {
-    em = estimate_by_em(z_scores(table, columns, control), control);
+    em = estimate_by_em(scores, control);
     moments.cor = std::move(em.cor);
     moments.pair_n = std::move(em.pair_n);
     moments.sparse_pair_n = std::move(em.sparse_pair_n);
@@ -92,8 +93,9 @@ SampleMoments product_moments(const Table& table, CorMethod method, bool for_tes
       moments.sd[j] = columns[j].sd * (complete ? 1 : em.sd[j]);
     }
   }
-  if (method == CorMethod::kSpearman) allow_for_ranks(moments, control);
   moments.pair_n = given_all_others(moments.pair_n, moments.n);
+  if (for_tests && !complete) raise_to_least_sizes(scores, moments, control);
+  if (method == CorMethod::kSpearman) allow_for_ranks(moments, control);
   if (for_tests) allow_for_tails(moments, control);
   return moments;
 }

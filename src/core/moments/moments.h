@@ -76,7 +76,7 @@ class MomentsEstimator {
   std::vector<Coded> coded_;  ///< with no codes for a column whose values are used as they are
 };
 
-/// The moments of a whole table. Only those `for_tests` allow for long tails in their sample sizes.
+/// The moments of a whole table. Their sample sizes are rough unless they are `for_tests`.
 SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control,
                                bool for_tests = true);
 

@@ -173,6 +173,25 @@ double noisy_rows(const MatrixXd& noise, Index i, Index j, double rho, double n)
 
 }  // namespace
 
+// EM lets every variable lean on a column that is nearly empty, and then finds no information on
+// any pair. A search would not hold such a column fixed.
+void raise_to_least_sizes(const MatrixXd& scores, SampleMoments& moments, Control& control) {
+  const MatrixXd together = gram(scores.array().isFinite().cast<double>().matrix(), control);
+  const VectorXd noise = moments.n / together.diagonal().array() - 1;
+  const std::vector<Residual> residuals = neighbour_residuals(moments, noise, control);
+  const MatrixXd rho = among_residuals(moments.cor, residuals);
+  const MatrixXd residual_noise = among_residuals(noise.asDiagonal(), residuals);
+  for (Index j = 0; j < rho.cols(); ++j) {
+    for (Index i = 0; i < j; ++i) {
+      const double least = std::max(noisy_rows(residual_noise, i, j, rho(i, j), moments.n), 1.0);
+      moments.sparse_pair_n(i, j) =
+          std::max(moments.sparse_pair_n(i, j), std::min(together(i, j), least));
+    }
+  }
+  mirror_upper(moments.sparse_pair_n);
+  moments.pair_n = moments.pair_n.cwiseMax(together.cwiseMin(1));
+}
+
 // Spearman's correlation falls short of the latent one by an amount that is not linear in it, so an
 // absent edge has a small partial correlation. That bias counts as error.
 void allow_for_ranks(SampleMoments& moments, Control& control) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Effective sample sizes for correlations that are less precise than Pearson's on Gaussian data.
+// Effective sample sizes for correlations that tell less than those of complete Gaussian data.
 //
 // A partial correlation is the correlation of two residuals. Its variance is estimated from the
 // rows and set against the (1 - pcor^2)^2 / n of Gaussian data. Each residual comes from a
@@ -12,6 +12,10 @@
 #include "core/support/control.h"
 
 namespace condep {
+
+/// Raises the sizes from EM to what the observed `scores` are sure to tell: one row for a pair that
+/// shares one, and in a search as much as if the missing values were noise.
+void raise_to_least_sizes(const Eigen::MatrixXd& scores, SampleMoments& moments, Control& control);
 
 /// Lowers `pair_n` and `sparse_pair_n`, which allow for missing values or are empty, to what they
 /// are for Spearman's correlation.
