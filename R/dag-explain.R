@@ -17,9 +17,9 @@
 #'   outcome.
 #' @param given Names of the nodes to condition on. `NULL` is the empty set.
 #' @param paths Which paths to list. A biasing path is open and not causal; a causal path follows
-#'   the arrows from `x` to `y`. With `"biasing"`, printing also says if adjusting for `given` is not
-#'   valid for the total effect, as [dag_valid_adjustment()] does. A given mediator spoils the
-#'   effect without opening any biasing path.
+#'   the arrows from `x` to `y`. With `"biasing"`, printing also says if adjusting for `given` is
+#'   not valid for the total effect, as [dag_valid_adjustment()] does. A given mediator spoils
+#'   the effect without opening any biasing path.
 #' @param max_paths The most paths to list. The verdict does not depend on it.
 #' @returns A list of class `condep_explanation`, with
 #'   * `separated`: the verdict, `TRUE` or `FALSE`;
@@ -77,7 +77,8 @@ path_columns <- function(found, steps, control) {
   per_path <- function(rows) tabulate(steps$path[rows], count)
   blocking <- which(steps$blocks)
   open <- per_path(blocking) == 0L
-  deciding <- which(steps$blocks | codes$junction == match("collider", junctions) & open[steps$path])
+  is_collider <- codes$junction == match("collider", junctions)
+  deciding <- which(steps$blocks | is_collider & open[steps$path])
 
   # A node does the same to every path that meets it in the same way, so that is worded once.
   keys <- codes$node[deciding] * length(junctions) + codes$junction[deciding]

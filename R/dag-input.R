@@ -67,12 +67,12 @@ read_dag <- function(x, arg = "dag", call = parent.frame()) {
   } else if (inherits(x, c("bn", "bn.fit"))) {
     network_fields(if (inherits(x, "bn")) x$nodes else x, arg, call)
   } else if (is_formula_list(formulas <- if (is.call(x)) list(x) else x)) {
-    formula_fields(formulas, call, control)
+    read <- formula_fields(formulas, call, control)
+    replace(read, "nodes", list(as_utf8(read$nodes)))
   } else {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"
     abort_argument(x, expected, arg, call)
   }
-  fields$nodes <- as_utf8(fields$nodes)
   new_dag(fields, call, control)
 }
 
@@ -84,7 +84,7 @@ network_fields <- function(network, arg, call) {
     neighbours <- node[["nbr"]] %||% node[["parents"]]
     neighbours[!neighbours %in% node[["children"]]]
   })
-  from <- match(unlist(parents, use.names = FALSE), nodes)
+  from <- match(unlist(parents, use.names = FALSE), names(network))
   list(nodes = nodes, from = from, to = rep.int(seq_along(parents), lengths(parents)))
 }
 

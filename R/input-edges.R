@@ -1,5 +1,5 @@
 # Reads the graphs that users bring, directed or not. The result is a list:
-#   nodes      names, in the order given
+#   nodes      names in UTF-8, in the order given
 #   from, to   positions in `nodes`. Loops and repeats are kept; a symmetric matrix has both arcs
 #   directed   what the input says: NA for a table, and for a matrix whether it is asymmetric
 #   edge_data  other columns or attributes of the edges; `value` holds a matrix's entries
@@ -46,7 +46,7 @@ check_node_names <- function(nodes, arg, call) {
     )
   }
   # A copy, since data.table may sort the user's vector in place.
-  c(as.vector(nodes))
+  c(as_utf8(as.character(nodes)))
 }
 
 igraph_edges <- function(x, arg, call) {
@@ -107,10 +107,17 @@ table_edges <- function(x, arg, call) {
   from <- as_node_names(.subset2(x, ends[1]))
   to <- as_node_names(.subset2(x, ends[2]))
   nodes <- unique.default(rbind(from, to))
-  nodes <- nodes[!is_blank(nodes)]
-  check_padding(nodes, arg, call)
+  # Most names are ASCII without spaces, and each further look at them costs as much as match().
+  is_unusual <- !grepl("^[!-~]+\\z", nodes, perl = TRUE, useBytes = TRUE)
+  is_node <- !replace(is_unusual, is_unusual, is_blank(nodes[is_unusual]))
+  nodes <- nodes[is_node]
+  unusual <- which(is_unusual[is_node])
   from <- match(from, nodes)
   to <- match(to, nodes)
+  if (length(unusual) > 0L) {
+    check_padding(nodes, arg, call)
+    nodes[unusual] <- as_utf8(nodes[unusual])
+  }
   is_edge <- !is.na(to)
   if (anyNA(from[is_edge])) {
     abort_input(
@@ -183,7 +190,7 @@ adjacency_edges <- function(x, arg, call) {
   }
   names <- dimnames(x)
   nodes <- check_node_names(names[[1]] %||% names[[2]] %||% default_names(size), arg, call)
-  columns <- column_nodes(names[[2]] %||% nodes, nodes, arg, call)
+  columns <- column_nodes(as_utf8(names[[2]] %||% nodes), nodes, arg, call)
   cells <- if (is_dense) dense_cells(x) else sparse_cells(x)
   from <- cells$row
   to <- columns[cells$column]

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -75,7 +74,7 @@ SEXP d_separated_by_name_cpp(SEXP dag, SEXP x, SEXP y, SEXP given, int format) {
   try {
     if (!Rf_inherits(dag, "condep_dag")) return R_NilValue;
     if (Rf_asInteger(field_of(dag, "format", INTSXP)) != format) return R_NilValue;
-    const std::optional<DagView> view = DagView::if_known(dag);
+    const auto view = DagView::if_known(dag);
     Question q;
     const bool is_plain = view && view->marked("selected").empty() && view->append_named(x, q.x) &&
                           view->append_named(y, q.y) && view->append_named(given, q.given) &&
@@ -174,11 +173,9 @@ SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, s
     const NodeSet excluded = nodes_from_r(excluded_positions, view.graph().size());
     const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
     if (type == "minimal") return sets_to_r(adjustment.minimal(q.given, excluded, max_sets, c));
-    SetList list;
-    const std::optional<NodeSet> set = type == "optimal" ? adjustment.optimal(q.given, {})
-                                                         : adjustment.canonical(q.given, excluded);
-    if (set) list.sets.push_back(*set);
-    return sets_to_r(list);
+    const auto set = type == "optimal" ? adjustment.optimal(q.given, {})
+                                       : adjustment.canonical(q.given, excluded);
+    return sets_to_r(set ? SetList{{*set}} : SetList{});
   });
 }
 

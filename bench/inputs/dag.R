@@ -120,7 +120,7 @@ far_node <- function(dag, x) {
 dag_formulas <- function(dag) {
   edges <- edge_table(dag)
   causes <- split(edges$from, factor(edges$to, dag$nodes))
-  unname(Map(function(effect, causes) stats::reformulate(c("1", causes), effect), dag$nodes, causes))
+  unname(Map(function(y, x) stats::reformulate(c("1", x), y), dag$nodes, causes))
 }
 
 formulas_to_igraph <- function(formulas) {
