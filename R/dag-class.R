@@ -72,24 +72,23 @@ without_repeats <- function(dag, call) {
 # or answers for a DAG gets it from here, so all see the same graph.
 dag_fields <- function(x, call = parent.frame()) {
   dag <- if (is.list(x)) result_fields(x)
-  control <- run_control(NULL, call)
   if (!has_dag_layout(dag)) abort_damaged_dag(call)
-  if (!isTRUE(is_known_dag_cpp(dag, control))) {
+  if (!is_known_dag_cpp(dag)) {
     nodes <- dag$nodes
     if (anyNA(nodes) || anyDuplicated(nodes) || !all(validUTF8(nodes))) abort_damaged_dag(call)
-    dag_value(admit_dag_cpp(dag, control), call)
+    dag_value(admit_dag_cpp(dag, run_control(NULL, call)), call)
   }
   dag
 }
 
 has_dag_layout <- function(dag) {
   fields <- dag[names(empty_dag)]
-  sizes <- lengths(fields)
+  size <- length(fields$nodes)
   marked <- unlist(fields[dag_roles], use.names = FALSE)
-  identical(lapply(fields, class), dag_classes) &&
-    all(sizes[names(dag_edge_defaults)] == sizes[["from"]]) &&
-    all(sizes[names(dag_node_defaults)] == sizes[["nodes"]]) &&
-    isTRUE(all(marked >= 1L & marked <= sizes[["nodes"]]))
+  identical(lapply(fields, class), dag_classes) && !anyNA(marked) && all(
+    lengths(fields[names(dag_edge_defaults)], FALSE) == length(fields$from),
+    lengths(fields[names(dag_node_defaults)], FALSE) == size, marked >= 1L, marked <= size
+  )
 }
 
 dag_classes <- lapply(empty_dag, class)

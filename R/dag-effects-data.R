@@ -6,11 +6,9 @@ regression_table <- function(dag, data, used, causal, call = parent.frame()) {
   dag$latent <- seq_along(dag$nodes)[-used]
   table <- complete_rows(node_columns(dag, data, call), call)
   owners <- match_nodes(dag, table$names)
-  coded <- owners[owners %in% causal & table$kinds != "number"]
-  contrasts <- if (length(coded) > 0L) {
-    columns <- as.data.frame(data)[match(coded, match_nodes(dag, colnames(data)))]
-    unlist(Map(unit_note, columns, dag$nodes[coded], list(call)), use.names = FALSE)
-  }
+  contrasts <- unlist(lapply(which(owners %in% causal & table$kinds != "number"), function(j) {
+    unit_note(table$names[j], table$kinds[j], table$levels[[j]], call)
+  }))
   if (any(table$kinds == "category") || length(dag$selected) > 0L) {
     table <- with_indicators(table, owners %in% dag$selected, call)
     owners <- owners[table$sources]
@@ -43,10 +41,8 @@ complete_rows <- function(table, call) {
 }
 
 # A path cannot run through a category, and through a factor it needs a word on the unit.
-unit_note <- function(values, name, call) {
-  column <- as_column(values, name, categories = TRUE, call = call)
-  levels <- column$levels
-  if (column$kind == "category" && length(levels) > 2L) {
+unit_note <- function(name, kind, levels, call) {
+  if (kind == "category" && length(levels) > 2L) {
     abort_input(
       c("Column {.val {name}} has {length(levels)} unordered categories, so an effect of it, on it
          or through it is not one number.",

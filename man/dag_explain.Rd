@@ -22,9 +22,9 @@ outcome.}
 \item{given}{Names of the nodes to condition on. \code{NULL} is the empty set.}
 
 \item{paths}{Which paths to list. A biasing path is open and not causal; a causal path follows
-the arrows from \code{x} to \code{y}. With \code{"biasing"}, printing also says if adjusting for \code{given} is not
-valid for the total effect, as \code{\link[=dag_valid_adjustment]{dag_valid_adjustment()}} does. A given mediator spoils the
-effect without opening any biasing path.}
+the arrows from \code{x} to \code{y}. With \code{"biasing"}, printing also says if adjusting for \code{given} is
+not valid for the total effect, as \code{\link[=dag_valid_adjustment]{dag_valid_adjustment()}} does. A given mediator spoils
+the effect without opening any biasing path.}
 
 \item{max_paths}{The most paths to list. The verdict does not depend on it.}
 }

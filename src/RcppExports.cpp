@@ -11,13 +11,12 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // is_known_dag_cpp
-SEXP is_known_dag_cpp(SEXP dag, SEXP control);
-RcppExport SEXP _condep_is_known_dag_cpp(SEXP dagSEXP, SEXP controlSEXP) {
+bool is_known_dag_cpp(SEXP dag);
+RcppExport SEXP _condep_is_known_dag_cpp(SEXP dagSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_known_dag_cpp(dag, control));
+    rcpp_result_gen = Rcpp::wrap(is_known_dag_cpp(dag));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -713,7 +712,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_condep_is_known_dag_cpp", (DL_FUNC) &_condep_is_known_dag_cpp, 2},
+    {"_condep_is_known_dag_cpp", (DL_FUNC) &_condep_is_known_dag_cpp, 1},
     {"_condep_admit_dag_cpp", (DL_FUNC) &_condep_admit_dag_cpp, 2},
     {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
     {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 3},

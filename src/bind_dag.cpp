@@ -54,9 +54,7 @@ Effect effect_of(bool direct) { return direct ? Effect::kDirect : Effect::kTotal
 
 // Whether these names and edges have lately passed admit_dag_cpp().
 // [[Rcpp::export(rng = false)]]
-SEXP is_known_dag_cpp(SEXP dag, SEXP control) {
-  return run(control, [&](Control&) { return Rcpp::wrap(DagView::if_known(dag).has_value()); });
-}
+bool is_known_dag_cpp(SEXP dag) { return DagView::if_known(dag).has_value(); }
 
 // TRUE, or the Failure that says why the edges are not those of a DAG.
 // [[Rcpp::export(rng = false)]]
