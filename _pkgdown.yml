@@ -17,6 +17,7 @@ reference:
     contents:
       - condep_ggm
       - summary.condep_ggm
+      - coef.condep_ggm
       - plot.condep_ggm
       - anova.condep_ggm
       - simulate.condep_ggm

@@ -65,40 +65,36 @@ simulate_dag_cpp <- function(dag, beta, data, rows, seed, control) {
     .Call(`_condep_simulate_dag_cpp`, dag, beta, data, rows, seed, control)
 }
 
-sum_by_node_cpp <- function(pairs, pcor, counts, size, settings) {
-    .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size, settings)
+fit_graph_cpp <- function(moments, pairs, are_gaps, start, control) {
+    .Call(`_condep_fit_graph_cpp`, moments, pairs, are_gaps, start, control)
 }
 
-pair_places_cpp <- function(pairs, size, settings) {
-    .Call(`_condep_pair_places_cpp`, pairs, size, settings)
+prune_cpp <- function(moments, procedure, control) {
+    .Call(`_condep_prune_cpp`, moments, procedure, control)
 }
 
-sparse_intervals_cpp <- function(values, groups, totals, conf_level, settings) {
-    .Call(`_condep_sparse_intervals_cpp`, values, groups, totals, conf_level, settings)
+select_cpp <- function(moments, procedure, control) {
+    .Call(`_condep_select_cpp`, moments, procedure, control)
 }
 
-sparse_cor_cpp <- function(reference, values, places, resamples, times, settings) {
-    .Call(`_condep_sparse_cor_cpp`, reference, values, places, resamples, times, settings)
+replay_cpp <- function(moments, start, pairs, control) {
+    .Call(`_condep_replay_cpp`, moments, start, pairs, control)
 }
 
-fit_graph_cpp <- function(named, edges, dropped, start, settings) {
-    .Call(`_condep_fit_graph_cpp`, named, edges, dropped, start, settings)
+gaps_size_cpp <- function(moments, pairs, are_gaps, control) {
+    .Call(`_condep_gaps_size_cpp`, moments, pairs, are_gaps, control)
 }
 
-prune_cpp <- function(named, options, settings) {
-    .Call(`_condep_prune_cpp`, named, options, settings)
+pair_partial_cor_cpp <- function(precision, pairs, control) {
+    .Call(`_condep_pair_partial_cor_cpp`, precision, pairs, control)
 }
 
-fitted_partial_cor_cpp <- function(precision, edges, settings) {
-    .Call(`_condep_fitted_partial_cor_cpp`, precision, edges, settings)
+goodness_of_fit_cpp <- function(sample, precision, control) {
+    .Call(`_condep_goodness_of_fit_cpp`, sample, precision, control)
 }
 
-goodness_of_fit_cpp <- function(sample, precision, settings) {
-    .Call(`_condep_goodness_of_fit_cpp`, sample, precision, settings)
-}
-
-draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, settings) {
-    .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, settings)
+draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, control) {
+    .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, control)
 }
 
 test_statements_cpp <- function(table, statements, method, control) {
@@ -205,16 +201,20 @@ path_weights_cpp <- function(edges, ends, names, fitted, precision, max_paths, c
     .Call(`_condep_path_weights_cpp`, edges, ends, names, fitted, precision, max_paths, control)
 }
 
-select_cpp <- function(named, procedure, settings) {
-    .Call(`_condep_select_cpp`, named, procedure, settings)
+bootstrap_cpp <- function(job, first, last, control) {
+    .Call(`_condep_bootstrap_cpp`, job, first, last, control)
 }
 
-replay_moves_cpp <- function(named, start, pairs, adds, settings) {
-    .Call(`_condep_replay_moves_cpp`, named, start, pairs, adds, settings)
+sum_by_node_cpp <- function(pairs, pcor, counts, size, control) {
+    .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size, control)
 }
 
-bootstrap_cpp <- function(job, first, last, settings) {
-    .Call(`_condep_bootstrap_cpp`, job, first, last, settings)
+sparse_intervals_cpp <- function(values, groups, totals, conf_level, control) {
+    .Call(`_condep_sparse_intervals_cpp`, values, groups, totals, conf_level, control)
+}
+
+sparse_cor_cpp <- function(reference, values, places, resamples, times, control) {
+    .Call(`_condep_sparse_cor_cpp`, reference, values, places, resamples, times, control)
 }
 
 parse_dag_cpp <- function(text, max_depth, max_nodes, max_edges, control) {

@@ -5,6 +5,7 @@
 #' is placed between the empty graph and the complete one.
 #'
 #' @param object,... Fits.
+#' @param test The name of the test, as in [stats::anova.glm()]. Both names mean the same one.
 #' @returns A data frame with a row for each `model`: its `edges`, its `deviance` and `df` against
 #'   the complete graph, and the plain chi-square test against the row above, `step_deviance`,
 #'   `step_df` and `p_value`.
@@ -14,7 +15,8 @@
 #' anova(pruned, ggm_add(pruned, "comments", "likes"))
 #' @importFrom stats anova
 #' @export
-anova.condep_ggm <- function(object, ...) {
+anova.condep_ggm <- function(object, ..., test = c("Chisq", "LRT")) {
+  check_choice(test, c("Chisq", "LRT"))
   fits <- list(object, ...)
   models <- paste("model", seq_along(fits))
   call <- environment()
@@ -64,10 +66,9 @@ extra_pairs <- function(first, second, position, call) {
   edges[[2]][is_extra, , drop = FALSE]
 }
 
-# The deviance between two fits that differ by `pairs`, at the effective sample size of those pairs
-# (GapsSize in src/core/gaussian/sample_size.h).
+# The deviance between two fits that differ by `pairs`. Pairs that no row has give no evidence.
 nested_deviance <- function(first, second, pairs) {
-  sizes <- first$moments$pair_n[pairs]
-  n <- if (any(sizes > 0)) 1 / mean(1 / sizes[sizes > 0]) else min(first$moments$n, sizes)
-  n * abs(first$log_det - second$log_det)
+  moments <- first$moments
+  is_observed <- is.null(moments$pair_n) || any(moments$pair_n[pairs] > 0)
+  is_observed * gaps_size(moments, pairs, TRUE, run_control()) * abs(first$log_det - second$log_det)
 }

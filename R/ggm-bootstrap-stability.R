@@ -56,14 +56,14 @@ correlations_with_fit <- function(boot, control) {
   size <- length(nodes$node)
   drawn <- resampled_nodes(boot, control)
   pcor <- numeric(choose(size, 2))
-  pcor[pair_places_cpp(boot$fit$edges, size, control)] <- pair_partial_cor(boot$fit)
+  pcor[pair_places(boot$fit$edges, size)] <- pair_partial_cor(boot$fit)
   of_nodes <- function(name) {
     sparse_cor_cpp(nodes[[name]], drawn[[name]], drawn$node, drawn$resample, boot$times, control)
   }
   correlations <- list(
     pcor = sparse_cor_cpp(
-      pcor, boot$draws$pcor, pair_places_cpp(boot$draws$edges, size, control),
-      resample_of_edges(boot), boot$times, control
+      pcor, boot$draws$pcor, pair_places(boot$draws$edges, size), resample_of_edges(boot),
+      boot$times, control
     ),
     strength = of_nodes("strength"), expected_influence = of_nodes("expected_influence")
   )

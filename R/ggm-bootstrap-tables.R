@@ -21,13 +21,12 @@
 #' * `node_table()`: a row for each `node`, with its `degree`, `strength` and `expected_influence`
 #'   in the fit, and the ends of their intervals, such as `strength_low` and `strength_high`.
 #'   Those of the degree are widened to whole numbers.
-#' * `tidy()`: the edge table with the columns `term`, `from`, `to`, `estimate`, `inclusion`,
-#'   `conf.low` and `conf.high`.
 #' * `summary()`: a list with `type`, `times`, `failed`, `conf_level`, the tables `edges` (the pairs
 #'   that the fit or any resample chose) and `nodes`. After `"case_drop"` it also has `stability`,
 #'   the coefficient of each `statistic`, and `case_drop`: for each statistic and share `dropped`,
 #'   the `mean`, `conf_low` and `conf_high` of its correlation with the fit, and the share of
 #'   subsets that are `stable`.
+#' @seealso [coef.condep_ggm()] for `coef()`, `confint()`, `tidy()` and `glance()`.
 #' @inherit ggm_bootstrap references
 #' @examples
 #' fit <- ggm_select(swiss)
@@ -69,18 +68,6 @@ node_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
   node_intervals(x, conf_level, control)
 }
 
-#' @rdname summary.condep_bootstrap
-#' @export
-tidy.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
-  check_dots_empty(...)
-  edges <- edge_table(x, conf_level = conf_level)
-  new_table(list(
-    term = paste(edges$from, edges$to, sep = " -- "), from = edges$from, to = edges$to,
-    estimate = edges$pcor, inclusion = edges$inclusion, conf.low = edges$conf_low,
-    conf.high = edges$conf_high
-  ))
-}
-
 successes <- function(boot) sum(!nzchar(boot$draws$failure))
 
 # The resample that each stored edge belongs to.
@@ -89,12 +76,14 @@ resample_of_edges <- function(boot) rep.int(seq_len(boot$times), boot$draws$coun
 # The number of pairs before those of each `from`, when all are sorted by `from` and then `to`.
 pairs_before <- function(size) cumsum(c(0L, rev(seq_len(size - 1L))))
 
+pair_places <- function(pairs, size) (pairs_before(size) - seq_len(size))[pairs[, 1L]] + pairs[, 2L]
+
 # The columns of the edge table, by default only for the pairs that the fit or some resample chose.
 pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_control()) {
   variables <- boot$fit$moments$variables
   size <- length(variables)
-  drawn <- pair_places_cpp(boot$draws$edges, size, control)
-  fitted <- pair_places_cpp(boot$fit$edges, size, control)
+  drawn <- pair_places(boot$draws$edges, size)
+  fitted <- pair_places(boot$fit$edges, size)
   chosen <- tabulate(drawn, choose(size, 2))
   places <- seq_along(chosen)
   if (!every_pair) {

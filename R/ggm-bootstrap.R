@@ -16,6 +16,11 @@
 #' chosen more often than it would be in fresh data, the more so with many columns and few rows.
 #' The intervals of degree and strength then lie too high, and the printed result says so.
 #'
+#' On wide data that makes the resamples useless and slow, so the default there is `"parametric"`.
+#' Data are wide if [ggm_select()] had more than three pairs of variables for each row, or if the
+#' rows are fewer than twice the variables of the largest regression: a variable with its
+#' neighbours, or after [ggm_prune()] all of them.
+#'
 #' A resample can fail, as when a column is constant in it or its correlations are singular. The
 #' run goes on without it. Failures are counted by cause, with a warning, and printed with the
 #' result.
@@ -25,7 +30,8 @@
 #'
 #' @param fit A [condep_ggm].
 #' @param times The number of resamples.
-#' @param type How to resample. The default is `"rows"`, or `"parametric"` for a fit to a matrix.
+#' @param type How to resample. The default is `"rows"`, or `"parametric"` for wide data and for a
+#'   fit to a matrix.
 #' @inheritParams partial_cor
 #' @returns An object of class `condep_bootstrap`. Read it with [summary.condep_bootstrap()],
 #'   [edge_table()][summary.condep_bootstrap] and [plot.condep_bootstrap()].
@@ -48,7 +54,7 @@ ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "cas
   times <- check_count(times, min = 2)
   check_limit(times, "resamples")
   check_limit(as.double(times) * nrow(fit$edges), "resampled_edges", "Lower `times`.")
-  type <- resampling_type(type, fit$moments)
+  type <- resampling_type(type, fit)
   control <- run_control(threads)
   job <- bootstrap_job(fit, type, times, control)
   chunks <- map_chunks(
@@ -64,9 +70,23 @@ ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "cas
   )
 }
 
-resampling_type <- function(type, moments, call = parent.frame()) {
+# Resampled rows add about half as many edges again where there are so many pairs for each row
+# (bench/studies/bootstrap.R).
+wide_pairs_per_row <- 3
+
+# Whether resamples of the rows would be too unlike the data. Each has 63% of the distinct rows.
+is_too_wide <- function(fit) {
+  n <- fit$moments$n
+  size <- length(fit$moments$variables)
+  largest_regression <- if (fit$procedure$name == "prune") size else max(tabulate(fit$edges)) + 1
+  n < 2 * largest_regression ||
+    fit$procedure$name == "select" && choose(size, 2) > wide_pairs_per_row * n
+}
+
+resampling_type <- function(type, fit, call = parent.frame()) {
+  moments <- fit$moments
   types <- c("rows", "parametric", "case_drop")
-  if (identical(type, types) && is.null(moments$table)) {
+  if (identical(type, types) && (is.null(moments$table) || is_too_wide(fit))) {
     return("parametric")
   }
   type <- check_choice(type, types, call = call)
@@ -116,7 +136,7 @@ bootstrap_chunk <- function(range, job, threads) {
 # `edges` and `pcor` list those of every resample in turn.
 bind_draws <- function(chunks) {
   if (length(chunks) == 1L) {
-    return(chunks[[1L]][c("failure", "count", "edges", "pcor")])
+    return(chunks[[1L]])
   }
   field <- function(name) lapply(chunks, `[[`, name)
   list(

@@ -14,9 +14,8 @@
 #' * `fitted()`: the fitted correlation matrix. `residuals()`: the sample's less the fitted one.
 #' * `igraph::as.igraph()`: a graph with the edge attributes `pcor`, `strength` (its size) and
 #'   `distance` (1 / strength). It has no `weight`, which igraph would read as a distance.
-#' * `tidy()`: a row for each edge, with `term`, `from`, `to` and `estimate`.
-#' @seealso [summary.condep_ggm()], [plot.condep_ggm()], [anova.condep_ggm()],
-#'   [simulate.condep_ggm()], [partial_cor()] and [ggm_steps()].
+#' @seealso [summary.condep_ggm()], [plot.condep_ggm()], [coef.condep_ggm()],
+#'   [anova.condep_ggm()], [simulate.condep_ggm()], [partial_cor()] and [ggm_steps()].
 #' @examples
 #' fit <- ggm_prune(video_cor, n = 63)
 #' edge_table(fit)
@@ -26,8 +25,8 @@
 #' @name condep_ggm
 NULL
 
-# `estimate` comes from wrap_estimate() in src/bind_ggm.cpp. `procedure` is what a bootstrap
-# repeats: its `name` is "given", "edited", "prune" or "select", and the rest are its options.
+# `estimate` comes from finish_estimate(). `procedure` is what a bootstrap repeats: its
+# `name` is "given", "edited", "prune" or "select", and the rest are its options.
 new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps = no_steps) {
   fields <- c(estimate, list(moments = moments, procedure = procedure, steps = steps))
   new_result(fields, "condep_ggm")
@@ -41,21 +40,16 @@ check_fit <- function(fit, arg = rlang::caller_arg(fit), call = parent.frame()) 
 }
 
 # The fitted partial correlation of each pair of positions.
-pair_partial_cor <- function(fit, pairs = fit$edges) {
-  precision <- fit$precision
-  scale <- 1 / sqrt(diagonal(precision))
-  -precision[pairs] * scale[pairs[, 1]] * scale[pairs[, 2]]
-}
-
-# diag() spends several times as long on its other uses.
-diagonal <- function(square) {
-  size <- dim(square)[1L]
-  square[seq_len(size) * (size + 1) - size]
+pair_partial_cor <- function(fit, pairs = fit$edges, control = run_control()) {
+  pair_partial_cor_cpp(fit$precision, pairs, control)
 }
 
 ggm_partial_cor <- function(fit, control) {
-  fit <- result_fields(fit)
-  fitted_partial_cor_cpp(fit$precision, fit$edges, control)
+  pcor <- pair_partial_cor(fit, control = control)
+  partial <- diag(nrow(fit$precision))
+  dimnames(partial) <- dimnames(fit$precision)
+  partial[fit$edges] <- partial[fit$edges[, 2:1, drop = FALSE]] <- pcor
+  partial
 }
 
 #' @rdname condep_ggm
@@ -79,9 +73,9 @@ node_table.condep_ggm <- function(x, ...) {
   pcor <- c(rep(pair_partial_cor(x), 2), numeric(size))
   sums <- unname(rowsum(cbind(abs(pcor), pcor), c(x$edges, seq_len(size))))
   new_table(list(
-    node = x$moments$variables, degree = tabulate(x$edges, size),
+    node = rlang::duplicate(x$moments$variables), degree = tabulate(x$edges, size),
     strength = sums[, 1], expected_influence = sums[, 2],
-    r_squared = pmax(1 - 1 / diagonal(x$precision), 0)
+    r_squared = pmax(1 - 1 / diag(x$precision, names = FALSE), 0)
   ))
 }
 
@@ -100,17 +94,6 @@ residuals.condep_ggm <- function(object, ...) {
   check_dots_empty(...)
   fit <- result_fields(object)
   fit$moments$cor - fit$fitted
-}
-
-#' @rdname condep_ggm
-#' @export
-tidy.condep_ggm <- function(x, ...) {
-  check_dots_empty(...)
-  edges <- edge_table(x)
-  new_table(list(
-    term = paste(edges$from, edges$to, sep = " -- "), from = edges$from, to = edges$to,
-    estimate = edges$pcor
-  ))
 }
 
 #' @rdname condep_ggm

@@ -26,10 +26,13 @@ ggm_explain <- function(fit, x, y, max_paths = 100) {
     find_variables(check_string(x), variables, "x"), find_variables(check_string(y), variables, "y")
   )
   check_disjoint(as.list(ends), variables, c("x", "y"), environment())
-  edges <- list(from = fit$edges[, 1], to = fit$edges[, 2])
+  # The names, not the order of the columns, decide which paths of one length a cut list has.
+  by_name <- order(as_utf8(variables), method = "radix")
+  place <- order(by_name)
   found <- path_weights_cpp(
-    edges, ends, as_utf8(variables), fit$fitted, fit$precision, check_list_length(max_paths),
-    run_control()
+    list(from = place[fit$edges[, 1]], to = place[fit$edges[, 2]]), place[ends],
+    as_utf8(variables)[by_name], fit$fitted[by_name, by_name], fit$precision[by_name, by_name],
+    check_list_length(max_paths), run_control()
   )
   if (is_failure(found) && found$kind != "list_too_large") abort_damaged_result(run_control())
   found <- dag_value(found)
@@ -51,7 +54,7 @@ ggm_explain <- function(fit, x, y, max_paths = 100) {
   attr(table, "about") <- list(
     pair = variables[ends], fitted = cor, sample = fit$moments$cor[ends[1], ends[2]],
     listed = length(path), rest = cor - sum(weight),
-    joined = any(edges$from == min(ends) & edges$to == max(ends))
+    joined = any(fit$edges[, 1] == min(ends) & fit$edges[, 2] == max(ends))
   )
   table
 }

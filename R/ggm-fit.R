@@ -38,8 +38,29 @@ ggm_fit <- function(x, graph = NULL, n = NULL, drop_edges = NULL,
 fit_graph <- function(moments, edges, dropped, control, start = NULL) {
   check_rank <- if (is.null(edges)) check_full_rank else check_collinear
   check_rank(moments, call = control$frame)
-  check_estimate(fit_graph_cpp(moments, edges, dropped, start, control), moments, control$frame)
+  if (!is.null(edges) && nrow(dropped) > 0L) {
+    edges <- edges[!pair_keys(edges) %in% pair_keys(dropped), , drop = FALSE]
+  }
+  estimate <- fit_graph_cpp(moments, edges %||% dropped, is.null(edges), start, control)
+  finish_estimate(check_estimate(estimate, moments, control$frame), moments, control)
 }
+
+# Names an estimate from the core, and adds what its test against the complete graph needs.
+finish_estimate <- function(estimate, moments, control) {
+  dimnames(estimate$fitted) <- dimnames(estimate$precision) <- dimnames(moments$cor)
+  c(estimate[c("edges", "fitted", "precision", "log_det")], list(
+    sample_log_det = finite_or_na(moments$log_det),
+    test_n = gaps_size(moments, estimate$edges, are_gaps = FALSE, control),
+    bartlett = finite_or_na(estimate$bartlett)
+  ))
+}
+
+# The effective sample size of a test that `pairs` have no edge, or else that only they have one.
+gaps_size <- function(moments, pairs, are_gaps, control) {
+  if (is.null(moments$pair_n)) as.double(moments$n) else gaps_size_cpp(moments, pairs, are_gaps, control)
+}
+
+finite_or_na <- function(values) replace(values, !is.finite(values), NA)
 
 # Words the fitter's failures; anything else passes through.
 check_estimate <- function(result, moments, call = parent.frame()) {

@@ -10,9 +10,9 @@
 #' 3. Refit without it. Drop it if two tests have p-values above `alpha`: against the model before,
 #'    and against the starting model. Otherwise keep it for good.
 #'
-#' Edges within `1e-9` of each other tie, and the order of the columns decides. Above 15 variables
-#' a step is fitted only until its choice and its tests are certain, so the partial correlations in
-#' [ggm_steps()] are right to `1e-5`; the final fit and [ggm_at()] are exact.
+#' The order of the columns decides only between edges that are within `1e-9` of each other. Above
+#' 15 variables a step is fitted only until its choice and its tests are certain, so the partial
+#' correlations in [ggm_steps()] are right to `1e-5`; the final fit and [ggm_at()] are exact.
 #'
 #' @inheritParams ggm_fit
 #' @param alpha The level of both tests.
@@ -48,22 +48,25 @@ ggm_prune <- function(x, n = NULL, alpha = 0.05, max_pcor = 1, allow_isolated = 
   check_full_rank(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
   pruning <- check_estimate(prune_cpp(moments, procedure, control), moments)
-  new_ggm(moments, pruning$estimate, procedure, pruning_steps(pruning$steps, procedure$dropped))
+  estimate <- finish_estimate(pruning$estimate, moments, control)
+  new_ggm(moments, estimate, procedure, pruning_steps(pruning, procedure$dropped))
 }
 
 pruning_steps <- function(tried, dropped) {
   start_df <- if (nrow(dropped) > 0) length(unique(pair_keys(dropped))) else 0
   accepted <- tried$verdict == 1L
   dropped_so_far <- replace(cumsum(accepted) + !accepted, is.na(tried$deviance), NA)
-  reasons <- c( # In the order of Verdict in src/core/gaussian/prune.h.
+  reasons <- c( # In the order of Verdict in src/core/gaussian/search/prune.h.
     "both tests pass", "would isolate a variable", "worse than the model before",
     if (start_df > 0) "worse than the starting model" else "worse than the full model"
   )
   new_steps(
     tried$pairs,
     action = rep("drop", length(accepted)), pcor = tried$pcor, accepted = accepted,
-    reason = reasons[tried$verdict], deviance = tried$deviance, df = start_df + dropped_so_far,
-    step_deviance = tried$step_deviance,
-    start_p_value = if (start_df > 0) deviance_p_value(tried$start_deviance, dropped_so_far)
+    reason = reasons[tried$verdict], deviance = finite_or_na(tried$deviance),
+    df = start_df + dropped_so_far, step_deviance = finite_or_na(tried$step_deviance),
+    start_p_value = if (start_df > 0) {
+      deviance_p_value(finite_or_na(tried$start_deviance), dropped_so_far)
+    }
   )
 }

@@ -39,13 +39,13 @@ measure_search_steps <- function(fit, call = parent.frame()) {
     )
     return(steps)
   }
-  effects <- replay_moves_cpp(
-    fit$moments, ggm_at(fit, 0)$edges, cbind(steps$from, steps$to)[searched, , drop = FALSE],
-    steps$action[searched] == "add", run_control(frame = call)
-  )
+  control <- run_control(frame = call)
+  pairs <- cbind(steps$from, steps$to)[searched, , drop = FALSE]
+  effects <- replay_cpp(fit$moments, ggm_at(fit, 0)$edges, pairs, control)
   check_estimate(effects, fit$moments, call)
-  steps$pcor[searched] <- effects[, 1L]
-  steps$deviance[searched] <- pmax(effects[, 2L], 0)
-  steps$step_deviance[searched] <- effects[, 3L]
+  if (any(effects$adds != (steps$action[searched] == "add"))) abort_damaged_result(control)
+  steps$pcor[searched] <- effects$pcor
+  steps$deviance[searched] <- pmax(finite_or_na(effects$deviance), 0)
+  steps$step_deviance[searched] <- effects$step_deviance
   steps
 }

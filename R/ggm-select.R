@@ -27,12 +27,17 @@
 #' @section The search:
 #' Edges are added and dropped, starting from no edges but `keep_edges`. With up to 30 variables a
 #' second search starts from the complete graph, and the better result is kept. Moves that are far
-#' apart in the graph are made together.
+#' apart in the graph are made together. With up to 100 variables the search then tries exchanges:
+#' up to eight edges are added and dropped at once, where none of those moves would help alone.
+#'
+#' The variables are taken in an order that their correlations decide, so the order of the columns
+#' settles only exact ties.
 #'
 #' No single edge, added or dropped, improves the score of the result. There is one exception.
 #' Above 30 variables with strong correlations, ruling out every addition can take far longer than
 #' the search. Then those with the largest score statistics are tried, and the printed fit says so.
-#' As with any stepwise search, a graph that differs by several edges may score better.
+#' It does too where columns are so nearly collinear that rounding keeps a graph from being fitted.
+#' No search can try every graph, so one that differs by several edges may still score better.
 #'
 #' With no more rows than columns the likelihood has no maximum on dense graphs. Then two variables
 #' that both have `n / 3` neighbours are not joined.
@@ -51,6 +56,9 @@
 #'
 #'   Foygel and Drton (2010). Extended Bayesian information criteria for Gaussian graphical models.
 #'   *Advances in Neural Information Processing Systems* 23.
+#'
+#'   Kernighan and Lin (1970). An efficient heuristic procedure for partitioning graphs. *Bell
+#'   System Technical Journal* 49, 291--307.
 #' @examples
 #' fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
 #' fit
@@ -74,9 +82,12 @@ ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"),
   check_score_bounded(procedure, moments)
   check_collinear(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
-  found <- check_estimate(select_cpp(moments, procedure, control), moments)
+  # The search has sample sizes of its own; the fit's tests keep the usual ones.
+  searched <- replace(moments, "pair_n", list(moments$sparse_pair_n))
+  found <- check_estimate(select_cpp(searched, procedure, control), moments)
   procedure$outcome <- found[c("gamma", "proved")]
-  new_ggm(moments, found$estimate, procedure, search_steps(found, length(moments$variables)))
+  estimate <- finish_estimate(found$estimate, moments, control)
+  new_ggm(moments, estimate, procedure, search_steps(found, length(moments$variables)))
 }
 
 check_gamma <- function(gamma, score, call = parent.frame()) {
@@ -119,7 +130,7 @@ describe_selection <- function(fit) {
     if (outcome$proved) {
       "No single edge improves it."
     } else {
-      "No dropped edge improves it; additions were screened by their score statistics."
+      "Not every single edge could be tried; the likeliest were, by their score statistics."
     }
   )
 }

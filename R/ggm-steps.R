@@ -30,7 +30,8 @@ ggm_steps <- function(fit) {
     step_deviance = steps$step_deviance, step_p_value = deviance_p_value(steps$step_deviance, 1)
   )
   columns$start_p_value <- steps$start_p_value
-  new_table(columns)
+  # data.table would sort the fit's own columns in place.
+  new_table(rlang::duplicate(columns))
 }
 
 #' @rdname ggm_steps

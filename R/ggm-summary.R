@@ -47,7 +47,7 @@ glance.condep_ggm <- function(x, ...) {
       p.value.plain = test$p_value, logLik = indices$log_lik, AIC = indices$aic, BIC = indices$bic
     ),
     indices[c("gfi", "agfi", "nfi", "rmsea", "srmr")],
-    list(edges = nrow(x$edges), nobs = nobs(x))
+    list(edges = nrow(x$edges), nobs = c(nobs(x)))
   ))
 }
 

@@ -1,19 +1,22 @@
 #' Using several processes or machines
 #'
 #' [dep_scan()] and [ggm_bootstrap()] split their work over the workers of your [future::plan()].
-#' Without a plan they run in this R process, on `threads` threads. The results are identical
-#' either way, and for any number of workers or threads.
+#' Without a plan they run in this R process, on `threads` threads. On machines of one kind the
+#' results are identical either way, and for any number of workers or threads. Another processor or
+#' compiler can round differently, as arm64 does, which changes the last digits and, rarely, a close
+#' choice between two graphs.
 #'
 #' On one machine, threads are faster than workers and need no set-up. Use a plan to reach several
-#' machines. Each worker needs the same version of condep. It receives a copy of the data, and runs
-#' on `threads` threads; by default, on the cores that are available to it.
+#' machines. This session and each worker need the package future.apply, and the same version of
+#' condep. A worker runs on one thread, unless `threads` or this session's option `condep.threads`
+#' gives it more. It receives a copy of the data, of any size unless you set a limit with the option
+#' `future.globals.maxSize` or in the plan.
 #'
 #' If a worker is lost, the call stops with an error of class `condep_error_worker` and returns
 #' nothing partial. Set the plan again before the next try.
 #'
 #' After an interrupt or an error, the workers that can see this session's [tempdir()], as those on
-#' the same machine do, stop at once. The others are cancelled if your version of future has
-#' `cancel()` and the plan supports it, and otherwise finish the piece that they hold.
+#' the same machine do, stop at once. The others may finish the piece that they hold.
 #'
 #' @section Slurm:
 #' Ask for one task on each node, with all the cores that it should use:
@@ -44,7 +47,7 @@
 #'
 #' @references Bengtsson, H. (2021). A unifying framework for parallel and distributed processing
 #'   in R using futures. *The R Journal*, 13(2), 208--227.
-#' @examplesIf requireNamespace("future", quietly = TRUE)
+#' @examplesIf requireNamespace("future.apply", quietly = TRUE)
 #' \donttest{
 #' before <- future::plan(future::multisession, workers = 2)
 #' dep_scan(mtcars)
@@ -80,53 +83,38 @@ map_chunks <- function(chunks, fun, ..., .label = "Working", .call = parent.fram
   if (!has_workers()) {
     return(lapply(chunks, fun, ...))
   }
-  # The data may be larger than future's guard against sending something by accident.
-  withr::local_options(future.globals.maxSize = Inf)
-  # Workers go on only while this file exists, and it goes however this call ends.
-  lifeline <- withr::local_tempfile(pattern = "condep-lifeline", lines = "")
+  if (!requireNamespace("future.apply", quietly = TRUE)) {
+    abort_input(
+      c("Working on a {.fn future::plan} needs the package future.apply.",
+        i = "Install it here and on the workers, or set {.code future::plan(future::sequential)}."),
+      class = "worker", call = .call
+    )
+  }
+  # future's default limit guards against sending data by accident. A limit that the user set holds.
+  withr::local_options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
   task <- list(
-    fun = fun, arguments = list(...), version = getNamespaceVersion("condep"), lifeline = lifeline
+    fun = fun, arguments = list(...), version = getNamespaceVersion("condep"),
+    threads = getOption("condep.threads", 1L),
+    # Workers go on only while this file exists, and it goes however this call ends.
+    lifeline = withr::local_tempfile(pattern = "condep-lifeline", lines = "")
   )
-  tryCatch(
-    run_futures(chunks, task, .label),
-    FutureError = function(error) abort_worker(error, .call)
-  )
-}
-
-run_futures <- function(chunks, task, label) {
-  futures <- values <- vector("list", length(chunks))
-  running <- integer()
-  started <- 0L
-  on.exit(cancel_futures(futures[running]))
-  cli::cli_progress_bar(label, total = length(chunks), auto_terminate = FALSE)
-  while (started < length(chunks) || length(running) > 0L) {
-    if (started < length(chunks) && length(running) < future::nbrOfWorkers()) {
-      started <- started + 1L
-      futures[[started]] <- start_future(chunks[[started]], task)
-      running <- c(running, started)
-      next
-    }
-    done <- running[vapply(futures[running], future::resolved, NA)]
-    values[done] <- lapply(futures[done], future::value)
-    running <- setdiff(running, done)
-    cli::cli_progress_update(set = started - length(running))
-    if (length(done) == 0L) Sys.sleep(0.01)
-  }
-  values
-}
-
-cancel_futures <- function(futures) {
-  cancel <- get0("cancel", asNamespace("future"), inherits = FALSE)
-  if (length(futures) > 0L && !is.null(cancel)) {
-    try(cancel(futures), silent = TRUE)
-  }
-}
-
-start_future <- function(chunk, task) {
-  future::future(
-    run_chunk(chunk, task),
-    globals = list(run_chunk = run_chunk, chunk = chunk, task = task),
-    packages = "condep", seed = NULL, envir = baseenv()
+  control <- run_control()
+  done <- 0L
+  poll(control, .label, done, length(chunks))
+  withCallingHandlers(
+    future.apply::future_lapply(
+      chunks, run_chunk, task,
+      future.chunk.size = 1L, future.seed = NULL, future.packages = "condep"
+    ),
+    condep_chunk_done = function(signal) {
+      done <<- done + 1L
+      poll(control, .label, done, length(chunks))
+    },
+    # future.apply announces each error with a warning.
+    warning = function(warning) {
+      if (grepl("Canceling all", conditionMessage(warning))) invokeRestart("muffleWarning")
+    },
+    error = function(error) abort_worker(error, .call)
   )
 }
 
@@ -139,12 +127,16 @@ run_chunk <- function(chunk, task) {
       class = "worker", call = NULL
     )
   }
+  withr::local_options(condep.worker = TRUE, condep.threads = task$threads)
   if (file.exists(task$lifeline)) {
     withr::local_options(condep.lifeline = task$lifeline)
   } else if (file.access(dirname(task$lifeline), 4L) == 0L) {
     abort_abandoned()
   }
-  do.call(task$fun, c(list(chunk), task$arguments), quote = TRUE)
+  value <- do.call(task$fun, c(list(chunk), task$arguments), quote = TRUE)
+  # future passes a condition of this class on to the session without waiting for the other chunks.
+  rlang::signal("", c("condep_chunk_done", "immediateCondition"))
+  value
 }
 
 # src/host.cpp calls this while the option is set.
@@ -158,11 +150,22 @@ abort_abandoned <- function() {
   abort_input("The call that this work is for has ended.", class = "worker", call = NULL)
 }
 
+# Words future's own failures. An error in the work itself passes through.
 abort_worker <- function(error, call) {
-  abort_input(
-    c("A worker of the future plan was lost, so there is no result.",
-      i = "It may have run out of memory, reached a time limit or lost its connection.",
-      i = "Set {.fn future::plan} again, and repeat the call."),
-    class = "worker", call = call, parent = error
-  )
+  # future has no class for this one.
+  if (grepl("exceeds the maximum allowed size", conditionMessage(error), fixed = TRUE)) {
+    abort_input(
+      c("The data are larger than future is allowed to send to a worker.",
+        i = "Raise {.code options(future.globals.maxSize)}, and then set {.fn future::plan} again."),
+      class = "worker", call = call, parent = error
+    )
+  }
+  if (inherits(error, "FutureError")) {
+    abort_input(
+      c("A worker of the future plan was lost or could not be used, so there is no result.",
+        i = "It may have run out of memory, reached a time limit or lost its connection.",
+        i = "Set {.fn future::plan} again, and repeat the call."),
+      class = "worker", call = call, parent = error
+    )
+  }
 }

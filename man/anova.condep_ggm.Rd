@@ -4,10 +4,12 @@
 \alias{anova.condep_ggm}
 \title{Compare nested Gaussian graphs}
 \usage{
-\method{anova}{condep_ggm}(object, ...)
+\method{anova}{condep_ggm}(object, ..., test = c("Chisq", "LRT"))
 }
 \arguments{
 \item{object, ...}{Fits.}
+
+\item{test}{The name of the test, as in \code{\link[stats:anova.glm]{stats::anova.glm()}}. Both names mean the same one.}
 }
 \value{
 A data frame with a row for each \code{model}: its \code{edges}, its \code{deviance} and \code{df} against

@@ -5,20 +5,23 @@
 \title{Using several processes or machines}
 \description{
 \code{\link[=dep_scan]{dep_scan()}} and \code{\link[=ggm_bootstrap]{ggm_bootstrap()}} split their work over the workers of your \code{\link[future:plan]{future::plan()}}.
-Without a plan they run in this R process, on \code{threads} threads. The results are identical
-either way, and for any number of workers or threads.
+Without a plan they run in this R process, on \code{threads} threads. On machines of one kind the
+results are identical either way, and for any number of workers or threads. Another processor or
+compiler can round differently, as arm64 does, which changes the last digits and, rarely, a close
+choice between two graphs.
 }
 \details{
 On one machine, threads are faster than workers and need no set-up. Use a plan to reach several
-machines. Each worker needs the same version of condep. It receives a copy of the data, and runs
-on \code{threads} threads; by default, on the cores that are available to it.
+machines. This session and each worker need the package future.apply, and the same version of
+condep. A worker runs on one thread, unless \code{threads} or this session's option \code{condep.threads}
+gives it more. It receives a copy of the data, of any size unless you set a limit with the option
+\code{future.globals.maxSize} or in the plan.
 
 If a worker is lost, the call stops with an error of class \code{condep_error_worker} and returns
 nothing partial. Set the plan again before the next try.
 
 After an interrupt or an error, the workers that can see this session's \code{\link[=tempdir]{tempdir()}}, as those on
-the same machine do, stop at once. The others are cancelled if your version of future has
-\code{cancel()} and the plan supports it, and otherwise finish the piece that they hold.
+the same machine do, stop at once. The others may finish the piece that they hold.
 }
 \section{Slurm}{
 
@@ -48,7 +51,7 @@ plan that submits each piece of the work as a Slurm job.
 }
 
 \examples{
-\dontshow{if (requireNamespace("future", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("future.apply", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 before <- future::plan(future::multisession, workers = 2)
 dep_scan(mtcars)

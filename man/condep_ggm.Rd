@@ -6,7 +6,6 @@
 \alias{node_table.condep_ggm}
 \alias{fitted.condep_ggm}
 \alias{residuals.condep_ggm}
-\alias{tidy.condep_ggm}
 \alias{as.igraph.condep_ggm}
 \title{A fitted Gaussian graph}
 \usage{
@@ -17,8 +16,6 @@
 \method{fitted}{condep_ggm}(object, ...)
 
 \method{residuals}{condep_ggm}(object, ...)
-
-\method{tidy}{condep_ggm}(x, ...)
 
 as.igraph.condep_ggm(x, ...)
 }
@@ -37,7 +34,6 @@ its variance that its neighbours explain).
 \item \code{fitted()}: the fitted correlation matrix. \code{residuals()}: the sample's less the fitted one.
 \item \code{igraph::as.igraph()}: a graph with the edge attributes \code{pcor}, \code{strength} (its size) and
 \code{distance} (1 / strength). It has no \code{weight}, which igraph would read as a distance.
-\item \code{tidy()}: a row for each edge, with \code{term}, \code{from}, \code{to} and \code{estimate}.
 }
 }
 \description{
@@ -52,6 +48,6 @@ round(residuals(fit), 3)
 igraph::as.igraph(fit)
 }
 \seealso{
-\code{\link[=summary.condep_ggm]{summary.condep_ggm()}}, \code{\link[=plot.condep_ggm]{plot.condep_ggm()}}, \code{\link[=anova.condep_ggm]{anova.condep_ggm()}},
-\code{\link[=simulate.condep_ggm]{simulate.condep_ggm()}}, \code{\link[=partial_cor]{partial_cor()}} and \code{\link[=ggm_steps]{ggm_steps()}}.
+\code{\link[=summary.condep_ggm]{summary.condep_ggm()}}, \code{\link[=plot.condep_ggm]{plot.condep_ggm()}}, \code{\link[=coef.condep_ggm]{coef.condep_ggm()}},
+\code{\link[=anova.condep_ggm]{anova.condep_ggm()}}, \code{\link[=simulate.condep_ggm]{simulate.condep_ggm()}}, \code{\link[=partial_cor]{partial_cor()}} and \code{\link[=ggm_steps]{ggm_steps()}}.
 }

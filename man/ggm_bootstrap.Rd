@@ -16,7 +16,8 @@ ggm_bootstrap(
 
 \item{times}{The number of resamples.}
 
-\item{type}{How to resample. The default is \code{"rows"}, or \code{"parametric"} for a fit to a matrix.}
+\item{type}{How to resample. The default is \code{"rows"}, or \code{"parametric"} for wide data and for a
+fit to a matrix.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
@@ -44,6 +45,11 @@ much the same graph.
 A resample of rows holds the noise of the data and its own. So a pair that is not linked is
 chosen more often than it would be in fresh data, the more so with many columns and few rows.
 The intervals of degree and strength then lie too high, and the printed result says so.
+
+On wide data that makes the resamples useless and slow, so the default there is \code{"parametric"}.
+Data are wide if \code{\link[=ggm_select]{ggm_select()}} had more than three pairs of variables for each row, or if the
+rows are fewer than twice the variables of the largest regression: a variable with its
+neighbours, or after \code{\link[=ggm_prune]{ggm_prune()}} all of them.
 
 A resample can fail, as when a column is constant in it or its correlations are singular. The
 run goes on without it. Failures are counted by cause, with a warning, and printed with the

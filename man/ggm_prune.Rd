@@ -67,9 +67,9 @@ partial correlation of at most \code{max_pcor} in size.
 and against the starting model. Otherwise keep it for good.
 }
 
-Edges within \code{1e-9} of each other tie, and the order of the columns decides. Above 15 variables
-a step is fitted only until its choice and its tests are certain, so the partial correlations in
-\code{\link[=ggm_steps]{ggm_steps()}} are right to \code{1e-5}; the final fit and \code{\link[=ggm_at]{ggm_at()}} are exact.
+The order of the columns decides only between edges that are within \code{1e-9} of each other. Above
+15 variables a step is fitted only until its choice and its tests are certain, so the partial
+correlations in \code{\link[=ggm_steps]{ggm_steps()}} are right to \code{1e-5}; the final fit and \code{\link[=ggm_at]{ggm_at()}} are exact.
 }
 \examples{
 fit <- ggm_prune(video_cor, n = 63)

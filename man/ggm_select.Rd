@@ -80,12 +80,17 @@ complete rows would, its edge is judged with that pair's effective sample size i
 
 Edges are added and dropped, starting from no edges but \code{keep_edges}. With up to 30 variables a
 second search starts from the complete graph, and the better result is kept. Moves that are far
-apart in the graph are made together.
+apart in the graph are made together. With up to 100 variables the search then tries exchanges:
+up to eight edges are added and dropped at once, where none of those moves would help alone.
+
+The variables are taken in an order that their correlations decide, so the order of the columns
+settles only exact ties.
 
 No single edge, added or dropped, improves the score of the result. There is one exception.
 Above 30 variables with strong correlations, ruling out every addition can take far longer than
 the search. Then those with the largest score statistics are tried, and the printed fit says so.
-As with any stepwise search, a graph that differs by several edges may score better.
+It does too where columns are so nearly collinear that rounding keeps a graph from being fitted.
+No search can try every graph, so one that differs by several edges may still score better.
 
 With no more rows than columns the likelihood has no maximum on dense graphs. Then two variables
 that both have \code{n / 3} neighbours are not joined.
@@ -110,4 +115,7 @@ large model spaces. \emph{Biometrika} 95, 759--771.
 
 Foygel and Drton (2010). Extended Bayesian information criteria for Gaussian graphical models.
 \emph{Advances in Neural Information Processing Systems} 23.
+
+Kernighan and Lin (1970). An efficient heuristic procedure for partitioning graphs. \emph{Bell
+System Technical Journal} 49, 291--307.
 }

@@ -4,7 +4,6 @@
 \alias{summary.condep_bootstrap}
 \alias{edge_table.condep_bootstrap}
 \alias{node_table.condep_bootstrap}
-\alias{tidy.condep_bootstrap}
 \title{The results of a bootstrap}
 \usage{
 \method{summary}{condep_bootstrap}(object, ..., conf_level = 0.95)
@@ -12,8 +11,6 @@
 \method{edge_table}{condep_bootstrap}(x, ..., conf_level = 0.95)
 
 \method{node_table}{condep_bootstrap}(x, ..., conf_level = 0.95)
-
-\method{tidy}{condep_bootstrap}(x, ..., conf_level = 0.95)
 }
 \arguments{
 \item{...}{Must be empty.}
@@ -29,8 +26,6 @@
 \item \code{node_table()}: a row for each \code{node}, with its \code{degree}, \code{strength} and \code{expected_influence}
 in the fit, and the ends of their intervals, such as \code{strength_low} and \code{strength_high}.
 Those of the degree are widened to whole numbers.
-\item \code{tidy()}: the edge table with the columns \code{term}, \code{from}, \code{to}, \code{estimate}, \code{inclusion},
-\code{conf.low} and \code{conf.high}.
 \item \code{summary()}: a list with \code{type}, \code{times}, \code{failed}, \code{conf_level}, the tables \code{edges} (the pairs
 that the fit or any resample chose) and \code{nodes}. After \code{"case_drop"} it also has \code{stability},
 the coefficient of each \code{statistic}, and \code{case_drop}: for each statistic and share \code{dropped},
@@ -66,4 +61,7 @@ Efron and Tibshirani (1993). \emph{An Introduction to the Bootstrap}. Chapman an
 
 Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their accuracy: a
 tutorial paper. \emph{Behavior Research Methods} 50, 195--212.
+}
+\seealso{
+\code{\link[=coef.condep_ggm]{coef.condep_ggm()}} for \code{coef()}, \code{confint()}, \code{tidy()} and \code{glance()}.
 }

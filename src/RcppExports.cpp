@@ -213,114 +213,97 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// sum_by_node_cpp
-SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, Rcpp::NumericVector pcor, const std::vector<int>& counts, int size, SEXP settings);
-RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type pcor(pcorSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(sum_by_node_cpp(pairs, pcor, counts, size, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// pair_places_cpp
-SEXP pair_places_cpp(Rcpp::IntegerMatrix pairs, int size, SEXP settings);
-RcppExport SEXP _condep_pair_places_cpp(SEXP pairsSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(pair_places_cpp(pairs, size, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// sparse_intervals_cpp
-SEXP sparse_intervals_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups, const std::vector<int>& totals, double conf_level, SEXP settings);
-RcppExport SEXP _condep_sparse_intervals_cpp(SEXP valuesSEXP, SEXP groupsSEXP, SEXP totalsSEXP, SEXP conf_levelSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type totals(totalsSEXP);
-    Rcpp::traits::input_parameter< double >::type conf_level(conf_levelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(sparse_intervals_cpp(values, groups, totals, conf_level, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// sparse_cor_cpp
-SEXP sparse_cor_cpp(const std::vector<double>& reference, Rcpp::NumericVector values, Rcpp::IntegerVector places, Rcpp::IntegerVector resamples, int times, SEXP settings);
-RcppExport SEXP _condep_sparse_cor_cpp(SEXP referenceSEXP, SEXP valuesSEXP, SEXP placesSEXP, SEXP resamplesSEXP, SEXP timesSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type reference(referenceSEXP);
-    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type places(placesSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type resamples(resamplesSEXP);
-    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(sparse_cor_cpp(reference, values, places, resamples, times, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
 // fit_graph_cpp
-SEXP fit_graph_cpp(Rcpp::List named, SEXP edges, Rcpp::IntegerMatrix dropped, SEXP start, SEXP settings);
-RcppExport SEXP _condep_fit_graph_cpp(SEXP namedSEXP, SEXP edgesSEXP, SEXP droppedSEXP, SEXP startSEXP, SEXP settingsSEXP) {
+SEXP fit_graph_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP start, SEXP control);
+RcppExport SEXP _condep_fit_graph_cpp(SEXP momentsSEXP, SEXP pairsSEXP, SEXP are_gapsSEXP, SEXP startSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type dropped(droppedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< bool >::type are_gaps(are_gapsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(fit_graph_cpp(named, edges, dropped, start, settings));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(fit_graph_cpp(moments, pairs, are_gaps, start, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // prune_cpp
-SEXP prune_cpp(Rcpp::List named, Rcpp::List options, SEXP settings);
-RcppExport SEXP _condep_prune_cpp(SEXP namedSEXP, SEXP optionsSEXP, SEXP settingsSEXP) {
+SEXP prune_cpp(SEXP moments, SEXP procedure, SEXP control);
+RcppExport SEXP _condep_prune_cpp(SEXP momentsSEXP, SEXP procedureSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(prune_cpp(named, options, settings));
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type procedure(procedureSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(prune_cpp(moments, procedure, control));
     return rcpp_result_gen;
 END_RCPP
 }
-// fitted_partial_cor_cpp
-SEXP fitted_partial_cor_cpp(SEXP precision, SEXP edges, SEXP settings);
-RcppExport SEXP _condep_fitted_partial_cor_cpp(SEXP precisionSEXP, SEXP edgesSEXP, SEXP settingsSEXP) {
+// select_cpp
+SEXP select_cpp(SEXP moments, SEXP procedure, SEXP control);
+RcppExport SEXP _condep_select_cpp(SEXP momentsSEXP, SEXP procedureSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type procedure(procedureSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(select_cpp(moments, procedure, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// replay_cpp
+SEXP replay_cpp(SEXP moments, SEXP start, SEXP pairs, SEXP control);
+RcppExport SEXP _condep_replay_cpp(SEXP momentsSEXP, SEXP startSEXP, SEXP pairsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(replay_cpp(moments, start, pairs, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// gaps_size_cpp
+SEXP gaps_size_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP control);
+RcppExport SEXP _condep_gaps_size_cpp(SEXP momentsSEXP, SEXP pairsSEXP, SEXP are_gapsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< bool >::type are_gaps(are_gapsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(gaps_size_cpp(moments, pairs, are_gaps, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pair_partial_cor_cpp
+SEXP pair_partial_cor_cpp(SEXP precision, SEXP pairs, SEXP control);
+RcppExport SEXP _condep_pair_partial_cor_cpp(SEXP precisionSEXP, SEXP pairsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type edges(edgesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(fitted_partial_cor_cpp(precision, edges, settings));
+    Rcpp::traits::input_parameter< SEXP >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(pair_partial_cor_cpp(precision, pairs, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // goodness_of_fit_cpp
-SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP settings);
-RcppExport SEXP _condep_goodness_of_fit_cpp(SEXP sampleSEXP, SEXP precisionSEXP, SEXP settingsSEXP) {
+SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP control);
+RcppExport SEXP _condep_goodness_of_fit_cpp(SEXP sampleSEXP, SEXP precisionSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type sample(sampleSEXP);
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(goodness_of_fit_cpp(sample, precision, settings));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(goodness_of_fit_cpp(sample, precision, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // draw_gaussian_cpp
-SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::NumericVector sd, int rows, double seed, SEXP settings);
-RcppExport SEXP _condep_draw_gaussian_cpp(SEXP corSEXP, SEXP meanSEXP, SEXP sdSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::NumericVector sd, int rows, double seed, SEXP control);
+RcppExport SEXP _condep_draw_gaussian_cpp(SEXP corSEXP, SEXP meanSEXP, SEXP sdSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
@@ -328,8 +311,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< Rcpp::NumericVector >::type sd(sdSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(draw_gaussian_cpp(cor, mean, sd, rows, seed, settings));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_gaussian_cpp(cor, mean, sd, rows, seed, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -657,42 +640,59 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// select_cpp
-SEXP select_cpp(Rcpp::List named, Rcpp::List procedure, SEXP settings);
-RcppExport SEXP _condep_select_cpp(SEXP namedSEXP, SEXP procedureSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type procedure(procedureSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(select_cpp(named, procedure, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// replay_moves_cpp
-SEXP replay_moves_cpp(Rcpp::List named, Rcpp::IntegerMatrix start, Rcpp::IntegerMatrix pairs, Rcpp::LogicalVector adds, SEXP settings);
-RcppExport SEXP _condep_replay_moves_cpp(SEXP namedSEXP, SEXP startSEXP, SEXP pairsSEXP, SEXP addsSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< Rcpp::List >::type named(namedSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type start(startSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type adds(addsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(replay_moves_cpp(named, start, pairs, adds, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
 // bootstrap_cpp
-SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP settings);
-RcppExport SEXP _condep_bootstrap_cpp(SEXP jobSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP settingsSEXP) {
+SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control);
+RcppExport SEXP _condep_bootstrap_cpp(SEXP jobSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::List >::type job(jobSEXP);
     Rcpp::traits::input_parameter< int >::type first(firstSEXP);
     Rcpp::traits::input_parameter< int >::type last(lastSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(bootstrap_cpp(job, first, last, settings));
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(bootstrap_cpp(job, first, last, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sum_by_node_cpp
+SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, Rcpp::NumericVector pcor, const std::vector<int>& counts, int size, SEXP control);
+RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerMatrix >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type pcor(pcorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_by_node_cpp(pairs, pcor, counts, size, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sparse_intervals_cpp
+SEXP sparse_intervals_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups, const std::vector<int>& totals, double conf_level, SEXP control);
+RcppExport SEXP _condep_sparse_intervals_cpp(SEXP valuesSEXP, SEXP groupsSEXP, SEXP totalsSEXP, SEXP conf_levelSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type totals(totalsSEXP);
+    Rcpp::traits::input_parameter< double >::type conf_level(conf_levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(sparse_intervals_cpp(values, groups, totals, conf_level, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sparse_cor_cpp
+SEXP sparse_cor_cpp(const std::vector<double>& reference, Rcpp::NumericVector values, Rcpp::IntegerVector places, Rcpp::IntegerVector resamples, int times, SEXP control);
+RcppExport SEXP _condep_sparse_cor_cpp(SEXP referenceSEXP, SEXP valuesSEXP, SEXP placesSEXP, SEXP resamplesSEXP, SEXP timesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type resamples(resamplesSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(sparse_cor_cpp(reference, values, places, resamples, times, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -728,13 +728,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_are_equivalent_cpp", (DL_FUNC) &_condep_are_equivalent_cpp, 4},
     {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
     {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 6},
-    {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
-    {"_condep_pair_places_cpp", (DL_FUNC) &_condep_pair_places_cpp, 3},
-    {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
-    {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},
     {"_condep_fit_graph_cpp", (DL_FUNC) &_condep_fit_graph_cpp, 5},
     {"_condep_prune_cpp", (DL_FUNC) &_condep_prune_cpp, 3},
-    {"_condep_fitted_partial_cor_cpp", (DL_FUNC) &_condep_fitted_partial_cor_cpp, 3},
+    {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
+    {"_condep_replay_cpp", (DL_FUNC) &_condep_replay_cpp, 4},
+    {"_condep_gaps_size_cpp", (DL_FUNC) &_condep_gaps_size_cpp, 4},
+    {"_condep_pair_partial_cor_cpp", (DL_FUNC) &_condep_pair_partial_cor_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
@@ -763,9 +762,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},
-    {"_condep_select_cpp", (DL_FUNC) &_condep_select_cpp, 3},
-    {"_condep_replay_moves_cpp", (DL_FUNC) &_condep_replay_moves_cpp, 5},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
+    {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
+    {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
+    {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},
     {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 5},
     {NULL, NULL, 0}
 };

@@ -12,24 +12,50 @@
 namespace condep {
 namespace {
 
-Rcpp::List wrap_steps(const std::vector<PruneStep>& steps) {
-  const auto column = [&](double PruneStep::*field) {
-    return Rcpp::NumericVector::import_transform(
-        steps.begin(), steps.end(),
-        [=](const PruneStep& step) { return finite_or_na(step.*field); });
-  };
+/// From a value of as_moments() in R.
+Moments moments_from(const Rcpp::List& moments) {
+  const Rcpp::NumericMatrix cor = moments["cor"];
+  Moments result{square_from(cor, cor.nrow()), Rcpp::as<double>(moments["n"]), {}};
+  if (!Rf_isNull(moments["pair_n"])) result.pair_n = square_from(moments["pair_n"], cor.nrow());
+  return result;
+}
+
+/// The same with a view of its correlations, so it cannot be copied.
+struct Data {
+  explicit Data(const Rcpp::List& given)
+      : moments(moments_from(given)),
+        sample(moments.cor, Rcpp::as<double>(given["log_det"])),
+        size(static_cast<int>(moments.cor.rows())) {}
+  Data(const Data&) = delete;
+
+  Moments moments;
+  Sample sample;
+  int size;
+};
+
+UndirectedGraph graph_from(SEXP pairs, int size) { return {size, pairs_from(pairs, size)}; }
+
+Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& square) {
+  Rcpp::NumericMatrix result = new_matrix<REALSXP>(square.rows(), square.cols());
+  std::copy_n(square.data(), square.size(), result.begin());
+  return result;
+}
+
+template <class Step>
+Rcpp::IntegerMatrix wrap_edges(const std::vector<Step>& steps) {
   std::vector<Pair> edges;
-  std::vector<int> verdicts;
-  for (const PruneStep& step : steps) {
-    edges.push_back(step.edge);
-    verdicts.push_back(static_cast<int>(step.verdict) + 1);
-  }
-  return Rcpp::List::create(Rcpp::Named("pairs") = wrap_pairs(edges),
-                            Rcpp::Named("verdict") = verdicts,
-                            Rcpp::Named("pcor") = column(&PruneStep::pcor),
-                            Rcpp::Named("deviance") = column(&PruneStep::deviance),
-                            Rcpp::Named("start_deviance") = column(&PruneStep::start_deviance),
-                            Rcpp::Named("step_deviance") = column(&PruneStep::step_deviance));
+  edges.reserve(steps.size());
+  for (const Step& step : steps) edges.push_back(step.edge);
+  return wrap_pairs(edges);
+}
+
+SEXP wrap_estimate(const Estimate& estimate, const Moments& moments) {
+  return named_list(
+      {{"edges", SEXP{wrap_pairs(estimate.graph.edges())}},
+       {"fitted", SEXP{wrap_square(estimate.cor)}},
+       {"precision", SEXP{wrap_square(estimate.precision)}},
+       {"log_det", Rcpp::wrap(estimate.log_det)},
+       {"bartlett", Rcpp::wrap(bartlett_factor(estimate.graph, moments.cor, moments.n))}});
 }
 
 }  // namespace
@@ -39,42 +65,20 @@ Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size
   return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
 }
 
-SEXP wrap_matrix(const Eigen::MatrixXd& matrix, SEXP dimnames) {
-  if (matrix.size() == 0) return R_NilValue;
-  const Shield result(
-      Rf_allocMatrix(REALSXP, static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols())));
-  std::copy_n(matrix.data(), matrix.size(), REAL(result));
-  Rf_setAttrib(result, R_DimNamesSymbol, dimnames);
-  return result;
-}
-
-Moments moments_from(const Rcpp::List& moments) {
-  const Rcpp::NumericMatrix cor = moments["cor"];
-  Moments result;
-  result.cor = square_from(cor, cor.nrow());
-  result.n = Rcpp::as<double>(moments["n"]);
-  if (moments.containsElementNamed("pair_n") && !Rf_isNull(moments["pair_n"])) {
-    result.pair_n = square_from(moments["pair_n"], cor.nrow());
-  }
-  return result;
-}
-
 std::vector<Pair> pairs_from(const Rcpp::IntegerMatrix& pairs, int size) {
   if (pairs.ncol() != 2) fail_damaged_result();
   std::vector<Pair> result(pairs.nrow());
   for (int k = 0; k < pairs.nrow(); ++k) {
     const int from = pairs(k, 0);
     const int to = pairs(k, 1);
-    if (std::min(from, to) < 1 || std::max(from, to) > size || from == to) {
-      fail_damaged_result();
-    }
+    if (std::min(from, to) < 1 || std::max(from, to) > size || from == to) fail_damaged_result();
     result[k] = {from - 1, to - 1};
   }
   return result;
 }
 
 Rcpp::IntegerMatrix wrap_pairs(const std::vector<Pair>& pairs) {
-  Rcpp::IntegerMatrix result(static_cast<int>(pairs.size()), 2);
+  Rcpp::IntegerMatrix result = new_matrix<INTSXP>(pairs.size(), 2);
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     result(k, 0) = pairs[k].from + 1;
     result(k, 1) = pairs[k].to + 1;
@@ -82,115 +86,138 @@ Rcpp::IntegerMatrix wrap_pairs(const std::vector<Pair>& pairs) {
   return result;
 }
 
-UndirectedGraph graph_from(SEXP edges, const Rcpp::IntegerMatrix& dropped, int size) {
-  const UndirectedGraph gaps(size, pairs_from(dropped, size));
-  if (Rf_isNull(edges)) return gaps.complement();
-  std::vector<Pair> pairs = pairs_from(edges, size);
-  const auto is_gap = [&](const Pair& pair) { return gaps.has_edge(pair.from, pair.to); };
-  pairs.erase(std::remove_if(pairs.begin(), pairs.end(), is_gap), pairs.end());
-  return {size, pairs};
+PruneOptions prune_options_from(const Rcpp::List& procedure, int size) {
+  PruneOptions options;
+  options.start = graph_from(procedure["dropped"], size).complement();
+  options.kept = graph_from(procedure["kept"], size);
+  options.alpha = Rcpp::as<double>(procedure["alpha"]);
+  options.max_pcor = Rcpp::as<double>(procedure["max_pcor"]);
+  options.allow_isolated = Rcpp::as<bool>(procedure["allow_isolated"]);
+  options.rank_by_deviance = Rcpp::as<std::string>(procedure["rank"]) == "deviance";
+  return options;
 }
 
-PruneOptions prune_options_from(const Rcpp::List& options, int size) {
-  PruneOptions result;
-  result.start = graph_from(R_NilValue, options["dropped"], size);
-  result.kept = UndirectedGraph(size, pairs_from(options["kept"], size));
-  result.alpha = Rcpp::as<double>(options["alpha"]);
-  result.max_pcor = Rcpp::as<double>(options["max_pcor"]);
-  result.allow_isolated = Rcpp::as<bool>(options["allow_isolated"]);
-  result.rank_by_deviance = Rcpp::as<std::string>(options["rank"]) == "deviance";
-  return result;
-}
-
-Rcpp::List wrap_estimate(const Estimate& estimate, const Moments& moments, const Sample& sample,
-                         const Rcpp::List& named) {
-  const SEXP dimnames = Rf_getAttrib(named["cor"], R_DimNamesSymbol);
-  return named_list(
-      {{"edges", SEXP{wrap_pairs(estimate.graph.edges())}},
-       {"fitted", wrap_matrix(estimate.cor, dimnames)},
-       {"precision", wrap_matrix(estimate.precision, dimnames)},
-       {"log_det", Rf_ScalarReal(estimate.log_det)},
-       {"sample_log_det", Rf_ScalarReal(finite_or_na(sample.log_det))},
-       {"test_n", Rf_ScalarReal(GapsSize(moments, estimate.graph).n())},
-       {"bartlett", Rf_ScalarReal(finite_or_na(bartlett_factor(estimate.graph, moments.n)))}});
+SelectOptions select_options_from(const Rcpp::List& procedure, int size) {
+  SelectOptions options;
+  options.score = score_kind(Rcpp::as<std::string>(procedure["score"]));
+  if (!Rf_isNull(procedure["gamma"])) options.gamma = Rcpp::as<double>(procedure["gamma"]);
+  options.kept = graph_from(procedure["kept"], size);
+  options.dropped = graph_from(procedure["dropped"], size);
+  return options;
 }
 
 }  // namespace condep
 
 using namespace condep;
 
+// `pairs` are the graph's gaps if `are_gaps`, and otherwise its edges.
 // [[Rcpp::export(rng = false)]]
-SEXP fit_graph_cpp(Rcpp::List named, SEXP edges, Rcpp::IntegerMatrix dropped, SEXP start,
-                   SEXP settings) {
-  return run(settings, [&](Control& control) {
-    const Moments moments = moments_from(named);
-    const int size = static_cast<int>(moments.cor.rows());
-    const Sample sample(moments.cor, Rcpp::as<double>(named["log_det"]));
-    UndirectedGraph graph = graph_from(edges, dropped, size);
-    const Estimate estimate =
-        Rf_isNull(start) ? fit(sample, std::move(graph), control)
-                         : refit(sample, std::move(graph), square_from(start, size), control);
-    return wrap_estimate(estimate, moments, sample, named);
+SEXP fit_graph_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP start, SEXP control) {
+  return run(control, [&](Control& c) {
+    const Data data(moments);
+    UndirectedGraph graph = graph_from(pairs, data.size);
+    if (are_gaps) graph = graph.complement();
+    return wrap_estimate(
+        Rf_isNull(start) ? fit(data.sample, std::move(graph), c)
+                         : refit(data.sample, std::move(graph), square_from(start, data.size), c),
+        data.moments);
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP prune_cpp(Rcpp::List named, Rcpp::List options, SEXP settings) {
-  return run(settings, [&](Control& control) {
-    const Moments moments = moments_from(named);
-    const Sample sample(moments.cor, Rcpp::as<double>(named["log_det"]));
-    const Pruning pruning =
-        prune(moments, sample, prune_options_from(options, static_cast<int>(moments.cor.rows())),
-              control);
-    return Rcpp::List::create(
-        Rcpp::Named("estimate") = wrap_estimate(pruning.estimate, moments, sample, named),
-        Rcpp::Named("steps") = wrap_steps(pruning.steps));
-  });
-}
-
-// Zero wherever there is no edge, whatever rounding left in `precision`.
-// [[Rcpp::export(rng = false)]]
-SEXP fitted_partial_cor_cpp(SEXP precision, SEXP edges, SEXP settings) {
-  return run(settings, [&](Control&) -> SEXP {
-    const Rcpp::NumericMatrix k(precision);
-    if (k.nrow() != k.ncol()) fail_damaged_result();
-    Rcpp::NumericMatrix partial(k.nrow(), k.nrow());
-    for (int i = 0; i < k.nrow(); ++i) partial(i, i) = 1;
-    for (const auto [i, j] : pairs_from(edges, k.nrow())) {
-      partial(i, j) = partial(j, i) =
-          -k(i, j) * (1 / std::sqrt(k(i, i))) * (1 / std::sqrt(k(j, j)));
-    }
-    Rf_setAttrib(partial, R_DimNamesSymbol, Rf_getAttrib(precision, R_DimNamesSymbol));
-    return partial;
+SEXP prune_cpp(SEXP moments, SEXP procedure, SEXP control) {
+  return run(control, [&](Control& c) {
+    const Data data(moments);
+    const auto [estimate, steps] =
+        prune(data.moments, data.sample, prune_options_from(procedure, data.size), c);
+    const auto verdict = [](const PruneStep& step) { return static_cast<int>(step.verdict) + 1; };
+    return named_list(
+        {{"estimate", wrap_estimate(estimate, data.moments)},
+         {"pairs", SEXP{wrap_edges(steps)}},
+         {"verdict", SEXP{column_of<INTSXP>(steps, verdict)}},
+         {"pcor", SEXP{column_of<REALSXP>(steps, &PruneStep::pcor)}},
+         {"deviance", SEXP{column_of<REALSXP>(steps, &PruneStep::deviance)}},
+         {"start_deviance", SEXP{column_of<REALSXP>(steps, &PruneStep::start_deviance)}},
+         {"step_deviance", SEXP{column_of<REALSXP>(steps, &PruneStep::step_deviance)}}});
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP settings) {
-  return run(settings, [&](Control& control) {
+SEXP select_cpp(SEXP moments, SEXP procedure, SEXP control) {
+  return run(control, [&](Control& c) {
+    const Data data(moments);
+    const SelectOptions options = select_options_from(procedure, data.size);
+    const Selection found = select(data.moments, data.sample, options, c);
+    return named_list(
+        {{"estimate", wrap_estimate(found.estimate, data.moments)},
+         {"pairs", SEXP{wrap_edges(found.moves)}},
+         {"adds", SEXP{column_of<LGLSXP>(found.moves, &Move::adds)}},
+         {"gamma", Rcpp::wrap(Score(data.moments, options.score, options.gamma).gamma())},
+         {"proved", Rcpp::wrap(found.proved)}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP replay_cpp(SEXP moments, SEXP start, SEXP pairs, SEXP control) {
+  return run(control, [&](Control& c) {
+    const Data data(moments);
+    const std::vector<MoveEffect> effects = replay(
+        data.moments, data.sample, graph_from(start, data.size), pairs_from(pairs, data.size), c);
+    return named_list(
+        {{"adds", SEXP{column_of<LGLSXP>(effects, &MoveEffect::adds)}},
+         {"pcor", SEXP{column_of<REALSXP>(effects, &MoveEffect::pcor)}},
+         {"deviance", SEXP{column_of<REALSXP>(effects, &MoveEffect::deviance)}},
+         {"step_deviance", SEXP{column_of<REALSXP>(effects, &MoveEffect::step_deviance)}}});
+  });
+}
+
+// The sample size of a test that `pairs` are gaps, or else that all other pairs are.
+// [[Rcpp::export(rng = false)]]
+SEXP gaps_size_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP control) {
+  return run(control, [&](Control&) {
+    const Data data(moments);
+    const UndirectedGraph graph = graph_from(pairs, data.size);
+    return Rcpp::wrap(GapsSize(data.moments, are_gaps ? graph.complement() : graph).n());
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP pair_partial_cor_cpp(SEXP precision, SEXP pairs, SEXP control) {
+  return run(control, [&](Control&) -> SEXP {
+    const Rcpp::NumericMatrix square(precision);
+    if (square.nrow() != square.ncol()) fail_damaged_result();
+    return column_of<REALSXP>(pairs_from(pairs, square.nrow()), [&](Pair pair) {
+      return partial_cor_of(square, pair.from, pair.to);
+    });
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP goodness_of_fit_cpp(Rcpp::NumericMatrix sample, Rcpp::NumericMatrix precision, SEXP control) {
+  return run(control, [&](Control& c) {
     const int size = sample.nrow();
-    return Rcpp::wrap(goodness_of_fit(square_from(sample, size).data(),
-                                      square_from(precision, size).data(), size, control));
+    if (sample.ncol() != size || precision.size() != sample.size()) fail_damaged_result();
+    return Rcpp::wrap(goodness_of_fit(sample.begin(), precision.begin(), size, c));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::NumericVector sd,
-                       int rows, double seed, SEXP settings) {
-  return run(settings, [&](Control& control) {
+                       int rows, double seed, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
     if (mean.size() != cor.ncol() || sd.size() != cor.ncol()) fail_damaged_result();
     Rcpp::List result(cor.ncol());
     std::vector<double*> columns;
     for (int j = 0; j < cor.ncol(); ++j) {
-      result[j] = Rcpp::NumericVector(Rcpp::no_init(rows));
+      result[j] = new_vector<REALSXP>(rows);
       columns.push_back(REAL(result[j]));
     }
     RandomStream random(static_cast<std::uint64_t>(seed), 0);
-    GaussianSampler(square_from(cor, cor.ncol()), control).draw(columns, rows, random, control);
+    GaussianSampler(square_from(cor, cor.ncol()), c).draw(columns, rows, random, c);
     for (int j = 0; j < cor.ncol(); ++j) {
       Eigen::Map<Eigen::ArrayXd> column(columns[j], rows);
       column = mean[j] + sd[j] * column;
-      control.check();
+      c.check();
     }
     return result;
   });

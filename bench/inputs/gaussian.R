@@ -35,5 +35,6 @@ gaussian_model <- function(p, n, shape = "random", degree = 3, slack = 0.15) {
   root <- chol(links - diag(lowest / (1 - slack), p))
   data <- t(backsolve(root, matrix(stats::rnorm(p * n), p)))
   colnames(data) <- names
-  list(graph = (links != 0) + 0, data = as.data.frame(data))
+  pcor <- links * (1 - slack) / lowest + diag(p)
+  list(graph = (links != 0) + 0, pcor = pcor, data = as.data.frame(data))
 }

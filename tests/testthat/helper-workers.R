@@ -1,6 +1,6 @@
 # Sets a future plan of separate R processes until the calling test ends, and returns the cluster.
 local_cluster <- function(workers = 2, frame = parent.frame()) {
-  testthat::skip_if_not_installed("future")
+  testthat::skip_if_not_installed("future.apply")
   installed <- system.file("Meta", package = "condep")
   testthat::skip_if_not(nzchar(installed), "workers need the installed package")
   cluster <- parallelly::makeClusterPSOCK(

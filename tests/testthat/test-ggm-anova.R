@@ -15,5 +15,14 @@ test_that("graphs that are not nested, or from other data, are refused", {
   fit <- function(graph, n = 63) ggm_fit(video_cor, graph, n = n)
   expect_error(anova(fit(~ views:likes), fit(~ views:duration)), class = "condep_error_not_nested")
   expect_error(anova(fit(NULL), fit(NULL, n = 64)), class = "condep_error_different_data")
-  expect_error(anova(fit(NULL), test = "Chisq"), class = "condep_error_argument")
+  expect_error(anova(fit(NULL), test = "F"), class = "condep_error_argument")
+})
+
+test_that("the test can be named as for a glm", {
+  full <- ggm_fit(video_cor, n = 63)
+  smaller <- ggm_drop(full, "duration", "views")
+  deviance <- -63 * log(1 - partial_cor(video_cor)["duration", "views"]^2)
+  for (test in c("Chisq", "LRT")) {
+    expect_equal(anova(smaller, full, test = test)$p_value[2], 1 - pchisq(deviance, 1))
+  }
 })

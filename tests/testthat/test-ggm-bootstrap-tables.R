@@ -48,7 +48,7 @@ test_that("the methods check their arguments", {
   boot <- seeded_bootstrap(ggm_select(swiss), 10)
   for (method in list(edge_table, node_table, summary, tidy)) {
     expect_error(method(boot, conf_level = 95), class = "condep_error_argument")
-    expect_error(method(boot, conf.level = 0.9), class = "condep_error_argument")
+    expect_error(method(boot, level = 0.9), class = "condep_error_argument")
   }
 })
 

@@ -69,11 +69,25 @@ test_that("more columns than rows can be resampled", {
   withr::local_seed(4)
   fit <- ggm_select(chain_data(40, 60, 0.85))
   from_matrix <- ggm_select(fit$moments$cor, n = 40)
-  for (boot in list(ggm_bootstrap(fit, 10), ggm_bootstrap(from_matrix, 10))) {
+  for (boot in list(ggm_bootstrap(fit, 10, "rows"), ggm_bootstrap(from_matrix, 10))) {
     edges <- edge_table(boot)
     in_chain <- paste(edges$from, edges$to, sep = "-") %in% chain_edges(60)
     expect_gt(mean(edges$inclusion[in_chain]), 0.7)
     expect_lt(mean(edges$inclusion[!in_chain]), 0.05)
+  }
+})
+
+test_that("the default draws from the model on wide data, and rows on tall data", {
+  withr::local_seed(4)
+  fit <- ggm_select(chain_data(100, 200))
+  boot <- ggm_bootstrap(fit, 10)
+  expect_identical(boot$type, "parametric")
+  expect_lt(mean(boot$draws$count), 1.1 * nrow(fit$edges))
+  expect_identical(summary(ggm_bootstrap(ggm_prune(noise(30, 25)), 5))$failed, 0L)
+
+  chain <- data.frame(from = paste0("V", 1:39), to = paste0("V", 2:40))
+  for (fit in list(ggm_select(chain_data(200, 20)), ggm_fit(chain_data(30, 40), chain))) {
+    expect_identical(ggm_bootstrap(fit, 2)$type, "rows")
   }
 })
 
@@ -89,7 +103,7 @@ test_that("failed resamples are counted and the run goes on", {
 
   expect_warning(ggm_bootstrap(ggm_prune(noise(12, 6)), 100), "singular")
   expect_error(
-    ggm_bootstrap(ggm_fit(noise(30, 28)), 20), "singular \\(20\\)",
+    ggm_bootstrap(ggm_fit(noise(30, 28)), 20, "rows"), "singular \\(20\\)",
     class = "condep_error_failed_resamples"
   )
 })

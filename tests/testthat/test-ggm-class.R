@@ -58,3 +58,18 @@ test_that("a fit whose parts were edited gives a classed error, never a crash", 
   expect_damaged(ggm_steps(each_step_twice))
   expect_damaged(node_table(with_part(c("draws", "count"), c(50L, 50L), ggm_bootstrap(fit, 2))))
 })
+
+test_that("sorting a table in place leaves the fit that gave it alone", {
+  skip_if_not_installed("data.table")
+  for (fit in list(ggm_select(swiss), ggm_prune(attitude))) {
+    boot <- seeded_bootstrap(fit, 10)
+    before <- serialize(boot, NULL)
+    tables <- c(
+      lapply(list(edge_table, node_table, tidy), function(table) table(boot)),
+      lapply(list(edge_table, node_table, tidy, ggm_steps), function(table) table(boot$fit)),
+      summary(boot)[c("edges", "nodes")], summary(boot$fit)[c("edges", "nodes")]
+    )
+    for (table in tables) data.table::setorderv(data.table::setDT(table), names(table)[1], -1L)
+    expect_identical(boot, unserialize(before))
+  }
+})

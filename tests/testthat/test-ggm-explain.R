@@ -50,3 +50,8 @@ test_that("an explanation prints", {
     ggm_explain(apart, "duration", "likes")
   })
 })
+
+test_that("a cut list has the same paths for any order of the columns", {
+  explain <- function(data) ggm_explain(ggm_fit(data), "mpg", "wt", max_paths = 5)
+  expect_equal(explain(rev(mtcars)), explain(mtcars))
+})

@@ -226,3 +226,46 @@ test_that("close calls among many variables end in an exact fit that no dropped 
     expect_gt(rise, log(200) + 2 * log(181))
   }
 })
+
+test_that("another order of the columns gives the same search and the same test", {
+  withr::local_seed(14)
+  for (p in c(12, 25, 40, 110)) {
+    data <- noise(300, 4) %*% noise(4, p) + 3 * noise(300, p)
+    if (p == 12) data[sample(length(data), 200)] <- NA
+    fit <- ggm_select(data, drop_edges = ~ V1:V2, keep_edges = ~ V3:V4)
+    shuffled <- ggm_select(data[300:1, sample(p)], drop_edges = ~ V1:V2, keep_edges = ~ V3:V4)
+    expect_within(partial_cor(shuffled)[colnames(data), colnames(data)], partial_cor(fit), 1e-6)
+    expect_equal(shuffled$bartlett, fit$bartlett)
+  }
+})
+
+test_that("exchanges reach the best of all graphs where single moves stop short", {
+  skip_if_not_installed("carData")
+  sample <- ggm_select(carData::Prestige[1:5])$moments$cor
+  pairs <- which(upper.tri(sample), arr.ind = TRUE)
+  scores <- vapply(0:1023, function(code) {
+    upper <- replace(0 * sample, pairs, as.integer(intToBits(code))[1:10])
+    stated_score(slow_fit(sample, upper + t(upper)), sum(upper), 102)
+  }, 0)
+  fit <- ggm_select(sample, n = 102)
+  expect_equal(stated_score(fitted(fit), nrow(fit$edges), 102), min(scores))
+  expect_identical(ggm_at(ggm_at(fit, nrow(ggm_steps(fit)) - 1), 0)$edges, ggm_at(fit, 0)$edges)
+})
+
+test_that("a questionnaire gives one graph, forwards or backwards", {
+  skip_if_not_installed("psych")
+  forwards <- partial_cor(ggm_select(psych::bfi[1:25]))
+  expect_within(partial_cor(ggm_select(psych::bfi[25:1]))[25:1, 25:1], forwards, 1e-6)
+})
+
+test_that("spectra that are collinear to ten digits give a graph, and its exact fit", {
+  skip_on_cran()
+  skip_if_not(nzchar(system.file(package = "caret")), "caret is not installed")
+  utils::data("tecator", package = "caret", envir = environment())
+  spectra <- absorp[, round(seq(1, 100, length.out = 29))]
+  score <- function(fit) stated_score(fitted(fit), nrow(fit$edges), 215)
+  fit <- suppressMessages(ggm_select(spectra, cor = "pearson"))
+  expect_lt(score(fit), score(suppressMessages(ggm_prune(spectra))))
+  expect_within(fitted(fit)[fit$edges], cor(spectra)[fit$edges], 1e-12)
+  expect_within(-cov2cor(chol2inv(chol(fitted(fit)))) + 2 * diag(29), partial_cor(fit), 1e-3)
+})

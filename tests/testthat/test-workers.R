@@ -40,7 +40,7 @@ test_that("a worker that dies gives a clear error", {
     cluster,
     trace("scan_pairs_cpp", quote(quit("no")), where = asNamespace("condep"), print = FALSE)
   )
-  expect_error(dep_scan(mtcars), "future plan was lost", class = "condep_error_worker")
+  expect_error(dep_scan(mtcars), "was\\s+lost", class = "condep_error_worker")
 })
 
 test_that("a worker with another version refuses", {
@@ -62,9 +62,37 @@ test_that("workers stop when the call that they work for has ended", {
   )
   for (seconds_to_end in c(0, 1)) {
     if (seconds_to_end > 0) file.create(lifeline)
-    sent <- start_future(c(1, choose(200, 2)), task)
+    sent <- future::future(run_chunk(c(1, choose(200, 2)), task), seed = NULL)
     Sys.sleep(seconds_to_end)
     unlink(lifeline)
     expect_error(future::value(sent), "has ended", class = "condep_error_worker")
   }
+})
+
+test_that("a worker has one thread unless the session gives it more, and draws no bar", {
+  local_cluster(1)
+  threads <- function(chunk) thread_count(run_control())
+  environment(threads) <- asNamespace("condep")
+  withr::local_options(condep.threads = NULL)
+  expect_equal(map_chunks(1, threads), list(1))
+  withr::local_options(condep.threads = 3)
+  expect_equal(map_chunks(1, threads), list(3))
+  expect_identical(map_chunks("condep.worker", getOption), list(TRUE))
+})
+
+test_that("each finished chunk is counted in this session", {
+  local_cluster(1)
+  done <- 0
+  withCallingHandlers(map_chunks(1:3, sqrt), condep_chunk_done = function(signal) done <<- done + 1)
+  expect_identical(done, 3)
+})
+
+test_that("a limit on what is sent to workers is named as the cause", {
+  skip_if_not_installed("future", "1.40.0") # Older ones do not measure the arguments.
+  withr::local_options(future.globals.maxSize = 2e5)
+  local_cluster(1)
+  expect_error(
+    map_chunks(1:2, sum, numeric(1e6) + 1), "larger than future",
+    class = "condep_error_worker"
+  )
 })

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
@@ -39,6 +38,10 @@ double quantile(double* first, double* last, std::ptrdiff_t zeros, double probab
 
 NodeSums sum_by_node(const std::vector<Pair>& edges, const double* partial_cors,
                      const std::vector<int>& counts, int size, Control& control) {
+  if (std::accumulate(counts.begin(), counts.end(), std::size_t{0}) != edges.size() ||
+      std::any_of(counts.begin(), counts.end(), [](int count) { return count < 0; })) {
+    throw std::out_of_range("The counts are not those of the edges.");
+  }
   NodeSums sums;
   // Growing a long vector would outlast the time allowed for an interrupt.
   const std::size_t most_rows = std::min(2 * edges.size(), counts.size() * size);
@@ -69,17 +72,6 @@ NodeSums sum_by_node(const std::vector<Pair>& edges, const double* partial_cors,
     }
   }
   return sums;
-}
-
-std::vector<int> pair_places(const std::vector<Pair>& pairs, int size, Control& control) {
-  std::vector<int> places;
-  places.reserve(pairs.size());
-  for (const auto& [from, to] : pairs) {
-    check_at(places.size(), control);
-    const std::int64_t before = std::int64_t{from} * (2 * size - from - 1) / 2;
-    places.push_back(static_cast<int>(before + to - from - 1));
-  }
-  return places;
 }
 
 Intervals sparse_intervals(Grouped stored, const std::vector<int>& totals, double conf_level,

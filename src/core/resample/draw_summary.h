@@ -19,12 +19,10 @@ struct NodeSums {
   std::vector<double> expected_influence;
 };
 
-/// `edges` and `partial_cors` list those of every resample in turn, `counts` of each.
+/// `edges` and `partial_cors` list those of every resample in turn, `counts` of each. Throws
+/// std::out_of_range if they do not.
 NodeSums sum_by_node(const std::vector<Pair>& edges, const double* partial_cors,
                      const std::vector<int>& counts, int size, Control& control);
-
-/// The place of each pair (from < to) among all pairs, sorted by `from` and then `to`.
-std::vector<int> pair_places(const std::vector<Pair>& pairs, int size, Control& control);
 
 /// Numbers in groups. The groups count from 1, as they are stored.
 struct Grouped {

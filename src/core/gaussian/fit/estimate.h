@@ -35,6 +35,12 @@ struct Sample {
   double log_det;  ///< not finite if the matrix is singular
 };
 
+/// The correlation of two variables given all the others, from the inverse of their correlations.
+template <class Matrix>
+double partial_cor_of(const Matrix& precision, int from, int to) {
+  return -precision(to, from) / std::sqrt(precision(from, from) * precision(to, to));
+}
+
 struct Estimate {
   UndirectedGraph graph;
   Eigen::MatrixXd cor;        ///< W
@@ -42,9 +48,7 @@ struct Estimate {
   double log_det = 0;         ///< of W
   double log_det_error = 0;   ///< at most; it matters only in a rough fit of a large graph
 
-  double partial_cor(int from, int to) const {
-    return -precision(to, from) / std::sqrt(precision(from, from) * precision(to, to));
-  }
+  double partial_cor(int from, int to) const { return partial_cor_of(precision, from, to); }
 
   /// Sets `precision` and `log_det` from `cor`. Throws Failure("no_estimate") if it is singular.
   void invert(Control& control);

@@ -1,8 +1,10 @@
 #include "core/gaussian/fit/goodness.h"
 
+#include <algorithm>
 #include <limits>
 #include <vector>
 
+#include "core/gaussian/canonical_order.h"
 #include "core/graph/chordal.h"
 #include "core/linalg/kernels.h"
 #include "core/support/distributions.h"
@@ -10,15 +12,28 @@
 namespace condep {
 
 // A determinant is a product of residual variances, each a chi-square variable: the sample's on all
-// earlier nodes, and a chordal fit's on the earlier neighbours.
-double bartlett_factor(const UndirectedGraph& graph, double n) {
+// earlier nodes, and a chordal fit's on the earlier neighbours. In other graphs each edge counts as
+// a regressor after the neighbours that its two ends share (Eriksen 1996).
+double bartlett_factor(const UndirectedGraph& graph, const Eigen::MatrixXd& cor, double n) {
   if (graph.gap_count() == 0 || n <= graph.size()) return std::numeric_limits<double>::quiet_NaN();
-  const CardinalityOrder order = maximum_cardinality_order(graph);
+  const CardinalityOrder order = maximum_cardinality_order(CanonicalOrder(cor).apply(graph));
+  // The mean of n log(variance) given so many regressors, up to a constant.
+  std::vector<double> mean_log(graph.size());
+  for (int k = 0; k < graph.size(); ++k) mean_log[k] = n * digamma((n - 1 - k) / 2);
+  std::vector<int> joined_to(graph.size(), -1);
   double mean_deviance = 0;
   for (int position = 0; position < graph.size(); ++position) {
-    const auto regressors =
-        static_cast<double>(order.earlier_neighbours[order.nodes[position]].size());
-    mean_deviance += n * (digamma((n - 1 - regressors) / 2) - digamma((n - 1 - position) / 2));
+    const int node = order.nodes[position];
+    const std::vector<int>& earlier = order.earlier_neighbours[node];
+    mean_deviance += mean_log[order.perfect ? earlier.size() : 0] - mean_log[position];
+    if (order.perfect) continue;
+    for (const int other : earlier) joined_to[other] = node;
+    for (const int other : earlier) {
+      const std::vector<int>& before = order.earlier_neighbours[other];
+      const auto shared =
+          std::count_if(before.begin(), before.end(), [&](int k) { return joined_to[k] == node; });
+      mean_deviance += mean_log[shared + 1] - mean_log[shared];
+    }
   }
   return static_cast<double>(graph.gap_count()) / mean_deviance;
 }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/linalg/cholesky.h"
 #include "core/linalg/dense.h"
+#include "core/linalg/kernels.h"
 #include "core/support/failure.h"
 
 namespace condep {
@@ -16,6 +18,7 @@ using Eigen::MatrixXd;
 constexpr double kMostUnknowns = 6000;  // The Hessian and its factor then take 430 MB.
 constexpr double kTypicalSteps = 3;
 constexpr int kMostSteps = 200;
+constexpr int kMostNoisySteps = 5;
 constexpr double kLeastSweeps = 30;
 constexpr double kMostSweeps = 20000;
 constexpr double kMostSweepsInNoise = 20;
@@ -25,6 +28,9 @@ constexpr double kMostSweepsInNoise = 20;
 constexpr double kQuadraticDecrement = 0.2;
 // Rounding may stop the method below this decrement: log det W is then right to 1e-8.
 constexpr double kRoundingDecrement = 1e-4;
+// Where stable steps are needed, storing W already costs that much. log det W is right to 1e-4.
+constexpr double kStableRoundingDecrement = 1e-2;
+constexpr double kMostStableWork = 2e9;  // multiply-adds of one step: about a second
 
 double unknown_count(const UndirectedGraph& graph) {
   return static_cast<double>(std::min(graph.gap_count(), graph.edge_count() + graph.size()));
@@ -33,18 +39,10 @@ double unknown_count(const UndirectedGraph& graph) {
 /// The symmetric X, zero off `pairs`, for which M X M equals `target` on `pairs`.
 MatrixXd solve_on_pairs(const MatrixXd& m, const std::vector<Pair>& pairs, const MatrixXd& target,
                         Control& control) {
+  MatrixXd hessian = pair_information(m, pairs, pairs, control);
   const int count = static_cast<int>(pairs.size());
-  MatrixXd hessian(count, count);
   std::vector<double> values(count);
-  for (int j = 0; j < count; ++j) {
-    const double* a = &m(0, pairs[j].from);
-    const double* b = &m(0, pairs[j].to);
-    for (int i = j; i < count; ++i) {
-      hessian(i, j) = a[pairs[i].from] * b[pairs[i].to] + a[pairs[i].to] * b[pairs[i].from];
-    }
-    values[j] = target(pairs[j].from, pairs[j].to);
-    control.check();
-  }
+  for (int j = 0; j < count; ++j) values[j] = target(pairs[j].from, pairs[j].to);
   // The Hessian squares the condition number, so rounding can make it indefinite.
   Cholesky cholesky;
   for (double ridge = 1e-15; !cholesky.factor(hessian.data(), count, control); ridge *= 10) {
@@ -60,6 +58,18 @@ MatrixXd solve_on_pairs(const MatrixXd& m, const std::vector<Pair>& pairs, const
   return solution;
 }
 
+/// The entries in which W equals the sample.
+std::vector<Pair> fixed_pairs(const UndirectedGraph& graph) {
+  std::vector<Pair> fixed = graph.edges();
+  for (int node = 0; node < graph.size(); ++node) fixed.push_back({node, node});
+  return fixed;
+}
+
+MatrixXd zero_on(const std::vector<Pair>& pairs, MatrixXd step) {
+  for (const Pair& pair : pairs) step(pair.from, pair.to) = step(pair.to, pair.from) = 0;
+  return (step + step.transpose()) / 2;
+}
+
 /// M X M, for symmetric matrices.
 MatrixXd sandwich(const MatrixXd& m, const MatrixXd& x, Control& control) {
   return cross_product(cross_product(x, m, control), m, control);
@@ -72,13 +82,10 @@ MatrixXd newton_step(const Estimate& estimate, const MatrixXd& residual, Control
     return solve_on_pairs(estimate.precision, graph.complement().edges(), residual, control);
   }
   // With fewer edges than gaps, D = W (residual - X) W, and X on the edges cancels D there.
-  std::vector<Pair> fixed = graph.edges();
-  for (int node = 0; node < graph.size(); ++node) fixed.push_back({node, node});
+  const std::vector<Pair> fixed = fixed_pairs(graph);
   const MatrixXd& w = estimate.cor;
-  MatrixXd step = sandwich(
-      w, residual - solve_on_pairs(w, fixed, sandwich(w, residual, control), control), control);
-  for (const Pair& pair : fixed) step(pair.from, pair.to) = step(pair.to, pair.from) = 0;
-  return (step + step.transpose()) / 2;
+  const MatrixXd x = solve_on_pairs(w, fixed, sandwich(w, residual, control), control);
+  return zero_on(fixed, sandwich(w, residual - x, control));
 }
 
 MatrixXd gap_residual(const Estimate& estimate) {
@@ -88,6 +95,62 @@ MatrixXd gap_residual(const Estimate& estimate) {
     residual(edge.from, edge.to) = residual(edge.to, edge.from) = 0;
   }
   return residual;
+}
+
+struct Step {
+  MatrixXd change;
+  double decrement;
+};
+
+Step quick_step(const Estimate& estimate, Control& control) {
+  const MatrixXd residual = gap_residual(estimate);
+  MatrixXd change = newton_step(estimate, residual, control);
+  const double decrement = std::sqrt(std::abs(change.cwiseProduct(residual).sum()));
+  return {std::move(change), decrement};
+}
+
+/// The same step by least squares, which does not square the condition number. With W = U'U it is
+/// U' E U, where E is the identity less its projection on the matrices u[a] u[b]' + u[b] u[a]' of
+/// the fixed pairs. Modified Gram-Schmidt gives that residual stably (Bjorck 1967).
+Step stable_step(const Estimate& estimate, Control& control) {
+  const int size = estimate.graph.size();
+  const std::vector<Pair> fixed = fixed_pairs(estimate.graph);
+  const Eigen::Index length = size * (size + Eigen::Index{1}) / 2;
+  const auto count = static_cast<Eigen::Index>(fixed.size());
+  Cholesky cholesky;
+  if (!cholesky.factor(estimate.cor.data(), size, control)) throw Failure("no_convergence");
+  MatrixXd upper = MatrixXd::Zero(size, size);
+  // A symmetric matrix is packed as its upper triangle, scaled to keep its norm.
+  const auto each_cell = [&](const auto& visit) {
+    Eigen::Index k = 0;
+    for (int j = 0; j < size; ++j) {
+      for (int i = 0; i <= j; ++i) visit(k++, i, j, i == j ? 1 : std::sqrt(2.0));
+    }
+  };
+  each_cell([&](auto, int i, int j, double) { upper(i, j) = cholesky.lower(j, i); });
+  MatrixXd basis(length, count + 1);
+  for (Eigen::Index column = 0; column <= count; ++column) {
+    control.check();
+    double* vector = &basis(0, column);
+    each_cell([&](auto k, int i, int j, double scale) {
+      if (column == count) {
+        vector[k] = i == j ? 1 : 0;
+      } else {
+        const auto [a, b] = fixed[column];
+        vector[k] = scale * (upper(i, a) * upper(j, b) + upper(i, b) * upper(j, a));
+      }
+    });
+    for (Eigen::Index k = 0; k < column; ++k) {
+      add_scaled(vector, -dot(&basis(0, k), vector, length), &basis(0, k), length);
+    }
+    if (column < count) basis.col(column).normalize();
+  }
+  MatrixXd residual(size, size);
+  each_cell([&](auto k, int i, int j, double scale) {
+    residual(i, j) = residual(j, i) = basis(k, count) / scale;
+  });
+  const MatrixXd change = cross_product(cross_product(residual, upper, control), upper, control);
+  return {zero_on(fixed, change), basis.col(count).norm()};
 }
 
 /// Takes as much of `step` as keeps W positive definite and does not lower its determinant.
@@ -108,19 +171,44 @@ bool advance(Estimate& estimate, const MatrixXd& step, double decrement, Control
 
 }  // namespace
 
+// Quick steps serve until one cannot be taken, or until they dawdle on a Hessian that is all noise.
 void newton_fit(Estimate& estimate, double tolerance, Control& control) {
   estimate.invert(control);
+  const double size = estimate.graph.size();
+  const double fixed = size + static_cast<double>(estimate.graph.edge_count());
+  const bool affordable = std::pow(size * fixed, 2) / 2 <= kMostStableWork;
+  bool stable = false;
   double last = std::numeric_limits<double>::infinity();
   for (int steps = 0; steps < kMostSteps; ++steps) {
-    const MatrixXd residual = gap_residual(estimate);
-    const MatrixXd step = newton_step(estimate, residual, control);
-    const double decrement = std::sqrt(std::abs(step.cwiseProduct(residual).sum()));
-    if (!advance(estimate, step, decrement, control)) break;
-    const bool stalled = decrement < kRoundingDecrement && decrement > last / 2;
-    if (decrement <= tolerance || stalled) return;
+    const auto [change, decrement] = (stable ? stable_step : quick_step)(estimate, control);
+    const bool advanced = advance(estimate, change, decrement, control);
+    const double noise = stable ? kStableRoundingDecrement : kRoundingDecrement;
+    if (advanced && decrement <= tolerance) return;
+    if (decrement < noise && (advanced ? decrement > last / 2 : stable)) return;
     last = decrement;
+    const bool dawdles =
+        steps >= kMostNoisySteps && precision_noise(estimate.precision.maxCoeff()) > 1;
+    if (!stable && affordable && (!advanced || dawdles)) {
+      stable = true;
+      last = std::numeric_limits<double>::infinity();
+    } else if (!advanced) {
+      break;
+    }
   }
   throw Failure("no_convergence");
+}
+
+MatrixXd pair_information(const MatrixXd& m, const std::vector<Pair>& rows,
+                          const std::vector<Pair>& columns, Control& control) {
+  MatrixXd result(rows.size(), columns.size());
+  double* entry = result.data();
+  for (const Pair& column : columns) {
+    const double* a = &m(0, column.from);
+    const double* b = &m(0, column.to);
+    for (const auto [c, d] : rows) *entry++ = a[c] * b[d] + a[d] * b[c];
+    control.check();
+  }
+  return result;
 }
 
 double precision_noise(double largest_precision) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/gaussian/fit/estimate.h"
 
 namespace condep {
@@ -8,6 +10,11 @@ namespace condep {
 /// `tolerance` or at the limit of rounding, and leaves `precision` the exact inverse of `cor`.
 /// Throws Failure("no_convergence") if rounding stops it far from the estimate.
 void newton_fit(Estimate& estimate, double tolerance, Control& control);
+
+/// M[a, c] M[b, d] + M[a, d] M[b, c] for each two pairs. With W for M, it is the information that
+/// one row has on those entries of K.
+Eigen::MatrixXd pair_information(const Eigen::MatrixXd& m, const std::vector<Pair>& rows,
+                                 const std::vector<Pair>& columns, Control& control);
 
 /// Watches node-by-node refitting, which is much the cheaper on most data but can take millions of
 /// sweeps where columns are nearly collinear, and says when to hand over to Newton's method.

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/gaussian/fit/fit.h"
+#include "core/gaussian/search/exchange.h"
 #include "core/gaussian/search/move_batch.h"
 #include "core/linalg/dense.h"
 #include "core/support/failure.h"
@@ -49,7 +50,16 @@ constexpr std::size_t kLikelyPatience = 2000;
 constexpr std::size_t kUnlikelyPatience = 400;
 constexpr std::size_t kRefitVisits = 10;
 
-// Promises within 1e-9 tie, and the order of the columns decides.
+// A round of exchanges costs the cube of the number of edges, and ends when the model has been
+// wrong so often. Later rounds find little (bench/studies/search-order.R).
+constexpr std::size_t kMostExchangeSize = 100;
+constexpr int kMostRounds = 4;
+constexpr int kMostInVain = 5;
+// Exchanges are fitted to this share of the rough tolerance, and must gain more than that can hide.
+constexpr double kExchangeShare = 0.1;
+constexpr double kLeastExchangeGain = 0.01;
+
+// Promises within 1e-9 tie, and the order of the variables decides.
 constexpr auto kMorePromising = [](const Candidate& a, const Candidate& b) {
   if (std::abs(a.promise - b.promise) > 1e-8) return a.promise > b.promise;
   return std::make_tuple(-std::round(a.promise * 1e9), a.move.edge.from, a.move.edge.to) <
@@ -75,14 +85,15 @@ Search::Search(const Sample& sample, const Score& score, const SelectOptions& op
       most_degree_(most_degree(sample, score.n())),
       screen_(sample, score, control),
       trial_(sample),
-      selection_{fit(sample, std::move(start), control), {}} {}
-
-Selection Search::run(bool must_prove, Progress& progress) && {
+      selection_{fit(sample, std::move(start), control), {}} {
   trial_.start_from(estimate());
-  descend(progress);
+}
+
+Selection Search::finish(bool must_prove, Progress& progress) && {
   do {
     refine_estimate();
   } while (make_exact_moves(must_prove, progress));
+  selection_.proved = selection_.proved && all_fitted_;
   return std::move(selection_);
 }
 
@@ -177,6 +188,34 @@ double Search::try_batch(const std::vector<Candidate>& batch) {
   return -1;
 }
 
+void Search::exchange_edges(Progress& progress) {
+  if (size_ > kMostExchangeSize) return;
+  refine_estimate(kExchangeShare * rough_tolerance());
+  for (int round = 0; round < kMostRounds; ++round) {
+    const std::size_t moves_before = selection_.moves.size();
+    int in_vain = 0;
+    for (const auto& moves : propose_exchanges(sample_, score_, options_, estimate(), control_)) {
+      // A proposal is for the graph as it was, but often still works after another one.
+      const auto is_open = [&](Move move) {
+        return move.adds != estimate().graph.has_edge(move.edge.from, move.edge.to) &&
+               allowed(move, kMostTries);
+      };
+      if (!std::all_of(moves.begin(), moves.end(), is_open)) continue;
+      if (!try_exchange(moves) && ++in_vain == kMostInVain) break;
+    }
+    if (selection_.moves.size() == moves_before) return;
+    progress.advance(static_cast<std::int64_t>(selection_.moves.size() - moves_before));
+  }
+}
+
+bool Search::try_exchange(const std::vector<Move>& moves) {
+  copy_square(estimate().cor, next_.cor, control_);
+  if (!refit_next(moves, kExchangeShare * rough_tolerance())) return false;
+  const double gain = (score_.per_row(estimate()) - score_.per_row(next_)) * score_.n();
+  if (gain > kLeastExchangeGain) accept(moves);
+  return gain > kLeastExchangeGain;
+}
+
 // One pass over the candidates. The unlikely ones wait until none of the likely ones works.
 bool Search::make_exact_moves(bool must_prove, Progress& progress) {
   bool changed = false;
@@ -243,10 +282,10 @@ double Search::rough_tolerance() const {
   return kRoughShare * weakest_pcor;
 }
 
-void Search::refine_estimate() {
+void Search::refine_estimate(double tolerance) {
   Estimate& own = selection_.estimate;
-  own = refit(sample_, own.graph, std::move(own.cor), control_, kExactTolerance,
-              std::move(own.precision));
+  own =
+      refit(sample_, own.graph, std::move(own.cor), control_, tolerance, std::move(own.precision));
   trial_.start_from(own);
 }
 
@@ -257,9 +296,9 @@ bool Search::refit_next(const std::vector<Move>& moves, double tolerance) {
     next_ = refit(sample_, moved(estimate().graph, moves), std::move(next_.cor), control_,
                   tolerance, std::move(next_.precision));
     return true;
-  } catch (const Failure&) {
+  } catch (const Failure& failure) {
     if (moves.size() > 1) return false;
-    if (!moves[0].adds) throw;
+    all_fitted_ = all_fitted_ && moves[0].adds && failure.kind() == "no_estimate";
     tries(moves[0].edge) = kMostTries;
     return false;
   }

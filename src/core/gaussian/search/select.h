@@ -24,19 +24,21 @@ struct Selection {
 };
 
 /// Searches for the graph with the lowest score, and returns one that no single move improves.
+/// The order of the variables decides nothing but exact ties.
 /// `sample` views `moments.cor` and may be singular. Graphs without an estimate are passed over.
 Selection select(const Moments& moments, const Sample& sample, const SelectOptions& options,
                  Control& control);
 
 /// What a move did, by exact fits before and after it.
 struct MoveEffect {
+  bool adds;
   double pcor;           ///< in the graph that has the edge
   double deviance;       ///< against the complete graph; not finite for a singular sample
   double step_deviance;  ///< against the graph before
 };
 
-/// Makes the moves one at a time, starting from `graph`.
+/// Adds or drops the edge of each pair in turn, starting from `graph`.
 std::vector<MoveEffect> replay(const Moments& moments, const Sample& sample, UndirectedGraph graph,
-                               const std::vector<Move>& moves, Control& control);
+                               const std::vector<Pair>& pairs, Control& control);
 
 }  // namespace condep

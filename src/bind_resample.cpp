@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bind_ggm.h"
+#include "core/resample/bootstrap.h"
+#include "core/resample/draw_summary.h"
+
+using namespace condep;
+
+namespace {
+
+Procedure procedure_from(const Rcpp::List& job, int size) {
+  const Rcpp::List procedure = job["procedure"];
+  const auto name = Rcpp::as<std::string>(procedure["name"]);
+  if (name == "select") return selecting(select_options_from(procedure, size));
+  if (name == "prune") return pruning(prune_options_from(procedure, size));
+  return fitting(UndirectedGraph(size, pairs_from(job["edges"], size)));
+}
+
+Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
+  if (Rf_isNull(job["table"])) {
+    return gaussian_resampler(square_from(job["model"], size), Rcpp::as<double>(job["n"]), control);
+  }
+  const Table table = table_view(job["table"]);
+  if (table.columns.size() != static_cast<std::size_t>(size)) fail_damaged_result();
+  const CorMethod method = cor_method(Rcpp::as<std::string>(job["method"]));
+  const auto type = Rcpp::as<std::string>(job["type"]);
+  if (type == "rows") return row_resampler(table, method, control);
+  if (type == "case_drop") {
+    return subset_resampler(table, method, Rcpp::as<std::vector<int>>(job["kept_rows"]), control);
+  }
+  return model_resampler(square_from(job["model"], size), table, method, control);
+}
+
+SEXP wrap_replicates(const std::vector<Replicate>& replicates, Control& control) {
+  std::size_t total = 0;
+  for (const Replicate& each : replicates) total += each.edges.size();
+  Rcpp::IntegerMatrix edges = new_matrix<INTSXP>(total, 2);
+  Rcpp::NumericVector partial_cors = new_vector<REALSXP>(total);
+  int* from = edges.begin();
+  int* to = from + total;
+  double* partial_cor = partial_cors.begin();
+  for (const Replicate& each : replicates) {
+    control.check();
+    for (const Pair& edge : each.edges) *from++ = edge.from + 1, *to++ = edge.to + 1;
+    partial_cor = std::copy(each.partial_cors.begin(), each.partial_cors.end(), partial_cor);
+  }
+  const auto count = [](const Replicate& each) { return static_cast<int>(each.edges.size()); };
+  return named_list({{"failure", SEXP{column_of<STRSXP>(replicates, &Replicate::failure)}},
+                     {"count", SEXP{column_of<INTSXP>(replicates, count)}},
+                     {"edges", SEXP{edges}},
+                     {"pcor", SEXP{partial_cors}}});
+}
+
+Grouped grouped_from(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& groups) {
+  if (values.size() != groups.size()) fail_damaged_result();
+  return {values.begin(), groups.begin(), static_cast<std::size_t>(values.size())};
+}
+
+SEXP wrap_numbers(const std::vector<double>& values) {
+  return column_of<REALSXP>(values, nan_to_na);
+}
+
+/// As run(), for a job whose indices can be out of range only in a damaged result.
+template <class Job>
+SEXP run_on_draws(SEXP control, const Job& job) {
+  return run(control, [&](Control& c) -> SEXP {
+    try {
+      return job(c);
+    } catch (const std::out_of_range&) {
+      fail_damaged_result();
+    }
+  });
+}
+
+}  // namespace
+
+// `job` comes from bootstrap_job() in R. The resamples count from 1.
+// [[Rcpp::export(rng = false)]]
+SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control) {
+  return run(control, [&](Control& c) {
+    const int size = Rcpp::as<int>(job["size"]);
+    const auto seed = static_cast<std::uint64_t>(Rcpp::as<double>(job["seed"]));
+    return wrap_replicates(bootstrap(resampler_from(job, size, c), procedure_from(job, size), seed,
+                                     first - 1, last - first + 1, c),
+                           c);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, Rcpp::NumericVector pcor,
+                     const std::vector<int>& counts, int size, SEXP control) {
+  return run_on_draws(control, [&](Control& c) {
+    if (pcor.size() != pairs.nrow()) fail_damaged_result();
+    const NodeSums sums = sum_by_node(pairs_from(pairs, size), pcor.begin(), counts, size, c);
+    return named_list({{"resample", wrap_positions(sums.resample)},
+                       {"node", wrap_positions(sums.node)},
+                       {"degree", wrap_numbers(sums.degree)},
+                       {"strength", wrap_numbers(sums.strength)},
+                       {"expected_influence", wrap_numbers(sums.expected_influence)}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP sparse_intervals_cpp(Rcpp::NumericVector values, Rcpp::IntegerVector groups,
+                          const std::vector<int>& totals, double conf_level, SEXP control) {
+  return run_on_draws(control, [&](Control& c) {
+    const auto [low, high] = sparse_intervals(grouped_from(values, groups), totals, conf_level, c);
+    return named_list({{"low", wrap_numbers(low)}, {"high", wrap_numbers(high)}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP sparse_cor_cpp(const std::vector<double>& reference, Rcpp::NumericVector values,
+                    Rcpp::IntegerVector places, Rcpp::IntegerVector resamples, int times,
+                    SEXP control) {
+  return run_on_draws(control, [&](Control& c) {
+    if (places.size() != values.size() || times < 0) fail_damaged_result();
+    return wrap_numbers(
+        sparse_cor(reference, grouped_from(values, resamples), places.begin(), times, c));
+  });
+}

@@ -1,0 +1,73 @@
+#include "core/gaussian/search/quadratic_model.h"
+
+#include <cmath>
+
+#include "core/gaussian/fit/newton.h"
+#include "core/linalg/dense.h"
+#include "core/linalg/kernels.h"
+
+namespace condep {
+
+QuadraticModel::QuadraticModel(const Sample& sample, const Estimate& estimate,
+                               const std::vector<Move>& open, int most_flips, Control& control)
+    : swept_(open.size(), open.size()),
+      first_slopes_(open.size()),
+      updates_(open.size(), most_flips) {
+  std::vector<Pair> free;  // the entries of K that are fitted, the open ones first
+  std::vector<Pair> gaps;
+  UndirectedGraph fixed = estimate.graph;
+  for (std::size_t k = 0; k < open.size(); ++k) {
+    const auto [from, to] = open[k].edge;
+    (open[k].adds ? gaps : free).push_back({from, to});
+    if (!open[k].adds) fixed.remove_edge(from, to);
+    first_slopes_(k) =
+        open[k].adds ? estimate.cor(from, to) - sample.cor(from, to) : estimate.precision(from, to);
+  }
+  const auto drops = static_cast<Eigen::Index>(free.size());
+  const auto adds = static_cast<Eigen::Index>(gaps.size());
+  for (const Pair& edge : fixed.edges()) free.push_back(edge);
+  for (int node = 0; node < fixed.size(); ++node) free.push_back({node, node});
+
+  const auto information = [&](const std::vector<Pair>& rows, const std::vector<Pair>& columns) {
+    return pair_information(estimate.cor, rows, columns, control);
+  };
+  const auto inverse = invert(information(free, free), control);
+  if (!inverse) return;
+  swept_.topLeftCorner(drops, drops) = -inverse->matrix.topLeftCorner(drops, drops);
+  if (adds > 0) {
+    const Eigen::MatrixXd between = information(free, gaps);
+    const Eigen::MatrixXd weights = cross_product(inverse->matrix, between, control);
+    swept_.topRightCorner(drops, adds) = weights.topRows(drops);
+    swept_.bottomLeftCorner(adds, drops) = weights.topRows(drops).transpose();
+    swept_.bottomRightCorner(adds, adds) =
+        information(gaps, gaps) - symmetric_product(between, weights, control);
+  }
+  reset();
+}
+
+void QuadraticModel::reset() {
+  slopes_ = first_slopes_;
+  pivots_ = swept_.diagonal();
+  columns_.clear();
+  used_pivots_.clear();
+}
+
+void QuadraticModel::flip(Eigen::Index position) {
+  const double pivot = pivots_[position];
+  weights_.resize(columns_.size());
+  for (std::size_t k = 0; k < columns_.size(); ++k) {
+    weights_[k] = -columns_[k][position] / used_pivots_[k];
+  }
+  auto update = updates_.col(static_cast<Eigen::Index>(columns_.size()));
+  update = swept_.col(position);
+  add_combination(update.data(), weights_.data(), columns_.data(), columns_.size(), update.size());
+  update[position] = pivot - std::copysign(1.0, pivot);
+
+  slopes_ -= slopes_[position] / pivot * update.array();
+  pivots_ -= update.array().square() * (1 / pivot);
+  pivots_[position] = -1 / pivot;
+  columns_.push_back(update.data());
+  used_pivots_.push_back(pivot);
+}
+
+}  // namespace condep
