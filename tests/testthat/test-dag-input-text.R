@@ -51,6 +51,7 @@ test_that("a syntax error gives the line and column", {
   expect_equal(place(paste0("\ufeff", japanese_names[1], " -> ?")), c(1, 9))
   expect_equal(place("a -> b\nc -> \"d\n\"e f\" -> g"), c(2, 6))
   expect_equal(place("dag {\n a -> {b\n}"), c(1, 5))
+  expect_equal(place("digraph { a [+b] }"), c(1, 14))
   expect_equal(place("a -> b }"), c(1, 8))
   expect_equal(place("a -> b [beta=big]"), c(1, 14))
   expect_equal(place("a [pos=\"1\"]"), c(1, 8))

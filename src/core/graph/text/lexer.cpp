@@ -150,7 +150,8 @@ __attribute__((flatten)) void Lexer::read(Token& token) {
 __attribute__((noinline)) void Lexer::read_other(Token& token) {
   token.starts_line |= skip_space();
   token.offset = offset_;
-  const bool is_signed = (after_equals_ || is_dot_) && (looking_at("-") || looking_at("+"));
+  const bool is_signed =
+      looking_at("-") ? after_equals_ || is_dot_ : after_equals_ && looking_at("+");
   if (offset_ == text_.size()) {
     token.symbol = Symbol::kEnd;
     token.text = {};
