@@ -226,38 +226,6 @@ scans <- list(
       alist(`XICOR::xicor` = max(XICOR::xicor(data$x, data$y), XICOR::xicor(data$y, data$x))),
       agree = all.equal(ours$xi, peer)
     )
-  ),
-  for_each(
-    data.frame(p = c(10, 400)),
-    setup = {
-      data <- unrelated_table(30, p)
-      scan <- dep_scan(data)
-      table <- data.frame(scan)
-    },
-    job(
-      "print of a scan, {p} columns", NULL, print(scan),
-      alist(`print(head())` = print(head(table, 10), digits = 3))
-    ),
-    job(
-      "plot of a scan, {p} columns", NULL, plot(scan),
-      alist(`plot() of nine pairs` = withr::with_par(list(mfrow = c(3, 3)), {
-        for (i in 1:9) plot(data[c(table$from[i], table$to[i])], main = table$p_adjusted[i])
-      }))
-    ),
-    job(
-      "heat map of a scan, {p} columns", NULL, plot(scan, "heatmap"),
-      alist(`heatmap()` = {
-        shown <- head(unique(c(rbind(table$from, table$to))), 40)
-        values <- xtabs(mic ~ factor(from, shown) + factor(to, shown), table)
-        heatmap(unclass(values + t(values)), symm = TRUE)
-      })
-    ),
-    job(
-      "as.igraph of a scan, {p} columns", NULL, igraph::as.igraph(scan),
-      alist(`igraph::graph_from_data_frame` = igraph::graph_from_data_frame(
-        table[table$p_adjusted <= 0.05, ], FALSE, names(data)
-      ))
-    )
   )
 )
 
@@ -285,28 +253,6 @@ graph_tests <- list(
       alist(`bnlearn::ci.test` = for (test in same_tests) {
         if (length(test$Z) > 0) bnlearn::ci.test(test$X, test$Y, test$Z, data)
       })
-    ),
-    for_each(
-      data.frame(of = "a dag_test"),
-      setup = {
-        result <- dag_test(dag, data, "linear")
-        table <- dagitty::localTests(peer_dag, data, tests = same_tests)
-      },
-      job(
-        "print of {of}", NULL, print(result),
-        alist(`print(head())` = print(head(table[order(table$p.value), ], 10), digits = 3))
-      ),
-      job(
-        "plot of {of}", NULL, plot(result),
-        alist(`dagitty::plotLocalTestResults` = dagitty::plotLocalTestResults(table, n = 30))
-      ),
-      job(
-        "tidy and glance of {of}", NULL, list(tidy(result), glance(result)),
-        alist(`data.frame()` = with(result$tests, list(
-          data.frame(x, y, given = sapply(given, toString), estimate, conf_low, conf_high, p_value),
-          data.frame(p.value = result$p_value, n.rejected = sum(p_adjusted <= 0.05))
-        )))
-      )
     )
   ),
   job(
@@ -338,24 +284,6 @@ graph_tests <- list(
     } else {
       job("ggm_check, 500 rows, p = {p}", NULL, ggm_check(fit), growth = grows(p = 30, by = 12.3))
     }
-  ),
-  for_each(
-    data.frame(p = 30),
-    setup = {
-      model <- gaussian_model(p, 500)
-      check <- ggm_check(ggm_fit(model$data, model$graph))
-      table <- data.frame(check)
-    },
-    job(
-      "print of a ggm_check, p = {p}", NULL, print(check),
-      alist(`print(head())` = print(head(table, 10), digits = 3))
-    ),
-    job(
-      "plot of a ggm_check, p = {p}", NULL, plot(check),
-      alist(`igraph::plot.igraph` = plot(
-        igraph::graph_from_adjacency_matrix(model$graph, "undirected")
-      ))
-    )
   )
 )
 

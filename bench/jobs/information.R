@@ -26,17 +26,6 @@ textbook_sum <- function(counts) {
   sum(joint * log(joint / outer(rowSums(joint), colSums(joint))), na.rm = TRUE)
 }
 
-# The same less its mean under independence, where each count is hypergeometric.
-adjusted_sum <- function(counts) {
-  total <- sum(counts)
-  mean_term <- function(row, column) {
-    count <- seq_len(min(row, column))
-    sum(stats::dhyper(count, row, total - row, column) * count * log(count * total / row / column))
-  }
-  chance <- outer(rowSums(counts), colSums(counts), Vectorize(mean_term))
-  textbook_sum(counts) - sum(chance) / total
-}
-
 kernel_sum <- function(x, y) {
   n <- length(x)
   weights <- lapply(list(x, y), function(values) {
@@ -51,21 +40,6 @@ entropy_within <- function(labels, y) {
   entropy <- function(values) FNN::entropy(values, k = min(3, length(values) - 1))[1]
   groups <- Filter(function(group) length(group) > 1, split(y, labels))
   entropy(y) - stats::weighted.mean(vapply(groups, entropy, 0), lengths(groups))
-}
-
-base_shades <- function(x_edges, y_edges, values, ...) {
-  colours <- grDevices::colorRampPalette(c("white", "steelblue"))(64)
-  graphics::image(x_edges, y_edges, values, col = colours, main = "MIC", ...)
-  key <- signif(seq(min(values, na.rm = TRUE), max(values, na.rm = TRUE), length.out = 4), 2)
-  graphics::legend("topright", legend = key, fill = colours[c(1, 22, 43, 64)])
-}
-
-base_grid_plot <- function(fit) {
-  edges <- Map(function(values, lines) c(min(values), lines, max(values)), fit$points, fit$grid)
-  counts <- table(Map(cut, fit$points, edges, include.lowest = TRUE))
-  base_shades(edges$x, edges$y, counts * fit$n / outer(rowSums(counts), colSums(counts)))
-  graphics::abline(v = fit$grid$x, h = fit$grid$y)
-  graphics::points(fit$points, pch = if (fit$n > 5000) "." else 16)
 }
 
 shapes <- c("unrelated", "line", "parabola", "fast sine", "circle", "step", "rounded", "noiseless")
@@ -144,12 +118,7 @@ list(
       y <- factor(round(2 * y))
     }, mutual_info(x, y, method = "discrete"), c(base_discrete, alist(
       `bnlearn::ci.test` = bnlearn::ci.test(x, y, test = "mi")$statistic[[1]] / (2 * n)
-    )), agree = all.equal(ours, peer)),
-    job("mutual_info, a table, {shape}, n = {n}", counts <- table(x, y), mutual_info(counts),
-        alist(`dhyper() and sum()` = adjusted_sum(counts))),
-    job("mutual_info, a table, discrete, {shape}, n = {n}", counts <- table(x, y),
-        mutual_info(counts, method = "discrete"), alist(`outer() and sum()` = textbook_sum(counts)),
-        agree = all.equal(ours, peer))
+    )), agree = all.equal(ours, peer))
   ),
   for_pairs(
     c(30, 1000, 1e5), "line",
@@ -175,25 +144,5 @@ list(
     c(1e3, 1e4, 1e5), "line",
     job("growth: mutual_info of a category, {shape}, n = {n}",
         labels <- letters[14 + floor(13 * x)], mutual_info(labels, y), growth = tenth(n))
-  ),
-  for_each(
-    data.frame(n = c(23, 1000, 20000)),
-    setup = {
-      fit <- mic_fit("x", "y", information_pair(n, "fast sine"))
-      parts <- unclass(fit)
-      edges <- seq_len(nrow(parts$matrix) + 1) + 0.5
-      meanings <- condep:::mic_meanings
-    },
-    job("print of mic_fit, n = {n}", NULL, print(fit), alist(
-      `print() of a data frame` = print(data.frame(value = parts$statistics, meanings), digits = 3)
-    )),
-    job("glance of mic_fit, n = {n}", NULL, glance(fit),
-        alist(`data.frame()` = data.frame(as.list(parts$statistics), nobs = parts$n))),
-    job("tidy of mic_fit, n = {n}", NULL, tidy(fit),
-        alist(`as.data.frame.table()` = stats::na.omit(as.data.frame.table(parts$matrix)))),
-    job("plot of mic_fit, n = {n}", NULL, plot(fit),
-        alist(`image(), points() and legend()` = base_grid_plot(parts))),
-    job("plot of mic_fit's matrix, n = {n}", NULL, plot(fit, "matrix"),
-        alist(`image() and legend()` = base_shades(edges, edges, parts$matrix, log = "xy")))
   )
 )

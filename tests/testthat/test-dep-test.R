@@ -290,7 +290,7 @@ test_that("G is that of a log-linear model, whether the cells are few or outnumb
 test_that("a table of factors that was read twice has twice the G", {
   withr::local_seed(1)
   data <- data.frame(x = factor(sample(5, 2000, TRUE)), y = factor(sample(6, 2000, TRUE)))
-  twice <- suppressWarnings(dep_test("x", "y", data = rbind(data, data)))
+  twice <- allow_copies(dep_test("x", "y", data = rbind(data, data)))
   expect_identical(twice$n, 4000L)
   expect_equal(twice$statistic, 2 * dep_test("x", "y", data = data)$statistic)
 })
@@ -351,6 +351,7 @@ test_that("the order of rows, of `given` and of the pair, and the units, do not 
     expect_equal(log(p_value(rearranged(data), other)), log(p_value(data, names)), tolerance = 1e-6)
   }
   for (trial in 1:5) check(MASS::Boston, c("zn", "medv", "lstat", "rm", "dis", "tax", "rad"))
+  for (trial in 1:5) check(MASS::Boston, c("indus", "chas", "dis", "tax"))
   for (data in list(MASS::Boston, MASS::birthwt, MASS::survey, mtcars, npk)) {
     for (trial in 1:8) {
       names <- sample(names(data), sample(2:5, 1))

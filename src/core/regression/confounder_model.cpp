@@ -25,10 +25,6 @@ constexpr double kCurvePenalty = 2;
 // with more.
 constexpr double kJumpRelief = 3.4;
 constexpr double kScarceRows = 10;
-// A curve with less than this share of its squared length outside the model is passed over. On
-// values that cluster, each is nearly a sum of those before it, and rounding error would grow from
-// one to the next until it chose their directions.
-constexpr double kCollinearCurveShare = 2e-3;
 constexpr double kMostNewTerms = 200;
 constexpr std::size_t kFactorsPerNumber = 2;
 constexpr std::size_t kFactorsPerCategory = 12;

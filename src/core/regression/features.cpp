@@ -133,7 +133,7 @@ Features Features::of_number(const RankedColumn& column, std::size_t wanted) {
   Series of_row = new_series(column.rows());
   for (int row = 0; row < column.rows(); ++row) of_row[row] = scores[column.group[row]];
 
-  Features features = of_positions(column, wanted, positions, of_row);
+  Features features = of_positions(column, wanted, positions, of_row, false);
   features.score_ = std::move(of_row);
   features.score_cumulants_ = cumulants_of(scores.data(), group_sizes(column));
   return features;
@@ -149,7 +149,8 @@ Features Features::of_increasing(std::size_t rows, std::size_t wanted) {
 }
 
 Features Features::of_positions(const RankedColumn& column, std::size_t wanted,
-                                const Series& positions, const Series& scores) {
+                                const Series& positions, const Series& scores,
+                                bool for_regression) {
   const std::vector<int> bin_of_group = bins_by_position(positions);
   Features features;
   Bins& bins = features.fill_bins(column, bin_of_group);
@@ -171,7 +172,7 @@ Features Features::of_positions(const RankedColumn& column, std::size_t wanted,
   for (std::size_t index = 1; index < std::min(wanted, bin_positions.size() - 1); ++index) {
     curves.push_back(feature_curve(index, bin_positions));
   }
-  bins.orthonormalize(curves);
+  bins.orthonormalize(curves, for_regression);
   return features;
 }
 
@@ -214,19 +215,28 @@ Features::Bins& Features::fill_bins(const RankedColumn& column,
   return *bins;
 }
 
-void Features::Bins::orthonormalize(const std::vector<Series>& curves) {
+void Features::Bins::orthonormalize(const std::vector<Series>& curves, bool for_regression) {
   // Scaled by the root of its count, a bin stands for all of its rows.
   Series root(counts.begin(), counts.end());
   for (double& count : root) count = std::sqrt(count);
   Basis basis;
   basis.add(root);
-  for (const Series& curve : curves) basis.add(times(curve, root));
+  const Series to_rows =
+      map_rows([](auto& out, const auto& x) CONDEP_KERNEL { out = 1.0 / x; }, root);
+  for (const Series& curve : curves) {
+    Series term = times(curve, root);
+    const double length = inner(term, term);
+    if (basis.add(std::move(term), length, 0,
+                  for_regression ? kCollinearCurveShare : kCollinearShare)) {
+      table.push_back(times(basis[basis.size() - 1], to_rows));
+    } else if (for_regression) {
+      table.push_back(Series(root.size()));
+    }
+  }
 
-  for (double& value : root) value = 1 / value;
   leading.assign(root.size(), Leading{});
-  for (std::size_t index = 0; index + 1 < basis.size(); ++index) {
-    table.push_back(times(basis[index + 1], root));
-    if (index == 0 || index >= kLeading) continue;  // The score is not binned.
+  // The score is not binned.
+  for (std::size_t index = 1; index < std::min(kLeading, table.size()); ++index) {
     for (std::size_t bin = 0; bin < root.size(); ++bin) leading[bin][index] = table[index][bin];
   }
 }

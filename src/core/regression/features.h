@@ -27,6 +27,11 @@ std::size_t feature_count(std::size_t rows);
 /// cos(3 pi u), cos(4 pi u), and so on.
 Series feature_curve(std::size_t index, const Series& positions);
 
+/// A regression passes over a curve with less than this share of its squared length outside those
+/// before it. On values that cluster, rounding error would grow from one curve to the next until it
+/// chose their directions.
+constexpr double kCollinearCurveShare = 2e-3;
+
 /// Functions of one complete variable that are centred and orthonormal over its rows.
 ///
 /// Feature 0 of a number is its normal score, and each later one bends once more. The later ones
@@ -48,9 +53,10 @@ class Features {
   static Features of_increasing(std::size_t rows, std::size_t wanted);
 
   /// Curves in `positions`, which rise from group to group within [0, 1]. Feature 0 is only the
-  /// bin means of the rows' normal `scores`.
+  /// bin means of the rows' normal `scores`. `for_regression` makes a curve that is passed over a
+  /// feature of zeros, so that feature i stands for curve i.
   static Features of_positions(const RankedColumn& column, std::size_t wanted,
-                               const Series& positions, const Series& scores);
+                               const Series& positions, const Series& scores, bool for_regression);
 
   /// Beyond `most_bins` levels, some levels share a bin.
   static Features of_category(const RankedColumn& column, std::size_t most_bins = kMaxBins);
@@ -88,7 +94,7 @@ class Features {
     SeriesList table;  // For each feature, its value in each bin.
     std::vector<Leading> leading;
 
-    void orthonormalize(const std::vector<Series>& curves);
+    void orthonormalize(const std::vector<Series>& curves, bool for_regression = false);
   };
 
   Bins& fill_bins(const RankedColumn& column, const std::vector<int>& bin_of_group);

@@ -74,7 +74,7 @@ Predictors predictors_of_number(const RankedColumn& column, const Series& values
   constexpr std::size_t kMostCurves = 48;
   const Series positions = group_positions(column, lead);
   const std::size_t curves = std::min(values.size() / kRowsPerCurve, kMostCurves);
-  predictors.curves = Features::of_positions(column, curves, positions, scores);
+  predictors.curves = Features::of_positions(column, curves, positions, scores, true);
   predictors.positions = new_series(values.size());
   for (std::size_t row = 0; row < values.size(); ++row) {
     predictors.positions[row] = positions[column.group[row]];
