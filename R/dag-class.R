@@ -73,7 +73,7 @@ without_repeats <- function(dag, call) {
 dag_fields <- function(x, call = parent.frame()) {
   dag <- if (is.list(x)) result_fields(x)
   if (!has_dag_layout(dag)) abort_damaged_dag(call)
-  if (!is_known_dag_cpp(dag)) {
+  if (is.null(known_nodes_cpp(dag, NULL))) {
     nodes <- dag$nodes
     if (anyNA(nodes) || anyDuplicated(nodes) || !all(validUTF8(nodes))) abort_damaged_dag(call)
     dag_value(admit_dag_cpp(dag, run_control(NULL, call)), call)

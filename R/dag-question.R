@@ -1,11 +1,11 @@
 # From the names in a question to positions in a DAG.
 
-# NA for a name that is no node's.
+# NA for a name that is no node's. match() reads every node's name, which in a large DAG takes as
+# long as the question, so the binding's own table is tried first.
 match_nodes <- function(dag, names) {
-  nodes <- dag$nodes
-  positions <- match(names, nodes)
+  positions <- known_nodes_cpp(dag, names) %||% match(names, dag$nodes)
   # In the C locale, match() tells a name that is marked as UTF-8 from the same bytes unmarked.
-  if (anyNA(positions)) match(as_utf8(names), nodes) else positions
+  if (anyNA(positions)) match(as_utf8(names), dag$nodes) else positions
 }
 
 # A list of strings is how dagitty takes a set.

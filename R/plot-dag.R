@@ -62,7 +62,7 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
     edges[[part]] <- unlist(lapply(edge_styles, `[[`, part), use.names = FALSE)[states]
   }
 
-  shown <- involved_nodes(x$dag, steps, unlist(marked[c("asked about", "given")]))
+  shown <- involved_nodes(dag, steps, unlist(marked[c("asked about", "given")]))
   kept <- edges$from %in% shown & edges$to %in% shown
   edges <- rows_of(edges, kept)
   edges[c("from", "to")] <- lapply(edges[c("from", "to")], match, shown)
@@ -158,6 +158,7 @@ involved_nodes <- function(dag, steps, asked) {
     return(seq_along(dag$nodes))
   }
   indirect <- which(steps$opened_by != steps$node)
+  dag <- new_result(dag, "condep_dag")
   between <- intersect(
     dag_relatives(dag, steps$node[indirect], "descendants"),
     dag_relatives(dag, steps$opened_by[indirect], "ancestors")

@@ -10,13 +10,14 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// is_known_dag_cpp
-bool is_known_dag_cpp(SEXP dag);
-RcppExport SEXP _condep_is_known_dag_cpp(SEXP dagSEXP) {
+// known_nodes_cpp
+SEXP known_nodes_cpp(SEXP dag, SEXP names);
+RcppExport SEXP _condep_known_nodes_cpp(SEXP dagSEXP, SEXP namesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_known_dag_cpp(dag));
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(known_nodes_cpp(dag, names));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -712,7 +713,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_condep_is_known_dag_cpp", (DL_FUNC) &_condep_is_known_dag_cpp, 1},
+    {"_condep_known_nodes_cpp", (DL_FUNC) &_condep_known_nodes_cpp, 2},
     {"_condep_admit_dag_cpp", (DL_FUNC) &_condep_admit_dag_cpp, 2},
     {"_condep_d_separated_by_name_cpp", (DL_FUNC) &_condep_d_separated_by_name_cpp, 5},
     {"_condep_d_separated_cpp", (DL_FUNC) &_condep_d_separated_cpp, 3},

@@ -52,17 +52,18 @@ Effect effect_of(bool direct) { return direct ? Effect::kDirect : Effect::kTotal
 
 }  // namespace
 
-// Whether these names and edges have lately passed admit_dag_cpp().
+// The positions of `names`, or NULL unless it has them all and has lately passed admit_dag_cpp().
 // [[Rcpp::export(rng = false)]]
-bool is_known_dag_cpp(SEXP dag) { return DagView::if_known(dag).has_value(); }
+SEXP known_nodes_cpp(SEXP dag, SEXP names) {
+  const auto view = DagView::if_known(dag);
+  NodeSet nodes;
+  return view && view->append_named(names, nodes) ? SEXP{wrap_positions(nodes)} : R_NilValue;
+}
 
-// TRUE, or the Failure that says why the edges are not those of a DAG.
+// The number of nodes, or the Failure that says why the edges are not those of a DAG.
 // [[Rcpp::export(rng = false)]]
 SEXP admit_dag_cpp(SEXP dag, SEXP control) {
-  return run(control, [&](Control& c) {
-    const DagView view(dag, c);
-    return Rcpp::wrap(true);
-  });
+  return run(control, [&](Control& c) { return Rcpp::wrap(DagView(dag, c).graph().size()); });
 }
 
 // People call d_separated() in loops, where R's checks would take ten times as long as the search.

@@ -105,7 +105,7 @@ matrix_peer <- alist(
 
 inputs <- list(
   on_graphs(
-    usual,
+    usual[3, ],
     job("as_dag of a table, {graph}", ours = as_dag(table), peers = arcs_peer),
     job(
       "as_dag of a sorted tibble of factors, {graph}",
@@ -157,7 +157,7 @@ inputs <- list(
 )
 
 outputs <- on_graphs(
-  usual,
+  usual[2:3, ],
   job(
     "dag_write and dag_read, {graph}",
     setup = file <- tempfile(), ours = dag_read(c(file, dag_write(dag, file))[[1]]),

@@ -85,13 +85,15 @@ MixedGraph::MixedGraph(int size, const std::vector<Edge>& edges, Control& contro
   };
 
   // A counting sort that fills each list from its end, which leaves `starts_` at the beginnings.
-  for_each_end([&](std::size_t list, int) { ++starts_[list]; });
+  for_each_end([&](std::size_t list, int) {
+    ++starts_[list];
+    has_step_[list % kSteps.size()] = true;
+  });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for_each_end([&](std::size_t list, int node) { ends_[--starts_[list]] = node; });
   for (std::size_t list = 0; list + 1 < starts_.size(); ++list) {
     int* first = ends_.data() + starts_[list];
     int* last = ends_.data() + starts_[list + 1];
-    has_step_[list % kSteps.size()] |= first != last;
     if (last - first < 2) continue;
     if (last - first > 2) {
       std::sort(first, last);
