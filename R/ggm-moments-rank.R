@@ -94,7 +94,8 @@ check_values_independent <- function(moments, known, control, call) {
       abort_collinear(moments, lapply(exact, weighted_columns), singular_sets(moments), call)
     }
   } else if (found$least_variance < nearly_constant && table$rows >= 2 * size + spare_rows) {
-    if (holds_in_most_rows(table, found$weights, found$sd, 0.1)) weighted_columns(found$weights, 0.05)
+    holds <- holds_in_most_rows(table, found$weights, found$sd, 0.1)
+    if (holds) weighted_columns(found$weights, 0.05)
   }
 }
 

@@ -71,7 +71,7 @@ check_no_marks <- function(x, call) {
   marked <- grep("[.][0-9]+ *[*]+ *$|^ *[(]0?[.][0-9]+[)] *$", text, value = TRUE, useBytes = TRUE)
   if (length(marked) > 0L) {
     abort_input(
-      c("{.arg x} looks like a paper's correlations, with stars or brackets as in {.val {marked[1]}}.",
+      c("{.arg x} looks like a paper's correlations, with stars or brackets: {.val {marked[1]}}.",
         i = "Keep only the numbers, as {.code as.numeric(gsub(\"[*()]\", \"\", column))} does, and
              put 1 on the diagonal."
       ),

@@ -95,7 +95,7 @@ list(
     )
   ),
   for_each(
-    data.frame(p = c(5, 30, 300), n = c(60, 1000, 3000)),
+    data.frame(p = c(30, 300), n = c(20000, 3000)),
     setup = x <- gaussian_model(p, n)$data,
     job(
       "partial_cor, data frame, {n} x {p}",

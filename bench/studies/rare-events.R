@@ -40,8 +40,11 @@ one_table <- function(shape) {
 }
 
 # Two columns of rare events can come out as copies, which are refused.
-try_table <- function(shape) {
-  tryCatch(suppressMessages(one_table(shape)), condep_error_collinear_columns = function(e) rep(NA, 5))
+mean_rates <- function(shape) {
+  rowMeans(na.rm = TRUE, replicate(40, tryCatch(
+    suppressMessages(one_table(shape)),
+    condep_error_collinear_columns = function(error) rep(NA, 5)
+  )))
 }
-rates <- vapply(shapes, function(shape) rowMeans(replicate(40, try_table(shape)), na.rm = TRUE), numeric(5))
+rates <- vapply(shapes, mean_rates, numeric(5))
 writeLines(knitr::kable(t(rates), digits = c(2, 2, 1, 1, 0)))

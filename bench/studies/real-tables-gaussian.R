@@ -4,8 +4,7 @@
 #   Rscript bench/studies/real-tables-gaussian.R [held-out]
 #
 # test    percentage of that column's p-values under 0.05 in partial_cor_test(); 5 is right
-# tail    percentage of permutations with one under 0.05 by Bonferroni over all pairs, scaled from
-#         that column's share of the pairs; at most 5 is right
+# tail    how many of them pass Bonferroni's limit for all pairs, and how many are `due` to
 # prune   percentage of that column's edges that ggm_prune() keeps; about 5 is right
 # select  edges that ggm_select() keeps at that column, for each permutation
 
@@ -38,19 +37,21 @@ permuted_once <- function(data, column) {
   tests <- quietly(partial_cor_test(data))
   p <- tests$p_value[at_column(tests)]
   c(
-    test = 100 * mean(p < 0.05), tail = 100 * mean(p < 0.05 / nrow(tests)) * nrow(tests),
+    tail = sum(p < 0.05 / nrow(tests)), due = length(p) * 0.05 / nrow(tests),
+    test = 100 * mean(p < 0.05),
     prune = 100 * sum(at_column(edge_table(quietly(ggm_prune(data))))) / length(p),
     select = sum(at_column(edge_table(quietly(ggm_select(data)))))
   )
 }
 
 rates <- t(vapply(tables, function(table) {
-  data <- accepted_columns(utils::head(as.list(usable_columns(table, FALSE)), 30) |> list2DF())
+  data <- accepted_columns(list2DF(utils::head(as.list(usable_columns(table, FALSE)), 30)))
   columns <- rep_len(names(data), max(ncol(data), ceiling(pairs_wanted / (ncol(data) - 1))))
-  c(n = nrow(data), p = ncol(data), rowMeans(vapply(columns, permuted_once, numeric(4), data = data)))
-}, numeric(6)))
+  each <- vapply(columns, permuted_once, numeric(5), data = data)
+  c(n = nrow(data), p = ncol(data), rowSums(each[1:2, ]), rowMeans(each[-(1:2), ]))
+}, numeric(7)))
 
-writeLines(knitr::kable(rates, digits = c(0, 0, 1, 0, 1, 2)))
-cat("\n")
-summaries <- apply(rates[, -(1:2)], 2, function(x) c(mean = mean(x), median = stats::median(x), most = max(x)))
-writeLines(knitr::kable(summaries, digits = c(1, 1, 1, 2)))
+writeLines(knitr::kable(rates, digits = c(0, 0, 0, 1, 1, 1, 2)))
+cat(sprintf("\nIn the tail: %d, with %.1f due.\n\n", sum(rates[, "tail"]), sum(rates[, "due"])))
+summaries <- apply(rates[, -(1:4)], 2, function(x) c(mean = mean(x), most = max(x)))
+writeLines(knitr::kable(summaries, digits = c(1, 1, 2)))

@@ -209,7 +209,8 @@ test_that("a long narrow table, which is summed in blocks, has the textbook's co
 test_that("a fit's table shares no memory with the data", {
   data <- swiss[1:3]
   stored <- ggm_fit(data)$moments$table$values
-  expect_false(any(vapply(stored, rlang::obj_address, "") %in% vapply(data, rlang::obj_address, "")))
+  addresses <- function(columns) vapply(columns, rlang::obj_address, "")
+  expect_false(any(addresses(stored) %in% addresses(data)))
 })
 
 test_that("two rare events are tested about as the G statistic of their table does", {
@@ -239,7 +240,7 @@ test_that("rare events and mostly-zero columns give hardly a false edge, and kee
   }
   x <- matrix(draws$events(2000 * 20), 2000)
   x[, 2] <- ifelse(x[, 1] == 1, stats::rbinom(2000, 1, 0.5), x[, 2])
-  expect_identical(edge_table(ggm_select(x))[c("from", "to")], new_table(list(from = "V1", to = "V2")))
+  expect_identical(tidy(ggm_select(x))$term, "V1 -- V2")
 })
 
 test_that("one odd row in a near-total leaves every kind of correlation its strong edges", {
