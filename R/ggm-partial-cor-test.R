@@ -46,11 +46,10 @@ partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_
 
   df <- (moments$n - size) * rows / moments$n
   p_value <- 2 * stats::pt(-abs(pcor) * sqrt(df / (1 - pcor^2)), df)
-  margin <- stats::qnorm((1 + conf_level) / 2) / sqrt(pmax(df - 1, 0))
-  centre <- atanh(pcor)
+  interval <- fisher_interval(pcor, df, conf_level)
   new_table(list(
     from = moments$variables[from], to = moments$variables[to], pcor = pcor,
-    conf_low = tanh(centre - margin), conf_high = tanh(centre + margin), p_value = p_value,
+    conf_low = interval$low, conf_high = interval$high, p_value = p_value,
     p_adjusted = stats::p.adjust(p_value, p_adjust), n = rep_len(rows, length(pcor))
   ))
 }
