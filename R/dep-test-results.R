@@ -27,8 +27,10 @@ p_from_log <- function(log_p) pmax.int(exp(log_p), .Machine$double.xmin)
 confidence_bound <- function(tests, conf_level, side) {
   margin <- side * stats::qnorm((1 + conf_level) / 2) * tests$std_error
   bound <- tanh(atanh(tests$estimate) + margin)
-  groups <- which(tests$pattern == "groups")
-  bound[groups] <- sqrt(pmin.int(pmax.int(tests$estimate[groups]^2 + margin[groups], 0), 1))
+  groups <- tests$pattern %in% "groups"
+  if (any(groups)) {
+    bound[groups] <- sqrt(pmin.int(pmax.int(tests$estimate^2 + margin, 0), 1))[groups]
+  }
   bound
 }
 

@@ -123,7 +123,7 @@ as_htest <- function(test, conditional, conf_level, data_name) {
   } else {
     paste0(if (conditional) "partial ", "correlation", if (is_smooth) " of normal scores")
   }
-  interval <- c(confidence_bound(test, conf_level, -1), confidence_bound(test, conf_level, 1))
+  interval <- confidence_bound(test, conf_level, c(-1, 1))
   attr(interval, "conf.level") <- conf_level # nolint: object_name.
   alternative <- if (test$method == "linear") "linear dependence" else "any dependence"
   if (is_smooth && !is.na(test$pattern)) {

@@ -202,8 +202,8 @@ test_that("people who gave the same answers all count", {
 test_that("a score with uneven ties is not found related to a rare flag", {
   withr::local_seed(1)
   tests <- replicate(200, simplify = FALSE, {
-    score <- sample(rnorm(300), 5000, TRUE, rexp(300)^2)
-    dep_test(score, runif(5000) < 0.02)
+    score <- sample(sort(rnorm(1000)), 5000, TRUE, 1 / 1:1000)
+    allow_copies(dep_test(score, runif(5000) < 0.02))
   })
   expect_true(all(vapply(tests, `[[`, 0L, "n") == 5000L))
   expect_lte(mean(vapply(tests, `[[`, 0, "p.value") <= 0.05), 0.08)
