@@ -86,7 +86,7 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
 
 # An as_table() of the nodes that are observed, in node order and under the nodes' names.
 node_columns <- function(dag, data, call = parent.frame()) {
-  shape <- table_shape(data, "data", call)
+  table_shape(data, "data", call)
   check_not_moments(data, call)
   names <- colnames(data) %||% default_names(ncol(data))
   node_of_column <- match_nodes(dag, names)
@@ -150,8 +150,8 @@ fisher_c_test <- function(dag, table, control) {
 #' @param conf.int,conf.level Whether `tidy()` gives intervals, and their coverage.
 #' @param ... Must be empty.
 #' @export
-tidy.condep_dag_test <- function(x, conf.int = TRUE, # nolint: object_name.
-                                 conf.level = x$conf_level, ...) { # nolint: object_name.
+tidy.condep_dag_test <- function(x, conf.int = TRUE,
+                                 conf.level = x$conf_level, ...) {
   check_dots_empty(...)
   check_number(conf.level, min = 0, max = 1, open = TRUE)
   intervals <- if (check_flag(conf.int)) tidy_intervals(x, conf.level)

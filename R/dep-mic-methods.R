@@ -34,7 +34,7 @@ glance.condep_mic <- function(x, ...) {
 
 #' @rdname glance.condep_mic
 #' @export
-tidy.condep_mic <- function(x, conf.int = FALSE, conf.level = 0.95, ...) { # nolint: object_name.
+tidy.condep_mic <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
   check_dots_empty(...)
   check_number(conf.level, min = 0, max = 1, open = TRUE)
   scores <- x$matrix

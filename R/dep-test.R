@@ -124,7 +124,7 @@ as_htest <- function(test, conditional, conf_level, data_name) {
     paste0(if (conditional) "partial ", "correlation", if (is_smooth) " of normal scores")
   }
   interval <- confidence_bound(test, conf_level, c(-1, 1))
-  attr(interval, "conf.level") <- conf_level # nolint: object_name.
+  attr(interval, "conf.level") <- conf_level
   alternative <- if (test$method == "linear") "linear dependence" else "any dependence"
   if (is_smooth && !is.na(test$pattern)) {
     alternative <- paste0(alternative, " (likeliest: ", pattern_words(test$pattern, estimate), ")")

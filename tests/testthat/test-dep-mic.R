@@ -60,8 +60,8 @@ test_that("mic() skips no grid that would have won", {
   for (trial in 1:300) {
     pair <- awkward_pair(sample(c(20, 50, 100, 200, 500), 1))
     settings <- list(clumps = sample(c(3, 15, 40), 1), estimator = sample(c("approx", "e"), 1))
-    best <- max(do.call(mic_fit, c(pair, settings))$matrix, na.rm = TRUE)
-    expect_lt(abs(do.call(mic, c(pair, settings)) - best), 1e-13)
+    best <- max(allow_copies(do.call(mic_fit, c(pair, settings)))$matrix, na.rm = TRUE)
+    expect_lt(abs(allow_copies(do.call(mic, c(pair, settings))) - best), 1e-13)
   }
 })
 
@@ -74,8 +74,8 @@ test_that("on few values, mic() skips no winning grid of any shape", {
     y <- waves + stats::rnorm(n, sd = sample(c(0, 0.1, 1), 1))
     pair <- list(round(x * sample(12, 1)), round(y * sample(6, 1)))
     settings <- list(clumps = sample(c(1, 15), 1), estimator = sample(c("approx", "e"), 1))
-    best <- max(do.call(mic_fit, c(pair, settings))$matrix, na.rm = TRUE)
-    expect_lt(abs(do.call(mic, c(pair, settings)) - best), 1e-13)
+    best <- max(allow_copies(do.call(mic_fit, c(pair, settings)))$matrix, na.rm = TRUE)
+    expect_lt(abs(allow_copies(do.call(mic, c(pair, settings))) - best), 1e-13)
   }
 })
 
