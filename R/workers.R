@@ -12,8 +12,9 @@
 #' gives it more. It receives a copy of the data, of any size unless you set a limit with the option
 #' `future.globals.maxSize` or in the plan.
 #'
-#' If a worker is lost, the call stops with an error of class `condep_error_worker` and returns
-#' nothing partial. Set the plan again before the next try.
+#' If a worker is lost, recent versions of future start another and repeat its piece. Failing that,
+#' the call stops with an error of class `condep_error_worker` and returns nothing partial. Set the
+#' plan again before the next try.
 #'
 #' After an interrupt or an error, the workers that can see this session's [tempdir()], as those on
 #' the same machine do, stop at once. The others may finish the piece that they hold.
@@ -110,9 +111,11 @@ map_chunks <- function(chunks, fun, ..., .label = "Working", .call = parent.fram
       done <<- done + 1L
       poll(control, .label, done, length(chunks))
     },
-    # future.apply announces each error with a warning.
-    warning = function(warning) {
-      if (grepl("Canceling all", conditionMessage(warning))) invokeRestart("muffleWarning")
+    # future.apply announces each error first: with a message, or in older versions a warning.
+    condition = function(notice) {
+      if (!inherits(notice, "error") && grepl("Canceling all", conditionMessage(notice))) {
+        rlang::cnd_muffle(notice)
+      }
     },
     error = function(error) abort_worker(error, .call)
   )

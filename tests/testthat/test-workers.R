@@ -35,12 +35,10 @@ test_that("a cluster does the work and gives the result of one or two threads", 
 })
 
 test_that("a worker that dies gives a clear error", {
-  cluster <- local_cluster(1)
-  parallel::clusterEvalQ(
-    cluster,
-    trace("scan_pairs_cpp", quote(quit("no")), where = asNamespace("condep"), print = FALSE)
-  )
-  expect_error(dep_scan(mtcars), "was\\s+lost", class = "condep_error_worker")
+  local_cluster(1)
+  die <- function(chunk) quit("no")
+  environment(die) <- baseenv()
+  expect_error(suppressWarnings(map_chunks(1:2, die)), "was lost", class = "condep_error_worker")
 })
 
 test_that("a worker with another version refuses", {
