@@ -35,7 +35,7 @@ describe_bootstrap <- function(boot) {
       format_count(boot$times),
       switch(boot$type,
         rows = "resamples of the rows.",
-        parametric = "samples from the fitted model, so an edge that it lacks is taken to be absent.",
+        parametric = "samples from the fitted model, which takes its graph to be the true one.",
         case_drop = "subsets of the rows."
       ),
       if (procedure %in% c("select", "prune")) {

@@ -58,7 +58,7 @@ confint.condep_bootstrap <- function(object, parm = NULL, level = 0.95, ...) {
   interval_matrix(pairs[match(names(coef(object)), pairs$term), ], parm, level)
 }
 
-# nolint start: object_name. These names are broom's.
+# nolint start: object_name_linter.
 #' @rdname coef.condep_ggm
 #' @export
 tidy.condep_ggm <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
@@ -115,7 +115,8 @@ edge_terms <- function(edges, has_intervals) {
 
 interval_matrix <- function(terms, parm, level, call = parent.frame()) {
   ends <- paste(format(50 * (1 + c(-level, level)), trim = TRUE, digits = 3), "%")
-  intervals <- matrix(c(terms$conf.low, terms$conf.high), ncol = 2L, dimnames = list(terms$term, ends))
+  intervals <- cbind(terms$conf.low, terms$conf.high)
+  dimnames(intervals) <- list(terms$term, ends)
   if (is.null(parm)) {
     return(intervals)
   }

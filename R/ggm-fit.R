@@ -45,9 +45,8 @@ fit_graph <- function(moments, edges, dropped, control, start = NULL) {
   finish_estimate(check_estimate(estimate, moments, control$frame), moments, control)
 }
 
-# Names an estimate from the core, and adds what its test against the complete graph needs.
+# Adds to an estimate from the core what its test against the complete graph needs.
 finish_estimate <- function(estimate, moments, control) {
-  dimnames(estimate$fitted) <- dimnames(estimate$precision) <- dimnames(moments$cor)
   c(estimate[c("edges", "fitted", "precision", "log_det")], list(
     sample_log_det = finite_or_na(moments$log_det),
     test_n = gaps_size(moments, estimate$edges, are_gaps = FALSE, control),
@@ -57,7 +56,10 @@ finish_estimate <- function(estimate, moments, control) {
 
 # The effective sample size of a test that `pairs` have no edge, or else that only they have one.
 gaps_size <- function(moments, pairs, are_gaps, control) {
-  if (is.null(moments$pair_n)) as.double(moments$n) else gaps_size_cpp(moments, pairs, are_gaps, control)
+  if (is.null(moments$pair_n)) {
+    return(as.double(moments$n))
+  }
+  gaps_size_cpp(moments, pairs, are_gaps, control)
 }
 
 finite_or_na <- function(values) replace(values, !is.finite(values), NA)

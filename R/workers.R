@@ -159,7 +159,7 @@ abort_worker <- function(error, call) {
   if (grepl("exceeds the maximum allowed size", conditionMessage(error), fixed = TRUE)) {
     abort_input(
       c("The data are larger than future is allowed to send to a worker.",
-        i = "Raise {.code options(future.globals.maxSize)}, and then set {.fn future::plan} again."),
+        i = "Raise {.code options(future.globals.maxSize)}, and set {.fn future::plan} again."),
       class = "worker", call = call, parent = error
     )
   }

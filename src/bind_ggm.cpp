@@ -25,19 +25,22 @@ struct Data {
   explicit Data(const Rcpp::List& given)
       : moments(moments_from(given)),
         sample(moments.cor, Rcpp::as<double>(given["log_det"])),
-        size(static_cast<int>(moments.cor.rows())) {}
+        size(static_cast<int>(moments.cor.rows())),
+        dimnames(Rf_getAttrib(given["cor"], R_DimNamesSymbol)) {}
   Data(const Data&) = delete;
 
   Moments moments;
   Sample sample;
   int size;
+  Rcpp::RObject dimnames;  // naming a result in R would copy it
 };
 
 UndirectedGraph graph_from(SEXP pairs, int size) { return {size, pairs_from(pairs, size)}; }
 
-Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& square) {
+Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& square, SEXP dimnames) {
   Rcpp::NumericMatrix result = new_matrix<REALSXP>(square.rows(), square.cols());
   std::copy_n(square.data(), square.size(), result.begin());
+  result.attr("dimnames") = dimnames;
   return result;
 }
 
@@ -49,11 +52,12 @@ Rcpp::IntegerMatrix wrap_edges(const std::vector<Step>& steps) {
   return wrap_pairs(edges);
 }
 
-SEXP wrap_estimate(const Estimate& estimate, const Moments& moments) {
+SEXP wrap_estimate(const Estimate& estimate, const Data& data) {
+  const Moments& moments = data.moments;
   return named_list(
       {{"edges", SEXP{wrap_pairs(estimate.graph.edges())}},
-       {"fitted", SEXP{wrap_square(estimate.cor)}},
-       {"precision", SEXP{wrap_square(estimate.precision)}},
+       {"fitted", SEXP{wrap_square(estimate.cor, data.dimnames)}},
+       {"precision", SEXP{wrap_square(estimate.precision, data.dimnames)}},
        {"log_det", Rcpp::wrap(estimate.log_det)},
        {"bartlett", Rcpp::wrap(bartlett_factor(estimate.graph, moments.cor, moments.n))}});
 }
@@ -120,7 +124,7 @@ SEXP fit_graph_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP start, SEXP con
     return wrap_estimate(
         Rf_isNull(start) ? fit(data.sample, std::move(graph), c)
                          : refit(data.sample, std::move(graph), square_from(start, data.size), c),
-        data.moments);
+        data);
   });
 }
 
@@ -132,7 +136,7 @@ SEXP prune_cpp(SEXP moments, SEXP procedure, SEXP control) {
         prune(data.moments, data.sample, prune_options_from(procedure, data.size), c);
     const auto verdict = [](const PruneStep& step) { return static_cast<int>(step.verdict) + 1; };
     return named_list(
-        {{"estimate", wrap_estimate(estimate, data.moments)},
+        {{"estimate", wrap_estimate(estimate, data)},
          {"pairs", SEXP{wrap_edges(steps)}},
          {"verdict", SEXP{column_of<INTSXP>(steps, verdict)}},
          {"pcor", SEXP{column_of<REALSXP>(steps, &PruneStep::pcor)}},
@@ -149,7 +153,7 @@ SEXP select_cpp(SEXP moments, SEXP procedure, SEXP control) {
     const SelectOptions options = select_options_from(procedure, data.size);
     const Selection found = select(data.moments, data.sample, options, c);
     return named_list(
-        {{"estimate", wrap_estimate(found.estimate, data.moments)},
+        {{"estimate", wrap_estimate(found.estimate, data)},
          {"pairs", SEXP{wrap_edges(found.moves)}},
          {"adds", SEXP{column_of<LGLSXP>(found.moves, &Move::adds)}},
          {"gamma", Rcpp::wrap(Score(data.moments, options.score, options.gamma).gamma())},

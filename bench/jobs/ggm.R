@@ -145,7 +145,6 @@ list(
       alist("data.frame()" = data.frame(steps))
     ),
     job("edge_table of a fit, p = {p}", NULL, edge_table(fit), list_edges),
-    job("tidy of a fit, p = {p}", NULL, tidy(fit), list_edges),
     job(
       "node_table of a fit, p = {p}", NULL, node_table(fit),
       alist("base R" = base_nodes(precision, adjacency))
@@ -157,22 +156,6 @@ list(
     job(
       "glance of a fit, p = {p}", NULL, glance(fit),
       alist("qgraph::ggmFit" = qgraph::ggmFit(pcor, sample, n, refit = FALSE))
-    ),
-    job(
-      "print of a fit, p = {p}", NULL, print(fit),
-      alist("print() of data frames" = {
-        print(base_tests(base_deviance(fitted, sample, n), nrow(gaps)))
-        edges <- base_edges(precision, sample, adjacency)
-        print(utils::head(edges[order(-abs(edges$pcor)), ], 20), digits = 3)
-      })
-    ),
-    job(
-      "summary of a fit, printed, p = {p}", NULL, print(summary(fit)),
-      alist("qgraph::ggmFit" = {
-        print(qgraph::ggmFit(pcor, sample, n, refit = FALSE))
-        print(utils::head(base_edges(precision, sample, adjacency), 20), digits = 3)
-        print(utils::head(base_nodes(precision, adjacency), 20), digits = 3)
-      })
     ),
     job(
       "anova of two fits, p = {p}", both <- list(stats::fitted(smaller), fitted),

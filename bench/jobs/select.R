@@ -100,12 +100,6 @@ base_nodes <- function(dense) {
   data.frame(node = dense$names, intervals)
 }
 
-base_notable <- function(dense) {
-  edges <- base_edges(dense)
-  edges <- edges[edges$pcor != 0 | edges$inclusion >= 0.25, ]
-  edges[order(-abs(edges$pcor)), ]
-}
-
 base_stability <- function(dense) {
   values <- rbind(dense$pcor, dense$draws)
   statistics <- list(values, node_sums(dense, abs(values)), node_sums(dense, values))
@@ -115,18 +109,6 @@ base_stability <- function(dense) {
       c(mean(r), stats::quantile(r, c(0.025, 0.975), na.rm = TRUE), mean(r > 0.7))
     })
   })
-}
-
-base_interval_plot <- function(labels, value, low, high) {
-  graphics::dotchart(value, labels, xlim = range(low, high, value))
-  graphics::segments(low, seq_along(value), high, seq_along(value))
-}
-
-base_stability_plot <- function(curves) {
-  figure <- function(row) sapply(curves, function(curve) curve[row, ])
-  graphics::matplot(figure(1), type = "b", ylim = c(0, 1))
-  graphics::segments(1:10, figure(2), 1:10, figure(3))
-  graphics::legend("bottomleft", c("pcor", "strength", "influence"), lty = 1:3, col = 1:3)
 }
 
 by_glasso <- alist(`qgraph::EBICglasso` = ebic_glasso(data))
@@ -156,12 +138,14 @@ list(
     },
     job(
       "headline: ggm_bootstrap, 10 resamples, p = {p}, n = {n}",
-      ours = ggm_bootstrap(fit, 10), peers = by_glasso_loop, target = 5
+      ours = ggm_bootstrap(fit, 10, "rows"), peers = by_glasso_loop, target = 5
     ),
     job(
       "headline: ggm_bootstrap on two threads, 200 resamples, p = {p}, n = {n}",
-      ours = withr::with_seed(1, ggm_bootstrap(fit, 200)),
-      peers = alist(`one thread` = withr::with_seed(1, ggm_bootstrap(fit, 200, threads = 1))),
+      ours = withr::with_seed(1, ggm_bootstrap(fit, 200, "rows")),
+      peers = alist(
+        `one thread` = withr::with_seed(1, ggm_bootstrap(fit, 200, "rows", threads = 1))
+      ),
       target = 1.7, agree = identical(ours, peer), threads = 2
     )
   ),
@@ -194,7 +178,8 @@ list(
   ),
   job(
     "ggm_bootstrap, 3-factor data, 10 resamples, p = 70, n = 500",
-    fit <- ggm_select(data <- factor_data(70, 500, 3)), ggm_bootstrap(fit, 10), by_glasso_loop
+    fit <- ggm_select(data <- factor_data(70, 500, 3)),
+    ggm_bootstrap(fit, 10, "rows"), by_glasso_loop
   ),
   job(
     "ggm_bootstrap, psych::bfi with its holes, 10 resamples",
@@ -244,7 +229,7 @@ list(
         graph <- partial_cor(ggm_select(data)) != 0 & !diag(p)
         fit <- ggm_fit(data, graph + 0)
       },
-      ggm_bootstrap(fit, 3),
+      ggm_bootstrap(fit, 3, "rows"),
       alist(`glasso::glasso` = resampling_loop(data, 3, \(x) glasso_on(stats::cor(x), graph)))
     ),
     job(
@@ -288,10 +273,6 @@ list(
       data.frame(type = "rows"),
       setup = dense <- dense_draws(boot <- ggm_bootstrap(fit, times, type)),
       job(
-        "print of {times} resamples, p = {p}",
-        ours = print(boot), peers = alist(`base R` = print(utils::head(base_notable(dense), 20)))
-      ),
-      job(
         "summary of {times} resamples, p = {p}",
         ours = summary(boot), peers = alist(`base R` = list(base_edges(dense), base_nodes(dense)))
       ),
@@ -309,29 +290,6 @@ list(
         "tidy of {times} resamples, p = {p}",
         ours = tidy(boot),
         peers = alist(`base R` = transform(base_edges(dense), term = paste(from, "--", to)))
-      ),
-      job(
-        "plot, edges of {times} resamples, p = {p}",
-        ours = plot(boot),
-        peers = alist(`dotchart()` = with(
-          base_notable(dense), base_interval_plot(paste(from, "--", to), pcor, low, high)
-        ))
-      ),
-      job(
-        "plot, strength of {times} resamples, p = {p}",
-        ours = plot(boot, "strength"),
-        peers = alist(`dotchart()` = with(
-          base_nodes(dense), base_interval_plot(node, strength.fit, strength.low, strength.high)
-        ))
-      ),
-      job(
-        "plot, inclusion of {times} resamples, p = {p}",
-        ours = plot(boot, "inclusion"),
-        peers = alist(`igraph::plot.igraph` = {
-          edges <- base_notable(dense)
-          graph <- igraph::graph_from_data_frame(edges, FALSE, dense$names)
-          plot(graph, edge.width = 4 * edges$inclusion, edge.color = 2 + sign(edges$pcor))
-        })
       )
     ),
     for_each(
@@ -341,10 +299,6 @@ list(
         "summary, case_drop of {times} resamples, p = {p}",
         ours = summary(boot),
         peers = alist(`base R` = list(base_edges(dense), base_nodes(dense), base_stability(dense)))
-      ),
-      job(
-        "plot, stability of {times} resamples, p = {p}",
-        ours = plot(boot), peers = alist(`matplot()` = base_stability_plot(base_stability(dense)))
       )
     )
   )

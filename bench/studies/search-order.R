@@ -57,7 +57,7 @@ lead <- figures[, "this - other's best"]
 shown <- figures[, "other: worst - best"] > 0.01 | lead > 0.01
 print_markdown(round(figures[shown, ], 1), "table", "Where order mattered (lower is better):")
 cat(sprintf(
-  "\nOf %d tables: %d better, %d the same, %d worse; order matters in %d. Median time: %.2f times.\n",
+  "\nOf %d tables: %d better, %d equal, %d worse; order matters in %d. Median time: %.2f times.\n",
   length(lead), sum(lead < -0.01), sum(abs(lead) <= 0.01), sum(lead > 0.01),
   sum(figures[, "this: worst - best"] > 0.01), median(figures[, 6] / figures[, 5])
 ))
