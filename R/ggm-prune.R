@@ -2,7 +2,7 @@
 #'
 #' Starts from the complete graph and drops the weakest edges, one at a time, for as long as the
 #' data allow it. This is the textbook procedure. For new data prefer [ggm_select()]: a test at 5%
-#' keeps about one in twenty of the edges that are not there.
+#' keeps one in twenty of the edges that are not there, and more among strongly correlated columns.
 #'
 #' 1. Among the edges that are not yet tried, take the weakest (see `rank`). Stop when none has a
 #'    partial correlation of at most `max_pcor` in size.

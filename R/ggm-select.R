@@ -20,9 +20,9 @@
 #' about one edge or none; the 2.5 is Bartlett's correction for few rows. A larger `gamma` gives
 #' fewer edges. AIC and BIC need more rows than columns.
 #'
-#' Where missing values, Spearman's or polychoric correlations say less about a pair than `n`
-#' complete rows would, its edge is judged with that pair's effective sample size in front of
-#' `log det W`.
+#' Missing values, rare events, long tails, and Spearman's or polychoric correlations can say less
+#' about a pair than `n` complete Gaussian rows would. Its edge is then judged with that pair's
+#' effective sample size in front of `log det W`.
 #'
 #' @section The search:
 #' Edges are added and dropped, starting from no edges but `keep_edges`. With up to 30 variables a

@@ -56,7 +56,7 @@ A \link{condep_ggm}. \code{\link[=ggm_steps]{ggm_steps()}} lists every step that
 \description{
 Starts from the complete graph and drops the weakest edges, one at a time, for as long as the
 data allow it. This is the textbook procedure. For new data prefer \code{\link[=ggm_select]{ggm_select()}}: a test at 5\%
-keeps about one in twenty of the edges that are not there.
+keeps one in twenty of the edges that are not there, and more among strongly correlated columns.
 }
 \details{
 \enumerate{

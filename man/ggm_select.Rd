@@ -71,9 +71,9 @@ BIC on a dense graph and grows stricter as the graph gets sparser, so on pure no
 about one edge or none; the 2.5 is Bartlett's correction for few rows. A larger \code{gamma} gives
 fewer edges. AIC and BIC need more rows than columns.
 
-Where missing values, Spearman's or polychoric correlations say less about a pair than \code{n}
-complete rows would, its edge is judged with that pair's effective sample size in front of
-\verb{log det W}.
+Missing values, rare events, long tails, and Spearman's or polychoric correlations can say less
+about a pair than \code{n} complete Gaussian rows would. Its edge is then judged with that pair's
+effective sample size in front of \verb{log det W}.
 }
 
 \section{The search}{
