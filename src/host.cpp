@@ -12,11 +12,17 @@ namespace {
 
 constexpr std::size_t kLargeVector = 1 << 16;
 
+/// Calls a function of the package. An error in it unwinds the C++ frames on its way out.
+template <class... Arguments>
+SEXP call_r(const char* function, const Arguments&... arguments) {
+  return Rcpp::Function(function, Rcpp::Environment::namespace_env("condep"))(arguments...);
+}
+
 class RHost : public Host {
  public:
   explicit RHost(SEXP control) : control_(control) {}
 
-  int threads() override { return Rf_asInteger(call_r("thread_count", {control_})); }
+  int threads() override { return Rf_asInteger(call_r("thread_count", control_)); }
 
   void poll(const char* label, double done, double total) override {
     // Rcpp's own check would turn the error of setTimeLimit() into an interrupt.
@@ -25,10 +31,9 @@ class RHost : public Host {
       return R_NilValue;
     });
     if (label == nullptr) {
-      call_r("poll", {control_});
+      call_r("poll", control_);
     } else {
-      call_r("poll", {control_, Shield(Rf_mkString(label)), Shield(Rf_ScalarReal(done)),
-                      Shield(Rf_ScalarReal(total))});
+      call_r("poll", control_, label, done, total);
     }
   }
 
@@ -63,14 +68,14 @@ SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
   } catch (const Failure& failure) {
     return wrap_failure(failure);
   } catch (const std::bad_alloc&) {
-    return call_r("abort_memory", {control});
+    return call_r("abort_memory", control);
   } catch (const Rcpp::not_compatible&) {
     // R has checked every argument, so only an edited result can lack a part or have a wrong one.
-    return call_r("abort_damaged_result", {control});
+    return call_r("abort_damaged_result", control);
   } catch (const Rcpp::not_a_matrix&) {
-    return call_r("abort_damaged_result", {control});
+    return call_r("abort_damaged_result", control);
   } catch (const Rcpp::index_out_of_bounds&) {
-    return call_r("abort_damaged_result", {control});
+    return call_r("abort_damaged_result", control);
   }
 }
 

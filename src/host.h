@@ -1,6 +1,6 @@
 #pragma once
 
-// The seam between R and the core: the only code that polls interrupts and reports progress.
+// The seam between R and the core: the only code that calls into R.
 
 #include <algorithm>
 #include <functional>

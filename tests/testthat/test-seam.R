@@ -1,0 +1,67 @@
+# The bindings under gctorture(), which frees at once whatever they leave unprotected.
+
+# Calls that between them reach every binding. They run in a new R process, whose small heap is
+# quick to collect.
+seam_calls <- quote({
+  set.seed(1)
+  data <- data.frame(a = rnorm(40), b = rnorm(40), c = rnorm(40), d = rnorm(40))
+  data[c("b", "c")] <- data[c("b", "c")] + data$a
+  holes <- cbind(data, e = factor(replace(data$a + rnorm(40) > 0, 1:3, NA)))
+  words <- rep(c("one", "two"), 20)
+  fit <- ggm_select(holes)
+  pruned <- ggm_prune(cor(data), n = structure(40 * 2^-1074, class = "integer64"))
+  boot <- ggm_bootstrap(fit, 5)
+  dag <- as_dag("a [pos=\"0,1\"]; a -> {b c}; b -> d [beta=0.5]; c -> d")
+  list(
+    fit, pruned, glance(pruned), edge_table(ggm_fit(data, ~ a:b + b:c)), ggm_at(fit, 1),
+    ggm_steps(fit), partial_cor(data), simulate(pruned, 3), ggm_check(fit),
+    ggm_explain(fit, "b", "c"), ggm_separated(fit, "b", "c", "a"),
+    edge_table(boot), node_table(boot), summary(ggm_bootstrap(fit, 20, "case_drop")),
+    dag, dag_format(dag), d_separated(dag, "b", "c", "a"), d_separated(dag, factor("b"), "c"),
+    d_separated_each(dag, c("a", "b"), c("d", "c")), dag_relatives(dag, "d", "ancestors"),
+    dag_separators(dag, "a", "d"), dag_adjust(dag, "b", "d"),
+    dag_valid_adjustment(dag, "b", "d", "a"), dag_implied(dag), dag_explain(dag, "b", "d"),
+    dag_equivalent(dag, dag), dag_alternatives(dag), dag_simulate(dag, 3),
+    dag_test(dag, data, "linear"), dag_effects(dag, data, "a", "d"),
+    dep_test("b", "c", "a", data), dep_test(data$a, words, method = "auto"),
+    dep_test("a", "b", data = data, method = "mic", permutations = 9), dep_scan(holes),
+    mic(data$a, data$b), mic_fit(data$a, data$b), mutual_info(data$a, data$b), mutual_info(diag(2)),
+    tryCatch(as_dag("a -> b -> a"), condep_error = conditionMessage),
+    tryCatch(as_dag("a -> ["), condep_error = conditionMessage),
+    tryCatch(partial_cor(cbind(data, e = 1)), condep_error = conditionMessage),
+    condep:::avx2_enabled_cpp(),
+    igraph::as_edgelist(dag_moral(dag)), igraph::as_edgelist(dag_cpdag(dag))
+  )
+})
+
+test_that("every binding gives the same result under gctorture()", {
+  skip_on_cran()
+  skip_if_not_installed("callr")
+  found <- callr::r(timeout = 600, args = list(seam_calls), function(calls) {
+    library(condep)
+    # Compiling a function, or drawing a bar, would take thousands of collections.
+    compiler::enableJIT(0)
+    options(cli.progress_show_after = Inf)
+    package <- asNamespace("condep")
+    bindings <- grep("^[a-z].*_cpp$", names(package), value = TRUE)
+    counts <- new.env()
+    lapply(bindings, function(name) {
+      binding <- package[[name]]
+      unlockBinding(name, package)
+      package[[name]] <- function(...) {
+        list(...)
+        # Each collection takes milliseconds, so a binding is tortured in its first call only.
+        counts[[name]] <- sum(counts[[name]], 1)
+        gctorture(counts[[name]] == 1)
+        on.exit(gctorture(FALSE))
+        binding(...)
+      }
+    })
+    tortured <- eval(calls, new.env())
+    list(
+      tortured = tortured, missed = setdiff(bindings, names(counts)), plain = eval(calls, new.env())
+    )
+  })
+  expect_identical(found$missed, character())
+  expect_identical(found$tortured, found$plain)
+})
