@@ -12,9 +12,8 @@
 #' gives it more. It receives a copy of the data, of any size unless you set a limit with the option
 #' `future.globals.maxSize` or in the plan.
 #'
-#' If a worker is lost, recent versions of future start another and repeat its piece. Failing that,
-#' the call stops with an error of class `condep_error_worker` and returns nothing partial. Set the
-#' plan again before the next try.
+#' If a worker is lost, the call stops with an error of class `condep_error_worker` and returns
+#' nothing partial. Set the plan again before the next try.
 #'
 #' After an interrupt or an error, the workers that can see this session's [tempdir()], as those on
 #' the same machine do, stop at once. The others may finish the piece that they hold.
@@ -111,13 +110,7 @@ map_chunks <- function(chunks, fun, ..., .label = "Working", .call = parent.fram
       done <<- done + 1L
       poll(control, .label, done, length(chunks))
     },
-    # future.apply announces each error first: with a message, or in older versions a warning.
-    condition = function(notice) {
-      if (!inherits(notice, "error") && grepl("Canceling all", conditionMessage(notice))) {
-        rlang::cnd_muffle(notice)
-      }
-    },
-    error = function(error) abort_worker(error, .call)
+    condition = function(condition) word_future(condition, .call)
   )
 }
 
@@ -153,22 +146,25 @@ abort_abandoned <- function() {
   abort_input("The call that this work is for has ended.", class = "worker", call = NULL)
 }
 
-# Words future's own failures. An error in the work itself passes through.
-abort_worker <- function(error, call) {
-  # future has no class for this one.
-  if (grepl("exceeds the maximum allowed size", conditionMessage(error), fixed = TRUE)) {
+# Words future's own failures, few of which have a class. An error in the work passes through.
+word_future <- function(condition, call) {
+  says <- function(text) any(grepl(text, conditionMessage(condition), fixed = TRUE))
+  # future.apply announces each error first: with a message, or in older versions a warning.
+  if (says("Canceling all iterations")) rlang::cnd_muffle(condition)
+  if (inherits(condition, "error") && says("exceeds the maximum allowed size")) {
     abort_input(
       c("The data are larger than future is allowed to send to a worker.",
         i = "Raise {.code options(future.globals.maxSize)}, and set {.fn future::plan} again."),
-      class = "worker", call = call, parent = error
+      class = "worker", call = call, parent = condition
     )
   }
-  if (inherits(error, "FutureError")) {
+  # Recent versions only warn, and would restart a worker that always dies without end.
+  if (inherits(condition, "FutureError") || says("[FUTURE INTERRUPTED]")) {
     abort_input(
       c("A worker of the future plan was lost or could not be used, so there is no result.",
         i = "It may have run out of memory, reached a time limit or lost its connection.",
         i = "Set {.fn future::plan} again, and repeat the call."),
-      class = "worker", call = call, parent = error
+      class = "worker", call = call, parent = condition
     )
   }
 }

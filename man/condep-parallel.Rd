@@ -17,9 +17,8 @@ condep. A worker runs on one thread, unless \code{threads} or this session's opt
 gives it more. It receives a copy of the data, of any size unless you set a limit with the option
 \code{future.globals.maxSize} or in the plan.
 
-If a worker is lost, recent versions of future start another and repeat its piece. Failing that,
-the call stops with an error of class \code{condep_error_worker} and returns nothing partial. Set the
-plan again before the next try.
+If a worker is lost, the call stops with an error of class \code{condep_error_worker} and returns
+nothing partial. Set the plan again before the next try.
 
 After an interrupt or an error, the workers that can see this session's \code{\link[=tempdir]{tempdir()}}, as those on
 the same machine do, stop at once. The others may finish the piece that they hold.

@@ -125,7 +125,6 @@ test_that("the seed decides the result, on any threads and on a cluster", {
 
 test_that("a lost worker gives a clear error", {
   cluster <- local_cluster(1)
-  skip_if(utils::packageVersion("future") >= "1.40.0", "future replaces the worker")
   parallel::clusterEvalQ(
     cluster,
     trace("bootstrap_cpp", quote(quit("no")), where = asNamespace("condep"), print = FALSE)

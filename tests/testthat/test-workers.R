@@ -38,7 +38,7 @@ test_that("a worker that dies gives a clear error", {
   local_cluster(1)
   die <- function(chunk) quit("no")
   environment(die) <- baseenv()
-  expect_error(suppressWarnings(map_chunks(1:2, die)), "was lost", class = "condep_error_worker")
+  expect_error(map_chunks(1:2, die), "was lost", class = "condep_error_worker")
 })
 
 test_that("a worker with another version refuses", {
