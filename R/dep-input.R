@@ -3,53 +3,62 @@
 # Returns an as_table() of x, y and then the given columns, with their `vectors` as they came.
 # `named` tells whether the names are those of `data`. Rows with missing values are still there.
 dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRUE,
-                               call = parent.frame()) {
+                               call = parent.frame(), honours = NULL) {
   if (missing(x) || missing(y)) {
     abort_no_pair(call)
   }
-  vectors <- if (is.null(data)) {
+  source <- if (is.null(data)) {
     passed_vectors(x, y, given, call)
   } else {
     withCallingHandlers(list(x, y, given), error = function(e) abort_unquoted(e, data, call))
     named_vectors(x, y, given, data, call)
   }
-  columns <- read_columns(vectors, names(vectors), TRUE, call)
+  vectors <- source$vectors
+  columns <- read_columns(vectors, names(vectors), TRUE, call, source$roles)
+  if (!is.null(source$roles)) {
+    check_honoured(source$roles, honours, call)
+    if (!is.null(source$rows)) columns <- subset_table(columns, source$rows)
+    columns$roles <- source$roles
+  }
   if (!categories && any(columns$kinds == "category")) abort_unordered(columns, call)
-  c(columns, list(named = !is.null(data), vectors = vectors))
+  c(inspected_table(columns, call), list(named = !is.null(data), vectors = vectors))
 }
 
+# These two give the `vectors`, with the `roles` and `rows` of as_source().
 passed_vectors <- function(x, y, given, call) {
   # In this order, so that a table in the place of x is named as the mistake.
   vectors <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
   if (length(given) > 0L) vectors <- c(vectors, given_vectors(given, call))
   check_lengths(vectors, call)
-  vectors
+  is_series <- is.object(x) && inherits(x, c("ts", "zoo")) && inherits(y, c("ts", "zoo"))
+  c(list(vectors = vectors), if (is_series) paired_series(x, y, call))
+}
+
+paired_series <- function(x, y, call) {
+  times <- function(series) list(c(unclass(attr(series, "index"))), stats::tsp(series))
+  if (!isTRUE(all.equal(times(x), times(y)))) {
+    abort_input(
+      c("{.arg x} and {.arg y} are series of different times.",
+        i = "Match their times first, as {.fn ts.intersect} and {.fn merge} do."),
+      class = "length", call = call
+    )
+  }
+  as_source(x, call)[c("roles", "rows")]
 }
 
 named_vectors <- function(x, y, given, data, call) {
-  is_frame <- is.data.frame(data)
-  if (!is_frame && !is.matrix(data)) abort_not_data(x, data, call)
-  check_not_moments(data, call)
+  source <- unclass(as_source(data, call))
+  data <- source$data
+  if (!is.data.frame(data) && !is.matrix(data)) abort_not_data(x, data, call)
+  if (is.null(source$roles)) check_not_moments(data, call)
   known <- column_names(data)
   positions <- c(
     column_positions(x, known, "x", call), column_positions(y, known, "y", call),
     if (length(given) > 0L) unique.default(match_names(given, known, "given", "column", call))
   )
   check_chosen_columns(positions, known, call)
-  vectors <- if (is_frame) .subset(data, positions) else matrix_vectors(data, positions)
-  names(vectors) <- known[positions]
-  vectors
-}
-
-# The same columns with only the rows that all of them have.
-complete_columns <- function(columns) {
-  if (!anyNA(columns$values, TRUE)) {
-    return(columns)
-  }
-  complete <- complete_table(columns)
-  columns$rows <- complete$rows
-  columns$values <- complete$values
-  columns
+  source$vectors <- `names<-`(column_vectors(data, positions), known[positions])
+  source
 }
 
 # What to call the columns in output: their names in `data`, or else the code that was passed as
@@ -135,7 +144,7 @@ check_chosen_columns <- function(positions, known, call) {
     return(invisible())
   }
   if (sum(known %in% names) > length(unique(positions))) {
-    variable_names(known[known %in% names], "data", call)
+    variable_names(known, "data", call, known %in% names)
   }
   both <- names[-(1:2)][positions[-(1:2)] %in% positions[1:2]]
   if (length(both) > 0L) {

@@ -72,7 +72,7 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
                     threads = NULL) {
   control <- run_control(threads)
   all_rows <- dependence_columns(x, y, NULL, data, FALSE, control$frame)
-  pair <- complete_columns(all_rows)
+  pair <- complete_table(all_rows)
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
   check_mic_size(pair$rows, exponent, clumps)

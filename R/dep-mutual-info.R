@@ -82,7 +82,7 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
   columns <- dependence_columns(x, y, given, data, TRUE, control$frame)
   check_information_size(columns, method)
   if (method == "bins") {
-    columns <- complete_columns(columns)
+    columns <- complete_table(columns)
     # By default, a cell holds about as many rows as a variable has bins.
     root <- columns$rows^(1 / (length(columns$names) + 1))
     if (is.null(bins)) bins <- max(2, ceiling(root - 1e-9))

@@ -164,7 +164,7 @@ permutation_test <- function(columns, permutations, data_name, control) {
 }
 
 warn_untestable <- function(columns, labels, reason = NULL) {
-  complete <- complete_columns(columns)
+  complete <- complete_table(columns)
   constant <- labels[1:2][vapply(complete$values[1:2], function(x) all(x == x[1L]), NA)]
   cause <- if (complete$rows < 4L) {
     "Only {complete$rows} row{?s} {?is/are} complete, and a test needs 4."

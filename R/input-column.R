@@ -3,13 +3,14 @@
 # Returns `values` (NA where missing), `levels` (NULL unless the values are a factor's or text's
 # codes) and `kind`: "number", "ordered" (a logical, or an ordered or two-level factor) or
 # "category". Numbers are doubles and logicals stay logicals. Factors and text are coded 1 to k over
-# the levels that occur. Categories are an error unless `categories`.
-as_column <- function(x, name, categories = FALSE, call = parent.frame()) {
+# the levels that occur. Categories are an error unless `categories`. Text that is `trusted` may
+# hold numbers, or a new value in every row.
+as_column <- function(x, name, categories = FALSE, call = parent.frame(), trusted = FALSE) {
   if (is.array(x) || is.object(x) && !is.factor(x)) {
     x <- unwrap_column(x, name, call)
   }
   if (is.factor(x) || is.character(x)) {
-    text_column(x, name, categories, call)
+    text_column(x, name, categories, call, trusted)
   } else if (is.logical(x)) {
     new_column(`attributes<-`(x, NULL), "ordered")
   } else if (is.double(x) || is.integer(x)) {
@@ -26,7 +27,7 @@ new_column <- function(values, kind = "number", levels = NULL) {
 # factor(cylinders) is meant; a factor of many prices was misread.
 most_trusted_levels <- 10L
 
-text_column <- function(x, name, categories, call) {
+text_column <- function(x, name, categories, call, trusted) {
   is_factor <- is.factor(x)
   used <- if (is_factor) used_levels(`attributes<-`(x, NULL), attr(x, "levels")) else text_levels(x)
   count <- length(used$levels)
@@ -39,10 +40,12 @@ text_column <- function(x, name, categories, call) {
   if (is_factor && (count <= 2L || is.ordered(x))) {
     return(new_column(used$codes, "ordered", used$levels))
   }
-  if (!is_factor || count > most_trusted_levels) {
-    check_not_stored_as_text(used$levels, used$codes, is_factor, name, call)
+  if (!trusted) {
+    if (!is_factor || count > most_trusted_levels) {
+      check_not_stored_as_text(used$levels, used$codes, is_factor, name, call)
+    }
+    if (2 * sum(used$counts == 1L) > sum(used$counts)) abort_labels(used$levels, name, call)
   }
-  if (2 * sum(used$counts == 1L) > sum(used$counts)) abort_labels(used$levels, name, call)
   if (!categories) abort_category(used$levels, name, call)
   new_column(used$codes, "category", used$levels)
 }

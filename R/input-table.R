@@ -1,51 +1,110 @@
-# The one intake: a data frame or matrix as numbers and codes that the core can read.
-#
-# Returns `names`, `rows`, and for each column its `kinds`, `levels` and `values` (see as_column()).
-# `values` is a list of vectors, or the matrix of doubles that came in. Plain doubles are not
-# copied, so a result that keeps them must duplicate them.
-as_table <- function(data, categories = FALSE, arg = "data", call = parent.frame()) {
-  if (isS4(data) && inherits(data, "Matrix")) {
-    data <- as.matrix(data)
+# The one intake: any data as numbers and codes that the core can read. Returns:
+#   names, rows
+#   kinds, levels, values  for each column; see as_column(). `values` is a list of vectors, or the
+#                          matrix of doubles that came in. Plain doubles are not copied, so a result
+#                          that keeps them must duplicate them
+#   given                  NULL, or a table of the columns that `given` names
+#   roles                  see as_source(). One that is not among `honours` is refused
+#   wandering, rows_alike  what undeclared rows look like; see check_rows() and row_notes()
+# `columns` are positions in `as_source(data)$data`; by default, all that have no role and are not
+# given.
+as_table <- function(data, categories = FALSE, arg = "data", call = parent.frame(),
+                     honours = NULL, given = NULL, columns = NULL) {
+  source <- unclass(as_source(data, call))
+  check_honoured(source$roles, honours, call)
+  if (isS4(source$data) && inherits(source$data, "Matrix")) {
+    source$data <- as.matrix(source$data)
   }
-  rows <- table_shape(data, arg, call)[1L]
-  names <- variable_names(column_names(data), arg, call)
-  if (is.data.frame(data)) {
-    check_fields_were_split(data, arg, call)
-    read_columns(.subset(data), names, categories, call)
-  } else if (is.numeric(data) && !inherits(data, "integer64")) {
-    if (!is.double(data)) storage.mode(data) <- "double"
-    checked_table(data, names, rows, call = call)
-  } else {
-    vectors <- matrix_vectors(data)
-    check_fields_were_split(vectors, arg, call)
-    read_columns(vectors, names, categories, call)
+  table_shape(source$data, arg, call)
+  known <- column_names(source$data)
+  fixed <- if (length(given) > 0L) unique.default(match_names(given, known, "given", "column", call))
+  columns <- columns %||% setdiff(source$variables %||% seq_along(known), fixed)
+  if (length(columns) == 0L) {
+    abort_input("{.arg {arg}} has no columns left as variables.", class = "empty_table", call = call)
   }
+  # A name is a fault only among the columns that are read, or if it is shared with one of them.
+  is_read <- known %in% known[c(columns, fixed)]
+  known[is_read] <- variable_names(known, arg, call, is_read)
+  table <- source_columns(source, columns, known[columns], categories, arg, call)
+  if (!is.null(fixed)) {
+    table$given <- source_columns(source, fixed, known[fixed], TRUE, arg, call)
+    check_given(table$given, call)
+  }
+  table$roles <- source$roles
+  inspected_table(table, call)
 }
 
-# The same for a list of vectors of one length.
-read_columns <- function(vectors, names, categories, call) {
+source_columns <- function(source, columns, names, categories, arg, call) {
+  data <- source$data
+  table <- if (is.matrix(data) && is.numeric(data) && !inherits(data, "integer64") &&
+    !any(names %in% source$roles$columns$cluster)) {
+    if (!identical(columns, seq_len(ncol(data)))) data <- data[, columns, drop = FALSE]
+    if (!is.double(data)) storage.mode(data) <- "double"
+    new_intake(data, names, nrow(data))
+  } else {
+    vectors <- column_vectors(data, columns)
+    check_fields_were_split(vectors, arg, call)
+    read_columns(vectors, names, categories, call, source$roles)
+  }
+  if (is.null(source$rows)) table else subset_table(table, source$rows)
+}
+
+# A list of vectors of one length as a table.
+read_columns <- function(vectors, names, categories, call, roles = NULL) {
   attributes(vectors) <- NULL
-  kinds <- rep.int("number", length(names))
-  levels <- vector("list", length(names))
+  table <- new_intake(vectors, names, NULL)
   for (j in seq_along(vectors)) {
-    if (!is.double(vectors[[j]]) || !is.null(attributes(vectors[[j]]))) {
-      column <- as_column(vectors[[j]], names[j], categories, call)
-      vectors[[j]] <- column$values
-      kinds[j] <- column$kind
-      levels[j] <- list(column$levels)
+    vector <- vectors[[j]]
+    # People's numbers are no measurements.
+    is_cluster <- any(names[j] == roles$columns$cluster)
+    if (is_cluster && !is.factor(vector)) vector <- factor(vector)
+    if (!is.double(vector) || !is.null(attributes(vector))) {
+      column <- as_column(vector, names[j], categories, call, is_cluster || !is.null(roles$counts))
+      table$values[[j]] <- column$values
+      table$kinds[j] <- column$kind
+      table$levels[j] <- list(column$levels)
     }
   }
-  checked_table(vectors, names, length(vectors[[1L]]), kinds, levels, call)
+  table$rows <- length(table$values[[1L]])
+  table
 }
 
-checked_table <- function(values, names, rows, kinds = rep.int("number", length(names)),
-                          levels = vector("list", length(names)), call) {
-  table <- list(names = names, rows = rows, kinds = kinds, levels = levels, values = values)
-  found <- inspect_table_cpp(table, run_control(1L, call))
+new_intake <- function(values, names, rows) {
+  count <- length(names)
+  list(
+    names = names, rows = rows, kinds = rep.int("number", count), levels = vector("list", count),
+    values = values
+  )
+}
+
+inspected_table <- function(table, call) {
+  found <- inspect_table_cpp(table, is.null(table$roles), run_control(NULL, call))
+  if (is.null(found)) {
+    return(table)
+  }
   cell <- found$infinite
-  if (length(cell) > 0L) abort_infinite(names[cell[2L]], cell[1L], call)
-  if (found$copies > 0) warn_joined_rows(found$copies, rows)
+  if (length(cell) > 0L) abort_infinite(table$names[cell[2L]], cell[1L], call)
+  if (found$copies > 0) warn_joined_rows(found$copies, table$rows)
+  if (length(found$wandering) > 0L) table$wandering <- table$names[found$wandering]
+  if (found$alike) table$rows_alike <- TRUE
   table
+}
+
+check_given <- function(given, call) {
+  given$roles <- list()
+  inspected_table(given, call)
+  is_id <- given$kinds == "number" & grepl("(?i:^|[._ ])(?i:id)$|[a-z]I[Dd]$", given$names, perl = TRUE)
+  if (any(is_id)) {
+    inform_data(
+      c("!" = paste(quoted_names(given$names[is_id]), "in `given` holds numbers, so it is adjusted for as a measurement."),
+        i = "If the numbers stand for people or groups, make it a factor, or the `cluster` of `dep_data()`."),
+      class = "numeric_id"
+    )
+  }
+}
+
+column_vectors <- function(data, positions) {
+  if (is.data.frame(data)) .subset(data, positions) else matrix_vectors(data, positions)
 }
 
 column_names <- function(data) {
@@ -55,15 +114,17 @@ column_names <- function(data) {
 
 # Some rows and columns, by position, of an as_table().
 subset_table <- function(table, rows = seq_len(table$rows), columns = seq_along(table$names)) {
-  values <- if (is.matrix(table$values)) {
+  table$values <- if (is.matrix(table$values)) {
     table$values[rows, columns, drop = FALSE]
   } else {
     rows_of(table$values[columns], rows)
   }
-  list(
-    names = table$names[columns], rows = length(rows), kinds = table$kinds[columns],
-    levels = table$levels[columns], values = values
-  )
+  by_column <- intersect(c("names", "kinds", "levels"), names(table))
+  table[by_column] <- rows_of(table[by_column], columns)
+  table$rows <- length(rows)
+  if (!is.null(table$given)) table$given <- subset_table(table$given, rows)
+  if (!is.null(table$roles)) table$roles <- subset_roles(table$roles, rows)
+  table
 }
 
 table_matrix <- function(table) {
@@ -109,27 +170,31 @@ table_shape <- function(data, arg, call) {
   shape
 }
 
-variable_names <- function(names, arg, call) {
-  # A copy, since data.table::setnames() changes the names of any data frame in place.
-  names <- c(as.character(names), character())
-  if (!all(validEnc(names))) {
+# Checks the `names` that are `read`, and returns those.
+variable_names <- function(names, arg, call, read = TRUE) {
+  names <- as.character(names)
+  broken <- which(read & !validEnc(names))
+  if (length(broken) > 0L) {
     abort_input(
       c(
-        "The name of column {which(!validEnc(names))[1]} of {.arg {arg}} is not valid text.",
+        "The name of column {broken[1]} of {.arg {arg}} is not valid text.",
         i = "Name the file's encoding when you read it, as in {.code fileEncoding = \"CP932\"}."
       ),
       class = "bad_names", call = call
     )
   }
-  if (any(is_blank(names))) {
+  blank <- which(read & is_blank(names))
+  if (length(blank) > 0L) {
     abort_input(
       c(
-        "Column {which(is_blank(names))[1]} of {.arg {arg}} has no name.",
+        "Column {blank[1]} of {.arg {arg}} has no name.",
         i = "Variables go by name: name the column, or leave it out."
       ),
       class = "bad_names", call = call
     )
   }
+  # A copy, too: data.table::setnames() changes the names of any data frame in place.
+  names <- names[read]
   if (anyDuplicated.default(names) > 0L) {
     abort_input(
       c(
@@ -158,7 +223,8 @@ warn_joined_rows <- function(copies, rows) {
       "{format_count(copies)} of the {format_count(rows)} rows repeat another row exactly, as a join
        or a resample makes them.",
       i = "Each counts as an observation, which makes relations look surer than they are.",
-      i = "If they are copies, remove them with {.fn unique}."
+      i = "If they are copies, remove them with {.fn unique}. If not, say what they are with
+           {.fn dep_data}."
     ),
     class = "joined_rows"
   )

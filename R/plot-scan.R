@@ -55,7 +55,7 @@ draw_scan_pairs <- function(scan, top, call = parent.frame()) {
     if (!is.null(about$target) || !is.null(pair$levels[[1L]])) {
       pair <- read_pair(rev(names))
     }
-    complete_columns(pair)
+    complete_table(pair)
   })
   across <- ceiling(sqrt(length(rows)))
   local_plot(

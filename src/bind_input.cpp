@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/data/repeats.h"
+#include "core/data/row_order.h"
 #include "core/support/simd.h"
 #include "host.h"
 
@@ -41,12 +42,21 @@ SEXP number_strings_cpp(Rcpp::CharacterVector text) {
   return named_list({{"numbers", SEXP{numbers}}, {"first", SEXP{wrap_positions(first)}}});
 }
 
+// NULL if there is nothing to remark on.
 // [[Rcpp::export(rng = false)]]
-SEXP inspect_table_cpp(SEXP table, SEXP control) {
+SEXP inspect_table_cpp(SEXP table, bool undeclared, SEXP control) {
   return run(control, [&](Control& core) {
     const Table view = coded_table_view(table);
-    return named_list({{"infinite", SEXP{wrap_positions(first_infinite(view))}},
-                       {"copies", Rf_ScalarReal(joined_copies(view, core))}});
+    const std::vector<int> infinite = first_infinite(view);
+    const double copies = undeclared ? joined_copies(view, core) : 0;
+    const RowOrder order = undeclared ? inspect_row_order(view, core) : RowOrder{};
+    if (infinite.empty() && copies == 0 && order.wandering.empty() && !order.neighbours_alike) {
+      return R_NilValue;
+    }
+    return named_list({{"infinite", SEXP{wrap_positions(infinite)}},
+                       {"copies", Rf_ScalarReal(copies)},
+                       {"wandering", SEXP{wrap_positions(order.wandering)}},
+                       {"alike", Rf_ScalarLogical(order.neighbours_alike)}});
   });
 }
 

@@ -58,6 +58,24 @@ const double* doubles_of(SEXP values, R_xlen_t length) {
   return REAL_RO(values);
 }
 
+Roles roles_view(SEXP roles, R_xlen_t rows) {
+  const auto by_row = [&](const char* name, int type) -> const void* {
+    const SEXP values = field_or_null(roles, name);
+    if (Rf_isNull(values)) return nullptr;
+    if (TYPEOF(values) != type || Rf_xlength(values) != rows) fail_damaged_result();
+    return DATAPTR_RO(values);
+  };
+  Roles view{static_cast<const double*>(by_row("counts", REALSXP)),
+             static_cast<const double*>(by_row("weights", REALSXP)),
+             static_cast<const int*>(by_row("cluster", INTSXP)),
+             static_cast<const int*>(by_row("steps", INTSXP))};
+  if (view.steps != nullptr) view.lags = Rf_asInteger(field(roles, "lags"));
+  const bool codes_fit = view.cluster == nullptr || std::all_of(view.cluster, view.cluster + rows,
+                                                                [](int code) { return code >= 1; });
+  if (view.lags < 0 || !codes_fit) fail_damaged_result();
+  return view;
+}
+
 }  // namespace
 
 SEXP run(SEXP control, const std::function<SEXP(Control&)>& job) {
@@ -104,6 +122,7 @@ Table coded_table_view(SEXP table) {
 
   Table view{static_cast<std::size_t>(rows), std::vector<const double*>(count),
              std::vector<ColumnKind>(count), std::vector<const int*>(count)};
+  view.roles = roles_view(field_or_null(table, "roles"), rows);
   for (R_xlen_t j = 0; j < count; ++j) {
     view.kinds[j] = column_kind(CHAR(STRING_ELT(kinds, j)));
     const SEXP column = is_list ? VECTOR_ELT(values, j) : R_NilValue;

@@ -21,16 +21,27 @@ SEXP named(SEXPTYPE type, const Entries& entries, const Set& set) {
   return vector;
 }
 
+SEXP find_field(SEXP list, const char* name) {
+  const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void fail_damaged_result() { throw Rcpp::not_compatible("The stored result is damaged."); }
 
 SEXP field(SEXP list, const char* name) {
-  const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
-  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
-  }
-  fail_damaged_result();
+  const SEXP found = find_field(list, name);
+  if (found == nullptr) fail_damaged_result();
+  return found;
+}
+
+SEXP field_or_null(SEXP list, const char* name) {
+  const SEXP found = find_field(list, name);
+  return found == nullptr ? R_NilValue : found;
 }
 
 SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {

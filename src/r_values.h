@@ -20,6 +20,7 @@ inline double nan_to_na(double value) { return std::isnan(value) ? NA_REAL : val
 
 /// The element `name` of a list. One that lacks it is damaged.
 SEXP field(SEXP list, const char* name);
+SEXP field_or_null(SEXP list, const char* name);
 
 SEXP named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
 

@@ -1,0 +1,121 @@
+#' Say what a row is
+#'
+#' condep takes the rows of a table for independent observations. Where they are counts, a weighted
+#' sample, repeated measures or a time series, say so with `dep_data()`, and pass the result
+#' wherever data go. Do it last: the result is no data frame, so that no later step can lose the
+#' roles.
+#'
+#' A column with a role is no variable, unless `given`, `x`, `y` or a diagram names it. A function
+#' that cannot honour a role refuses it.
+#'
+#' @param data A data frame or a matrix.
+#' @param counts The name of a column that says how many times each row occurred. The result is that
+#'   of the table with every row written out so many times.
+#' @param weights The name of a column of sampling weights. Their scale changes nothing, and unequal
+#'   ones widen the intervals. A row of weight 0 is not in the sample.
+#' @param cluster The name of a column that tells whose row it is: which person, site or firm. The
+#'   estimates are those of all rows together, their uncertainty allows for the clusters, and a
+#'   bootstrap draws whole clusters. That takes at least 10 clusters. For the relations *within*
+#'   the clusters, also name the column in `given`.
+#' @param time The name of a column of numbers, dates or times, or of a factor whose levels are in
+#'   time order; or `TRUE` if the rows are in time order as they stand. Relations are then between
+#'   values at the same time, given the `lags` rows before. With `cluster`, each cluster is a series
+#'   with means of its own.
+#' @param lags How many earlier times to allow for.
+#'
+#' @section Gaps in time:
+#' Times are evenly spaced if most steps are within 15% of the median step. A step of over one and a
+#' half times the median is then a gap: the rows after it have no earlier rows. To step over gaps,
+#' such as the weekends between trading days, sort the rows and use `time = TRUE`.
+#'
+#' @section Data that declare themselves:
+#' These need no `dep_data()`:
+#'
+#' * Counts: a [table()], [xtabs()] or [ftable()], and what [as.data.frame()] makes of one: factors
+#'   and a column `Freq`.
+#' * Time: a [ts()], a zoo or xts series, and a tsibble, whose key is the cluster.
+#' * Clusters: nlme's `groupedData`, by its outermost grouping.
+#'
+#' `dep_data()` replaces the counts or the cluster of such data if you name another, and keeps the
+#' rest. With no role at all it declares that the rows are independent.
+#'
+#' @section Rows that you have not declared:
+#' condep changes no number on a guess, but it looks at the first 4,000 rows for two signs.
+#'
+#' * Columns that *wander* like a time series: each value is close to the one before (a correlation
+#'   of normal scores over 0.9), and further from the one before that. Unrelated series of this kind
+#'   look strongly related. If two or more columns wander, and a quarter of all, there are no edges
+#'   and no p-values until you say what the rows are.
+#' * Neighbouring rows that are alike in two or more columns, with a correlation over 0.5. Mostly
+#'   someone has just sorted the table, so the printed result only mentions it.
+#'
+#' Rows that look multiplied by a join get a warning, and all count.
+#'
+#' @returns An object of class `condep_data`.
+#' @examples
+#' admissions <- as.data.frame(UCBAdmissions, responseName = "people")
+#' dep_data(admissions, counts = "people")
+#'
+#' chicks <- dep_data(as.data.frame(ChickWeight), cluster = "Chick", time = "Time")
+#' chicks
+#' @export
+dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time = NULL, lags = 1) {
+  call <- environment()
+  roles <- list(
+    counts = if (!is.null(counts)) check_string(counts),
+    weights = if (!is.null(weights)) check_string(weights),
+    cluster = if (!is.null(cluster)) check_string(cluster),
+    time = if (isTRUE(time)) TRUE else if (!is.null(time)) check_string(time)
+  )
+  roles <- roles[lengths(roles) > 0L]
+  own <- own_roles(data, call) %||% list(data = data)
+  table_shape(own$data, "data", call)
+  if (length(roles) > 0L) roles <- utils::modifyList(as.list(own$roles), roles)
+  if (!missing(lags) && is.null(roles$time)) {
+    abort_input("{.arg lags} needs {.arg time}.", class = "argument")
+  }
+  lags <- if (missing(lags)) own$lags %||% 1L else check_count(lags)
+  declared <- new_result(
+    list(data = rlang::duplicate(own$data), roles = roles, lags = lags), "condep_data"
+  )
+  as_source(declared, call)
+  declared
+}
+
+#' @export
+report_blocks.condep_data <- function(x, ...) {
+  source <- as_source(x, NULL)
+  variables <- column_names(source$data)[source$variables]
+  list(
+    block_title(paste(count_of(nrow(source$data), "row"), "of", count_of(length(variables), "variable"))),
+    block_text(c(
+      role_sentences(source$roles) %||% "The rows are declared independent.",
+      paste0("Variables: ", list_names(variables), ".")
+    ))
+  )
+}
+
+# What the roles of an as_table() say, for a printed result. NULL if there are none.
+role_sentences <- function(roles) {
+  by <- function(role) {
+    if (is.character(roles$columns[[role]])) paste0(" (", list_names(roles$columns[[role]]), ")")
+  }
+  clusters <- length(unique(roles$cluster))
+  c(
+    if (!is.null(roles$counts)) {
+      paste0("The rows stand for ", count_of(sum(roles$counts), "case"), by("counts"), ".")
+    },
+    if (!is.null(roles$weights)) paste0("The rows have sampling weights", by("weights"), "."),
+    if (clusters > 0L) {
+      what <- if (is.null(roles$steps)) count_of(clusters, "cluster") else paste(format_count(clusters), "series")
+      paste0("The rows come in ", what, by("cluster"), ".")
+    },
+    if (!is.null(roles$steps)) {
+      gaps <- sum(diff(roles$steps) > 1) - max(clusters - 1L, 0L)
+      paste0(
+        "The rows are in time order", by("time"), if (gaps > 0L) paste(", with", count_of(gaps, "gap")),
+        "; ", count_of(roles$lags, "earlier time"), if (roles$lags == 1L) " is" else " are", " allowed for."
+      )
+    }
+  )
+}

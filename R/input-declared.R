@@ -1,0 +1,67 @@
+# Data whose class says what a row is.
+
+# Returns NULL, or plain `data` with its `roles` as dep_data() takes them.
+own_roles <- function(data, call) {
+  if (!is.object(data)) {
+    NULL
+  } else if (inherits(data, "condep_data")) {
+    result_fields(data)
+  } else if (inherits(data, c("table", "ftable"))) {
+    cell_rows(data)
+  } else if (inherits(data, c("ts", "zoo"))) {
+    series_rows(data)
+  } else if (inherits(data, "tbl_ts")) {
+    keys <- setdiff(names(attr(data, "key")), ".rows")
+    roles <- list(cluster = keys, time = as.vector(attr(data, "index")))
+    list(data = plain_frame(data), roles = roles[lengths(roles) > 0L])
+  } else if (inherits(data, "groupedData")) {
+    groups <- attr(data, "formula")[[3L]][[3L]]
+    list(data = plain_frame(data), roles = list(cluster = all.vars(groups)[1L]))
+  } else if (is_cell_frame(data)) {
+    list(data = data, roles = list(counts = "Freq"))
+  }
+}
+
+plain_frame <- function(data) list2DF(.subset(data, seq_along(data)))
+
+# `name`, or one like it that is not among `taken`.
+spare_name <- function(name, taken) utils::tail(make.unique(c(taken, name)), 1L)
+
+cell_rows <- function(table) {
+  table <- as.table(table)
+  counts <- spare_name("Freq", names(dimnames(table)))
+  cells <- as.data.frame(table, responseName = counts)
+  # as.data.frame() makes the names syntactic.
+  named <- which(nzchar(names(dimnames(table))))
+  names(cells)[named] <- names(dimnames(table))[named]
+  list(data = cells, roles = list(counts = counts))
+}
+
+is_cell_frame <- function(data) {
+  if (!is.data.frame(data) || !is.numeric(.subset2(data, "Freq")) || length(data) < 2L) {
+    return(FALSE)
+  }
+  margins <- .subset(data, names(data) != "Freq")
+  all(vapply(margins, is_text, NA)) && !anyDuplicated(group_codes(margins))
+}
+
+# zoo and xts keep their times in the attribute `index`, so neither package is needed here.
+series_rows <- function(series) {
+  names <- colnames(series) %||% default_names(NCOL(series))
+  values <- matrix(unclass(series), NROW(series), dimnames = list(NULL, names))
+  index <- attr(series, "index")
+  if (is.null(index)) {
+    return(list(data = values, roles = list(time = TRUE)))
+  }
+  time <- spare_name("index", names)
+  data <- list2DF(stats::setNames(c(matrix_vectors(values), list(c(unclass(index)))), c(names, time)))
+  list(data = data, roles = list(time = time))
+}
+
+# Numbers the combinations of some columns' values, in an order that the rows' order does not change.
+group_codes <- function(vectors) {
+  codes <- lapply(vectors, function(x) {
+    if (is.character(x)) text_levels(x)$codes else match(unclass(x), sort(unique(unclass(x))))
+  })
+  Reduce(function(a, b) group_codes(list((a - 1) * max(b, 0L, na.rm = TRUE) + b)), codes)
+}

@@ -1,0 +1,229 @@
+# What a row is: the roles of dep_data(), read once, for as_table().
+
+all_roles <- c("counts", "weights", "cluster", "time")
+
+# With fewer, the spread between clusters is too uncertain to go by.
+fewest_clusters <- 10L
+
+# Any data as a list of:
+#   data       a data frame or a matrix, which still has the columns of the roles
+#   variables  the positions of the other columns
+#   rows       NULL, or the rows that count, in time order if there is one
+#   roles      NULL if nobody said what the rows are. Else, for each of `rows`, those that apply of:
+#     counts     whole numbers above 0, as doubles
+#     weights    above 0, with a mean of 1
+#     cluster    codes from 1
+#     steps      rising whole numbers: the row k before is k times earlier if its step is k less
+#   and `lags`, and the `columns` that the roles came from.
+as_source <- function(data, call) {
+  if (inherits(data, "condep_source")) {
+    return(data)
+  }
+  own <- own_roles(data, call)
+  `class<-`(if (is.null(own)) list(data = data) else read_roles(own, call), "condep_source")
+}
+
+read_roles <- function(own, call) {
+  data <- own$data
+  known <- column_names(data)
+  named <- Filter(is.character, own$roles)
+  positions <- Map(function(name, role) match_names(name, known, role, "column", call), named, names(named))
+  check_roles_fit(own$roles, unlist(positions), known, call)
+  vectors <- lapply(positions, function(j) `names<-`(column_vectors(data, j), known[j]))
+  roles <- list(
+    counts = role_amounts(vectors$counts, "counts", call),
+    weights = role_amounts(vectors$weights, "weights", call),
+    cluster = if (!is.null(vectors$cluster)) cluster_codes(vectors$cluster, call)
+  )
+  times <- if (isTRUE(own$roles$time)) seq_len(nrow(data)) else time_values(vectors$time, call)
+
+  is_kept <- (roles$counts %||% 1) > 0 & (roles$weights %||% 1) > 0
+  rows <- if (!all(is_kept)) which(is_kept)
+  if (!is.null(times)) {
+    in_order <- order(roles$cluster %||% integer(length(times)), times, method = "radix")
+    if (!is.null(rows) || is.unsorted(in_order)) rows <- if (is.null(rows)) in_order else in_order[is_kept[in_order]]
+  }
+  roles$times <- times
+  if (!is.null(rows)) roles <- rows_of(roles, rows)
+  if (!is.null(times)) {
+    roles$steps <- time_steps(roles$times, roles$cluster, own$roles$time, rows, call)
+    roles$lags <- own$lags %||% 1L
+    roles$times <- NULL
+  }
+  if (!is.null(roles$weights)) roles$weights <- roles$weights / mean(roles$weights)
+  roles <- roles[lengths(roles) > 0L]
+  roles$columns <- as.list(own$roles)
+  list(
+    data = data, variables = setdiff(seq_along(known), unlist(positions)), rows = rows, roles = roles
+  )
+}
+
+check_roles_fit <- function(roles, positions, known, call) {
+  twice <- known[positions[duplicated(positions)]]
+  if (length(twice) > 0L) {
+    abort_input("Column {.val {twice}} cannot have two roles.", class = "role", call = call)
+  }
+  variable_names(known, "data", call, known %in% known[positions])
+  if (!is.null(roles$counts) && !is.null(roles$time)) {
+    abort_input(
+      c("Rows in time order cannot have {.arg counts}: each time occurs once.",
+        i = "If the counts are what was measured at each time, leave them a variable."),
+      class = "role", call = call
+    )
+  }
+}
+
+abort_role_value <- function(name, role, problem, rows, call, advice = NULL) {
+  abort_input(
+    c("Column {.val {name}} cannot be the {.arg {role}}: it is {problem} in
+       {cli::qty(length(rows))}row{?s} {list_names(rows, 5L)}.",
+      i = advice %||% "Correct or leave out {cli::qty(length(rows))}{?that row/those rows}."),
+    class = "role", call = call
+  )
+}
+
+# A role's column as numbers, none of them missing.
+role_numbers <- function(vector, role, call) {
+  name <- names(vector)
+  column <- as_column(vector[[1L]], name, TRUE, call)
+  if (column$kind != "number") {
+    abort_input(
+      "Column {.val {name}} cannot be the {.arg {role}}: it does not hold numbers.",
+      class = "role", call = call
+    )
+  }
+  values <- column$values
+  if (anyNA(values)) abort_role_value(name, role, "missing", which(is.na(values)), call)
+  if (!all(is.finite(values))) abort_role_value(name, role, "infinite", which(is.infinite(values)), call)
+  values
+}
+
+role_amounts <- function(vector, role, call) {
+  if (is.null(vector)) {
+    return(NULL)
+  }
+  name <- names(vector)
+  values <- role_numbers(vector, role, call)
+  if (min(values) < 0) abort_role_value(name, role, "negative", which(values < 0), call)
+  if (max(values) == 0) abort_role_value(name, role, "0", seq_along(values), call, "No row is left.")
+  if (role == "counts" && any(values != trunc(values))) {
+    abort_role_value(
+      name, role, "no whole number", which(values != trunc(values)), call,
+      "Shares do not tell how many cases there were. Name sampling weights in {.arg weights} of
+       {.fn dep_data}; with no role, it takes every column for a variable."
+    )
+  }
+  values
+}
+
+cluster_codes <- function(vectors, call) {
+  codes <- lapply(names(vectors), function(name) {
+    values <- as_column(vectors[[name]], name, TRUE, call, trusted = TRUE)$values
+    if (anyNA(values)) abort_role_value(name, "cluster", "missing", which(is.na(values)), call)
+    values
+  })
+  group_codes(codes)
+}
+
+time_values <- function(vector, call) {
+  if (is.null(vector)) {
+    return(NULL)
+  }
+  if (is.factor(vector[[1L]])) {
+    # Years as a factor keep their gaps.
+    years <- suppressWarnings(as.double(levels(vector[[1L]])))
+    vector[[1L]] <- (if (anyNA(years)) seq_along(years) else years)[vector[[1L]]]
+  }
+  role_numbers(vector, "time", call)
+}
+
+# `times` ascend within each cluster. A new series or a gap skips a step.
+time_steps <- function(times, cluster, time, rows, call) {
+  goes_on <- if (is.null(cluster)) rep.int(TRUE, length(times) - 1L) else diff(cluster) == 0L
+  if (is.character(time)) {
+    waits <- diff(times)
+    repeated <- which(goes_on & waits == 0) + 1L
+    if (length(repeated) > 0L) {
+      abort_role_value(
+        time, "time", "the same as in another row", sort(rows[repeated] %||% repeated), call,
+        if (is.null(cluster)) {
+          "If the rows hold several series, name the column that tells them apart in {.arg cluster}."
+        } else {
+          "Each cluster can have one row for each time."
+        }
+      )
+    }
+    usual <- stats::median(waits[goes_on])
+    is_even <- isTRUE(mean(abs(waits[goes_on] / usual - 1) <= 0.15) > 0.5)
+    if (is_even) goes_on <- goes_on & waits <= 1.5 * usual
+  }
+  cumsum(c(1L, 2L - goes_on))
+}
+
+# The roles of some of the rows.
+subset_roles <- function(roles, rows) {
+  by_row <- intersect(names(roles), c("counts", "weights", "cluster", "steps"))
+  roles[by_row] <- rows_of(roles[by_row], rows)
+  roles
+}
+
+# A role is honoured or refused, never ignored.
+check_honoured <- function(roles, honours, call, what = "This function") {
+  refused <- setdiff(names(roles$columns), honours)
+  if (length(refused) > 0L) {
+    abort_input(
+      c("{what} cannot allow for the {.arg {refused}} of the rows.",
+        i = "To take the rows for independent observations anyway, pass {.code dep_data(data)}."),
+      class = "role_refused", call = call
+    )
+  }
+}
+
+# For whatever gives edges, p-values or intervals from an as_table().
+check_rows <- function(table, call) {
+  roles <- table$roles
+  if (length(table$wandering) > 0L) {
+    abort_input(wandering_message, class = "undeclared_time", call = call)
+  }
+  clusters <- if (is.null(roles$steps)) length(unique(roles$cluster)) else 0L
+  if (clusters > 0L && clusters < fewest_clusters) {
+    abort_input(
+      c("{.val {roles$columns$cluster}} has {clusters} cluster{?s}, and allowing for clusters takes
+         at least {fewest_clusters}.",
+        i = "For the relations within these few, leave the role out, as {.code dep_data(data)} does,
+             and name the column in {.arg given}."),
+      class = "too_few_clusters", call = call
+    )
+  }
+}
+
+# A template that reads `table`.
+wandering_message <- c(
+  "{quoted_names(table$wandering)} wander from row to row like time series. Even unrelated series
+   of this kind look strongly related.",
+  i = "If the rows are in time order, pass {.code dep_data(data, time = TRUE)} as the data. Add
+       {.arg cluster} if they hold several series.",
+  i = "If they are independent observations, pass {.code dep_data(data)}."
+)
+
+# The lines on an as_table()'s rows for a printed result, or NULL.
+row_notes <- function(table) {
+  c(
+    role_sentences(table$roles),
+    if (isTRUE(table$rows_alike)) {
+      "Neighbouring rows are alike. If they are grouped or in time order, say so with dep_data()."
+    }
+  )
+}
+
+# An as_table() with each row written out as often as it was counted, for a method that needs that.
+expanded_table <- function(table, call) {
+  counts <- table$roles$counts
+  if (is.null(counts)) {
+    return(table)
+  }
+  check_limit(sum(counts), "expanded_rows", call = call)
+  table <- subset_table(table, rep.int(seq_along(counts), counts))
+  table$roles$counts <- NULL
+  table
+}
