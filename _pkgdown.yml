@@ -58,6 +58,7 @@ reference:
   - title: Dependence of any shape
     desc: Which variables are related at all?
     contents:
+      - dep_data
       - dep_scan
       - plot.condep_scan
       - dep_test

@@ -153,8 +153,8 @@ number_strings_cpp <- function(text) {
     .Call(`_condep_number_strings_cpp`, text)
 }
 
-inspect_table_cpp <- function(table, control) {
-    .Call(`_condep_inspect_table_cpp`, table, control)
+inspect_table_cpp <- function(table, undeclared, control) {
+    .Call(`_condep_inspect_table_cpp`, table, undeclared, control)
 }
 
 count_missing_cpp <- function(table) {

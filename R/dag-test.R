@@ -85,10 +85,11 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
 }
 
 # An as_table() of the nodes that are observed, in node order and under the nodes' names.
-node_columns <- function(dag, data, call = parent.frame()) {
-  table_shape(data, "data", call)
-  check_not_moments(data, call)
-  names <- colnames(data) %||% default_names(ncol(data))
+node_columns <- function(dag, data, call = parent.frame(), honours = NULL) {
+  source <- as_source(data, call)
+  table_shape(source$data, "data", call)
+  if (is.null(source$roles)) check_not_moments(data, call)
+  names <- column_names(source$data)
   node_of_column <- match_nodes(dag, names)
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))
   absent <- dag$nodes[setdiff(needed, node_of_column)]
@@ -97,9 +98,9 @@ node_columns <- function(dag, data, call = parent.frame()) {
   }
   used <- which(node_of_column %in% c(needed, dag$selected))
   used <- used[order(node_of_column[used])]
-  chosen <- if (is.matrix(data)) data[, used, drop = FALSE] else new_table(.subset(data, used))
-  colnames(chosen) <- dag$nodes[node_of_column[used]]
-  as_table(chosen, categories = TRUE, call = call)
+  table <- as_table(source, TRUE, call = call, honours = honours, columns = used)
+  table$names <- dag$nodes[node_of_column[used]]
+  table
 }
 
 abort_no_column <- function(absent, spare, call) {

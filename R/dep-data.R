@@ -68,7 +68,7 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
     time = if (isTRUE(time)) TRUE else if (!is.null(time)) check_string(time)
   )
   roles <- roles[lengths(roles) > 0L]
-  own <- own_roles(data, call) %||% list(data = data)
+  own <- own_roles(data) %||% list(data = data)
   table_shape(own$data, "data", call)
   if (length(roles) > 0L) roles <- utils::modifyList(as.list(own$roles), roles)
   if (!missing(lags) && is.null(roles$time)) {

@@ -26,7 +26,7 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   if (is.null(square)) {
     table <- as_table(x, FALSE, "x", call)
     # data.table sorts columns in place, and any data frame can become one later.
-    if (stored) table <- rlang::duplicate(table)
+    if (stored && is.list(x)) table <- rlang::duplicate(table)
     return(table_moments(table, n, cor, missing, for_tests, control, call))
   }
   moments <- matrix_moments(square, n, missing, control, call)

@@ -1,7 +1,7 @@
 # Data whose class says what a row is.
 
 # Returns NULL, or plain `data` with its `roles` as dep_data() takes them.
-own_roles <- function(data, call) {
+own_roles <- function(data) {
   if (!is.object(data)) {
     NULL
   } else if (inherits(data, "condep_data")) {

@@ -9,9 +9,12 @@ mirror_tolerance <- 1e-6
 # `x` as a named square matrix that has every value, if it is meant as a correlation or covariance
 # matrix; else NULL.
 as_square_matrix <- function(x, n, call) {
-  check_not_counts(x, call)
   shape <- dim(x)
   if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
+    return(NULL)
+  }
+  if (is.table(x) && any(x %% 1 != 0, na.rm = TRUE)) x <- unclass(x)
+  if (!is.null(own_roles(x))) {
     return(NULL)
   }
   check_no_marks(x, call)
@@ -28,7 +31,6 @@ as_square_matrix <- function(x, n, call) {
 
 # For a function that needs rows, and would take a correlation matrix for a few of them.
 check_not_moments <- function(data, call = parent.frame()) {
-  check_not_counts(data, call)
   shape <- dim(data)
   if (length(shape) != 2L || shape[1L] < 2L || !(shape[2L] - shape[1L]) %in% 0:1) {
     return(invisible())
@@ -43,22 +45,6 @@ check_not_moments <- function(data, call = parent.frame()) {
         i = "This needs the observations themselves, one in each row."
       ),
       class = "needs_rows", call = call
-    )
-  }
-}
-
-is_counts <- function(x) {
-  inherits(x, c("table", "ftable")) && is.numeric(x) && all(x %% 1 == 0, na.rm = TRUE)
-}
-
-check_not_counts <- function(x, call) {
-  if (is_counts(x)) {
-    abort_input(
-      c("The data are a table of counts, not of observations.",
-        i = "Give each observation a row:
-             {.code d <- as.data.frame(x); d[rep(seq_len(nrow(d)), d$Freq), -ncol(d)]}."
-      ),
-      class = "not_a_table", call = call
     )
   }
 }

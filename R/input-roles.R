@@ -19,7 +19,7 @@ as_source <- function(data, call) {
   if (inherits(data, "condep_source")) {
     return(data)
   }
-  own <- own_roles(data, call)
+  own <- own_roles(data)
   `class<-`(if (is.null(own)) list(data = data) else read_roles(own, call), "condep_source")
 }
 

@@ -23,6 +23,7 @@ for the seconds that it takes to make one.
    the paths, sets or DAGs of one list together \tab 30,000,000 nodes \cr
    one list \tab 100,000 paths, sets or DAGs \cr
    mutual information \tab 5,000,000 rows \cr
+   a method that writes counted rows out \tab 5,000,000 cases \cr
    mutual information \tab 1,000 neighbours \cr
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr
    a scan \tab 50,000,000 pairs \cr

@@ -495,13 +495,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // inspect_table_cpp
-SEXP inspect_table_cpp(SEXP table, SEXP control);
-RcppExport SEXP _condep_inspect_table_cpp(SEXP tableSEXP, SEXP controlSEXP) {
+SEXP inspect_table_cpp(SEXP table, bool undeclared, SEXP control);
+RcppExport SEXP _condep_inspect_table_cpp(SEXP tableSEXP, SEXP undeclaredSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< bool >::type undeclared(undeclaredSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(inspect_table_cpp(table, control));
+    rcpp_result_gen = Rcpp::wrap(inspect_table_cpp(table, undeclared, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -751,7 +752,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_number_strings_cpp", (DL_FUNC) &_condep_number_strings_cpp, 1},
-    {"_condep_inspect_table_cpp", (DL_FUNC) &_condep_inspect_table_cpp, 2},
+    {"_condep_inspect_table_cpp", (DL_FUNC) &_condep_inspect_table_cpp, 3},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 5},

@@ -84,7 +84,7 @@ test_that("a paper's stars and brackets are named as the cause", {
 
 test_that("a table of counts is neither observations nor covariances", {
   for (x in list(table(mtcars$am, mtcars$vs), table(c(1, 1, 2), c(1, 1, 2)), ftable(Titanic))) {
-    expect_refused(partial_cor(x), "not_a_table", "counts")
+    expect_refused(partial_cor(x), "role_refused", "counts")
   }
   expect_equal(partial_cor(as.table(video_cor)), partial_cor(video_cor))
 })

@@ -3,7 +3,7 @@ test_that("every kind of table gives the same numbers", {
   expected <- matrix(c(1, 2, NA, 4, 6, 5), 3)
   expect_identical(table_matrix(as_table(data)), expected)
   expect_identical(table_matrix(as_table(as.matrix(data))), expected)
-  expect_identical(table_matrix(as_table(stats::ts(data))), expected)
+  expect_identical(table_matrix(as_table(stats::ts(data), honours = "time")), expected)
   expect_identical(table_matrix(as_table(expected > 3)), (expected > 3) + 0)
   skip_if_not_installed("tibble")
   expect_identical(as_table(tibble::as_tibble(data)), as_table(data))

@@ -29,7 +29,7 @@ seam_calls <- quote({
     tryCatch(as_dag("a -> b -> a"), condep_error = conditionMessage),
     tryCatch(as_dag("a -> ["), condep_error = conditionMessage),
     tryCatch(partial_cor(cbind(data, e = 1)), condep_error = conditionMessage),
-    condep:::avx2_enabled_cpp(),
+    condep:::avx2_enabled_cpp(), condep:::d_separated_by_name_cpp(dag, "b", "c", "a", dag$format),
     igraph::as_edgelist(dag_moral(dag)), igraph::as_edgelist(dag_cpdag(dag))
   )
 })
