@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/data/table.h"
+
+namespace condep {
+
+/// The variance of an estimate whose error is the sum over the rows of mass(row) * influence[row].
+///
+/// The independent units are the clusters, or else the cases. Rows in time order are units of their
+/// own, since the caller has adjusted them for earlier rows. With G units the variance is
+/// G / (G - 1) times the sum of squares of their centred totals, as in a survey's linearisation
+/// estimator and the cluster sandwich (Cameron and Miller 2015).
+class RoleVariance {
+ public:
+  /// Views `roles`. Every influence has a value, never NaN, for each of the `rows`.
+  RoleVariance(const Roles& roles, std::size_t rows);
+
+  /// The row's count times its weight.
+  double mass(std::size_t row) const { return count(row) * weight(row); }
+  double total_mass() const { return total_mass_; }
+  /// The sum of the counts, or the rows.
+  double cases() const { return cases_; }
+  double units() const { return units_; }
+  bool has_clusters() const { return !unit_of_row_.empty(); }
+
+  /// Values whose inner products are the covariances of estimates: one for each cluster or row.
+  /// `centred` = false suits a score test, whose influence has mean 0 under its hypothesis.
+  std::vector<double> unit_totals(const double* influence, bool centred = true) const;
+  double variance(const double* influence) const;
+
+  /// Degrees of freedom for a t reference: one less than the effective number of units (Carter,
+  /// Schnepel and Steigerwald 2017), which is smaller than `units()` where a few of them carry the
+  /// estimate. The influence is `lever[row]` times noise; for a slope the lever is the residual of
+  /// its predictor, and null stands for a mean's. At least 1.
+  double df(const double* lever = nullptr) const;
+
+ private:
+  double count(std::size_t row) const { return roles_.counts ? roles_.counts[row] : 1; }
+  double weight(std::size_t row) const { return roles_.weights ? roles_.weights[row] : 1; }
+
+  Roles roles_;
+  std::size_t rows_;
+  std::vector<int> unit_of_row_;  // From 0, without gaps. Empty without clusters.
+  double total_mass_ = 0;
+  double cases_ = 0;
+  double units_ = 0;
+};
+
+}  // namespace condep
