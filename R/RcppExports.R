@@ -153,6 +153,10 @@ number_strings_cpp <- function(text) {
     .Call(`_condep_number_strings_cpp`, text)
 }
 
+starts_unusually_cpp <- function(text) {
+    .Call(`_condep_starts_unusually_cpp`, text)
+}
+
 inspect_table_cpp <- function(table, undeclared, control) {
     .Call(`_condep_inspect_table_cpp`, table, undeclared, control)
 }

@@ -33,7 +33,7 @@ describe_range <- function(min, max, open) {
 # One finite number as a bare double, or else NULL.
 as_number <- function(x) {
   if (is.numeric(x) && length(x) == 1L) {
-    value <- if (inherits(x, "integer64")) integer64_values_cpp(x) else as.double(x)
+    value <- if (is.object(x) && inherits(x, "integer64")) integer64_values_cpp(x) else as.double(x)
     if (is.finite(value)) value
   }
 }

@@ -27,9 +27,11 @@ dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRU
 # These two give the `vectors`, with the `roles` and `rows` of as_source().
 passed_vectors <- function(x, y, given, call) {
   # In this order, so that a table in the place of x is named as the mistake.
-  vectors <- list(x = one_vector(x, "x", call), y = one_vector(y, "y", call))
+  if (!is.numeric(x) || is.array(x)) x <- one_vector(x, "x", call)
+  if (!is.numeric(y) || is.array(y)) y <- one_vector(y, "y", call)
+  vectors <- list(x = x, y = y)
   if (length(given) > 0L) vectors <- c(vectors, given_vectors(given, call))
-  check_lengths(vectors, call)
+  if (length(vectors) > 2L || length(x) != length(y)) check_lengths(vectors, call)
   is_series <- is.object(x) && inherits(x, c("ts", "zoo")) && inherits(y, c("ts", "zoo"))
   c(list(vectors = vectors), if (is_series) paired_series(x, y, call))
 }
@@ -49,16 +51,33 @@ paired_series <- function(x, y, call) {
 named_vectors <- function(x, y, given, data, call) {
   source <- unclass(as_source(data, call))
   data <- source$data
-  if (!is.data.frame(data) && !is.matrix(data)) abort_not_data(x, data, call)
-  if (is.null(source$roles)) check_not_moments(data, call)
+  is_frame <- inherits(data, "data.frame")
+  if (!is_frame && !is.matrix(data)) abort_not_data(x, data, call)
   known <- column_names(data)
+  positions <- chosen_columns(x, y, given, known, call)
+  vectors <- if (is_frame) .subset(data, positions) else matrix_vectors(data, positions)
+  if (is.null(source$roles) && length(vectors[[1L]]) <= length(known)) check_not_moments(data, call)
+  names(vectors) <- known[positions]
+  source$vectors <- vectors
+  source
+}
+
+chosen_columns <- function(x, y, given, known, call) {
+  # People call this in loops, and one look settles it if each name has a column of its own.
+  if (is.character(x) && is.character(y) && length(x) == 1L && length(y) == 1L && !is.object(given)) {
+    names <- c(x, y, given)
+    found <- match(known, names, 0L)
+    positions <- match(seq_along(names), found)
+    if (!anyNA(positions) && sum(found > 0L) == length(names)) {
+      return(positions)
+    }
+  }
   positions <- c(
     column_positions(x, known, "x", call), column_positions(y, known, "y", call),
     if (length(given) > 0L) unique.default(match_names(given, known, "given", "column", call))
   )
   check_chosen_columns(positions, known, call)
-  source$vectors <- `names<-`(column_vectors(data, positions), known[positions])
-  source
+  positions
 }
 
 # What to call the columns in output: their names in `data`, or else the code that was passed as
@@ -84,9 +103,6 @@ code_label <- function(code) {
 }
 
 one_vector <- function(x, arg, call) {
-  if (is.numeric(x) && !is.array(x)) {
-    return(x)
-  }
   if (length(dim(x)) == 2L && ncol(x) == 1L) {
     return(if (is.data.frame(x)) x[[1L]] else x)
   }
@@ -139,10 +155,6 @@ column_positions <- function(names, known, arg, call) {
 
 check_chosen_columns <- function(positions, known, call) {
   names <- known[positions]
-  # Then no name is used twice, in the call or in `data`.
-  if (sum(known %in% names) == length(names) && anyDuplicated.default(positions) == 0L) {
-    return(invisible())
-  }
   if (sum(known %in% names) > length(unique(positions))) {
     variable_names(known, "data", call, known %in% names)
   }
@@ -185,8 +197,7 @@ abort_unordered <- function(columns, call) {
 
 # A matrix in one column has as many rows as the rest; as_column() refuses it.
 check_lengths <- function(vectors, call) {
-  rows <- lengths(vectors, use.names = FALSE)
-  if (any(rows != rows[1L])) rows <- vapply(vectors, NROW, 0)
+  rows <- vapply(vectors, NROW, 0, USE.NAMES = FALSE)
   other <- which(rows != rows[1L])[1L]
   if (!is.na(other)) {
     abort_input(

@@ -6,10 +6,11 @@
 # the levels that occur. Categories are an error unless `categories`. Text that is `trusted` may
 # hold numbers, or a new value in every row.
 as_column <- function(x, name, categories = FALSE, call = parent.frame(), trusted = FALSE) {
-  if (is.array(x) || is.object(x) && !is.factor(x)) {
+  is_factor <- inherits(x, "factor")
+  if (is.array(x) || is.object(x) && !is_factor) {
     x <- unwrap_column(x, name, call)
   }
-  if (is.factor(x) || is.character(x)) {
+  if (is_factor || is.character(x)) {
     text_column(x, name, categories, call, trusted)
   } else if (is.logical(x)) {
     new_column(`attributes<-`(x, NULL), "ordered")
@@ -28,8 +29,8 @@ new_column <- function(values, kind = "number", levels = NULL) {
 most_trusted_levels <- 10L
 
 text_column <- function(x, name, categories, call, trusted) {
-  is_factor <- is.factor(x)
-  used <- if (is_factor) used_levels(`attributes<-`(x, NULL), attr(x, "levels")) else text_levels(x)
+  is_factor <- !is.character(x)
+  used <- if (is_factor) factor_levels(x) else text_levels(x)
   count <- length(used$levels)
   if (count == 0L) {
     return(new_column(as.double(used$codes)))
@@ -50,9 +51,10 @@ text_column <- function(x, name, categories, call, trusted) {
   new_column(used$codes, "category", used$levels)
 }
 
+factor_levels <- function(x) used_levels(`attributes<-`(x, NULL), as.character(attr(x, "levels")))
+
 # Leaves out the levels that are blank or unused. The codes are copied only if they change.
 used_levels <- function(codes, levels) {
-  levels <- as.character(levels)
   counts <- tabulate(codes, length(levels))
   used <- counts > 0L & !is_blank(levels)
   if (!all(used)) {

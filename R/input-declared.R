@@ -1,9 +1,11 @@
 # Data whose class says what a row is.
 
+declaring_classes <- c("condep_data", "table", "ftable", "ts", "zoo", "tbl_ts", "groupedData")
+
 # Returns NULL, or plain `data` with its `roles` as dep_data() takes them.
 own_roles <- function(data) {
-  if (!is.object(data)) {
-    NULL
+  if (!inherits(data, declaring_classes)) {
+    if (is_cell_frame(data)) list(data = data, roles = list(counts = "Freq"))
   } else if (inherits(data, "condep_data")) {
     result_fields(data)
   } else if (inherits(data, c("table", "ftable"))) {
@@ -14,11 +16,9 @@ own_roles <- function(data) {
     keys <- setdiff(names(attr(data, "key")), ".rows")
     roles <- list(cluster = keys, time = as.vector(attr(data, "index")))
     list(data = plain_frame(data), roles = roles[lengths(roles) > 0L])
-  } else if (inherits(data, "groupedData")) {
+  } else {
     groups <- attr(data, "formula")[[3L]][[3L]]
     list(data = plain_frame(data), roles = list(cluster = all.vars(groups)[1L]))
-  } else if (is_cell_frame(data)) {
-    list(data = data, roles = list(counts = "Freq"))
   }
 }
 
@@ -38,7 +38,7 @@ cell_rows <- function(table) {
 }
 
 is_cell_frame <- function(data) {
-  if (!is.data.frame(data) || !is.numeric(.subset2(data, "Freq")) || length(data) < 2L) {
+  if (!is.list(data) || !is.numeric(.subset2(data, "Freq")) || !is.data.frame(data) || length(data) < 2L) {
     return(FALSE)
   }
   margins <- .subset(data, names(data) != "Freq")

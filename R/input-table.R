@@ -56,7 +56,7 @@ read_columns <- function(vectors, names, categories, call, roles = NULL) {
   for (j in seq_along(vectors)) {
     vector <- vectors[[j]]
     # People's numbers are no measurements.
-    is_cluster <- any(names[j] == roles$columns$cluster)
+    is_cluster <- !is.null(roles) && any(names[j] == roles$columns$cluster)
     if (is_cluster && !is.factor(vector)) vector <- factor(vector)
     if (!is.double(vector) || !is.null(attributes(vector))) {
       column <- as_column(vector, names[j], categories, call, is_cluster || !is.null(roles$counts))
@@ -108,8 +108,8 @@ column_vectors <- function(data, positions) {
 }
 
 column_names <- function(data) {
-  names <- if (is.data.frame(data)) attr(data, "names") else colnames(data)
-  names %||% default_names(ncol(data))
+  names <- if (is.array(data)) colnames(data) else attr(data, "names")
+  if (is.null(names)) default_names(ncol(data)) else names
 }
 
 # Some rows and columns, by position, of an as_table().

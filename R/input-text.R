@@ -36,10 +36,16 @@ matches_whole <- function(text, pattern) {
 }
 
 # Text that is missing or holds only spaces: no value in a column, and no name of a node.
-is_blank <- function(text) is.na(text) | matches_whole(text, "")
+is_blank <- function(text) {
+  blank <- is.na(text)
+  # The pattern takes a hundred times as long as this look at the first byte.
+  unsure <- starts_unusually_cpp(text)
+  if (length(unsure) > 0L) blank[unsure] <- matches_whole(text[unsure], "")
+  blank
+}
 
 are_durations <- function(levels) {
-  all(grepl(":", levels, fixed = TRUE, useBytes = TRUE)) &&
+  all(nchar(levels, "bytes") >= 7L) && all(grepl(":", levels, fixed = TRUE, useBytes = TRUE)) &&
     all(matches_whole(levels, duration_pattern))
 }
 

@@ -494,6 +494,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// starts_unusually_cpp
+SEXP starts_unusually_cpp(Rcpp::CharacterVector text);
+RcppExport SEXP _condep_starts_unusually_cpp(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::CharacterVector >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(starts_unusually_cpp(text));
+    return rcpp_result_gen;
+END_RCPP
+}
 // inspect_table_cpp
 SEXP inspect_table_cpp(SEXP table, bool undeclared, SEXP control);
 RcppExport SEXP _condep_inspect_table_cpp(SEXP tableSEXP, SEXP undeclaredSEXP, SEXP controlSEXP) {
@@ -752,6 +762,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_information_cpp", (DL_FUNC) &_condep_table_information_cpp, 2},
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_number_strings_cpp", (DL_FUNC) &_condep_number_strings_cpp, 1},
+    {"_condep_starts_unusually_cpp", (DL_FUNC) &_condep_starts_unusually_cpp, 1},
     {"_condep_inspect_table_cpp", (DL_FUNC) &_condep_inspect_table_cpp, 3},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},

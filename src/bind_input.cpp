@@ -42,6 +42,17 @@ SEXP number_strings_cpp(Rcpp::CharacterVector text) {
   return named_list({{"numbers", SEXP{numbers}}, {"first", SEXP{wrap_positions(first)}}});
 }
 
+// The positions of the strings that do not start with a visible character of ASCII.
+// [[Rcpp::export(rng = false)]]
+SEXP starts_unusually_cpp(Rcpp::CharacterVector text) {
+  std::vector<int> found;
+  for (int i = 0, count = text.size(); i < count; ++i) {
+    const auto first = static_cast<unsigned char>(*CHAR(STRING_ELT(text, i)));
+    if (first <= ' ' || first > '~') found.push_back(i);
+  }
+  return wrap_positions(found);
+}
+
 // NULL if there is nothing to remark on.
 // [[Rcpp::export(rng = false)]]
 SEXP inspect_table_cpp(SEXP table, bool undeclared, SEXP control) {
