@@ -26,9 +26,9 @@
 #' ggm_fit(video_cor, n = 63, drop_edges = ~ duration:views)
 #' @export
 ggm_fit <- function(x, graph = NULL, n = NULL, drop_edges = NULL,
-                    cor = "pearson", missing = "em", threads = NULL) {
+                    cor = "pearson", missing = "em", threads = NULL, given = NULL) {
   control <- run_control(threads)
-  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control)
+  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control, given = given)
   edges <- if (!is.null(graph)) variable_pairs(graph, moments$variables)
   dropped <- variable_pairs(drop_edges, moments$variables)
   new_ggm(moments, fit_graph(moments, edges, dropped, control))

@@ -14,7 +14,7 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #
 # Unless the moments are `for_tests`, `n` may be unknown and the effective sizes are rough.
 as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = run_control(),
-                       for_tests = TRUE, stored = TRUE) {
+                       for_tests = TRUE, stored = TRUE, given = NULL) {
   call <- control$frame
   cor <- check_choice(cor, cor_methods, call = call)
   missing <- check_choice(missing, c("em", "complete"), call = call)
@@ -24,10 +24,23 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   check_limit(max(dim(x)[-1L], 1L), "variables", call = call)
   square <- as_square_matrix(x, n, call)
   if (is.null(square)) {
-    table <- as_table(x, FALSE, "x", call)
+    table <- as_table(x, FALSE, "x", call, honours = "time", given = given)
+    if (!is.null(table$given) && is.null(table$roles$steps)) check_honoured(list(columns = list(given = 1)), NULL, call)
+    if (!is.null(table$roles$steps)) {
+      series <- time_residuals(table, cor, control)
+      moments <- table_moments(series$table, NULL, cor, missing, for_tests, control, call)
+      return(c(moments, list(time = series$time)))
+    }
     # data.table sorts columns in place, and any data frame can become one later.
     if (stored && is.list(x)) table <- rlang::duplicate(table)
     return(table_moments(table, n, cor, missing, for_tests, control, call))
+  }
+  if (length(given) > 0L) {
+    abort_input(
+      c("{.arg given} needs the observations, but {.arg x} is a correlation or covariance matrix.",
+        i = "Leave {.arg given} out: each variable is then held fixed as a node."),
+      class = "needs_rows", call = call
+    )
   }
   moments <- matrix_moments(square, n, missing, control, call)
   if (for_tests && is.null(n)) {

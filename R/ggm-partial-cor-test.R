@@ -23,11 +23,11 @@
 #' partial_cor_test(airquality[1:4], cor = "normal_scores")
 #' @export
 partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_level = 0.95,
-                             p_adjust = "holm", threads = NULL) {
+                             p_adjust = "holm", threads = NULL, given = NULL) {
   conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
   control <- run_control(threads)
-  moments <- as_moments(x, n, cor, missing, control, stored = FALSE)
+  moments <- as_moments(x, n, cor, missing, control, stored = FALSE, given = given)
   check_full_rank(moments)
   size <- length(moments$variables)
   if (moments$n <= size) {

@@ -66,6 +66,9 @@
 #'   missing value.
 #' @param threads The most threads to use. `NULL` means `getOption("condep.threads")`, or else every
 #'   available core.
+#' @param given The names of columns to adjust for, which are then no variables: numbers, or
+#'   categories with any number of levels. A column of person IDs gives the relations within
+#'   people. See [partial_cor()].
 #' @returns A symmetric matrix with unit diagonal, named after the variables.
 #' @references
 #' Daniels, H. E. (1954). Saddlepoint approximations in statistics. *Annals of Mathematical
@@ -86,20 +89,21 @@
 #' # Skewed, and with missing values
 #' round(partial_cor(airquality[1:4], cor = "normal_scores"), 2)
 #' @export
-partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = NULL) {
+partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = NULL,
+                        given = NULL) {
   control <- run_control(threads)
   if (is.list(x) && inherits(x, "condep_ggm")) {
     if (nargs() > 1L) check_no_estimation_options(names(match.call()))
     return(ggm_partial_cor(x, control))
   }
-  moments <- as_moments(x, n, cor, missing, control, for_tests = FALSE, stored = FALSE)
+  moments <- as_moments(x, n, cor, missing, control, for_tests = FALSE, stored = FALSE, given = given)
   check_full_rank(moments)
   inform_adjustments(moments)
   partial_cor_cpp(moments$cor, control)
 }
 
 check_no_estimation_options <- function(given, call = parent.frame()) {
-  unused <- intersect(given, c("n", "cor", "missing"))
+  unused <- intersect(given, c("n", "cor", "missing", "given"))
   if (length(unused) > 0L) {
     abort_input(
       c("{.arg {unused}} cannot change a fit that has been made.",

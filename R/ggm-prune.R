@@ -34,7 +34,7 @@
 #' @export
 ggm_prune <- function(x, n = NULL, alpha = 0.05, max_pcor = 1, allow_isolated = TRUE,
                       rank = c("pcor", "deviance"), keep_edges = NULL, drop_edges = NULL,
-                      cor = "pearson", missing = "em", threads = NULL) {
+                      cor = "pearson", missing = "em", threads = NULL, given = NULL) {
   procedure <- list(
     name = "prune",
     alpha = check_number(alpha, 0, 1, open = TRUE),
@@ -44,7 +44,7 @@ ggm_prune <- function(x, n = NULL, alpha = 0.05, max_pcor = 1, allow_isolated = 
   )
   check_limit(NCOL(x), "prune_variables", advice = "ggm_select() takes wider tables.")
   control <- run_control(threads)
-  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control)
+  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control, given = given)
   check_full_rank(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
   pruning <- check_estimate(prune_cpp(moments, procedure, control), moments)

@@ -74,11 +74,11 @@
 #' @export
 ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"), gamma = NULL,
                        keep_edges = NULL, drop_edges = NULL,
-                       cor = "normal_scores", missing = "em", threads = NULL) {
+                       cor = "normal_scores", missing = "em", threads = NULL, given = NULL) {
   score <- check_choice(score, c("adaptive", "bic", "ebic", "aic"))
   procedure <- list(name = "select", score = score, gamma = check_gamma(gamma, score))
   control <- run_control(threads)
-  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control)
+  moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control, given = given)
   check_score_bounded(procedure, moments)
   check_collinear(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))

@@ -11,7 +11,8 @@ ggm_fit(
   drop_edges = NULL,
   cor = "pearson",
   missing = "em",
-  threads = NULL
+  threads = NULL,
+  given = NULL
 )
 }
 \arguments{
@@ -38,6 +39,10 @@ missing value.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
+
+\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
+categories with any number of levels. A column of person IDs gives the relations within
+people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
 A \link{condep_ggm}.

@@ -15,7 +15,8 @@ ggm_prune(
   drop_edges = NULL,
   cor = "pearson",
   missing = "em",
-  threads = NULL
+  threads = NULL,
+  given = NULL
 )
 }
 \arguments{
@@ -49,6 +50,10 @@ missing value.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
+
+\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
+categories with any number of levels. A column of person IDs gives the relations within
+people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
 A \link{condep_ggm}. \code{\link[=ggm_steps]{ggm_steps()}} lists every step that was tried.

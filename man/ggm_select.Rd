@@ -13,7 +13,8 @@ ggm_select(
   drop_edges = NULL,
   cor = "normal_scores",
   missing = "em",
-  threads = NULL
+  threads = NULL,
+  given = NULL
 )
 }
 \arguments{
@@ -44,6 +45,10 @@ missing value.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
+
+\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
+categories with any number of levels. A column of person IDs gives the relations within
+people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
 A \link{condep_ggm}. \code{\link[=ggm_steps]{ggm_steps()}} lists the moves that led to it, and \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}

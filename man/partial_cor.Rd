@@ -4,7 +4,14 @@
 \alias{partial_cor}
 \title{Partial correlations}
 \usage{
-partial_cor(x, n = NULL, cor = "pearson", missing = "em", threads = NULL)
+partial_cor(
+  x,
+  n = NULL,
+  cor = "pearson",
+  missing = "em",
+  threads = NULL,
+  given = NULL
+)
 }
 \arguments{
 \item{x}{A data frame or numeric matrix with a row for each observation, or a correlation or
@@ -25,6 +32,10 @@ missing value.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
+
+\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
+categories with any number of levels. A column of person IDs gives the relations within
+people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
 A symmetric matrix with unit diagonal, named after the variables.

@@ -11,7 +11,8 @@ partial_cor_test(
   missing = "em",
   conf_level = 0.95,
   p_adjust = "holm",
-  threads = NULL
+  threads = NULL,
+  given = NULL
 )
 }
 \arguments{
@@ -37,6 +38,10 @@ missing value.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
+
+\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
+categories with any number of levels. A column of person IDs gives the relations within
+people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
 A data frame with a row for each pair, in the order of the columns: \code{from}, \code{to},
