@@ -71,6 +71,7 @@ reference:
     contents:
       - condep-package
       - edge_table
+      - lag_table
       - condep-printing
       - condep-parallel
       - condep-limits

@@ -185,6 +185,10 @@ partial_cor_cpp <- function(cor, control) {
     .Call(`_condep_partial_cor_cpp`, cor, control)
 }
 
+autoregress_cpp <- function(table, ranks, clustered, control) {
+    .Call(`_condep_autoregress_cpp`, table, ranks, clustered, control)
+}
+
 explain_cpp <- function(dag, question, paths, max_paths, control) {
     .Call(`_condep_explain_cpp`, dag, question, paths, max_paths, control)
 }

@@ -3,7 +3,7 @@ report_blocks.condep_ggm <- function(x, ...) {
   c(
     fit_heading(describe_fit(x)),
     list(block_text(describe_test(graph_test(x)))),
-    strongest_edges(edge_table(x))
+    edge_blocks(edge_table(x), lagged_edges(x$moments))
   )
 }
 
@@ -16,17 +16,32 @@ report_blocks.condep_ggm_summary <- function(x, ...) {
       block_text(describe_test(x)),
       block_table(new_table(stats::setNames(indices, toupper(names(indices)))))
     ),
-    strongest_edges(x$edges),
+    edge_blocks(x$edges, x$lagged),
     list(block_text("Variables:"), block_table(x$nodes))
   )
 }
 
 fit_heading <- function(description) list(block_title(description[1]), block_text(description[-1]))
 
-strongest_edges <- function(edges) {
-  if (nrow(edges) > 0) {
-    by_size <- order(-abs(edges$pcor), method = "radix")
-    list(block_text("Edges, strongest first:"), block_table(new_table(rows_of(edges, by_size))))
+# `lagged` is NULL unless the rows are in time order.
+edge_blocks <- function(edges, lagged) {
+  if (is.null(lagged)) {
+    return(strongest_first(edges, "pcor", "Edges"))
+  }
+  is_own <- lagged$from == lagged$to
+  own <- new_table(rows_of(list(node = lagged$to, lag = lagged$lag, estimate = lagged$estimate), is_own))
+  c(
+    strongest_first(edges, "pcor", "Edges at the same time"),
+    strongest_first(lagged[!is_own, ], "estimate", "Lagged edges, from an earlier to a later time") %||%
+      list(block_text("No variable was found to predict another at a later time.")),
+    strongest_first(own, "estimate", "Variables that predict themselves")
+  )
+}
+
+strongest_first <- function(table, size, heading) {
+  if (nrow(table) > 0) {
+    by_size <- order(-abs(table[[size]]), method = "radix")
+    list(block_text(paste0(heading, ", strongest first:")), block_table(new_table(rows_of(table, by_size))))
   }
 }
 
@@ -36,7 +51,10 @@ describe_fit <- function(fit) {
   c(
     paste0(
       "Gaussian graph: ", count_of(length(fit$moments$variables), "variable"), ", ",
-      count_of(nrow(fit$edges), "edge")
+      count_of(nrow(fit$edges), "edge"),
+      if (!is.null(fit$moments$time)) {
+        paste(" at the same time,", count_of(length(fit$moments$time$edges$from), "lagged edge"))
+      }
     ),
     describe_moments(fit$moments),
     switch(fit$procedure$name,
@@ -52,7 +70,7 @@ describe_moments <- function(moments) {
     matrix = "Correlations as given in a matrix",
     paste0("Correlations: ", moments$method)
   )
-  c(paste0(source, "; n = ", format_count(moments$n), "."), moments$notes)
+  c(paste0(source, "; n = ", format_count(moments$n + (moments$spent %||% 0)), "."), moments$notes)
 }
 
 describe_pruning <- function(fit) {

@@ -32,6 +32,8 @@ summary.condep_ggm <- function(object, ...) {
     n = nobs(object), edges = edge_table(object), nodes = node_table(object),
     description = describe_fit(object)
   )
+  fields$lagged <- lagged_edges(object$moments
+  )
   new_result(c(graph_test(object), fit_indices(object), fields), "condep_ggm_summary")
 }
 

@@ -5,6 +5,9 @@ all_roles <- c("counts", "weights", "cluster", "time")
 # With fewer, the spread between clusters is too uncertain to go by.
 fewest_clusters <- 10L
 
+# A longer gap in time counts as this many steps, so that their sum stays an integer.
+longest_stride <- 100
+
 # Any data as a list of:
 #   data       a data frame or a matrix, which still has the columns of the roles
 #   variables  the positions of the other columns
@@ -137,9 +140,10 @@ time_values <- function(vector, call) {
   role_numbers(vector, "time", call)
 }
 
-# `times` ascend within each cluster. A new series or a gap skips a step.
+# `times` ascend within each cluster. A new series skips a step, and a gap as many as it lacks.
 time_steps <- function(times, cluster, time, rows, call) {
   goes_on <- if (is.null(cluster)) rep.int(TRUE, length(times) - 1L) else diff(cluster) == 0L
+  strides <- 2L - goes_on
   if (is.character(time)) {
     waits <- diff(times)
     repeated <- which(goes_on & waits == 0) + 1L
@@ -155,9 +159,10 @@ time_steps <- function(times, cluster, time, rows, call) {
     }
     usual <- stats::median(waits[goes_on])
     is_even <- isTRUE(mean(abs(waits[goes_on] / usual - 1) <= 0.15) > 0.5)
-    if (is_even) goes_on <- goes_on & waits <= 1.5 * usual
+    gaps <- which(is_even & goes_on & waits > 1.5 * usual)
+    strides[gaps] <- as.integer(pmin(round(waits[gaps] / usual), longest_stride))
   }
-  cumsum(c(1L, 2L - goes_on))
+  cumsum(c(1L, strides))
 }
 
 # The roles of some of the rows.

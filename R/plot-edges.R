@@ -8,6 +8,7 @@ max_routed_edges <- 160L
 # so an arrow and an arc between the same nodes never coincide.
 edge_bends <- c(0, rep(c(0.06, 0.12, 0.18, 0.34, 0.42, 0.56), each = 2L) * c(1, -1))
 arc_bends <- c(rep(c(0.26, 0.49, 0.64, 0.75, 0.9, 0.15), each = 2L) * c(1, -1), 0.09)
+least_opposed_bend <- 0.18
 
 # Inches between an edge and a node or label that it passes.
 edge_clearance <- 0.03
@@ -23,7 +24,13 @@ route_edges <- function(edges, boxes, region) {
     x1 = boxes$x[edges$to], y1 = boxes$y[edges$to]
   )
   arc <- edges$type == "<->"
-  curves$bend <- arc * arc_bends[1L]
+  # Arrows that run both ways each bend to their own left.
+  arrows <- ifelse(edges$type == "->", edges$from + 1i * edges$to, NA)
+  opposed <- !is.na(arrows) & (edges$to + 1i * edges$from) %in% arrows
+  bend_at <- function(k) {
+    ifelse(arc, arc_bends[k], ifelse(opposed, max(abs(edge_bends[k]), least_opposed_bend), edge_bends[k]))
+  }
+  curves$bend <- bend_at(1L)
   routed <- length(boxes$x) <= max_routed_nodes && length(arc) <= max_routed_edges
   obstacles <- if (routed) seq_along(boxes$x) else integer()
   fewest <- rep(Inf, length(arc))
@@ -31,7 +38,7 @@ route_edges <- function(edges, boxes, region) {
   for (k in seq_along(edge_bends)) {
     if (length(open) == 0L) break
     trial <- rows_of(curves, open)
-    trial$bend <- ifelse(arc[open], arc_bends[k], edge_bends[k])
+    trial$bend <- bend_at(k)[open]
     hits <- count_hits(trial, edges$from[open], edges$to[open], boxes, obstacles, region)
     better <- hits < fewest[open]
     curves$bend[open[better]] <- trial$bend[better]

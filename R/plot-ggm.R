@@ -36,6 +36,8 @@
 #'   of each group. Nodes are coloured by group; there may be up to seven.
 #' @param min_pcor Edges weaker than this are left out of the picture, which says how many.
 #' @param main A title.
+#' @param which A fit to rows in time order has two graphs: `"same_time"`, and `"lagged"` with an
+#'   arrow for each row of [lag_table()]. By default both are drawn, in the same positions.
 #' @returns Invisibly, a matrix of the nodes' positions.
 #' @references
 #' Fruchterman, T. M. J. and Reingold, E. M. (1991). Graph drawing by force-directed placement.
@@ -52,31 +54,87 @@
 #' )
 #' @export
 plot.condep_ggm <- function(x, ..., layout = "force", edge_labels = NULL, labels = NULL,
-                            groups = NULL, min_pcor = 0, main = NULL) {
+                            groups = NULL, min_pcor = 0, main = NULL,
+                            which = c("both", "same_time", "lagged")) {
   check_dots_empty(...)
   if (is.character(layout)) check_choice(layout, c("force", "circle"))
   if (!is.null(edge_labels)) check_flag(edge_labels)
   check_number(min_pcor, min = 0, max = 1)
+  which <- check_choice(which, c("both", "same_time", "lagged"))
+  check_title(main, environment())
   variables <- node_table(x)$node
   labels <- per_node(labels, variables, "labels")
   groups <- group_fills(groups, variables)
+  look <- list(
+    nodes = list(name = variables, label = ifelse(is.na(labels), variables, labels), fill = groups$fill),
+    legend = groups$legend, edge_labels = edge_labels, least = min_pcor, call = environment()
+  )
   table <- edge_table(x)
-  shown <- abs(table$pcor) >= min_pcor
-  pcor <- table$pcor[shown]
-  strongest <- max(abs(pcor), least_full_pcor)
+  same_time <- list(from = table$from, to = table$to, size = table$pcor, type = "--")
+  if (which == "lagged") {
+    check_has_time(x$moments)
+    return(draw_lagged_edges(lag_table(x), look, layout, main))
+  }
+  if (which == "same_time" || is.null(x$moments$time)) {
+    return(draw_signed_edges(same_time, look, layout, main, "Edges are partial correlations."))
+  }
+  size <- graphics::par("fin")
+  # In a grid of the user's own, the two take the next two places.
+  if (all(graphics::par("mfrow") == 1L)) local_plot(mfrow = if (size[1L] >= size[2L]) 1:2 else 2:1)
+  titles <- if (is.null(main) || main == "") c("Same time", "Over time") else paste0(main, c(": same time", ": over time"))
+  layout <- time_layout(layout, table, lag_table(x), variables)
+  drawn <- draw_signed_edges(
+    same_time, look, layout, titles[1L], "Edges are partial correlations, given earlier times."
+  )
+  draw_lagged_edges(lag_table(x), look, layout, titles[2L])
+  invisible(drawn)
+}
 
+# One layout for both graphs, from the edges of both.
+time_layout <- function(layout, edges, lagged, variables) {
+  if (!identical(layout, "force")) {
+    return(layout)
+  }
+  lagged <- lagged[lagged$from != lagged$to, ]
+  both <- list(
+    from = match(c(edges$from, lagged$from), variables), to = match(c(edges$to, lagged$to), variables),
+    width = pcor_width(c(edges$pcor, lagged$estimate), 1)
+  )
+  graph_layout(length(variables), with_defaults(both, edge_defaults(), length(both$from)), layout)
+}
+
+draw_lagged_edges <- function(lagged, look, layout, main) {
+  lagged <- lagged[order(-abs(lagged$estimate)), ]
+  has_lags <- any(lagged$lag > 1L)
+  lagged <- lagged[!duplicated(lagged[c("from", "to")]), ]
+  suffix <- ifelse(lagged$lag > 1L, sprintf(" (lag %d)", lagged$lag), "")
+  is_own <- lagged$from == lagged$to
+  own <- paste0(sprintf("%.2f", lagged$estimate), suffix)[is_own][match(look$nodes$name, lagged$to[is_own])]
+  look$nodes$note <- replace(own, is.na(own), "")
+  edges <- rows_of(list(from = lagged$from, to = lagged$to, size = lagged$estimate, suffix = suffix), !is_own)
+  meaning <- paste(
+    "Arrows are standardised slopes on earlier values; a node's number is that on its own.",
+    if (has_lags) "Each pair has its strongest lag."
+  )
+  draw_signed_edges(c(edges, type = "->"), look, layout, main, meaning, "No variable predicts another.")
+}
+
+# `edges` has `from` and `to` by name, a signed `size`, a `type`, and perhaps a `suffix` for labels.
+draw_signed_edges <- function(edges, look, layout, main, meaning, none = "The model has no edges.") {
+  shown <- abs(edges$size) >= look$least
+  size <- edges$size[shown]
+  strongest <- max(abs(size), least_full_pcor)
+  is_labelled <- look$edge_labels %||% (length(size) <= max_labelled_edges)
   draw_graph(
-    nodes = list(
-      name = variables, label = ifelse(is.na(labels), variables, labels), fill = groups$fill
-    ),
+    nodes = look$nodes,
     edges = list(
-      from = match(table$from[shown], variables), to = match(table$to[shown], variables),
-      colour = pcor_colour(pcor, strongest), lty = sign_lty(pcor),
-      width = pcor_width(pcor, strongest),
-      label = if (edge_labels %||% (length(pcor) <= max_labelled_edges)) sprintf("%.2f", pcor)
+      from = match(edges$from[shown], look$nodes$name), to = match(edges$to[shown], look$nodes$name),
+      type = edges$type, colour = pcor_colour(size, strongest), lty = sign_lty(size),
+      width = pcor_width(size, strongest),
+      label = if (is_labelled) paste0(sprintf("%.2f", size), edges$suffix[shown])
     ),
-    legend = c(pcor_legend(pcor, strongest), list(groups$legend)),
-    layout = layout, main = main, note = edges_note(shown, min_pcor)
+    legend = c(pcor_legend(size, strongest), list(look$legend)), layout = layout, main = main,
+    note = c(if (length(shown) == 0L) none, edges_note(shown, look, meaning)), call = look$call
   )
 }
 
@@ -112,15 +170,13 @@ pcor_legend <- function(pcor, strongest) {
   )
 }
 
-edges_note <- function(shown, min_pcor) {
-  if (length(shown) == 0L) {
-    "The model has no edges."
-  } else if (all(shown)) {
-    "Edges are partial correlations."
-  } else {
+edges_note <- function(shown, look, meaning) {
+  if (!all(shown)) {
     sprintf(
-      "Edges are partial correlations. Not shown: %s of %s, weaker than %g.",
-      format_count(sum(!shown)), format_count(length(shown)), min_pcor
+      "%s Not shown: %s of %s, weaker than %g.", meaning,
+      format_count(sum(!shown)), format_count(length(shown)), look$least
     )
+  } else if (length(shown) > 0L || any(nzchar(look$nodes$note))) {
+    meaning
   }
 }

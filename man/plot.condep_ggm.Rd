@@ -12,7 +12,8 @@
   labels = NULL,
   groups = NULL,
   min_pcor = 0,
-  main = NULL
+  main = NULL,
+  which = c("both", "same_time", "lagged")
 )
 }
 \arguments{
@@ -36,6 +37,9 @@ of each group. Nodes are coloured by group; there may be up to seven.}
 \item{min_pcor}{Edges weaker than this are left out of the picture, which says how many.}
 
 \item{main}{A title.}
+
+\item{which}{A fit to rows in time order has two graphs: \code{"same_time"}, and \code{"lagged"} with an
+arrow for each row of \code{\link[=lag_table]{lag_table()}}. By default both are drawn, in the same positions.}
 }
 \value{
 Invisibly, a matrix of the nodes' positions.

@@ -582,6 +582,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// autoregress_cpp
+SEXP autoregress_cpp(SEXP table, bool ranks, bool clustered, SEXP control);
+RcppExport SEXP _condep_autoregress_cpp(SEXP tableSEXP, SEXP ranksSEXP, SEXP clusteredSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< bool >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< bool >::type clustered(clusteredSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(autoregress_cpp(table, ranks, clustered, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // explain_cpp
 SEXP explain_cpp(SEXP dag, SEXP question, std::string paths, int max_paths, SEXP control);
 RcppExport SEXP _condep_explain_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP pathsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
@@ -770,6 +783,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_to_correlation_cpp", (DL_FUNC) &_condep_to_correlation_cpp, 2},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
+    {"_condep_autoregress_cpp", (DL_FUNC) &_condep_autoregress_cpp, 4},
     {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
     {"_condep_join_runs_cpp", (DL_FUNC) &_condep_join_runs_cpp, 4},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},

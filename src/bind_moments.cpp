@@ -1,7 +1,9 @@
+#include "bind_ggm.h"
 #include "core/linalg/dense.h"
 #include "core/linalg/spectrum.h"
 #include "core/moments/moments.h"
 #include "core/moments/suspects.h"
+#include "core/series/autoregression.h"
 #include "core/support/failure.h"
 #include "host.h"
 
@@ -89,5 +91,22 @@ SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control) {
     const std::optional<Eigen::MatrixXd> partial = partial_correlations(square_view(cor), core);
     if (!partial) throw Failure("singular");
     return to_square(*partial, cor.attr("dimnames"));
+  });
+}
+
+// The Autoregression of an as_table() in time order. `from` and `to` count from 0.
+// [[Rcpp::export(rng = false)]]
+SEXP autoregress_cpp(SEXP table, bool ranks, bool clustered, SEXP control) {
+  return run(control, [&](Control& core) {
+    const SEXP given = field_or_null(table, "given");
+    const Autoregression found = autoregress(
+        table_view(table), Rf_isNull(given) ? Table{} : table_view(given), {ranks, clustered}, core);
+    return named_list({{"residuals", to_square(found.residuals, R_NilValue)},
+                       {"from", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::from)}},
+                       {"to", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::to)}},
+                       {"lag", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::lag)}},
+                       {"estimate", SEXP{column_of<REALSXP>(found.edges, &LaggedEdge::slope)}},
+                       {"spent", Rcpp::wrap(found.spent)},
+                       {"autocorrelations", SEXP{to_vector<REALSXP>(found.autocorrelations)}}});
   });
 }

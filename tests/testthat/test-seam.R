@@ -17,6 +17,7 @@ seam_calls <- quote({
     ggm_steps(fit), partial_cor(data), simulate(pruned, 3), ggm_check(fit),
     ggm_explain(fit, "b", "c"), ggm_separated(fit, "b", "c", "a"),
     edge_table(boot), node_table(boot), summary(ggm_bootstrap(fit, 20, "case_drop")),
+    lag_table(ggm_select(ts(data))),
     dag, dag_format(dag), d_separated(dag, "b", "c", "a"), d_separated(dag, factor("b"), "c"),
     d_separated_each(dag, c("a", "b"), c("d", "c")), dag_relatives(dag, "d", "ancestors"),
     dag_separators(dag, "a", "d"), dag_adjust(dag, "b", "d"),

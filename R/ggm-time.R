@@ -1,0 +1,156 @@
+#' What predicts what, from one time to the next
+#'
+#' When the rows are in time order (see [dep_data()]), a fit has two parts. Its lagged edges say
+#' which earlier values predict each variable. Its graph, and the partial correlations of
+#' [partial_cor()], relate what that leaves unpredicted: values at the same time, given the times
+#' before. A lagged edge shows prediction. It is a cause only if nothing left out drives both.
+#'
+#' @section Method:
+#' Each variable is regressed on its own last `lags` values, on a mean for each series, and on the
+#' columns of `given` at the same and those earlier times. Earlier values of other variables, and a
+#' straight trend, join it one at a time while they lower the score
+#' `n log(residual sum of squares) + k log n + 2 log choose(m, k)`, where `k` of the `m` possible
+#' lagged edges are in the whole model. An edge whose sandwich variance is above its classical one
+#' costs that many times more; with 10 series or more, that is its variance between the series. A
+#' variable's own earlier values are always adjusted for, and listed if they would pay such a price.
+#' The lagged edges are chosen in this way for [ggm_fit()] and [ggm_prune()] too.
+#'
+#' Taking off each series' own mean biases the slopes of short series, however many there are
+#' (Nickell 1981). With more than one series that bias is removed from the normal equations, as by
+#' Breitung, Kripfganz and Hayakawa (2022). The slopes are those that the series have in common.
+#'
+#' With ranks (`cor = "normal_scores"` or `"spearman"`), a column enters the regressions as its
+#' normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
+#' trend or a random walk. The residuals are ranked in either case. Polychoric correlations are
+#' refused, since residuals have no levels.
+#'
+#' A variable has no residual in the first `lags` rows of a series or after a gap, nor where it or
+#' one of its predictors is missing. `missing` says how to treat the rows that have some residuals.
+#' If the residuals of a variable still follow each other, the printed fit asks for more `lags`.
+#'
+#' [ggm_bootstrap()] resamples the residuals, by whole series if there are 10 or more, and so shows
+#' how stable the same-time graph is. It keeps the lagged edges as they are.
+#'
+#' @param fit A [condep_ggm] of rows in time order.
+#' @returns A data frame with a row for each lagged edge: `from`, `lag` times earlier, predicts `to`.
+#'   The `estimate` is the slope, in standard deviations within the series. Where `from` is `to`, the
+#'   variable predicts itself.
+#' @references
+#' Epskamp, Waldorp, Mõttus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
+#' time-series data. *Multivariate Behavioral Research* 53, 453--480.
+#'
+#' Nickell (1981). Biases in dynamic models with fixed effects. *Econometrica* 49, 1417--1426.
+#'
+#' Breitung, Kripfganz and Hayakawa (2022). Bias-corrected method of moments estimators for dynamic
+#' panel data models. *Econometrics and Statistics* 24, 116--132.
+#' @examples
+#' days <- dep_data(airquality[c("Ozone", "Solar.R", "Wind", "Temp")], time = TRUE)
+#' fit <- ggm_select(days)
+#' lag_table(fit)
+#' plot(fit)
+#' @export
+lag_table <- function(fit) {
+  check_fit(fit)
+  check_has_time(fit$moments)
+  lagged_edges(fit$moments)
+}
+
+check_has_time <- function(moments, call = parent.frame()) {
+  if (is.null(moments$time)) {
+    abort_input(
+      c("This fit has no lagged edges, because its rows were not declared to be in time order.",
+        i = "If they are, name their {.arg time} in {.fn dep_data}, and fit that."),
+      class = "no_time", call = call
+    )
+  }
+}
+
+# NULL unless the rows are in time order.
+lagged_edges <- function(moments) {
+  edges <- moments$time$edges
+  if (!is.null(edges)) {
+    edges[c("from", "to")] <- lapply(edges[c("from", "to")], function(j) moments$variables[j])
+    new_table(rlang::duplicate(edges))
+  }
+}
+
+# Splits an as_table() in time order into:
+#   table  its residuals, as a table of rows in no order, with the degrees of freedom `spent` and the
+#          `row_numbers` in time order
+#   time   the lagged `edges`, and the `row_notes` to print
+time_residuals <- function(table, cor, control) {
+  call <- control$frame
+  if (cor == "polychoric") {
+    abort_input(
+      c("Polychoric correlations cannot allow for the {.arg time} of the rows.",
+        i = "Use {.code cor = \"normal_scores\"}."),
+      class = "role_refused", call = call
+    )
+  }
+  roles <- table$roles
+  has_enough <- function(cluster) length(unique(cluster)) >= fewest_clusters
+  found <- autoregress_cpp(table, cor != "pearson", has_enough(roles$cluster), control)
+  if (is_failure(found)) abort_series(found$kind, table$names[found$indices], table, call)
+
+  residuals <- new_intake(found$residuals, table$names, table$rows)
+  residuals$roles <- roles[setdiff(names(roles), c("steps", "lags"))]
+  residuals$roles$columns$time <- NULL
+  kept <- which(count_missing_cpp(residuals)$rows < length(table$names))
+  residuals <- subset_table(residuals, kept)
+  if (!has_enough(residuals$roles$cluster)) residuals$roles$cluster <- residuals$roles$columns$cluster <- NULL
+  residuals$spent <- round(found$spent)
+  residuals$row_numbers <- kept
+
+  edges <- list(from = found$from + 1L, to = found$to + 1L, lag = found$lag, estimate = found$estimate)
+  notes <- c(
+    role_sentences(roles),
+    paste0(count_of(table$rows - length(kept), "row"), " had no values or no earlier row to go by."),
+    if (!is.null(table$given)) paste0("Adjusted for ", list_names(table$given$names), ", also at earlier times."),
+    short_memory_note(found$autocorrelations, table$names, length(kept), length(unique(roles$cluster)))
+  )
+  list(
+    table = residuals,
+    time = list(edges = rows_of(edges, order(edges$lag, edges$from, edges$to)), row_notes = notes)
+  )
+}
+
+# Two series with this autocorrelation left have a correlation whose variance is an eighth too high.
+most_autocorrelation_left <- 0.25
+
+short_memory_note <- function(autocorrelations, names, rows, series) {
+  # Taking off the means of short series gives their residuals a negative one.
+  excess <- abs(autocorrelations + series / rows)
+  left <- names[excess > max(most_autocorrelation_left, stats::qnorm(1 - 0.005 / length(names)) / sqrt(rows))]
+  if (length(left) > 0L) {
+    paste0(
+      "What is left of ", list_names(left), " still depends on earlier times. Raise `lags` in ",
+      "dep_data(), or name the season in `given`."
+    )
+  }
+}
+
+abort_series <- function(kind, columns, table, call) {
+  leave_out <- "Leave {cli::qty(length(columns))}{?it/them} out."
+  message <- switch(kind,
+    short_series = c(
+      "Too few rows have {quoted_names(columns)} together with {count_of(table$roles$lags, 'earlier value')}.",
+      i = "Each series loses its first {.arg lags} rows, and one more to its mean. So does each gap in
+           time; to step over gaps, sort the rows and use {.code time = TRUE}.",
+      i = "For a few rows of each person, use {.arg cluster} without {.arg time}."
+    ),
+    constant_series = c(
+      paste0(
+        "{quoted_names(columns)} {cli::qty(length(columns))}{?does/do} not vary within a series",
+        if (!is.null(table$given)) " once {.arg given} is adjusted for", "."
+      ),
+      i = leave_out
+    ),
+    predictable = c(
+      "{quoted_names(columns)} {cli::qty(length(columns))}follow{?s/} exactly from earlier rows, as a
+       count of the times or a lagged copy of a column does.",
+      i = leave_out
+    )
+  )
+  class <- c(short_series = "too_few_rows", constant_series = "constant_column", predictable = "predictable")
+  abort_input(message, class = class[[kind]], call = call, columns = columns)
+}

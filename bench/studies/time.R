@@ -1,0 +1,80 @@
+# Rows in time order: the level of the tests, the coverage of the intervals, and false edges.
+#
+#   Rscript bench/studies/time.R [RUNS]
+#
+# The errors of ten series form two chains of four, and two stand alone. No series predicts another.
+
+library(condep)
+options(condep.threads = 1, width = 120)
+runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 100)[1])
+
+size <- 10
+precision <- diag(size)
+links <- cbind(c(1:3, 5:7), c(2:4, 6:8))
+precision[rbind(links, links[, 2:1])] <- -0.4
+truth <- -precision[lower.tri(precision)]
+root <- chol(solve(precision))
+errors <- function(rows) matrix(stats::rnorm(rows * size), rows) %*% root
+
+series <- function(rows, slope, drift = 0, noise = errors(rows + 100)) {
+  slope <- rep_len(slope, size)
+  noise <- noise + drift
+  for (j in seq_len(size)) noise[, j] <- stats::filter(noise[, j], slope[j], "recursive")
+  as.data.frame(utils::tail(noise, rows))
+}
+alone <- function(data, ...) dep_data(data, time = TRUE, ...)
+with_holes <- function(data, share) replace(data, matrix(stats::runif(prod(dim(data))) < share, nrow(data)), NA)
+
+panel <- function(people, rows, slope, skipped = 0, spread = 0) {
+  data <- do.call(rbind, lapply(seq_len(people), function(id) {
+    values <- series(rows, slope) * exp(stats::rnorm(1, sd = spread)) + 2 * errors(1)[rep(1, rows), ]
+    cbind(values, id = id, day = seq_len(rows))
+  }))
+  dep_data(data[stats::runif(nrow(data)) >= skipped, ], cluster = "id", time = "day")
+}
+
+driven <- function(rows) {
+  weather <- stats::rnorm(rows + 100)
+  weekday <- factor(seq_len(rows + 100) %% 7)
+  data <- series(rows, 0.6, noise = errors(rows + 100) + weather + 2 * (weekday == 0))
+  alone(cbind(data, weather = utils::tail(weather, rows), weekday = utils::tail(weekday, rows)))
+}
+
+designs <- alist(
+  "white noise, 100 rows" = alone(series(100, 0)),
+  "AR 0.5, 50 rows" = alone(series(50, 0.5)),
+  "AR 0.8, 500 rows" = alone(series(500, 0.8)),
+  "AR 0.95, 100 rows" = alone(series(100, 0.95)),
+  "AR 0.95, 500 rows" = alone(series(500, 0.95)),
+  "random walks, 100 rows" = alone(series(100, 1)),
+  "random walks, 500 rows" = alone(series(500, 1)),
+  "walks with drift, 500 rows" = alone(series(500, 1, drift = 0.3)),
+  "trend and AR 0.3, 300 rows" = alone(series(300, 0.3) + seq_len(300) / 30),
+  "exp of AR 0.8, 500 rows" = alone(exp(series(500, 0.8) / 2)),
+  "walks, 10% missing" = alone(with_holes(series(500, 1), 0.1)),
+  "AR 0.8, 3 lags" = alone(series(200, 0.8), lags = 3),
+  "common drivers, given" = driven(300),
+  "5 series of 50, AR 0.8" = panel(5, 50, 0.8),
+  "20 of 30, AR 0.95" = panel(20, 30, 0.95),
+  "50 of 20, walks" = panel(50, 20, 1),
+  "200 of 6, AR 0 to 0.8" = panel(200, 6, c(0, 0.8, 0.4)),
+  "50 of 30, gaps, own spreads" = panel(50, 30, c(0.2, 0.6), skipped = 0.2, spread = 0.4)
+)
+
+measure <- function(data) {
+  given <- intersect(c("weather", "weekday"), names(data$data))
+  tests <- lapply(c("pearson", "normal_scores"), function(cor) {
+    test <- suppressMessages(partial_cor_test(data, cor = cor, given = given))
+    c(mean(test$p_value[truth == 0] < 0.05), mean(test$conf_low <= truth & truth <= test$conf_high))
+  })
+  fit <- ggm_select(data, given = given)
+  lagged <- lag_table(fit)
+  c(
+    stats::setNames(100 * unlist(tests), c("rejected", "covered", "rank_rejected", "rank_covered")),
+    false_same = sum(partial_cor(fit)[lower.tri(precision)][truth == 0] != 0),
+    false_lagged = sum(lagged$from != lagged$to)
+  )
+}
+
+set.seed(1)
+print(round(t(vapply(designs, function(design) rowMeans(replicate(runs, measure(eval(design)))), numeric(6))), 2))

@@ -1,0 +1,124 @@
+#include "core/regression/stepwise.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace condep {
+namespace {
+
+// A smaller share of a sum of squares is rounding error, once cross products have been subtracted.
+constexpr double kLeastShareLeft = 1e-12;
+// A drop must gain this much, so that rounding cannot undo an addition for ever.
+constexpr double kLeastDropGain = 1e-6;
+
+/// A regression that grows by one column of a Cholesky factor for each predictor.
+class GrowingRegression {
+ public:
+  GrowingRegression(const CandidateProducts& candidates, const OutcomeProducts& outcome,
+                    const std::vector<int>& predictors)
+      : candidates_(&candidates),
+        squares_(candidates.squares),
+        products_(outcome.with_candidates),
+        residual_(outcome.square),
+        least_residual_(kLeastShareLeft * outcome.square) {
+    for (const int predictor : predictors) {
+      if (is_new(predictor)) add(predictor);
+    }
+  }
+
+  void add(int predictor) {
+    Eigen::VectorXd column =
+        Eigen::Map<const Eigen::VectorXd>(candidates_->column(predictor), squares_.size());
+    for (const Eigen::VectorXd& earlier : factor_) column -= earlier[predictor] * earlier;
+    const double length = std::sqrt(squares_[predictor]);
+    column /= length;
+    const double part = products_[predictor] / length;
+    squares_ -= column.cwiseAbs2();
+    squares_[predictor] = 0;
+    products_ -= part * column;
+    residual_ = std::max(residual_ - part * part, least_residual_);
+    factor_.push_back(std::move(column));
+    parts_.push_back(part);
+    predictors_.push_back(predictor);
+  }
+
+  std::optional<int> best_addition(const StepwiseScore& score) const {
+    std::optional<int> best;
+    if (predictors_.size() >= score.most_predictors) return best;
+    double most = 0;
+    for (int candidate = 0; candidate < squares_.size(); ++candidate) {
+      if (!is_new(candidate)) continue;
+      const double explained = products_[candidate] * products_[candidate] / squares_[candidate];
+      const double ratio = residual_ / std::max(residual_ - explained, least_residual_);
+      const double price = score.price(candidate, predictors_.size());
+      // log(x) <= x - 1 spares most logarithms.
+      if (score.rows * (ratio - 1) - price <= most) continue;
+      const double gain = score.rows * std::log(ratio) - price;
+      if (gain > most) most = gain, best = candidate;
+    }
+    return best;
+  }
+
+  Regression solve() const {
+    const auto size = static_cast<Eigen::Index>(predictors_.size());
+    Eigen::MatrixXd upper(size, size);
+    for (Eigen::Index i = 0; i < size; ++i) {
+      for (Eigen::Index j = 0; j < size; ++j) upper(i, j) = factor_[i][predictors_[j]];
+    }
+    Eigen::MatrixXd root = Eigen::MatrixXd::Identity(size, size);
+    upper.triangularView<Eigen::Upper>().solveInPlace(root);
+    return {predictors_, root.lazyProduct(Eigen::Map<const Eigen::VectorXd>(parts_.data(), size)),
+            root.lazyProduct(root.transpose()), residual_};
+  }
+
+ private:
+  bool is_new(int candidate) const {
+    return squares_[candidate] > kLeastShareLeft * candidates_->squares[candidate];
+  }
+
+  const CandidateProducts* candidates_;
+  // What the predictors leave of the cross products.
+  Eigen::VectorXd squares_;
+  Eigen::VectorXd products_;
+  double residual_;
+  double least_residual_;
+  std::vector<int> predictors_;
+  std::vector<Eigen::VectorXd> factor_;
+  std::vector<double> parts_;
+};
+
+std::optional<int> best_drop(const Regression& fit, const StepwiseScore& score) {
+  std::optional<int> best;
+  double most = kLeastDropGain;
+  const std::size_t size = fit.predictors.size();
+  for (int place = 0; place < static_cast<int>(size); ++place) {
+    const int predictor = fit.predictors[place];
+    if (std::count(score.forced.begin(), score.forced.end(), predictor) > 0) continue;
+    const double gain = score.price(predictor, size - 1) - fit.gain(place, score.rows);
+    if (gain > most) most = gain, best = place;
+  }
+  return best;
+}
+
+}  // namespace
+
+double Regression::gain(Eigen::Index place, double rows) const {
+  return rows * std::log1p(slopes[place] * slopes[place] / inverse(place, place) / residual_square);
+}
+
+Regression choose_predictors(const CandidateProducts& candidates, const OutcomeProducts& outcome,
+                             const StepwiseScore& score) {
+  GrowingRegression growing(candidates, outcome, score.forced);
+  // Each move lowers the score, so the bound matters only where the fit is exact to rounding.
+  for (std::size_t drops = 0;; ++drops) {
+    while (const std::optional<int> addition = growing.best_addition(score)) growing.add(*addition);
+    Regression fit = growing.solve();
+    const std::optional<int> drop = best_drop(fit, score);
+    if (!drop || drops > score.most_predictors) return fit;
+    fit.predictors.erase(fit.predictors.begin() + *drop);
+    growing = GrowingRegression(candidates, outcome, fit.predictors);
+  }
+}
+
+}  // namespace condep

@@ -1,0 +1,349 @@
+#include "core/series/autoregression.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "core/data/lags.h"
+#include "core/data/ranks.h"
+#include "core/data/role_variance.h"
+#include "core/linalg/dense.h"
+#include "core/series/lag_design.h"
+#include "core/series/series_scale.h"
+#include "core/support/failure.h"
+
+namespace condep {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+// The degrees of freedom that a regression needs beyond its own lags, and for each predictor.
+constexpr double kFewestSpareRows = 4;
+// A column that keeps a smaller share of its sum of squares follows exactly from earlier rows.
+constexpr double kPredictedExactly = 1e-11;
+constexpr double kSettledSlope = 1e-7;
+// Reached only by many short random walks, whose slopes creep towards 1 while the residuals stay.
+constexpr int kMostPasses = 200;
+constexpr int kPassesOnOneCovariance = 20;
+
+/// One variable's regression.
+struct Equation {
+  LagDesign* design = nullptr;
+  const std::vector<double>* shares = nullptr;
+  VectorXd outcome;  ///< adjusted
+  OutcomeProducts products;
+  Regression fit;
+  /// For the candidates that were ever chosen: sandwich over classical variance, at least 1.
+  std::map<int, double> inflation;
+
+  double free_rows() const { return design->rows() - design->fixed_degrees() - 1; }
+  double inflation_of(int candidate) const {
+    const auto found = inflation.find(candidate);
+    return found == inflation.end() ? 1 : found->second;
+  }
+};
+
+/// What edge number `count` + 1 adds to 2 log choose(possible, count), while that grows.
+double choice_price(double possible, double count) {
+  return 2 * std::log(std::max((possible - count) / (count + 1), 1.0));
+}
+
+/// The candidates are every variable at lag 1, then at lag 2 and so on, and last the time itself.
+class SeriesModel {
+ public:
+  SeriesModel(const Table& table, const Table& given, AutoregressionOptions options,
+              Control& control)
+      : table_(table),
+        roles_(table.roles),
+        options_(options),
+        control_(control),
+        size_(static_cast<int>(table.columns.size())),
+        starts_(series_starts(table.rows, roles_)),
+        fixed_(given, table.rows, roles_),
+        equations_(size_) {
+    require("short_series", [&](int j) { return mass_of(j).count() >= fewest_rows() + 1; });
+    read_columns();
+    for (int j = 0; j < size_; ++j) set_up(j);
+    require("short_series", [&](int j) { return equations_[j].free_rows() >= fewest_rows(); });
+    require("constant_series", [&](int j) { return equations_[j].products.square > 0; });
+  }
+
+  // Prices, slopes and the bias depend on each other, so they are updated in turn. The rows are
+  // read again only when the rest has settled.
+  Autoregression fit() {
+    bool is_fresh = false;
+    for (int pass = 1; pass <= kMostPasses; ++pass) {
+      const bool has_settled = choose_all() < kSettledSlope;
+      if (has_settled && is_fresh) break;
+      is_fresh = has_settled || pass % kPassesOnOneCovariance == 0;
+      if (is_fresh) read_residuals();
+    }
+    require("predictable", [&](int j) {
+      const Equation& equation = equations_[j];
+      return equation.fit.residual_square > kPredictedExactly * equation.products.square;
+    });
+    return result();
+  }
+
+ private:
+  int trend() const { return size_ * roles_.lags; }
+  bool is_own(int candidate, int j) const { return candidate < trend() && candidate % size_ == j; }
+  double fewest_rows() const { return roles_.lags + kFewestSpareRows; }
+  bool has_many_series() const { return starts_.size() > 2; }
+
+  template <class Test>
+  void require(const char* kind, const Test& holds) const {
+    std::vector<int> failed;
+    for (int j = 0; j < size_; ++j) {
+      if (!holds(j)) failed.push_back(j);
+    }
+    if (!failed.empty()) throw Failure(kind, failed);
+  }
+
+  /// The weights of the rows that have variable `j` with its own earlier values; else 0.
+  VectorXd mass_of(int j) const {
+    VectorXd mass = VectorXd::Zero(static_cast<Eigen::Index>(table_.rows));
+    for (Eigen::Index row = 0; row < mass.size(); ++row) {
+      const double* value = table_.columns[j] + row;
+      if (fixed_.is_complete[row] &&
+          std::none_of(value - roles_.lags, value + 1, [](double x) { return std::isnan(x); })) {
+        mass[row] = roles_.weights ? roles_.weights[row] : 1;
+      }
+    }
+    return mass;
+  }
+
+  // A candidate's missing values are filled, so that its holes do not cost every variable its rows.
+  void read_columns() {
+    const auto rows = static_cast<Eigen::Index>(table_.rows);
+    candidates_ = MatrixXd::Zero(rows, trend() + 1);
+    for (int j = 0; j < size_; ++j) {
+      control_.check();
+      std::vector<double> values(table_.columns[j], table_.columns[j] + rows);
+      const Range range = range_of(values.data(), rows);
+      const double span = range.high > range.low ? range.high - range.low : 1;
+      for (double& value : values) value = (value - range.low) / span;
+      if (options_.ranks) values = steadier_scale(values.data(), rows, roles_);
+      Eigen::Map<Eigen::ArrayXd> column(values.data(), rows);
+      const double level = column.isNaN().select(0, column.abs()).maxCoeff();
+      center_series(values.data(), starts_, roles_.weights);
+      const double sd = std::sqrt(column.isNaN().select(0, column.square()).sum() /
+                                  static_cast<double>(rows - column.isNaN().count()));
+      column *= sd > kPredictedExactly * level ? 1 / sd : 0;
+      units_.push_back(options_.ranks ? 1 : sd * span);
+      fill_by_forecasts(values, roles_);
+      equations_[j].outcome = column;
+      for (int lag = 1; lag <= roles_.lags; ++lag) {
+        candidates_.col((lag - 1) * size_ + j).tail(rows - lag) = column.head(rows - lag);
+      }
+    }
+    std::copy_n(roles_.steps, rows, candidates_.col(trend()).data());
+    center_series(candidates_.col(trend()).data(), starts_);
+  }
+
+  void set_up(int j) {
+    const VectorXd mass = mass_of(j);
+    const std::vector<bool> used(mass.data(), mass.data() + mass.size());
+    Equation& equation = equations_[j];
+    equation.design = &designs_.try_emplace(used, candidates_, fixed_, mass, control_).first->second;
+    std::vector<double>& shares = shares_[equation.design];
+    if (has_many_series() && shares.empty()) shares = pair_shares(mass, roles_);
+    equation.shares = &shares;
+    equation.outcome = equation.design->adjusted(equation.outcome);
+    equation.products = equation.design->outcome_products(equation.outcome);
+  }
+
+  std::vector<LaggedEdge> all_edges() const {
+    std::vector<LaggedEdge> edges;
+    for (int j = 0; j < size_; ++j) {
+      const Regression& fit = equations_[j].fit;
+      for (Eigen::Index place = 0; place < fit.slopes.size(); ++place) {
+        const int k = fit.predictors[place];
+        if (k != trend()) edges.push_back({k % size_, j, k / size_ + 1, fit.slopes[place]});
+      }
+    }
+    return edges;
+  }
+
+  /// The same, with no variable more persistent than a random walk.
+  std::vector<LaggedEdge> tamed_edges() const {
+    std::vector<LaggedEdge> edges = all_edges();
+    std::vector<double> persistence(size_);
+    for (const LaggedEdge& edge : edges) persistence[edge.to] += edge.from == edge.to ? edge.slope : 0;
+    for (LaggedEdge& edge : edges) edge.slope /= std::max(persistence[edge.to], 1.0);
+    return edges;
+  }
+
+  OutcomeProducts unbiased_products(int j, const std::vector<LaggedEdge>& edges) const {
+    const Equation& equation = equations_[j];
+    OutcomeProducts products = equation.products;
+    if (covariance_.size() == 0) return products;
+    VectorXd bias = VectorXd::Zero(trend() + 1);
+    bias.head(trend()) = mean_bias(edges, covariance_.col(j), *equation.shares, roles_.lags);
+    products.with_candidates += bias;
+    // This keeps the residual sum of squares true for the present predictors.
+    const Regression& fit = equation.fit;
+    for (Eigen::Index a = 0; a < fit.slopes.size(); ++a) {
+      for (Eigen::Index b = 0; b < fit.slopes.size(); ++b) {
+        products.square += 2 * bias[fit.predictors[a]] * fit.inverse(a, b) *
+                           products.with_candidates[fit.predictors[b]];
+      }
+    }
+    return products;
+  }
+
+  /// Returns the largest change of a slope; infinity if other predictors were chosen.
+  double choose_all() {
+    const std::vector<LaggedEdge> edges = tamed_edges();
+    const auto crossing = std::count_if(edges.begin(), edges.end(),
+                                        [](const LaggedEdge& edge) { return edge.from != edge.to; });
+    const double for_choice = choice_price(trend() * (size_ - 1.0), static_cast<double>(crossing));
+    double change = 0;
+    for (int j = 0; j < size_; ++j) {
+      control_.check();
+      Equation& equation = equations_[j];
+      const double price = std::log(equation.free_rows()) + for_choice;
+      StepwiseScore score;
+      score.rows = equation.free_rows() - roles_.lags - 1;
+      score.price = [&](int k, std::size_t) { return price * equation.inflation_of(k); };
+      for (int lag = 0; lag < roles_.lags; ++lag) score.forced.push_back(lag * size_ + j);
+      score.most_predictors = roles_.lags + static_cast<std::size_t>(score.rows / kFewestSpareRows);
+      Regression fit = choose_predictors(equation.design->candidate_products(),
+                                         unbiased_products(j, edges), score);
+      if (fit.predictors != equation.fit.predictors) {
+        change = std::numeric_limits<double>::infinity();
+      } else if (!fit.predictors.empty()) {
+        change = std::max(change, (fit.slopes - equation.fit.slopes).cwiseAbs().maxCoeff());
+      }
+      equation.fit = std::move(fit);
+    }
+    return change;
+  }
+
+  static VectorXd combination(const Equation& equation, const VectorXd& slopes) {
+    VectorXd sum = VectorXd::Zero(equation.outcome.size());
+    for (Eigen::Index place = 0; place < slopes.size(); ++place) {
+      sum += slopes[place] * equation.design->adjusted_candidate(equation.fit.predictors[place]);
+    }
+    return sum;
+  }
+
+  static VectorXd residuals_of(const Equation& equation) {
+    return equation.outcome - combination(equation, equation.fit.slopes);
+  }
+
+  double inflation(const Equation& equation, Eigen::Index place, const VectorXd& residuals) const {
+    const Roles units{nullptr, roles_.weights, options_.clustered ? roles_.cluster : nullptr};
+    const VectorXd influence =
+        combination(equation, equation.fit.inverse.col(place)).cwiseProduct(residuals);
+    const double classical =
+        equation.fit.inverse(place, place) * equation.fit.residual_square / equation.free_rows();
+    return std::max(1.0, RoleVariance(units, table_.rows).variance(influence.data()) / classical);
+  }
+
+  void read_residuals() {
+    const Eigen::Index kept = has_many_series() ? size_ : 0;
+    MatrixXd errors(candidates_.rows(), kept);
+    MatrixXd noise(candidates_.rows(), kept);
+    for (int j = 0; j < size_; ++j) {
+      control_.check();
+      Equation& equation = equations_[j];
+      const VectorXd residuals = residuals_of(equation);
+      for (Eigen::Index place = 0; place < equation.fit.slopes.size(); ++place) {
+        const int k = equation.fit.predictors[place];
+        if (equation.inflation.count(k) == 0 || is_own(k, j)) {
+          equation.inflation[k] = inflation(equation, place, residuals);
+        }
+      }
+      if (kept == 0) continue;
+      // Centring leaves each row a share of its error's variance.
+      const VectorXd& mass = equation.design->mass();
+      errors.col(j) = residuals.cwiseProduct(mass.cwiseSqrt());
+      for (std::size_t series = 0; series + 1 < starts_.size(); ++series) {
+        const auto first = static_cast<Eigen::Index>(starts_[series]);
+        const auto own = mass.segment(first, starts_[series + 1] - first).array();
+        noise.col(j).segment(first, own.size()) =
+            (own > 0).select((own * (1 - own / own.sum())).sqrt(), 0);
+      }
+    }
+    if (kept == 0) return;
+    const MatrixXd overlap = gram(noise, control_);
+    covariance_ = (overlap.array() > 0).select(gram(errors, control_).cwiseQuotient(overlap), 0);
+  }
+
+  /// Own lags are always adjusted for, but they are edges only on evidence.
+  std::vector<LaggedEdge> supported_edges() const {
+    std::vector<std::pair<double, LaggedEdge>> own;
+    std::vector<LaggedEdge> edges;
+    for (const LaggedEdge& edge : all_edges()) {
+      if (edge.from != edge.to) {
+        edges.push_back(edge);
+        continue;
+      }
+      const Equation& equation = equations_[edge.to];
+      const std::vector<int>& chosen = equation.fit.predictors;
+      const int k = (edge.lag - 1) * size_ + edge.from;
+      const double gain = equation.fit.gain(std::find(chosen.begin(), chosen.end(), k) - chosen.begin(),
+                                            equation.free_rows() - roles_.lags - 1);
+      own.emplace_back(gain / equation.inflation_of(k) - std::log(equation.free_rows()), edge);
+    }
+    std::sort(own.begin(), own.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      if (own[i].first <= choice_price(trend(), static_cast<double>(i))) break;
+      edges.push_back(own[i].second);
+    }
+    return edges;
+  }
+
+  Autoregression result() const {
+    Autoregression result{MatrixXd(candidates_.rows(), size_), supported_edges(), 0, {}};
+    for (int j = 0; j < size_; ++j) {
+      control_.check();
+      const Equation& equation = equations_[j];
+      result.residuals.col(j) =
+          (equation.design->mass().array() > 0).select(residuals_of(equation), kMissing);
+      result.spent += (equation.design->fixed_degrees() + equation.fit.slopes.size()) / size_;
+    }
+    // What a filled value failed to predict would look like a relation at the same time.
+    for (const LaggedEdge& edge : result.edges) {
+      for (Eigen::Index row = edge.lag; row < candidates_.rows(); ++row) {
+        if (std::isnan(table_.columns[edge.from][row - edge.lag])) {
+          result.residuals(row, edge.to) = kMissing;
+        }
+      }
+    }
+    for (int j = 0; j < size_; ++j) {
+      const double* column = result.residuals.col(j).data();
+      result.autocorrelations.push_back(autocorrelation({column, column + table_.rows}, roles_));
+      result.residuals.col(j) *= units_[j];
+    }
+    return result;
+  }
+
+  const Table& table_;
+  const Roles& roles_;
+  AutoregressionOptions options_;
+  Control& control_;
+  int size_;
+  std::vector<std::size_t> starts_;
+  FixedTerms fixed_;
+  std::vector<Equation> equations_;
+  MatrixXd candidates_;
+  std::vector<double> units_;
+  std::map<std::vector<bool>, LagDesign> designs_;
+  std::map<const LagDesign*, std::vector<double>> shares_;
+  MatrixXd covariance_;  // Of the errors; empty for one series, and at first.
+};
+
+}  // namespace
+
+Autoregression autoregress(const Table& table, const Table& given, AutoregressionOptions options,
+                           Control& control) {
+  return SeriesModel(table, given, options, control).fit();
+}
+
+}  // namespace condep
