@@ -99,8 +99,9 @@ SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control) {
 SEXP autoregress_cpp(SEXP table, bool ranks, bool clustered, SEXP control) {
   return run(control, [&](Control& core) {
     const SEXP given = field_or_null(table, "given");
-    const Autoregression found = autoregress(
-        table_view(table), Rf_isNull(given) ? Table{} : table_view(given), {ranks, clustered}, core);
+    const Autoregression found =
+        autoregress(table_view(table), Rf_isNull(given) ? Table{} : table_view(given),
+                    {ranks, clustered}, core);
     return named_list({{"residuals", to_square(found.residuals, R_NilValue)},
                        {"from", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::from)}},
                        {"to", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::to)}},

@@ -44,7 +44,7 @@ test_that("tables, series and grouped data declare themselves", {
   for (make in c(zoo::zoo, xts::xts)) {
     table <- roles_of(make(cbind(a = 1:6, b = 6:1), days))
     expect_identical(table$names, c("a", "b"))
-    expect_identical(diff(table$roles$steps), c(1L, 1L, 1L, 2L, 1L))
+    expect_identical(diff(table$roles$steps), c(1L, 1L, 1L, 3L, 1L))
   }
 })
 

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "core/data/lags.h"
 #include "core/data/ranks.h"
 #include "core/data/role_variance.h"
 #include "core/linalg/dense.h"
+#include "core/series/joint_choice.h"
 #include "core/series/lag_design.h"
 #include "core/series/series_scale.h"
 #include "core/support/failure.h"
@@ -29,6 +31,12 @@ constexpr double kSettledSlope = 1e-7;
 // Reached only by many short random walks, whose slopes creep towards 1 while the residuals stay.
 constexpr int kMostPasses = 200;
 constexpr int kPassesOnOneCovariance = 20;
+// A joint choice takes time as the fourth power of the candidates, and needs a precise covariance.
+constexpr int kMostJointCandidates = 50;
+constexpr double kJointRowsPerVariable = 5;
+constexpr double kLeastJointVariance = 1e-4;
+// The least weight of the charge for the number of choices (bench/studies/time.R).
+constexpr double kLeastGamma = 0.5;
 
 /// One variable's regression.
 struct Equation {
@@ -41,15 +49,21 @@ struct Equation {
   std::map<int, double> inflation;
 
   double free_rows() const { return design->rows() - design->fixed_degrees() - 1; }
+  double price(int candidate, double for_choice) const {
+    return (std::log(free_rows()) + for_choice) * inflation_of(candidate);
+  }
   double inflation_of(int candidate) const {
     const auto found = inflation.find(candidate);
     return found == inflation.end() ? 1 : found->second;
   }
 };
 
-/// What edge number `count` + 1 adds to 2 log choose(possible, count), while that grows.
-double choice_price(double possible, double count) {
-  return 2 * std::log(std::max((possible - count) / (count + 1), 1.0));
+/// What edge number `count` + 1 adds to 2 gamma log choose(possible, count), while that grows.
+/// Gamma rises where edges far outnumber rows, as Chen and Chen (2008) require for consistency.
+double choice_price(double possible, double count, double rows) {
+  if (possible < 2) return 0;
+  const double gamma = std::max(kLeastGamma, 1 - std::log(rows) / (2 * std::log(possible)));
+  return 2 * gamma * std::log(std::max((possible - count) / (count + 1), 1.0));
 }
 
 /// The candidates are every variable at lag 1, then at lag 2 and so on, and last the time itself.
@@ -76,11 +90,13 @@ class SeriesModel {
   // read again only when the rest has settled.
   Autoregression fit() {
     bool is_fresh = false;
-    for (int pass = 1; pass <= kMostPasses; ++pass) {
+    for (int pass = 1;; ++pass) {
       const bool has_settled = choose_all() < kSettledSlope;
-      if (has_settled && is_fresh) break;
+      if ((has_settled && is_fresh) || pass == kMostPasses) break;
       is_fresh = has_settled || pass % kPassesOnOneCovariance == 0;
-      if (is_fresh) read_residuals();
+      if (!is_fresh) continue;
+      read_residuals();
+      choose_together();
     }
     require("predictable", [&](int j) {
       const Equation& equation = equations_[j];
@@ -94,6 +110,12 @@ class SeriesModel {
   bool is_own(int candidate, int j) const { return candidate < trend() && candidate % size_ == j; }
   double fewest_rows() const { return roles_.lags + kFewestSpareRows; }
   bool has_many_series() const { return starts_.size() > 2; }
+
+  double mean_rows() const {
+    double sum = 0;
+    for (const Equation& equation : equations_) sum += equation.free_rows();
+    return sum / size_;
+  }
 
   template <class Test>
   void require(const char* kind, const Test& holds) const {
@@ -149,7 +171,8 @@ class SeriesModel {
     const VectorXd mass = mass_of(j);
     const std::vector<bool> used(mass.data(), mass.data() + mass.size());
     Equation& equation = equations_[j];
-    equation.design = &designs_.try_emplace(used, candidates_, fixed_, mass, control_).first->second;
+    equation.design =
+        &designs_.try_emplace(used, candidates_, fixed_, mass, control_).first->second;
     std::vector<double>& shares = shares_[equation.design];
     if (has_many_series() && shares.empty()) shares = pair_shares(mass, roles_);
     equation.shares = &shares;
@@ -173,7 +196,8 @@ class SeriesModel {
   std::vector<LaggedEdge> tamed_edges() const {
     std::vector<LaggedEdge> edges = all_edges();
     std::vector<double> persistence(size_);
-    for (const LaggedEdge& edge : edges) persistence[edge.to] += edge.from == edge.to ? edge.slope : 0;
+    for (const LaggedEdge& edge : edges)
+      persistence[edge.to] += edge.from == edge.to ? edge.slope : 0;
     for (LaggedEdge& edge : edges) edge.slope /= std::max(persistence[edge.to], 1.0);
     return edges;
   }
@@ -181,7 +205,7 @@ class SeriesModel {
   OutcomeProducts unbiased_products(int j, const std::vector<LaggedEdge>& edges) const {
     const Equation& equation = equations_[j];
     OutcomeProducts products = equation.products;
-    if (covariance_.size() == 0) return products;
+    if (!has_many_series() || covariance_.size() == 0) return products;
     VectorXd bias = VectorXd::Zero(trend() + 1);
     bias.head(trend()) = mean_bias(edges, covariance_.col(j), *equation.shares, roles_.lags);
     products.with_candidates += bias;
@@ -196,22 +220,62 @@ class SeriesModel {
     return products;
   }
 
+  double price_of_choice(const std::vector<LaggedEdge>& edges) const {
+    const auto crossing = std::count_if(
+        edges.begin(), edges.end(), [](const LaggedEdge& edge) { return edge.from != edge.to; });
+    return choice_price(trend() * (size_ - 1.0), static_cast<double>(crossing), mean_rows());
+  }
+
+  bool can_choose_together() const {
+    return designs_.size() == 1 && trend() <= kMostJointCandidates &&
+           equations_[0].free_rows() >= kJointRowsPerVariable * size_ + trend();
+  }
+
+  void choose_together() {
+    joint_.reset();
+    if (!can_choose_together()) return;
+    const std::optional<Inverse> inverse = invert(covariance_, control_);
+    if (!inverse) return;
+    const VectorXd shares = inverse->matrix.cwiseProduct(covariance_).diagonal().cwiseInverse();
+    if (!(shares.minCoeff() > kLeastJointVariance)) return;
+
+    const int count = trend() + 1;
+    const std::vector<LaggedEdge> edges = tamed_edges();
+    RegressionSystem system{equations_[0].design->candidate_products(), MatrixXd(count, size_),
+                            MatrixXd::Zero(count, size_), inverse->matrix,
+                            equations_[0].free_rows()};
+    StepwiseScore score;
+    for (int j = 0; j < size_; ++j) {
+      system.products.col(j) = unbiased_products(j, edges).with_candidates;
+      const Regression& fit = equations_[j].fit;
+      for (Eigen::Index place = 0; place < fit.slopes.size(); ++place) {
+        system.slopes(fit.predictors[place], j) = fit.slopes[place];
+      }
+      for (int lag = 0; lag < roles_.lags; ++lag)
+        score.forced.push_back(j * count + lag * size_ + j);
+    }
+    const double for_choice = price_of_choice(edges);
+    score.price = [&](int k, std::size_t) {
+      return equations_[k / count].price(k % count, for_choice);
+    };
+    score.most_predictors = system.products.size();
+    joint_ = choose_jointly(system, score, control_);
+  }
+
   /// Returns the largest change of a slope; infinity if other predictors were chosen.
   double choose_all() {
     const std::vector<LaggedEdge> edges = tamed_edges();
-    const auto crossing = std::count_if(edges.begin(), edges.end(),
-                                        [](const LaggedEdge& edge) { return edge.from != edge.to; });
-    const double for_choice = choice_price(trend() * (size_ - 1.0), static_cast<double>(crossing));
+    const double for_choice = price_of_choice(edges);
     double change = 0;
     for (int j = 0; j < size_; ++j) {
       control_.check();
       Equation& equation = equations_[j];
-      const double price = std::log(equation.free_rows()) + for_choice;
       StepwiseScore score;
       score.rows = equation.free_rows() - roles_.lags - 1;
-      score.price = [&](int k, std::size_t) { return price * equation.inflation_of(k); };
+      score.price = [&](int k, std::size_t) { return equation.price(k, for_choice); };
       for (int lag = 0; lag < roles_.lags; ++lag) score.forced.push_back(lag * size_ + j);
       score.most_predictors = roles_.lags + static_cast<std::size_t>(score.rows / kFewestSpareRows);
+      if (joint_) score.forced = joint_->predictors[j], score.most_predictors = 0;
       Regression fit = choose_predictors(equation.design->candidate_products(),
                                          unbiased_products(j, edges), score);
       if (fit.predictors != equation.fit.predictors) {
@@ -246,7 +310,7 @@ class SeriesModel {
   }
 
   void read_residuals() {
-    const Eigen::Index kept = has_many_series() ? size_ : 0;
+    const Eigen::Index kept = has_many_series() || can_choose_together() ? size_ : 0;
     MatrixXd errors(candidates_.rows(), kept);
     MatrixXd noise(candidates_.rows(), kept);
     for (int j = 0; j < size_; ++j) {
@@ -287,13 +351,15 @@ class SeriesModel {
       const Equation& equation = equations_[edge.to];
       const std::vector<int>& chosen = equation.fit.predictors;
       const int k = (edge.lag - 1) * size_ + edge.from;
-      const double gain = equation.fit.gain(std::find(chosen.begin(), chosen.end(), k) - chosen.begin(),
-                                            equation.free_rows() - roles_.lags - 1);
+      const auto place = std::find(chosen.begin(), chosen.end(), k) - chosen.begin();
+      const double gain = joint_ ? joint_->gains[edge.to][place]
+                                 : equation.fit.gain(place, equation.free_rows() - roles_.lags - 1);
       own.emplace_back(gain / equation.inflation_of(k) - std::log(equation.free_rows()), edge);
     }
-    std::sort(own.begin(), own.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::sort(own.begin(), own.end(),
+              [](const auto& a, const auto& b) { return a.first > b.first; });
     for (std::size_t i = 0; i < own.size(); ++i) {
-      if (own[i].first <= choice_price(trend(), static_cast<double>(i))) break;
+      if (own[i].first <= choice_price(trend(), static_cast<double>(i), mean_rows())) break;
       edges.push_back(own[i].second);
     }
     return edges;
@@ -336,7 +402,8 @@ class SeriesModel {
   std::vector<double> units_;
   std::map<std::vector<bool>, LagDesign> designs_;
   std::map<const LagDesign*, std::vector<double>> shares_;
-  MatrixXd covariance_;  // Of the errors; empty for one series, and at first.
+  MatrixXd covariance_;  // Of the errors; empty until it is needed and known.
+  std::optional<JointChoice> joint_;
 };
 
 }  // namespace

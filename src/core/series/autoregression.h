@@ -33,11 +33,12 @@ struct Autoregression {
 /// Regresses each column on its own earlier values, a mean for each series, `given` at the same and
 /// earlier times, and those of a trend and the others' earlier values that lower the score
 ///
-///   n log(residual sum of squares) + k log n + 2 log choose(m, k)
+///   n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)
 ///
 /// where k of the m possible edges are in the whole model. An edge whose sandwich variance is above
-/// its classical one costs so many times more. A column's own lag is an edge if it would pay the same
-/// kind of price. Several series are corrected for the bias that mean_bias.h describes.
+/// its classical one costs so many times more. A column's own lag is an edge if it would pay the
+/// same kind of price. The regressions of a few complete variables are chosen together; see
+/// joint_choice.h. Several series are corrected for the bias that mean_bias.h describes.
 ///
 /// Throws the Failure "short_series", "constant_series" or "predictable", with every such column.
 Autoregression autoregress(const Table& table, const Table& given, AutoregressionOptions options,

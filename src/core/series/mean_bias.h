@@ -2,8 +2,8 @@
 
 // A series' own mean holds its later values, so once that mean is taken off, an earlier value is
 // correlated with the error (Nickell 1981). The bias does not shrink with the number of series.
-// Its expected size follows from the model and is taken out of the normal equations, as in Breitung,
-// Kripfganz and Hayakawa (2022):
+// Its expected size follows from the model and is taken out of the normal equations, as in
+// Breitung, Kripfganz and Hayakawa (2022):
 //
 //   -E[sum of w y(t - lag) e(t), both centred] = sum over h >= 0 of c(h + lag) Psi(h) Sigma
 //
@@ -29,8 +29,8 @@ struct LaggedEdge {
 /// c(0), c(1), ... for rows of these weights.
 std::vector<double> pair_shares(const Eigen::VectorXd& mass, const Roles& roles);
 
-/// What to add to the products of one outcome with each variable at lag 1, each at lag 2, and so on.
-/// `covariances` is that outcome's column of Sigma.
+/// What to add to the products of one outcome with each variable at lag 1, each at lag 2, and so
+/// on. `covariances` is that outcome's column of Sigma.
 Eigen::VectorXd mean_bias(const std::vector<LaggedEdge>& edges, const Eigen::VectorXd& covariances,
                           const std::vector<double>& shares, int lags);
 
