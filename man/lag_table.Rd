@@ -23,13 +23,21 @@ before. A lagged edge shows prediction. It is a cause only if nothing left out d
 \section{Method}{
 
 Each variable is regressed on its own last \code{lags} values, on a mean for each series, and on the
-columns of \code{given} at the same and those earlier times. Earlier values of other variables, and a
-straight trend, join it one at a time while they lower the score
-\verb{n log(residual sum of squares) + k log n + 2 log choose(m, k)}, where \code{k} of the \code{m} possible
-lagged edges are in the whole model. An edge whose sandwich variance is above its classical one
-costs that many times more; with 10 series or more, that is its variance between the series. A
-variable's own earlier values are always adjusted for, and listed if they would pay such a price.
-The lagged edges are chosen in this way for \code{\link[=ggm_fit]{ggm_fit()}} and \code{\link[=ggm_prune]{ggm_prune()}} too.
+columns of \code{given} at the same and those earlier times. A straight trend joins them if it lowers
+AIC. Earlier values of other variables are added and dropped one at a time, to lower the score
+\verb{n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)}. Here \code{k} of the \code{m} possible
+lagged edges are in the whole model, and \code{gamma} is 0.5, or \verb{1 - log(n) / (2 log(m))} if that is
+larger. This is so for \code{\link[=ggm_fit]{ggm_fit()}} and \code{\link[=ggm_prune]{ggm_prune()}} too, whatever their options.
+\itemize{
+\item An edge from a variable with autocorrelation \code{r} costs \code{-log(1 - r^2)} more, since random walks
+seem to predict each other by chance (Phillips and Ploberger 1996).
+\item An edge whose sandwich variance is above its classical one costs that many times more. With 10
+series or more, that is its variance between the series.
+\item Up to 50 lagged variables with no scattered missing values, and five rows or more for each
+variable, are scored together by generalised least squares, which finds weaker edges. The slopes
+are those of each variable's own regression.
+\item A variable's own earlier values are always adjusted for, but listed only if they pay their price.
+}
 
 Taking off each series' own mean biases the slopes of short series, however many there are
 (Nickell 1981). With more than one series that bias is removed from the normal equations, as by
@@ -55,10 +63,13 @@ lag_table(fit)
 plot(fit)
 }
 \references{
-Epskamp, Waldorp, Mõttus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
+Epskamp, Waldorp, Mottus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
 time-series data. \emph{Multivariate Behavioral Research} 53, 453--480.
 
 Nickell (1981). Biases in dynamic models with fixed effects. \emph{Econometrica} 49, 1417--1426.
+
+Phillips and Ploberger (1996). An asymptotic theory of Bayesian inference for time series.
+\emph{Econometrica} 64, 381--412.
 
 Breitung, Kripfganz and Hayakawa (2022). Bias-corrected method of moments estimators for dynamic
 panel data models. \emph{Econometrics and Statistics} 24, 116--132.

@@ -1,8 +1,9 @@
 # Rows in time order: the level of the tests, the coverage of the intervals, and false edges.
 #
-#   Rscript bench/studies/time.R [RUNS]
+#   Rscript bench/studies/time.R [RUNS] [PATTERN]
 #
 # The errors of ten series form two chains of four, and two stand alone. No series predicts another.
+# The exp() of a series has other Pearson correlations, so there only the ranks have a known truth.
 
 library(condep)
 options(condep.threads = 1, width = 120)
@@ -76,5 +77,6 @@ measure <- function(data) {
   )
 }
 
+designs <- designs[grepl(c(commandArgs(trailingOnly = TRUE), "", "")[2], names(designs))]
 set.seed(1)
 print(round(t(vapply(designs, function(design) rowMeans(replicate(runs, measure(eval(design)))), numeric(6))), 2))

@@ -37,6 +37,8 @@ constexpr double kJointRowsPerVariable = 5;
 constexpr double kLeastJointVariance = 1e-4;
 // The least weight of the charge for the number of choices (bench/studies/time.R).
 constexpr double kLeastGamma = 0.5;
+// Akaike's. A trend is no edge, and without it any rising series stands in for one.
+constexpr double kTrendPrice = 2;
 
 /// One variable's regression.
 struct Equation {
@@ -44,14 +46,12 @@ struct Equation {
   const std::vector<double>* shares = nullptr;
   VectorXd outcome;  ///< adjusted
   OutcomeProducts products;
+  double log_rows = 0;
   Regression fit;
   /// For the candidates that were ever chosen: sandwich over classical variance, at least 1.
   std::map<int, double> inflation;
 
   double free_rows() const { return design->rows() - design->fixed_degrees() - 1; }
-  double price(int candidate, double for_choice) const {
-    return (std::log(free_rows()) + for_choice) * inflation_of(candidate);
-  }
   double inflation_of(int candidate) const {
     const auto found = inflation.find(candidate);
     return found == inflation.end() ? 1 : found->second;
@@ -157,6 +157,9 @@ class SeriesModel {
                                   static_cast<double>(rows - column.isNaN().count()));
       column *= sd > kPredictedExactly * level ? 1 / sd : 0;
       units_.push_back(options_.ranks ? 1 : sd * span);
+      const double persistence = autocorrelation(values, roles_);
+      for_persistence_.push_back(
+          -std::log(std::max(1 - persistence * persistence, kPredictedExactly)));
       fill_by_forecasts(values, roles_);
       equations_[j].outcome = column;
       for (int lag = 1; lag <= roles_.lags; ++lag) {
@@ -176,6 +179,7 @@ class SeriesModel {
     std::vector<double>& shares = shares_[equation.design];
     if (has_many_series() && shares.empty()) shares = pair_shares(mass, roles_);
     equation.shares = &shares;
+    equation.log_rows = std::log(equation.free_rows());
     equation.outcome = equation.design->adjusted(equation.outcome);
     equation.products = equation.design->outcome_products(equation.outcome);
   }
@@ -226,6 +230,12 @@ class SeriesModel {
     return choice_price(trend() * (size_ - 1.0), static_cast<double>(crossing), mean_rows());
   }
 
+  double price(const Equation& equation, int k, double for_choice) const {
+    if (k == trend()) return kTrendPrice;
+    return (equation.log_rows + for_persistence_[k % size_] + for_choice) *
+           equation.inflation_of(k);
+  }
+
   bool can_choose_together() const {
     return designs_.size() == 1 && trend() <= kMostJointCandidates &&
            equations_[0].free_rows() >= kJointRowsPerVariable * size_ + trend();
@@ -256,7 +266,7 @@ class SeriesModel {
     }
     const double for_choice = price_of_choice(edges);
     score.price = [&](int k, std::size_t) {
-      return equations_[k / count].price(k % count, for_choice);
+      return price(equations_[k / count], k % count, for_choice);
     };
     score.most_predictors = system.products.size();
     joint_ = choose_jointly(system, score, control_);
@@ -272,7 +282,7 @@ class SeriesModel {
       Equation& equation = equations_[j];
       StepwiseScore score;
       score.rows = equation.free_rows() - roles_.lags - 1;
-      score.price = [&](int k, std::size_t) { return equation.price(k, for_choice); };
+      score.price = [&](int k, std::size_t) { return price(equation, k, for_choice); };
       for (int lag = 0; lag < roles_.lags; ++lag) score.forced.push_back(lag * size_ + j);
       score.most_predictors = roles_.lags + static_cast<std::size_t>(score.rows / kFewestSpareRows);
       if (joint_) score.forced = joint_->predictors[j], score.most_predictors = 0;
@@ -354,7 +364,7 @@ class SeriesModel {
       const auto place = std::find(chosen.begin(), chosen.end(), k) - chosen.begin();
       const double gain = joint_ ? joint_->gains[edge.to][place]
                                  : equation.fit.gain(place, equation.free_rows() - roles_.lags - 1);
-      own.emplace_back(gain / equation.inflation_of(k) - std::log(equation.free_rows()), edge);
+      own.emplace_back(gain / equation.inflation_of(k) - equation.log_rows, edge);
     }
     std::sort(own.begin(), own.end(),
               [](const auto& a, const auto& b) { return a.first > b.first; });
@@ -400,6 +410,7 @@ class SeriesModel {
   std::vector<Equation> equations_;
   MatrixXd candidates_;
   std::vector<double> units_;
+  std::vector<double> for_persistence_;
   std::map<std::vector<bool>, LagDesign> designs_;
   std::map<const LagDesign*, std::vector<double>> shares_;
   MatrixXd covariance_;  // Of the errors; empty until it is needed and known.

@@ -1,0 +1,144 @@
+# Rows of y(t) = y(t - 1) %*% slopes + errors, after a start that is thrown away.
+var_rows <- function(rows, slopes, errors = diag(nrow(slopes)), start = 50) {
+  size <- nrow(slopes)
+  values <- matrix(rnorm((rows + start) * size), ncol = size) %*% chol(errors)
+  for (t in 2:nrow(values)) values[t, ] <- values[t, ] + values[t - 1, ] %*% slopes
+  stats::setNames(as.data.frame(values[start + seq_len(rows), ]), letters[seq_len(size)])
+}
+
+# a predicts b, and b and c have correlated errors.
+three_slopes <- rbind(c(0.5, 0.4, 0), c(0, 0.3, 0), c(0, 0, 0.7))
+three_errors <- rbind(c(1, 0, 0), c(0, 1, 0.5), c(0, 0.5, 1))
+three_series <- function(rows = 400) var_rows(rows, three_slopes, three_errors)
+three_edges <- c("a a 1", "a b 1", "b b 1", "c c 1")
+
+diaries <- function(people, days, ...) {
+  do.call(rbind, lapply(seq_len(people), function(id) {
+    values <- var_rows(days, ...)
+    cbind(values + rep(rnorm(ncol(values), sd = 3), each = days), id = id, day = seq_len(days))
+  }))
+}
+lag_names <- function(fit) do.call(paste, lag_table(fit)[c("from", "to", "lag")])
+pair_names <- function(fit) do.call(paste, edge_table(fit)[c("from", "to")])
+
+test_that("slopes and partial correlations are those of lm() on the chosen terms", {
+  set.seed(1)
+  data <- three_series()
+  fit <- ggm_fit(dep_data(data, time = TRUE))
+  expect_identical(lag_names(fit), three_edges)
+  z <- as.data.frame(scale(data))
+  now <- z[-1, ]
+  before <- cbind(z[-400, ], time = 1:399)
+  models <- Map(now, list("a", c("a", "b"), "c"), f = function(y, terms) {
+    both <- list(lm(y ~ ., before[terms]), lm(y ~ ., before[c(terms, "time")]))
+    both[[which.min(vapply(both, AIC, 0))]]
+  })
+  slopes <- c(coef(models$a)["a"], coef(models$b)[c("a", "b")], coef(models$c)["c"])
+  expect_equal(lag_table(fit)$estimate, unname(slopes))
+  expect_equal(fitted(fit), cor(sapply(models, residuals)))
+})
+
+test_that("unrelated random walks get about one edge or none", {
+  set.seed(1)
+  counts <- replicate(20, {
+    fit <- ggm_select(ts(apply(matrix(rnorm(5000, mean = sample(c(0, 0.3), 1)), 500), 2, cumsum)))
+    c(nrow(edge_table(fit)), sum(lag_table(fit)$from != lag_table(fit)$to), nrow(lag_table(fit)))
+  })
+  expect_lt(mean(counts[1, ] + counts[2, ]), 1)
+  expect_true(all(counts[3, ] - counts[2, ] == 10))
+})
+
+test_that("ranks neither distort random walks nor miss a skewed series", {
+  set.seed(1)
+  walks <- var_rows(2000, diag(3), three_errors) + 0.2 * (1:2000)
+  skewed <- exp(var_rows(2000, diag(0.8, 3), three_errors))
+  for (data in list(walks, skewed)) {
+    expect_equal(partial_cor(ts(data), cor = "normal_scores")["b", "c"], 0.5, tolerance = 0.08)
+  }
+})
+
+test_that("the means of short series do not bias the slopes", {
+  set.seed(1)
+  data <- diaries(1500, 6, diag(c(0, 0.6, 0.3)), three_errors, start = 15)
+  fit <- ggm_select(dep_data(data, cluster = "id", time = "day"), cor = "pearson")
+  # Without the correction these are near -0.2, 0.25 and 0.03.
+  expect_identical(lag_names(fit), c("b b 1", "c c 1"))
+  expect_lt(max(abs(lag_table(fit)$estimate - c(0.6, 0.3))), 0.04)
+  expect_identical(pair_names(fit), "b c")
+})
+
+test_that("diaries may have gaps, holes and any order of rows and columns, in any units", {
+  set.seed(1)
+  data <- diaries(40, 40, three_slopes, three_errors)[runif(1600) > 0.15, ]
+  for (holes in c(0, 60)) {
+    data$a[sample(nrow(data), holes)] <- NA
+    fit <- ggm_select(dep_data(data, cluster = "id", time = "day"))
+    expect_identical(lag_names(fit), three_edges)
+    expect_identical(pair_names(fit), "b c")
+    mixed <- transform(data, a = a * 1e-9, b = b + 1e6, c = c * 1e9)[sample(nrow(data)), 5:1]
+    other <- ggm_select(dep_data(mixed, cluster = "id", time = "day"))
+    expect_equal(lag_table(other)$estimate[match(three_edges, lag_names(other))], lag_table(fit)$estimate, tolerance = 1e-5)
+    expect_equal(edge_table(other)$pcor, edge_table(fit)$pcor, tolerance = 1e-5)
+  }
+})
+
+test_that("a second lag is found, and a fit without it asks for more", {
+  set.seed(1)
+  data <- data.frame(a = c(arima.sim(list(ar = c(1.2, -0.6)), 500)), b = rnorm(500))
+  data$b[-(1:2)] <- data$b[-(1:2)] + 0.5 * data$a[1:498]
+  fit <- ggm_select(dep_data(data, time = TRUE, lags = 2))
+  expect_identical(lag_names(fit), c("a a 1", "a a 2", "a b 2"))
+  expect_no_match(describe_fit(fit), "Raise `lags`")
+  expect_match(describe_fit(ggm_select(ts(data))), "Raise `lags`", all = FALSE)
+})
+
+test_that("given takes out a common driver and a season, with their after-effects", {
+  set.seed(1)
+  weather <- rnorm(600)
+  weekday <- factor(1:600 %% 7)
+  driven <- function() c(stats::filter(rnorm(600) + weather + 3 * (weekday == 0), 0.6, "recursive"))
+  data <- data.frame(a = driven(), b = driven())
+  expect_identical(pair_names(ggm_select(ts(data))), "a b")
+  fit <- ggm_select(dep_data(cbind(data, weather, weekday), time = TRUE), given = c("weather", "weekday"))
+  expect_identical(pair_names(fit), character())
+  expect_identical(lag_names(fit), c("a a 1", "b b 1"))
+})
+
+test_that("weights decide whose slopes count", {
+  set.seed(1)
+  data <- rbind(diaries(12, 100, diag(0.7, 2)), transform(diaries(12, 100, diag(-0.5, 2)), id = id + 12))
+  data$w <- ifelse(data$id <= 12, 1000, 1)
+  fit <- ggm_fit(dep_data(data, weights = "w", cluster = "id", time = "day"))
+  expect_equal(lag_table(fit)$estimate, c(0.7, 0.7), tolerance = 0.08)
+})
+
+test_that("a bootstrap of random walks calls no edge stable", {
+  set.seed(1)
+  fit <- ggm_select(ts(apply(matrix(rnorm(3000), 500), 2, cumsum)))
+  expect_lt(max(edge_table(ggm_bootstrap(fit, 100))$inclusion, 0), 0.6)
+})
+
+test_that("series that cannot be fitted are refused by name", {
+  set.seed(1)
+  data <- diaries(12, 10, three_slopes)
+  declare <- function(data) dep_data(data, cluster = "id", time = "day")
+  expect_error(ggm_select(declare(transform(data, age = id / 10))), "age", class = "condep_error_constant_column")
+  expect_error(ggm_fit(declare(transform(data, week = day / 7))), "week", class = "condep_error_predictable")
+  expect_error(ggm_select(declare(transform(data, e = NA_real_))), '"e"', class = "condep_error_too_few_rows")
+  expect_error(ggm_select(declare(data[data$day < 3, ])), class = "condep_error_too_few_rows")
+  expect_error(ggm_select(dep_data(data[1:3], time = TRUE, lags = 500)), class = "condep_error_too_few_rows")
+  expect_error(ggm_select(declare(data), cor = "polychoric"), class = "condep_error_role_refused")
+  expect_error(lag_table(ggm_fit(video_cor, n = 63)), class = "condep_error_no_time")
+})
+
+test_that("a fit prints and plots both of its parts", {
+  set.seed(1)
+  fit <- ggm_select(dep_data(three_series(), time = TRUE))
+  expect_snapshot(fit)
+  expect_output(print(summary(fit)), "Lagged edges")
+  withr::local_pdf(NULL)
+  expect_identical(rownames(plot(fit)), c("a", "b", "c"))
+  expect_identical(par("mfrow"), c(1L, 1L))
+  expect_identical(rownames(plot(fit, which = "lagged")), c("a", "b", "c"))
+  expect_error(plot(ggm_fit(video_cor, n = 63), which = "lagged"), class = "condep_error_no_time")
+})
