@@ -45,6 +45,7 @@ reference:
       - dag_relatives
       - dag_separators
       - dag_adjust
+      - dag_instruments
       - dag_implied
       - dag_equivalent
       - dag_moral

@@ -1,82 +1,139 @@
 #' How large the effects in a DAG are
 #'
-#' Estimates by how much `y` changes when `x` is raised by one unit: in all, directly, and along
-#' each directed path. Every link is taken to be linear, and the diagram to be right; [dag_test()]
-#' checks it.
+#' Estimates by how much `y` changes, on average, when `x` is changed: in all, directly, and along
+#' each directed path. The diagram is taken to be right; [dag_test()] checks it.
 #'
-#' The row `"adjusted"` is the slope of `x` in a regression of `y` on `x` and a valid adjustment
-#' set, the optimal one where there is one, with the standard error and interval of [lm()]. It holds
-#' even if the diagram misses some edges, such as one between two mediators.
+#' `x` may be a number, or have two levels or several. The effect is that of one unit more, as the
+#' slope averaged over the rows, or of each level against the first. `y` is a number or has two
+#' levels; its effects are then changes in the chance of the second. An ordered factor as `y` counts
+#' as 1, 2, ....
 #'
-#' The other rows come from the diagram's coefficients. A path's effect is their product, and the
-#' total is the sum over all paths, listed or not. Standard errors are by the delta method under
-#' maximum likelihood, as lavaan gives them with `information = "observed"`, and intervals are
-#' normal, so they need some dozens of rows.
+#' @section The rows of the result:
+#' * `"adjusted"` is the average causal effect, given a valid adjustment set. It holds even if the
+#'   diagram misses some edges, such as one between two mediators.
+#' * `"direct"` is the natural direct effect: `x` changes, and the mediators stay as they would have
+#'   been without the change. `"indirect"` is the rest, and `"total"` their sum. They rest on every
+#'   edge of the diagram, so a total far from the adjusted effect points to a missing edge.
+#' * A `"path"` has the product of its edges' slopes, averaged over the rows. The sums cover every
+#'   path, listed or not. Paths are left out where `x` or a mediator has several categories.
+#' * `"crude"` is the plain difference or straight slope, adjusted for nothing.
+#' * `"risk_ratio"`, for a `y` of two levels, is the adjusted chance with the exposure over that
+#'   without. Its interval and p-value come from the log scale.
+#' * `"instrumental"` appears where no adjustment set exists but [dag_instruments()] finds an
+#'   instrument. It is two-stage least squares with all that are valid together, and takes the
+#'   effect to be the same in every row. A first-stage F below 10 gives a warning.
 #'
-#' With latent nodes or bidirected edges, each coefficient is estimated given a set that removes its
-#' confounding. An effect for which no such regressions exist is `NA`, and printing names the edges
-#' at fault. Instrumental variables are not used.
+#' An effect that the diagram does not identify, or the data cannot support, is `NA`, and printing
+#' says why.
 #'
-#' Only the columns that the regressions need are read, and rows with a missing value in any of them
-#' are left out, with a message. A covariate may be a category; `x`, `y` and the mediators must be
-#' numbers, ordered factors or have two values, which count as 1, 2, ... in the order of their
-#' levels. A selected node needs no column.
+#' @section The two models:
+#' The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
+#' covariates that `x` or `y` calls for, as [dep_test()] does. Score tests then decide whether the
+#' effect bends, or varies with a covariate or with the chance of exposure. If the effect of a level
+#' varies, or `y` has two levels, its average gets the inverse-probability correction (AIPW). Where
+#' straight lines suffice, the estimate is that of [lm()]. Standard errors come from each row's
+#' influence, so they allow for unequal variances. They do not allow for the choice of terms: an
+#' interaction that is too faint to be found can make an interval cover less often than it says.
+#'
+#' The linear model has straight lines and no interactions, and takes an ordered factor for the
+#' numbers 1, 2, .... The adjusted row is that of [lm()]. The parts have the standard errors of
+#' maximum likelihood, as lavaan gives them with `information = "observed"`.
+#'
+#' @section Overlap:
+#' Two levels can be compared only where both occur. A row lacks overlap if, given its covariates,
+#' either level has under a twentieth of its overall chance. Printing mentions such rows from 2% on,
+#' and above 10% there is a warning. Above 75% the flexible model gives no estimate.
+#'
+#' @section Hidden confounding:
+#' The robustness value is the share of what the covariates leave of both `x` and `y` that a hidden
+#' confounder must explain to bring the adjusted effect to 0 (Cinelli and Hazlett 2020). Printing
+#' gives it, and also the share that makes the interval reach 0.
+#'
+#' @section Columns and rows:
+#' Each estimate uses the rows that have the columns it needs; `n` counts them. The adjustment set
+#' is the optimal one, unless that lacks a column or another valid set has 5% more complete rows.
+#' If a mediator's missing values cost the parts some rows, the flexible total is the adjusted
+#' effect. A selected node needs no column.
+#'
+#' All the roles of [dep_data()] are honoured. With weights or clusters the linear model has the
+#' standard errors of `survey::svyglm()` and `sandwich::vcovCL()`. With `time`, every row of the
+#' result is the effect at the same time, given the earlier values of its columns and a mean for
+#' each series.
 #'
 #' @inheritParams dag_implied
-#' @param data A data frame or matrix with a column for each node that is needed.
+#' @param data A data frame, a matrix or the result of [dep_data()], with a column for each node
+#'   that is needed.
 #' @param x,y The names of the cause and the outcome. `NULL` stands for those that the DAG marks.
 #' @param conf_level The level of the confidence intervals.
 #' @param max_paths The most paths to list, shortest first. No estimate depends on it.
-#' @returns A data frame with the columns `type` (`"adjusted"`, `"total"`, `"direct"`, `"indirect"`
-#'   or `"path"`), `path`, `estimate`, `std_error`, `conf_low` and `conf_high`, in the units of the
-#'   data. Its attributes are `adjusted_for`, `n`, and `complete`: whether every path is listed.
-#'   `tidy()` gives it with broom's names and takes `conf.int` and `conf.level`. `coef()` and
-#'   `confint()` work as for a model.
+#' @param model Whether to fit curves and interactions where the data call for them, or straight
+#'   lines only.
+#' @param adjust The nodes to adjust for, in place of the set that would be chosen. A set that is
+#'   not valid is an error.
+#' @param by The name of a column. Every effect is then estimated within each of its values. It must
+#'   not be affected by `x`, which is checked if it is a node.
+#' @returns A data frame with the columns `type`, `path`, `estimate`, `std_error`, `conf_low`,
+#'   `conf_high`, `contrast` (`"+1"`, or such as `"b vs a"`), `p_value`, `n`, `df` (of the t
+#'   distribution) and, if asked for, `by`. Its attributes are `adjusted_for`, `n`, `complete`
+#'   (whether every path is listed) and `sensitivity`, a table with the `partial_r2`,
+#'   `robustness_value` and `robustness_interval` of each adjusted effect. `tidy()` gives the result
+#'   with broom's names and takes `conf.int` and `conf.level`. `coef()` and `confint()` work as for
+#'   a model.
 #' @references
-#' Wright, S. (1934). The method of path coefficients. *Annals of Mathematical Statistics*, 5,
-#' 161-215.
+#' Robins, J. M., Rotnitzky, A. and Zhao, L. P. (1994). Estimation of regression coefficients when
+#' some regressors are not always observed. *Journal of the American Statistical Association*, 89,
+#' 846-866.
 #'
-#' Pearl, J. (2009). *Causality*, 2nd edition, section 5.3. Cambridge University Press.
+#' Pearl, J. (2009). *Causality*, 2nd edition, sections 4.5 and 5.3. Cambridge University Press.
+#'
+#' Cinelli, C. and Hazlett, C. (2020). Making sense of sensitivity: extending omitted variable bias.
+#' *Journal of the Royal Statistical Society, Series B*, 82, 39-67.
 #' @examples
+#' dag_effects("Gender -> Dept -> Admit; Gender -> Admit", UCBAdmissions, "Gender", "Admit")
+#'
 #' dag <- as_dag("cyl -> {wt hp}; wt -> {hp mpg}; hp -> mpg; cyl -> mpg")
-#' dag_effects(dag, mtcars, "wt", "mpg")
+#' dag_effects(dag, mtcars, "wt", "mpg", model = "linear")
+#'
+#' dag_effects("supp -> len <- dose", ToothGrowth, "supp", "len", by = "dose")
 #' @export
 dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_paths = 100,
-                        threads = NULL) {
+                        threads = NULL, model = c("flexible", "linear"), adjust = NULL,
+                        by = NULL) {
+  call <- environment()
   dag <- unclass(read_dag(dag))
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
   max_paths <- check_list_length(max_paths)
+  model <- check_choice(model, c("flexible", "linear"))
   control <- run_control(threads)
   ends <- effect_ends(dag, x, y)
-  plan <- dag_value(plan_effect_cpp(dag, ends, control))
-  causal <- union(ends, plan$identified)
-  table <- regression_table(dag, data, union(causal, plan$regressors), causal)
-  found <- effects_cpp(dag, ends, table, table$owners, max_paths, control)
-  if (is_failure(found)) abort_regression(found, table, dag)
-
-  paths <- found$paths
-  type <- c("adjusted", "total", "direct", "indirect", rep("path", length(paths)))
-  margin <- effect_margins(type, found$std_error, found$df, conf_level)
-  adjusted_for <- if (length(plan$adjusting) > 0L) {
-    dag$nodes[plan$adjusting[!plan$adjusting %in% c(ends[1], dag$selected)]]
+  selected <- dag$selected
+  source <- as_source(data, call)
+  if (!is.null(by)) {
+    by <- check_string(by)
+    match_names(by, column_names(source$data), "by", "column")
+    dag$selected <- sort(union(selected, subgroup_node(dag, ends, by)))
   }
-  effects <- new_table(
-    list(
-      type = type, path = c(adjustment_text(adjusted_for), NA, NA, NA, paths),
-      estimate = found$estimate, std_error = found$std_error,
-      conf_low = found$estimate - margin, conf_high = found$estimate + margin
-    ),
-    "condep_effects"
-  )
-  attributes(effects) <- c(attributes(effects), list(
-    adjusted_for = adjusted_for, n = table$rows, complete = found$complete,
-    about = list(
-      x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], conf_level = conf_level,
-      left_out = nrow(data) - table$rows, listed = length(paths), contrasts = table$contrasts,
-      unidentified = matrix(dag$nodes[plan$unidentified], 2L), selected = dag$nodes[dag$selected],
-      df = found$df, format = result_format
+  if (!is.null(adjust)) adjust <- checked_adjustment(dag, ends, adjust)
+
+  plan <- effect_plan(dag, ends, source, adjust, control)
+  table <- effect_table(plan, data, source, by)
+  check_effect_columns(table, ends, model == "flexible")
+  groups <- if (!is.null(by)) subgroups(table, by)
+  found <- lapply(groups$values %||% 0, function(value) {
+    found <- effects_cpp(
+      plan$dag, ends, table, table$owners, plan$set, model == "flexible", groups$owner %||% 0L,
+      value, max_paths, control
     )
-  ))
+    if (is_failure(found)) abort_regression(found, table, dag, call)
+    found
+  })
+  needed <- c(ends, plan$set %||% unlist(plan$instrumental), groups$owner)
+  about <- list(
+    x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], by = by, model = model, conf_level = conf_level,
+    left_out = inform_left_out(table, needed), selected = dag$nodes[selected]
+  )
+  effects <- new_effects(found, groups$labels, plan, table, about)
+  warn_of_effects(effects)
   effects
 }
 
@@ -96,134 +153,41 @@ effect_ends <- function(dag, x, y, call = parent.frame()) {
   ends
 }
 
-adjustment_text <- function(set) {
-  if (is.null(set)) {
-    NA_character_
-  } else if (length(set) == 0L) {
-    "no adjustment needed"
-  } else {
-    paste("adjusted for", toString(set))
+# The node of the column `by`, if it is one.
+subgroup_node <- function(dag, ends, by, call = parent.frame()) {
+  node <- match_nodes(dag, by)
+  if (is.na(node)) {
+    return(NULL)
   }
-}
-
-# The adjusted row has the interval of lm(), on `df` degrees of freedom; the others are normal.
-effect_margins <- function(type, std_error, df, level) {
-  stats::qt((1 + level) / 2, ifelse(type == "adjusted" & !is.na(df), df, Inf)) * std_error
-}
-
-# Format 1 did not store the degrees of freedom, but its interval shows them.
-adjusted_df <- function(x, about) {
-  row <- match("adjusted", x$type)
-  quantile <- (x$conf_high[row] - x$conf_low[row]) / (2 * x$std_error[row])
-  if (!is.null(about[["df"]]) || !is.finite(quantile)) {
-    return(about[["df"]] %||% NA)
+  affected <- dag_value(relatives_cpp(dag, ends[1], "descendants", run_control(NULL, call)), call)
+  problem <- if (node %in% ends) {
+    "is the cause or the outcome"
+  } else if (node %in% affected) {
+    "is affected by the cause"
+  } else if (node %in% dag$latent) {
+    "is latent"
   }
-  miss <- function(df) abs(stats::qt((1 + about$conf_level) / 2, df) - quantile)
-  # No regression has more columns than a correlation matrix may.
-  candidates <- seq(max(attr(x, "n") - limits$variables$most - 1, 1), attr(x, "n"))
-  candidates[which.min(miss(candidates))]
-}
-
-effect_terms <- function(x) as.character(ifelse(x$type == "path", x$path, x$type))
-
-#' @export
-coef.condep_effects <- function(object, ...) {
-  check_dots_empty(...)
-  stats::setNames(c(object$estimate), effect_terms(object))
-}
-
-#' @export
-confint.condep_effects <- function(object, parm, level = 0.95, ...) {
-  check_dots_empty(...)
-  level <- check_number(level, 0, 1, open = TRUE)
-  df <- adjusted_df(object, table_about(object, "about"))
-  margin <- effect_margins(object$type, object$std_error, df, level)
-  bounds <- cbind(object$estimate - margin, object$estimate + margin)
-  percents <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3)
-  dimnames(bounds) <- list(effect_terms(object), paste(percents, "%"))
-  if (missing(parm)) {
-    return(bounds)
-  }
-  is_position <- is.numeric(parm) && all(parm %in% seq_len(nrow(bounds)))
-  rows <- if (is_position) parm else match_names(parm, rownames(bounds), noun = "effect")
-  bounds[rows, , drop = FALSE]
-}
-
-#' @export
-tidy.condep_effects <- function(x, conf.int = TRUE, # nolint: object_name_linter.
-                                conf.level = NULL, ...) { # nolint: object_name_linter.
-  check_dots_empty(...)
-  columns <- list(
-    term = effect_terms(x), type = c(x$type), estimate = c(x$estimate), std.error = c(x$std_error)
-  )
-  if (check_flag(conf.int)) {
-    level <- conf.level %||% table_about(x, "about")$conf_level
-    bounds <- unname(stats::confint(x, level = check_number(level, 0, 1, TRUE, "conf.level")))
-    columns[c("conf.low", "conf.high")] <- list(bounds[, 1], bounds[, 2])
-  }
-  new_table(columns)
-}
-
-#' @export
-report_blocks.condep_effects <- function(x, ...) {
-  about <- table_about(x, "about")
-  is_adjusted <- x$type == "adjusted"
-  has_path <- about$listed > 0L || !attr(x, "complete")
-  rows <- new_table(list(
-    effect = ifelse(x$type == "path", short_path(x$path), x$type), estimate = x$estimate,
-    std_error = x$std_error, conf_low = x$conf_low, conf_high = x$conf_high
-  ))
-  list(
-    block_title(
-      paste0("Effect of ", about$x, " on ", about$y, ", from ", count_of(attr(x, "n"), "row"))
-    ),
-    block_text(c(
-      if (!has_path) no_path_sentence(about),
-      if (any(is_adjusted) && (has_path || !anyNA(x$estimate[is_adjusted]))) {
-        adjusted_sentence(x[which.max(is_adjusted), ], about)
-      }
-    )),
-    block_table(rows),
-    block_text(c(
-      about$contrasts,
-      unidentified_note(about$unidentified, anyNA(x$estimate[!is_adjusted])),
-      if (!attr(x, "complete")) {
-        paste(cut_note(about$listed, "path", "max_paths"), "The sums cover every path.")
-      },
-      if (about$left_out > 0L) {
-        paste0("Left out for missing values: ", count_of(about$left_out, "row"), ".")
-      },
-      selected_note(about$selected)
-    ))
-  )
-}
-
-no_path_sentence <- function(about) {
-  paste0(
-    "The diagram has no directed path from ", about$x, " to ", about$y,
-    ", so it takes the effect to be 0."
-  )
-}
-
-adjusted_sentence <- function(row, about) {
-  if (is.na(row$estimate)) {
-    return("No set of measured nodes removes the bias, so adjustment gives no estimate.")
-  }
-  set <- attr(row, "adjusted_for")
-  sprintf(
-    "%s, one unit more of %s changes %s by %s (%s interval %s to %s).",
-    if (length(set) > 0L) paste("Adjusted for", list_names(set)) else "With no need to adjust",
-    about$x, about$y, format_number(row$estimate), format_percent(about$conf_level),
-    format_number(row$conf_low), format_number(row$conf_high)
-  )
-}
-
-unidentified_note <- function(edges, has_missing) {
-  if (has_missing) {
-    paste0(
-      "NA marks an effect that is not identified by regression: a latent or selected node, or ",
-      "hidden confounding, leaves no way to estimate ",
-      list_names(paste(edges[1, ], "->", edges[2, ])), "."
+  if (!is.null(problem)) {
+    abort_input(
+      c("{.val {by}} {problem}, so it cannot be {.arg by}.",
+        i = "Name a column whose values were settled before {.val {dag$nodes[ends[1]]}}."),
+      class = "argument", call = call
     )
   }
+  node
+}
+
+checked_adjustment <- function(dag, ends, adjust, call = parent.frame()) {
+  question <- as_question(
+    dag, dag$nodes[ends[1]], dag$nodes[ends[2]], adjust, c("x", "y", "adjust"), call
+  )
+  fault <- adjustment_fault(dag, question, "total", call)
+  if (!is.null(fault)) {
+    abort_input(
+      c("{.arg adjust} is not a valid adjustment set.", x = "{fault}",
+        i = "{.fn dag_adjust} lists the valid sets."),
+      class = "invalid_adjustment", call = call
+    )
+  }
+  sort(setdiff(question$given, dag$selected))
 }

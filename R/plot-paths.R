@@ -1,7 +1,7 @@
 #' Draw effects and path weights
 #'
 #' A row for each effect of [dag_effects()], with its interval, or for each path of
-#' [ggm_explain()].
+#' [ggm_explain()]. Risk ratios are drawn if they are the only rows: select them first.
 #'
 #' @param x The result of [dag_effects()] or [ggm_explain()].
 #' @param ... Not used.
@@ -16,14 +16,26 @@
 #' @export
 plot.condep_effects <- function(x, ..., main = NULL) {
   check_dots_empty(...)
-  about <- attr(x, "about")
+  about <- table_about(x, "about")
+  rows <- shown_effects(x, about)
+  # A ratio has another scale, so it is drawn only alone.
+  is_ratio <- nrow(x) > 0L && all(x$type == "risk_ratio")
+  shown <- x[rows[is_ratio | x$type[rows] != "risk_ratio"], ]
+  step <- about$levels$contrast
+  quantity <- paste0(
+    if (is_ratio) "Risk ratio" else if (is.null(about$event)) "Effect" else "Risk difference",
+    if (length(step) == 0L) " of one unit" else if (length(step) == 1L) paste(" of", step)
+  )
   draw_intervals(
-    ifelse(x$type == "path", short_path(x$path), x$type), x$estimate, x$conf_low, x$conf_high,
-    xlab = paste("Effect of one unit, with", format_percent(about$conf_level), "interval"),
-    main = main %||% paste("Effect of", about$x, "on", about$y),
+    effect_terms(shown, about, short_path(shown$path)), shown$estimate, shown$conf_low,
+    shown$conf_high, colour = condep_colours[ifelse(shown$type == "crude", "grey", "blue")],
+    filled = shown$type %in% c("adjusted", "instrumental", "risk_ratio"),
+    reference = as.double(is_ratio),
+    xlab = paste0(quantity, ", with ", format_percent(about$conf_level), " interval"),
+    main = main %||% paste("Effect of", about$x, "on", outcome_words(about)),
     note = c(
-      if (anyNA(x$estimate)) "An empty row has no estimate; print the result to see why.",
-      if (!attr(x, "complete")) "Not every path is listed."
+      if (anyNA(shown$estimate)) "An empty row has no estimate; print the result to see why.",
+      if (!attr(x, "complete") && any(x$type == "path")) "Not every path is listed."
     )
   )
   invisible(x)

@@ -32,7 +32,9 @@ results <- list(
   `case-drop` = ggm_bootstrap(selected, times = 40, type = "case_drop"),
   explanation = dag_explain("x -> m -> y; x <-> y", "x", "y", "m", paths = "biasing"),
   alternatives = dag_alternatives("a -> b -> c"),
-  effects = dag_effects("cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg")
+  effects = dag_effects(
+    "cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg", model = "linear"
+  )
 )
 for (name in names(results)) {
   saveRDS(results[[name]], file.path(folder, paste0(name, ".rds")), compress = "xz")

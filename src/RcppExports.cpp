@@ -634,18 +634,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// instruments_cpp
+SEXP instruments_cpp(SEXP dag, int x, int y, SEXP control);
+RcppExport SEXP _condep_instruments_cpp(SEXP dagSEXP, SEXP xSEXP, SEXP ySEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< int >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(instruments_cpp(dag, x, y, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // effects_cpp
-SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SEXP control);
-RcppExport SEXP _condep_effects_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP tableSEXP, SEXP ownersSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, SEXP adjusting, bool flexible, int by, double level, int max_paths, SEXP control);
+RcppExport SEXP _condep_effects_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP tableSEXP, SEXP ownersSEXP, SEXP adjustingSEXP, SEXP flexibleSEXP, SEXP bySEXP, SEXP levelSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
     Rcpp::traits::input_parameter< SEXP >::type ends(endsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type adjusting(adjustingSEXP);
+    Rcpp::traits::input_parameter< bool >::type flexible(flexibleSEXP);
+    Rcpp::traits::input_parameter< int >::type by(bySEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(effects_cpp(dag, ends, table, owners, max_paths, control));
+    rcpp_result_gen = Rcpp::wrap(effects_cpp(dag, ends, table, owners, adjusting, flexible, by, level, max_paths, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -787,7 +804,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},
     {"_condep_join_runs_cpp", (DL_FUNC) &_condep_join_runs_cpp, 4},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
-    {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 6},
+    {"_condep_instruments_cpp", (DL_FUNC) &_condep_instruments_cpp, 4},
+    {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 10},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},

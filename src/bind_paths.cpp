@@ -20,6 +20,11 @@ EffectPlan plan_of(const DagView& dag, SEXP ends, Control& control) {
                      dag.marked("selected"), control);
 }
 
+SEXP instruments_to_r(const InstrumentSet& set) {
+  return named_list({{"instruments", SEXP{wrap_positions(set.instruments)}},
+                     {"given", SEXP{wrap_positions(set.given)}}});
+}
+
 Rcpp::IntegerVector path_lengths(const PathList& list) {
   Rcpp::IntegerVector lengths = new_vector<INTSXP>(list.paths.size());
   for (std::size_t i = 0; i < list.paths.size(); ++i) lengths[i] = list.paths[i].nodes.size();
@@ -91,62 +96,64 @@ SEXP join_runs_cpp(SEXP words, Rcpp::IntegerVector lengths, std::string separato
   });
 }
 
-// For the effect of ends[1] on ends[2]: both ends of each edge with a slope and without, the nodes
-// that any regression uses, and those in the regression that gives the total.
+// For the effect of ends[1] on ends[2]: both ends of each edge without a slope, and the fields of
+// an EffectPlan that decide which columns are read.
 // [[Rcpp::export(rng = false)]]
 SEXP plan_effect_cpp(SEXP dag, SEXP ends, SEXP control) {
   return run(control, [&](Control& c) {
-    const DagView view(dag, c);
-    const EffectPlan plan = plan_of(view, ends, c);
-    NodeSet identified;
+    const EffectPlan plan = plan_of(DagView(dag, c), ends, c);
     NodeSet unidentified;
     for (const Slope& edge : plan.edges) {
-      NodeSet& list = edge.regression == Slope::kUnidentified ? unidentified : identified;
-      list.insert(list.end(), {edge.from, edge.to});
-    }
-    NodeFlags used(view.graph().size());
-    for (const Regression& regression : plan.regressions) {
-      for (const int node : regression.regressors) used[node] = true;
+      if (edge.regression != Slope::kUnidentified) continue;
+      unidentified.insert(unidentified.end(), {edge.from, edge.to});
     }
     const int total = plan.total.regression;
     const NodeSet adjusting =
         total == Slope::kUnidentified ? NodeSet{} : plan.regressions[total].regressors;
-    return named_list({{"identified", SEXP{wrap_positions(identified)}},
-                       {"unidentified", SEXP{wrap_positions(unidentified)}},
-                       {"regressors", SEXP{wrap_positions(nodes_of(used))}},
-                       {"adjusting", SEXP{wrap_positions(adjusting)}}});
+    return named_list(
+        {{"edges", Rcpp::wrap(static_cast<int>(plan.edges.size()))},
+         {"unidentified", SEXP{wrap_positions(unidentified)}},
+         {"mediators", SEXP{wrap_positions(plan.mediators)}},
+         {"regressors", SEXP{wrap_positions(regression_nodes(plan))}},
+         {"adjusting", SEXP{wrap_positions(adjusting)}},
+         {"instrumental", instruments_to_r(plan.instruments.value_or(InstrumentSet{}))}});
   });
 }
 
-// `owners` has the node of each column of `table`. The rows of the result are the adjusted, total,
-// direct and indirect effects, and then the paths.
 // [[Rcpp::export(rng = false)]]
-SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, int max_paths, SEXP control) {
+SEXP instruments_cpp(SEXP dag, int x, int y, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const DagView view(dag, c);
+    const auto sets = find_instruments(view.graph(), x - 1, y - 1, view.marked("latent"),
+                                       view.marked("selected"), c);
+    Rcpp::List list = new_vector<VECSXP>(sets.size());
+    for (std::size_t i = 0; i < sets.size(); ++i) list[i] = instruments_to_r(sets[i]);
+    return list;
+  });
+}
+
+// `owners` has the node of each column of `table`; a column that is no node's has the next number.
+// `by` is such a number, or 0. Each column of the result's `rows` is an EffectRow.
+// [[Rcpp::export(rng = false)]]
+SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, SEXP adjusting, bool flexible,
+                 int by, double level, int max_paths, SEXP control) {
   return run(control, [&](Control& c) {
     const DagView view(dag, c);
+    const int nodes = view.graph().size() + 1;
     const EffectPlan plan = plan_of(view, ends, c);
     const PathList list =
         PathLister(view.graph(), {plan.total.from}, {plan.total.to}, directed_path(), c)
             .take(max_paths);
-    std::vector<std::vector<int>> columns(view.graph().size());
-    int column = 0;
-    for (const int node : nodes_from_r(owners, view.graph().size())) {
-      columns[node].push_back(column++);
+    EffectRequest request{flexible, {}, {by - 1, level}};
+    if (!Rf_isNull(adjusting)) request.adjusting = nodes_from_r(adjusting, nodes);
+    const auto rows = estimate_effects(plan, list.paths, request, table_view(table),
+                                       nodes_from_r(owners, nodes), nodes, c);
+    Rcpp::NumericMatrix numbers = new_matrix<REALSXP>(EffectRow{}.numbers().size(), rows.size());
+    double* cell = numbers.begin();
+    for (const EffectRow& row : rows) {
+      for (const double number : row.numbers()) *cell++ = nan_to_na(number);
     }
-
-    const Effects effects = estimate_effects(plan, list.paths, table_view(table), columns, c);
-    std::vector<EffectSize> sizes{effects.adjusted, effects.total, effects.direct,
-                                  effects.indirect};
-    sizes.insert(sizes.end(), effects.paths.begin(), effects.paths.end());
-    Rcpp::NumericVector estimates = new_vector<REALSXP>(sizes.size());
-    Rcpp::NumericVector std_errors = new_vector<REALSXP>(sizes.size());
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      estimates[i] = nan_to_na(sizes[i].estimate);
-      std_errors[i] = nan_to_na(sizes[i].std_error);
-    }
-    return named_list({{"estimate", SEXP{estimates}},
-                       {"std_error", SEXP{std_errors}},
-                       {"df", Rcpp::wrap(effects.adjusted_df)},
+    return named_list({{"rows", SEXP{numbers}},
                        {"paths", SEXP{path_texts(list, view.names(), c)}},
                        {"complete", Rcpp::wrap(list.complete)}});
   });

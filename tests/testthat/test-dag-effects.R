@@ -12,7 +12,7 @@ test_that("effects and their intervals are lavaan's", {
             long := a*c*f"
   peer <- lavaan::parameterEstimates(lavaan::sem(model, data, information = "observed"))
   peer <- peer[peer$op == ":=", c("est", "se", "ci.lower", "ci.upper")]
-  effects <- dag_effects(dag, data, "x", "y")
+  effects <- dag_effects(dag, data, "x", "y", model = "linear")
   expect_equal(effects$path[c(5, 8)], c("x -> y", "x -> m -> k -> y"))
   expect_equal(
     as.matrix(effects[c(2:4, 8), 3:6]), as.matrix(peer), tolerance = 1e-5, ignore_attr = TRUE
@@ -20,13 +20,16 @@ test_that("effects and their intervals are lavaan's", {
 })
 
 test_that("the adjusted effect is that of lm(), and names its set", {
-  effects <- dag_effects("cyl -> {wt mpg}; wt -> hp -> mpg", mtcars, "wt", "mpg", conf_level = 0.9)
+  effects <- dag_effects(
+    "cyl -> {wt mpg}; wt -> hp -> mpg", mtcars, "wt", "mpg", conf_level = 0.9, model = "linear"
+  )
   peer <- lm(mpg ~ wt + cyl, mtcars)
   expected <- c(coef(summary(peer))["wt", 1:2], confint(peer, "wt", 0.9))
   expect_equal(effect_row(effects, "adjusted"), expected, ignore_attr = TRUE)
   expect_equal(effects$path[1], "adjusted for cyl")
   expect_equal(effect_row(effects, "direct"), rep(0, 4), ignore_attr = TRUE)
-  expect_named(tidy(effects), c("term", "type", "estimate", "std.error", "conf.low", "conf.high"))
+  expect_equal(effects$p_value[1], coef(summary(peer))["wt", 4])
+  expect_equal(coef(effects)[["crude"]], coef(lm(mpg ~ wt, mtcars))[[2]])
 })
 
 test_that("the total covers 2^40 paths however few are listed", {
@@ -35,7 +38,7 @@ test_that("the total covers 2^40 paths however few are listed", {
   data <- dag_simulate(dag, 2000)
   effects <- dag_effects(dag, data, "n0", "n40")
   expect_false(attr(effects, "complete"))
-  expect_equal(effects$estimate[1:4], dag_effects(dag, data, "n0", "n40", max_paths = 0)$estimate)
+  expect_equal(coef(effects)[1:4], coef(dag_effects(dag, data, "n0", "n40", max_paths = 0))[1:4])
   expect_lt(abs(effects$estimate[2] - 0.98^40), 3 * effects$std_error[2])
 })
 
@@ -95,7 +98,7 @@ test_that("the order of rows, columns and edges does not matter", {
 })
 
 test_that("tidy(), coef() and confint() take the usual arguments", {
-  effects <- dag_effects("cyl -> {wt mpg}; wt -> hp -> mpg", mtcars, "wt", "mpg")
+  effects <- dag_effects("cyl -> {wt mpg}; wt -> hp -> mpg", mtcars, "wt", "mpg", model = "linear")
   peer <- lm(mpg ~ wt + cyl, mtcars)
   expect_equal(coef(effects)[["adjusted"]], coef(peer)[["wt"]])
   expect_equal(unname(confint(effects)), cbind(effects$conf_low, effects$conf_high))
@@ -103,7 +106,10 @@ test_that("tidy(), coef() and confint() take the usual arguments", {
   tidied <- tidy(effects, conf.int = TRUE, conf.level = 0.9)
   expect_equal(tidied$conf.low[1], confint(peer, "wt", 0.9)[[1]])
   expect_equal(tidied$conf.high[2], effects$estimate[2] + qnorm(0.95) * effects$std_error[2])
-  expect_named(tidy(effects, conf.int = FALSE), c("term", "type", "estimate", "std.error"))
+  expect_named(
+    tidy(effects, conf.int = FALSE),
+    c("term", "type", "estimate", "std.error", "p.value", "contrast", "n")
+  )
   expect_error(tidy(effects, conf.level = 90), "conf.level", class = "condep_error_argument")
   expect_error(confint(effects, "totl"), "total", class = "condep_error_unknown_name")
 })
@@ -114,5 +120,9 @@ test_that("effects print", {
     dag_effects("wt -> hp -> mpg; wt -> mpg; wt <-> mpg", mtcars, "wt", "mpg")
     dag_effects("wt <- cyl -> mpg", mtcars, "wt", "mpg")
     dag_effects("wt -> mpg", mtcars, "mpg", "wt")
+    dag_effects("Gender -> Dept -> Admit; Gender -> Admit", UCBAdmissions, "Gender", "Admit")
+    dag_effects("{Sex Age} -> {Class Survived}; Class -> Survived", Titanic, "Class", "Survived")
+    dag_effects("supp -> len <- dose", ToothGrowth, "supp", "len", by = "dose")
+    dag_effects("cyl -> wt -> mpg; wt <-> mpg", mtcars, "wt", "mpg")
   })
 })

@@ -149,6 +149,8 @@ test_that("stored effects give intervals at any level", {
   for (effects in in_every_format("effects.rds")) {
     expect_identical(printed(effects)[1], "Effect of wt on mpg, from 32 rows")
     expect_equal(confint(effects, "adjusted", level = 0.8), peer, ignore_attr = TRUE)
+    expect_equal(tidy(effects)$conf.low, effects$conf_low)
+    expect_tidy_plot(plot(effects))
   }
 })
 

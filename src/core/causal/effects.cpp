@@ -2,205 +2,362 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <map>
 #include <utility>
 
-#include "core/data/columns.h"
-#include "core/linalg/cholesky.h"
-#include "core/linalg/spectrum.h"
+#include "core/causal/average_effect.h"
+#include "core/causal/instrumental.h"
+#include "core/causal/path_analysis.h"
+#include "core/causal/path_effects.h"
 #include "core/support/failure.h"
 
 namespace condep {
 namespace {
 
-constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+// With more of the cases lacking overlap, an average over them would be mostly the model's guess.
+constexpr double kMostWithoutOverlap = 0.75;
+// As many as the intake asks of the whole table.
+constexpr double kFewestClusters = 10;
+// Path analysis has a column for each level of a category, where the other fits have a mean.
+constexpr double kMostIndicators = 1000;
 
-/// A function of the slopes, with its derivatives. A slope may come more than once.
-struct Linearised {
-  double value = 0;
-  std::vector<std::pair<const Slope*, double>> derivatives;
+Obstacle obstacle_of(const Failure& failure) {
+  if (failure.kind() == "few_clusters") return Obstacle::kFewClusters;
+  if (failure.kind() == "constant_column") return Obstacle::kConstant;
+  return failure.kind() == "collinear" ? Obstacle::kCollinear : Obstacle::kFewRows;
+}
 
-  Linearised plus(double factor, const Linearised& other) const {
-    Linearised sum{value + factor * other.value, derivatives};
-    for (const auto& [slope, derivative] : other.derivatives) {
-      sum.derivatives.emplace_back(slope, factor * derivative);
-    }
-    return sum;
+NodeSet together(NodeSet nodes, const NodeSet& others) {
+  nodes.insert(nodes.end(), others.begin(), others.end());
+  return nodes;
+}
+
+// The logarithm of the risk with the exposure over that without. For a number it is the rate at
+// which the logarithm of the mean risk grows. `mean` is the outcome's, above its lower level.
+Influenced log_risk_ratio(const ExposureFit& fit, const AverageEffects& averages,
+                          const Influenced& effect, double mean) {
+  const double unit = fit.exposure().unit;
+  Influenced ratio{kNoEstimate, {}, effect.df};
+  if (fit.exposure().levels.empty()) {
+    ratio.value = effect.value / mean;
+    ratio.add_influence(1 / mean, effect.influence);
+    ratio.add_influence(-ratio.value / mean / fit.sample().roles().total_mass(),
+                        fit.outcome().values);
+    return ratio;
   }
-};
+  const Influenced baseline = averages.baseline(fit.outcome(), !fit.has_one_effect()).estimate;
+  const double without = mean + baseline.value;
+  const double with = without + unit * effect.value;
+  // Less is the rounding error of a level without events.
+  if (std::min(with, without) < 1e-9 * mean) return {};
+  ratio.value = std::log(with / without) / unit;
+  ratio.add_influence(1 / with, effect.influence);
+  ratio.add_influence((1 / with - 1 / without) / unit, baseline.influence);
+  return ratio;
+}
 
-/// A weighted sum of columns.
-struct Combination {
-  std::vector<int> columns;
-  std::vector<double> weights;
-};
-
-/// The regressions of a plan, fitted to standardised columns.
-class FittedPlan {
+class EffectTable {
  public:
-  FittedPlan(const EffectPlan& plan, Eigen::MatrixXd cor, double rows,
-             const std::vector<std::vector<int>>& columns, Control& control)
-      : plan_(plan), cor_(std::move(cor)), rows_(rows), columns_(columns), control_(control) {
-    for (const Regression& regression : plan.regressions) fits_.push_back(fit(regression));
-  }
+  EffectTable(const EffectPlan& plan, const std::vector<Path>& paths, const EffectRequest& request,
+              Table table, Control& control)
+      : plan_(plan),
+        paths_(paths),
+        request_(request),
+        table_(std::move(table)),
+        control_(control),
+        x_(plan.total.from),
+        y_(plan.total.to),
+        by_level_(has_levels(x_, request.flexible)) {}
 
-  double value(const Slope& slope) const {
-    if (slope.regression == Slope::kUnidentified) return kUnknown;
-    return -fits_[slope.regression].residual.weights[position(slope)];
-  }
-
-  double residual_df(const Slope& slope) const {
-    if (slope.regression == Slope::kUnidentified) return kUnknown;
-    return rows_ - static_cast<double>(fits_[slope.regression].residual.columns.size());
-  }
-
-  // To first order, a row moves the estimate by the sum over regressions of (b'v)(a'v) / n, where v
-  // is the row, a'v the residual, and b the derivatives times the regressors' inverse covariance.
-  // Isserlis's theorem gives the covariance of two such products.
-  double variance(const Linearised& effect) {
-    if (std::isnan(effect.value)) return kUnknown;
-    std::map<int, Combination> levers;
-    for (const auto& [slope, derivative] : effect.derivatives) {
-      const std::vector<int>& regressors = fits_[slope->regression].regressors;
-      Combination& lever = levers[slope->regression];
-      if (lever.columns.empty()) lever = {regressors, std::vector<double>(regressors.size())};
-      lever.weights[position(*slope)] += derivative;
+  std::vector<EffectRow> rows() {
+    const bool may_fail = request_.within.column < 0;
+    if (request_.adjusting) {
+      attempt({EffectType::kAdjusted}, may_fail, [&] { add_adjusted(); });
+    } else {
+      rows_.push_back({EffectType::kAdjusted});
     }
-    for (auto& [regression, lever] : levers) fits_[regression].factor.solve(lever.weights.data());
-
-    double sum = 0;
-    for (auto first = levers.begin(); first != levers.end(); ++first) {
-      control_.check();
-      const auto end = plan_.is_plain ? std::next(first) : levers.end();
-      for (auto second = first; second != end; ++second) {
-        const Combination& a1 = fits_[first->first].residual;
-        const Combination& a2 = fits_[second->first].residual;
-        const Combination& b1 = first->second;
-        const Combination& b2 = second->second;
-        sum += (first == second ? 1 : 2) *
-               (covariance(b1, b2) * covariance(a1, a2) + covariance(b1, a2) * covariance(a1, b2));
-      }
+    attempt({EffectType::kTotal, EffectType::kDirect, EffectType::kIndirect}, false,
+            [&] { add_parts(); });
+    attempt({EffectType::kCrude}, may_fail, [&] { add_crude(); });
+    if (plan_.instruments && !plan_.edges.empty() && !by_level_) {
+      attempt({EffectType::kInstrumental}, false, [&] { add_instrumental(); });
     }
-    return std::max(sum, 0.0) / rows_;
+    std::stable_sort(rows_.begin(), rows_.end(),
+                     [](const EffectRow& a, const EffectRow& b) { return a.type < b.type; });
+    return std::move(rows_);
   }
 
  private:
-  struct Fit {
-    std::vector<int> regressors;
-    Cholesky factor;
-    /// The regressors and then the response.
-    Combination residual;
-  };
-
-  Fit fit(const Regression& regression) const {
-    control_.check();
-    Fit fit;
-    for (const int node : regression.regressors) {
-      fit.regressors.insert(fit.regressors.end(), columns_[node].begin(), columns_[node].end());
-    }
-    if (rows_ < static_cast<double>(fit.regressors.size()) + 2) {
-      throw Failure("few_rows", {regression.response});
-    }
-    const int response = columns_[regression.response].at(0);
-    if (!fit.factor.factor(cor_.data(), cor_.rows(), fit.regressors, kLeastVariance)) {
-      throw Failure("collinear", {fit.regressors[fit.factor.failed_at()], response});
-    }
-    fit.residual.columns = fit.regressors;
-    for (const int column : fit.regressors) fit.residual.weights.push_back(-cor_(column, response));
-    fit.factor.solve(fit.residual.weights.data());
-    fit.residual.columns.push_back(response);
-    fit.residual.weights.push_back(1);
-    return fit;
-  }
-
-  std::size_t position(const Slope& slope) const {
-    const std::vector<int>& regressors = fits_[slope.regression].regressors;
-    return std::find(regressors.begin(), regressors.end(), columns_[slope.from].at(0)) -
-           regressors.begin();
-  }
-
-  double covariance(const Combination& a, const Combination& b) const {
-    double sum = 0;
-    for (std::size_t j = 0; j < b.columns.size(); ++j) {
-      for (std::size_t i = 0; i < a.columns.size(); ++i) {
-        sum += a.weights[i] * cor_(a.columns[i], b.columns[j]) * b.weights[j];
+  template <class Step>
+  void attempt(std::initializer_list<EffectType> types, bool may_fail, const Step& step) {
+    const std::size_t before = rows_.size();
+    try {
+      step();
+    } catch (const Failure& failure) {
+      if (may_fail) throw;
+      rows_.resize(before);
+      for (const EffectType type : types) {
+        rows_.push_back({type});
+        rows_.back().obstacle = obstacle_of(failure);
       }
     }
-    return sum;
+  }
+
+  // Whether the node has more levels than `most`. Codes run from 1 without gaps.
+  bool has_levels(int node, bool even_ordered, double most = 2) const {
+    const double* codes = table_.columns[node];
+    const ColumnKind kind = table_.kinds[node];
+    return (kind == ColumnKind::kCategory || (even_ordered && kind == ColumnKind::kOrdered)) &&
+           std::any_of(codes, codes + table_.rows, [=](double code) { return code > most; });
+  }
+
+  bool is_classical(const EffectSample& sample) const {
+    return !request_.flexible && sample.is_simple();
+  }
+
+  // A sample, and the choice of terms on it.
+  struct Rows {
+    Rows(const EffectTable& owner, const NodeSet& nodes, bool lags_mediators = true)
+        : sample(owner.table_, together({owner.x_, owner.y_}, nodes),
+                 lags_mediators ? owner.plan_.mediators : NodeSet{}, owner.request_.within,
+                 owner.control_),
+          confounding(sample, owner.request_.flexible, owner.control_) {
+      if (sample.roles().has_clusters() && sample.roles().units() < kFewestClusters) {
+        throw Failure("few_clusters");
+      }
+    }
+    EffectSample sample;
+    Confounding confounding;
+  };
+
+  EffectRow row_of(EffectType type, const ExposureFit& fit, std::size_t contrast) const {
+    EffectRow row{type};
+    row.cases = fit.sample().roles().cases();
+    const std::vector<double>& levels = fit.exposure().levels;
+    if (!levels.empty()) {
+      row.level = levels[contrast + 1];
+      row.reference = levels[0];
+    }
+    return row;
+  }
+
+  // The same, with an obstacle if the levels cannot be compared.
+  EffectRow row_of(EffectType type, const ExposureFit& fit, const AverageEffects& averages,
+                   std::size_t contrast) const {
+    const bool is_number = fit.exposure().levels.empty();
+    if (is_number && !fit.is_estimable()) throw Failure("collinear", {x_});
+    EffectRow row = row_of(type, fit, contrast);
+    row.without_overlap = averages.without_overlap(contrast);
+    if (!fit.is_estimable() ||
+        (request_.flexible && !is_number && row.without_overlap > kMostWithoutOverlap)) {
+      row.obstacle = Obstacle::kOverlap;
+    }
+    return row;
+  }
+
+  EffectSize size_of(const Average& average, const ExposureFit& fit) const {
+    const EffectSample& sample = fit.sample();
+    const double leverage = sample.sum(average.lever, average.lever);
+    if (is_classical(sample)) {
+      const Series& noise = fit.outcome().residuals;
+      const double df = fit.residual_df();
+      return {average.estimate.value, std::sqrt(sample.sum(noise, noise) / df * leverage), df};
+    }
+    EffectSize size = sample.size_of(average.estimate);
+    const std::vector<double> outcomes = sample.levels(y_, 2);
+    if (request_.flexible && !outcomes.empty() && !sample.roles().has_clusters()) {
+      // A few rows without an event would give a variance of 0. Half an event and half a non-event
+      // more, as in Agresti and Caffo (2000), move it towards that of an even chance.
+      const Series totals = sample.roles().unit_totals(average.lever.data(), false);
+      const double most = inner(totals, totals) * std::pow(outcomes[1] - outcomes[0], 2) / 4;
+      const double variance = size.std_error * size.std_error;
+      size.std_error = std::sqrt(variance + 2 * std::max(most - variance, 0.0) / (size.df + 1));
+    }
+    return size;
+  }
+
+  void add_adjusted() {
+    Rows rows(*this, *request_.adjusting);
+    const EffectSample& sample = rows.sample;
+    const ExposureFit fit(rows.confounding, x_, by_level_, y_, *request_.adjusting);
+    const AverageEffects averages(fit, control_);
+    const std::vector<double> outcomes = sample.levels(y_, 2);
+    for (std::size_t contrast = 0; contrast < fit.contrasts(); ++contrast) {
+      EffectRow row = row_of(EffectType::kAdjusted, fit, averages, contrast);
+      EffectRow ratio = row_of(EffectType::kRiskRatio, fit, contrast);
+      if (row.obstacle == Obstacle::kNone) {
+        const Average average = averages.effect(contrast);
+        const Series& noise = fit.outcome().residuals;
+        row.size = size_of(average, fit);
+        // Under least squares this is t / sqrt(df); see Chernozhukov and others (2022).
+        row.strength =
+            std::abs(row.size.estimate) /
+            std::sqrt(sample.sum(noise, noise) * sample.sum(average.lever, average.lever));
+        row.residual_df = fit.residual_df();
+        if (!outcomes.empty()) {
+          const double mean = sample.mean(sample.indicator(y_, outcomes[1]));
+          ratio.size = sample.size_of(
+              log_risk_ratio(fit, averages, average.estimate, mean * (outcomes[1] - outcomes[0])));
+          if (std::isnan(ratio.size.estimate)) ratio.obstacle = Obstacle::kNoRisk;
+        }
+      }
+      adjusted_.push_back(row);
+      rows_.push_back(row);
+      if (!outcomes.empty()) rows_.push_back(ratio);
+    }
+  }
+
+  void add_crude() {
+    Rows rows(*this, {}, false);
+    const ExposureFit fit(rows.confounding, x_, by_level_, y_, {}, false);
+    const AverageEffects averages(fit, control_);
+    for (std::size_t contrast = 0; contrast < fit.contrasts(); ++contrast) {
+      rows_.push_back(row_of(EffectType::kCrude, fit, contrast));
+      if (fit.is_estimable()) rows_.back().size = size_of(averages.effect(contrast), fit);
+    }
+  }
+
+  void add_instrumental() {
+    const InstrumentSet& set = *plan_.instruments;
+    Rows rows(*this, together(set.instruments, set.given));
+    const InstrumentalEffect effect = instrumental_effect(rows.confounding, x_, y_, set);
+    rows_.push_back({EffectType::kInstrumental, effect.size});
+    rows_.back().cases = rows.sample.roles().cases();
+    rows_.back().strength = effect.strength;
+  }
+
+  // `like` has what the rows share. A path that is the only direct or indirect one has that effect.
+  void add_split(const EffectRow& like, const EffectSplit& split) {
+    const auto add = [&](EffectType type, const EffectSize& size) {
+      rows_.push_back(like);
+      rows_.back().type = type;
+      rows_.back().size = size;
+    };
+    add(EffectType::kTotal, split.total);
+    add(EffectType::kDirect, split.direct);
+    add(EffectType::kIndirect, split.indirect);
+    const std::size_t other_edges = plan_.edges.size() - (has_direct_edge() ? 1 : 0);
+    for (std::size_t i = 0; i < split.paths.size(); ++i) {
+      const std::size_t steps = paths_[i].steps.size();
+      add(EffectType::kPath,
+          steps == 1 ? split.direct : (steps == other_edges ? split.indirect : split.paths[i]));
+    }
+  }
+
+  bool has_direct_edge() const {
+    return std::any_of(plan_.edges.begin(), plan_.edges.end(),
+                       [&](const Slope& edge) { return edge.from == x_ && edge.to == y_; });
+  }
+
+  void add_parts() {
+    constexpr EffectSize kNone{0, 0};
+    const auto any_mediator = [&](bool even_ordered) {
+      return std::any_of(plan_.mediators.begin(), plan_.mediators.end(),
+                         [&](int node) { return has_levels(node, even_ordered); });
+    };
+    const bool has_slopes = !by_level_ && !any_mediator(false);
+    if (plan_.edges.empty()) return add_split({}, {kNone, kNone, kNone, {}});
+    const Roles& roles = table_.roles;
+    const NodeSet nodes = regression_nodes(plan_);
+    const bool by_likelihood =
+        has_slopes && !request_.flexible && !roles.weights && !roles.cluster && !roles.steps &&
+        std::none_of(nodes.begin(), nodes.end(),
+                     [&](int node) { return has_levels(node, false, kMostIndicators); });
+    if (plan_.edges.size() == 1 && !by_likelihood) {
+      for (EffectRow row : adjusted_.empty() ? std::vector<EffectRow>(1) : adjusted_) {
+        row.strength = row.without_overlap = kNoEstimate;
+        add_split(row, {row.size, row.size, kNone, {has_slopes ? paths_.size() : 0, row.size}});
+      }
+      return;
+    }
+
+    Rows rows(*this, nodes);
+    EffectRow like;
+    like.cases = rows.sample.roles().cases();
+    if (by_likelihood) return add_split(like, path_analysis(plan_, paths_, rows.sample, control_));
+
+    std::optional<ExposureFit> total;
+    std::optional<AverageEffects> averages;
+    if (plan_.total.regression != Slope::kUnidentified) {
+      total.emplace(rows.confounding, x_, by_level_, y_, covariates_of(plan_, plan_.total));
+      averages.emplace(*total, control_);
+    }
+    PathEffects by_path;
+    if (has_slopes) {
+      const bool has_total = total && total->is_estimable();
+      by_path = path_effects(plan_, paths_, rows.confounding,
+                             has_total ? averages->effect(0).estimate : Influenced{});
+      // A step from level to level is no small change, so the chain rule holds for straight lines.
+      const bool has_steps = !rows.sample.levels(x_, 2).empty() || any_mediator(true);
+      if (by_path.is_straight || !has_steps || !plan_.mediators_give_direct) {
+        return add_split(like, by_path.split);
+      }
+    }
+    if (!total) return add_split(like, {});
+    add_natural_effects(rows.confounding, *total, *averages, by_path.split.paths);
+  }
+
+  void add_natural_effects(Confounding& confounding, const ExposureFit& total_fit,
+                           const AverageEffects& totals, const std::vector<EffectSize>& paths) {
+    const EffectSample& sample = confounding.sample();
+    std::optional<ExposureFit> fit;
+    std::optional<AverageEffects> directs;
+    if (plan_.mediators_give_direct) {
+      fit.emplace(confounding, x_, by_level_, y_,
+                  together(covariates_of(plan_, plan_.total), plan_.mediators));
+      directs.emplace(*fit, control_);
+    }
+    for (std::size_t contrast = 0; contrast < total_fit.contrasts(); ++contrast) {
+      EffectRow like = row_of(EffectType::kTotal, total_fit, totals, contrast);
+      EffectSplit split{{}, {}, {}, paths};
+      if (like.obstacle == Obstacle::kNone) {
+        const Average total = totals.effect(contrast);
+        split.total = size_of(total, total_fit);
+        if (fit) like = row_of(EffectType::kDirect, *fit, *directs, contrast);
+        if (fit && like.obstacle == Obstacle::kNone) {
+          const Average direct = directs->direct_effect(contrast, totals);
+          split.direct = size_of(direct, *fit);
+          split.indirect = sample.size_of(total.estimate.plus(-1, direct.estimate));
+        }
+        if (!has_direct_edge()) {
+          // The total is the diagram's, so it differs from the adjusted one if the edge is missed.
+          if (std::isnan(split.indirect.estimate)) split.indirect = split.total;
+          split = {split.indirect, {0, 0}, split.indirect, paths};
+        }
+      }
+      add_split(like, split);
+    }
   }
 
   const EffectPlan& plan_;
-  Eigen::MatrixXd cor_;
-  double rows_;
-  const std::vector<std::vector<int>>& columns_;
+  const std::vector<Path>& paths_;
+  const EffectRequest& request_;
+  Table table_;
   Control& control_;
-  std::vector<Fit> fits_;
+  int x_;
+  int y_;
+  bool by_level_;
+  std::vector<EffectRow> adjusted_;
+  std::vector<EffectRow> rows_;
 };
-
-/// The sum, over the paths from x to y along `edges`, of the product of their slopes. It takes one
-/// pass in each direction, however many paths there are. `edges` are in topological order.
-Linearised sum_of_paths(const std::vector<const Slope*>& edges, int x, int y,
-                        const FittedPlan& fitted) {
-  std::map<int, double> from_x{{x, 1}};
-  std::map<int, double> to_y{{y, 1}};
-  for (const Slope* edge : edges) from_x[edge->to] += from_x[edge->from] * fitted.value(*edge);
-  Linearised sum{from_x[y], {}};
-  for (auto last = edges.rbegin(); last != edges.rend(); ++last) {
-    const Slope* edge = *last;
-    to_y[edge->from] += fitted.value(*edge) * to_y[edge->to];
-    sum.derivatives.emplace_back(edge, from_x[edge->from] * to_y[edge->to]);
-  }
-  return sum;
-}
 
 }  // namespace
 
-Effects estimate_effects(const EffectPlan& plan, const std::vector<Path>& paths, const Table& table,
-                         const std::vector<std::vector<int>>& columns, Control& control) {
-  const int x = plan.total.from;
-  const int y = plan.total.to;
-  const std::vector<ColumnSummary> summaries = summarize_columns(table, control);
-  const auto rows = static_cast<double>(table.rows);
-  FittedPlan fitted(plan, pearson(table, summaries, control), rows, columns, control);
-  const double unit = summaries[columns[y].at(0)].sd / summaries[columns[x].at(0)].sd;
-  const auto size_of = [&](const Linearised& effect) {
-    return EffectSize{unit * effect.value, unit * std::sqrt(fitted.variance(effect))};
-  };
+std::array<double, 11> EffectRow::numbers() const {
+  const auto code = [](auto value) { return static_cast<double>(value) + 1; };
+  return {code(type), size.estimate,  size.std_error,  size.df,  level,      reference,
+          cases,      code(obstacle), without_overlap, strength, residual_df};
+}
 
-  std::vector<const Slope*> direct_edges;
-  std::vector<const Slope*> other_edges;
-  std::map<std::pair<int, int>, const Slope*> edge_between;
-  for (const Slope& edge : plan.edges) {
-    (edge.from == x && edge.to == y ? direct_edges : other_edges).push_back(&edge);
-    edge_between[{edge.from, edge.to}] = &edge;
+std::vector<EffectRow> estimate_effects(const EffectPlan& plan, const std::vector<Path>& paths,
+                                        const EffectRequest& request, const Table& data,
+                                        const NodeSet& owners, int nodes, Control& control) {
+  Table table{data.rows, std::vector<const double*>(nodes), std::vector<ColumnKind>(nodes)};
+  table.roles = data.roles;
+  for (std::size_t j = 0; j < owners.size(); ++j) {
+    table.columns[owners[j]] = data.columns[j];
+    table.kinds[owners[j]] = data.kinds[j];
   }
-  const Linearised adjusted = sum_of_paths({&plan.total}, x, y, fitted);
-  Linearised direct = sum_of_paths(direct_edges, x, y, fitted);
-  Linearised indirect = sum_of_paths(other_edges, x, y, fitted);
-  Linearised total = direct.plus(1, indirect);
-  // Adjustment may identify the whole where some edge is not, and then the part that is left.
-  if (std::isnan(total.value)) total = adjusted;
-  if (std::isnan(indirect.value)) indirect = total.plus(-1, direct);
-  if (std::isnan(direct.value)) direct = total.plus(-1, indirect);
-
-  const double df = fitted.residual_df(plan.total);
-  Effects effects{size_of(adjusted), df, size_of(total), size_of(direct), size_of(indirect), {}};
-  effects.adjusted.std_error *= std::sqrt(rows / df);
-  for (const Path& path : paths) {
-    std::vector<const Slope*> edges;
-    for (std::size_t i = 0; i < path.steps.size(); ++i) {
-      edges.push_back(edge_between.at({path.nodes[i], path.nodes[i + 1]}));
-    }
-    if (edges == direct_edges) {
-      effects.paths.push_back(effects.direct);
-    } else if (edges == other_edges) {
-      effects.paths.push_back(effects.indirect);
-    } else {
-      effects.paths.push_back(size_of(sum_of_paths(edges, x, y, fitted)));
-    }
-  }
-  return effects;
+  return EffectTable(plan, paths, request, std::move(table), control).rows();
 }
 
 }  // namespace condep

@@ -1,36 +1,64 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <vector>
 
-#include "core/data/table.h"
+#include "core/causal/sample.h"
 #include "core/graph/identification.h"
 #include "core/graph/paths.h"
 #include "core/support/control.h"
 
 namespace condep {
 
-/// In the data's units. Both are NaN for an effect that is not identified.
-struct EffectSize {
-  double estimate;
-  double std_error;
+struct EffectRequest {
+  bool flexible = true;
+  /// The covariates of the adjusted effect, if it has any valid ones.
+  std::optional<NodeSet> adjusting;
+  /// With one, what the rows cannot give is an `Obstacle` and never a Failure.
+  Subgroup within;
 };
 
-struct Effects {
-  /// With the least-squares standard error, on `adjusted_df` degrees of freedom.
-  EffectSize adjusted;
-  double adjusted_df;
-  /// These are sums of products of slopes (Wright 1934), with the standard errors that the delta
-  /// method gives under maximum likelihood.
-  EffectSize total;
-  EffectSize direct;
-  EffectSize indirect;
-  std::vector<EffectSize> paths;
+enum class EffectType {
+  kAdjusted,
+  kTotal,
+  kDirect,
+  kIndirect,
+  kPath,
+  kCrude,
+  kRiskRatio,
+  kInstrumental
 };
 
-/// `table` has no missing value. `columns[node]` are a node's columns in it: one for a node on a
-/// causal path, and any number for a covariate. Throws the Failure "constant_column" or
-/// "collinear" with columns, or "few_rows" with the node whose regression needs more.
-Effects estimate_effects(const EffectPlan& plan, const std::vector<Path>& paths, const Table& table,
-                         const std::vector<std::vector<int>>& columns, Control& control);
+/// Why the data give no estimate of an effect that the diagram identifies.
+enum class Obstacle { kNone, kFewRows, kConstant, kCollinear, kOverlap, kNoRisk, kFewClusters };
+
+struct EffectRow {
+  EffectType type = EffectType::kAdjusted;
+  /// A risk ratio is on the log scale.
+  EffectSize size{};
+  /// The values of x that are compared; NaN for one unit more.
+  double level = kNoEstimate;
+  double reference = kNoEstimate;
+  double cases = kNoEstimate;
+  Obstacle obstacle = Obstacle::kNone;
+  /// See AverageEffects::without_overlap().
+  double without_overlap = kNoEstimate;
+  /// Of an adjusted effect, the partial Cohen's f that its sensitivity to hidden confounding goes
+  /// by, on `residual_df`. Of an instrumental one, the first stage's F.
+  double strength = kNoEstimate;
+  double residual_df = kNoEstimate;
+
+  /// The fields in their order, with the enums from 1.
+  std::array<double, 11> numbers() const;
+};
+
+/// Every effect of the plan's x on its y, each from the rows that have the columns that it needs.
+/// Column j of `data` belongs to `owners[j]`, one of `nodes` nodes. There is a row for each of
+/// `paths`, unless x or a mediator has more than two levels to compare. Throws the Failure
+/// "no_rows", "few_rows", "constant_column" or "collinear" if that spoils the adjusted effect.
+std::vector<EffectRow> estimate_effects(const EffectPlan& plan, const std::vector<Path>& paths,
+                                        const EffectRequest& request, const Table& data,
+                                        const NodeSet& owners, int nodes, Control& control);
 
 }  // namespace condep

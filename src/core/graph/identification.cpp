@@ -50,7 +50,31 @@ EffectPlan plan_effect(const MixedGraph& graph, int x, int y, const NodeSet& lat
     }
   }
   plan.total = by_adjustment(x, y, Effect::kTotal);
+  for (const int node : nodes_of(causal)) {
+    if (node != y && !unusable[node]) plan.mediators.push_back(node);
+  }
+  if (plan.total.regression == Slope::kUnidentified) {
+    plan.instruments = joint_instruments(graph, x, y, latent, selected, control);
+    return plan;
+  }
+  NodeSet given = plan.regressions[plan.total.regression].regressors;
+  given.erase(std::find(given.begin(), given.end(), x));
+  given.insert(given.end(), plan.mediators.begin(), plan.mediators.end());
+  plan.mediators_give_direct =
+      plan.is_plain || Adjustment(graph, {x}, {y}, Effect::kDirect, control).is_valid(given);
   return plan;
+}
+
+NodeSet regression_nodes(const EffectPlan& plan) {
+  NodeSet nodes = plan.mediators_give_direct ? plan.mediators : NodeSet{};
+  nodes.insert(nodes.end(), {plan.total.from, plan.total.to});
+  for (const Regression& regression : plan.regressions) {
+    nodes.insert(nodes.end(), regression.regressors.begin(), regression.regressors.end());
+    nodes.push_back(regression.response);
+  }
+  std::sort(nodes.begin(), nodes.end());
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  return nodes;
 }
 
 }  // namespace condep

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "core/graph/instruments.h"
 #include "core/graph/mixed_graph.h"
 #include "core/support/control.h"
 
@@ -23,13 +25,19 @@ struct Slope {
   int regression = kUnidentified;
 };
 
-/// The regressions that give the effect of x on y in a linear model.
+/// The regressions that give the effect of x on y.
 struct EffectPlan {
   std::vector<Regression> regressions;
   /// The edges of the directed paths from x to y, in topological order of their heads.
   std::vector<Slope> edges;
   /// The total effect, by adjustment.
   Slope total{};
+  /// The measured nodes between x and y.
+  NodeSet mediators;
+  /// Whether these and the regressors of `total` give the direct effect.
+  bool mediators_give_direct = false;
+  /// Where adjustment fails.
+  std::optional<InstrumentSet> instruments;
   /// Whether the graph hides nothing, so that each edge's regression is that of its head on the
   /// parents, and the slopes of different heads are uncorrelated.
   bool is_plain = false;
@@ -39,5 +47,8 @@ struct EffectPlan {
 /// adjustment set. Selected nodes are in every set. x and y are neither latent nor selected.
 EffectPlan plan_effect(const MixedGraph& graph, int x, int y, const NodeSet& latent,
                        const NodeSet& selected, Control& control);
+
+/// The nodes of every regression, in increasing order.
+NodeSet regression_nodes(const EffectPlan& plan);
 
 }  // namespace condep

@@ -240,6 +240,18 @@ SetList minimal_separators(const MixedGraph& graph, const Question& question,
   return list;
 }
 
+std::vector<std::optional<NodeSet>> nearest_separators(const MixedGraph& graph, int node,
+                                                       const NodeSet& others, const NodeSet& given,
+                                                       const NodeFlags& allowed, Control& control) {
+  NearestSeparators finder(graph, allowed);
+  const Independences found = independences_of(node, others, others.size(), given, finder, control);
+  std::vector<std::optional<NodeSet>> sets(others.size());
+  for (std::size_t i = 0, next = 0; next < found.x.size(); ++i) {
+    if (others[i] == found.x[next]) sets[i] = found.sets[found.set_of[next++]];
+  }
+  return sets;
+}
+
 std::vector<Independences> implied_independences(const MixedGraph& graph, const NodeSet& latent,
                                                  const NodeSet& selected, Control& control) {
   NodeFlags measured = flags_of(latent, graph.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "core/graph/mixed_graph.h"
@@ -20,6 +21,12 @@ struct SetList {
 /// 2010; van der Zander, Liskiewicz and Textor 2019).
 SetList minimal_separators(const MixedGraph& graph, const Question& question,
                            const NodeFlags& allowed, std::size_t max_sets, Control& control);
+
+/// For each of `others`, the minimal separator from `node` that lies nearest to `node`, if any.
+/// The `given` nodes are added to each in the test, and are not listed.
+std::vector<std::optional<NodeSet>> nearest_separators(const MixedGraph& graph, int node,
+                                                       const NodeSet& others, const NodeSet& given,
+                                                       const NodeFlags& allowed, Control& control);
 
 /// Node y is independent of each x[i] given sets[set_of[i]].
 struct Independences {

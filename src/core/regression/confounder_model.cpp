@@ -37,34 +37,6 @@ std::tuple<bool, int, double> precedence(const Variable* variable) {
   return {variable->is_category(), variable->levels(), -unevenness};
 }
 
-// Categories, and numbers with few values, are crossed into strata while these stay well filled.
-// Variables of equal precedence enter together or not at all, so their order does not matter.
-RankedColumn strata_of(const Variables& given, Control& control) {
-  constexpr int kFewValues = 10;
-  constexpr int kRowsPerStratum = 10;
-  std::map<std::tuple<bool, int, double>, Variables, std::greater<>> tiers;
-  for (const Variable* variable : given) {
-    if (variable->is_category() || variable->levels() <= kFewValues) {
-      tiers[precedence(variable)].push_back(variable);
-    }
-  }
-  RankedColumn strata = single_stratum(given.front()->rows());
-  for (const auto& tier : tiers) {
-    const Variables& equals = tier.second;
-    control.check();
-    RankedColumn crossed = cross(strata, equals.front()->ranked());
-    for (std::size_t i = 1; i < equals.size(); ++i) crossed = cross(crossed, equals[i]->ranked());
-    if (crossed.groups() <= crossed.rows() / kRowsPerStratum) {
-      strata = std::move(crossed);
-    } else if (strata.groups() == 1 && equals.front()->is_category()) {
-      // The largest category would need too many contrasts. Its equals get theirs, so the model is
-      // the same whichever is taken.
-      return equals.front()->ranked();
-    }
-  }
-  return strata;
-}
-
 double squared(double value) { return value * value; }
 
 // The best of many candidates must do better than the best of as many would by chance.
@@ -113,6 +85,33 @@ bool is_bent(const LinearModel& model, const Series& fitted, const Series& resid
 
 }  // namespace
 
+// Variables of equal precedence enter together or not at all, so their order does not matter.
+RankedColumn strata_of(const Variables& given, Control& control) {
+  constexpr int kFewValues = 10;
+  constexpr int kRowsPerStratum = 10;
+  std::map<std::tuple<bool, int, double>, Variables, std::greater<>> tiers;
+  for (const Variable* variable : given) {
+    if (variable->is_category() || variable->levels() <= kFewValues) {
+      tiers[precedence(variable)].push_back(variable);
+    }
+  }
+  RankedColumn strata = single_stratum(given.front()->rows());
+  for (const auto& tier : tiers) {
+    const Variables& equals = tier.second;
+    control.check();
+    RankedColumn crossed = cross(strata, equals.front()->ranked());
+    for (std::size_t i = 1; i < equals.size(); ++i) crossed = cross(crossed, equals[i]->ranked());
+    if (crossed.groups() <= crossed.rows() / kRowsPerStratum) {
+      strata = std::move(crossed);
+    } else if (strata.groups() == 1 && equals.front()->is_category()) {
+      // The largest category would need too many contrasts. Its equals get theirs, so the model is
+      // the same whichever is taken.
+      return equals.front()->ranked();
+    }
+  }
+  return strata;
+}
+
 // One way to grow: by a term, or else by a run of a confounder's curves. Gains are in units of the
 // residual variance.
 struct ConfounderModel::Move {
@@ -151,6 +150,10 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   jump_relief_ = kJumpRelief * std::pow(std::min(1.0, scarcity), 1.5);
 }
 
+void ConfounderModel::limit_growth(double terms) {
+  least_df_ = std::max(least_df_, model_.residual_df() - terms);
+}
+
 void ConfounderModel::admit(const Variable& variable) {
   control_->check();
   const SeriesList& terms = variable.predictors().terms;
@@ -167,7 +170,7 @@ void ConfounderModel::grow(Residuals& residuals) {
     control_->check();
     const double squared_length = inner(left, left);
     if (!(squared_length > kCollinearShare)) return;  // The rest is rounding error.
-    const double variance = squared_length / model_.residual_df();
+    const double variance = design_effect_ * squared_length / model_.residual_df();
     Move best;
     offer_terms(left, variance, best);
     for (std::size_t index = 0; index < confounders_.size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/regression/linear_model.h"
@@ -9,6 +10,9 @@
 #include "core/support/control.h"
 
 namespace condep {
+
+/// Categories, and numbers with few values, are crossed into strata while these stay well filled.
+RankedColumn strata_of(const Variables& given, Control& control);
 
 /// A regression on confounders that grows, by forward selection, only as flexible as its targets
 /// need: powers, waves, jumps, products, and the same of a target's fitted values. Straight
@@ -26,6 +30,13 @@ class ConfounderModel {
   /// Lets the model grow by curves in the fitted values of `target`, for a curved link between a
   /// sum of effects and the target. False if there is no call for that.
   bool admit_fitted_values(const Series& target, const Series& residuals, bool only_if_bent);
+
+  /// A term that is wanted whatever the targets.
+  void add(Series term) { model_.add(std::move(term)); }
+  /// At most so many terms more.
+  void limit_growth(double terms);
+  /// By what factor clusters raise the gain that a term has by chance.
+  void set_design_effect(double factor) { design_effect_ = factor; }
 
   const LinearModel& model() const { return model_; }
 
@@ -54,6 +65,7 @@ class ConfounderModel {
   double least_df_ = 0;
   bool several_confounders_ = false;
   double jump_relief_ = 0;
+  double design_effect_ = 1;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.
   SeriesList factors_;

@@ -1,0 +1,55 @@
+#' Instrumental variables
+#'
+#' Lists the nodes that can serve as an instrument for the effect of `x` on `y`. An instrument is
+#' related to `x`, and is related to `y` only through the effect of `x`. It gives that effect even
+#' where hidden confounding rules out adjustment, as [dag_effects()] then does.
+#'
+#' A conditional instrument is one only when some other nodes are given. These are sought among the
+#' ancestors of the instrument and of `y`, and the set listed is the minimal one nearest to `y`. If
+#' the diagram has any conditional instrument, it has one of this kind. No latent node is used, and
+#' no descendant of `y` or of a mediator. Selected nodes are always given, and are not listed.
+#'
+#' @inheritParams dag_effects
+#' @returns A data frame with the columns `instrument` and `given`, a list of character vectors. It
+#'   has no rows if there is no instrument.
+#' @references
+#' van der Zander, B., Textor, J. and Liskiewicz, M. (2015). Efficiently finding conditional
+#' instruments for causal inference. *Proceedings of the 24th International Joint Conference on
+#' Artificial Intelligence*, 3243-3249.
+#' @examples
+#' dag <- as_dag("tax -> price -> sales; price <-> sales; income -> {tax sales}")
+#' dag_instruments(dag, "price", "sales")
+#' @export
+dag_instruments <- function(dag, x = NULL, y = NULL) {
+  dag <- unclass(read_dag(dag))
+  ends <- effect_ends(dag, x, y)
+  found <- dag_value(instruments_cpp(dag, ends[1], ends[2], run_control()))
+  table <- new_table(
+    list(
+      instrument = dag$nodes[vapply(found, `[[`, 0L, "instruments")],
+      given = lapply(found, function(set) dag$nodes[set$given])
+    ),
+    "condep_instruments"
+  )
+  attr(table, "about") <- list(
+    x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], selected = dag$nodes[dag$selected],
+    found = length(found), format = result_format
+  )
+  table
+}
+
+#' @export
+report_blocks.condep_instruments <- function(x, ...) {
+  about <- table_about(x, "about")
+  list(
+    block_title(paste("Instruments for the effect of", about$x, "on", about$y)),
+    if (about$found > 0L) {
+      block_table(x)
+    } else {
+      block_text(paste0(
+        "None: no measured node is related to ", about$x, " and only through it to ", about$y, "."
+      ))
+    },
+    block_text(selected_note(about$selected))
+  )
+}

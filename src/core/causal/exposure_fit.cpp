@@ -1,0 +1,289 @@
+#include "core/causal/exposure_fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/support/failure.h"
+
+namespace condep {
+namespace {
+
+// bench/studies/effects.R holds the cases that set these. Among k groups of terms, one enters if
+// its score statistic exceeds kEntry + 2 log k, plus kEntryPerTerm for each term after the first.
+// The chance of exposure, the one whose neglect biases the effect of a level, needs only kEntry.
+constexpr double kEntry = 4;
+constexpr double kEntryPerTerm = 2;
+constexpr int kMostGroups = 12;
+constexpr double kCasesPerTerm = 10;
+// A further term with less of its squared length left could not be told from the others.
+constexpr double kLeastNewShare = 1e-8;
+
+constexpr auto kSubtract = [](auto& out, const auto& a, const auto& b)
+                               CONDEP_KERNEL { out = a - b; };
+
+}  // namespace
+
+ExposureFit::ExposureFit(Confounding& confounding, int x, bool by_level, int y,
+                         const NodeSet& given, bool may_vary)
+    : sample_(confounding.sample()),
+      flexible_(confounding.is_flexible()),
+      has_events_(!sample_.levels(y, 2).empty()),
+      exposure_(sample_, x, by_level) {
+  if (!sample_.varies(y)) throw Failure("constant_column", {y});
+  outcome_.values = sample_.centred(y);
+  covariates_ = confounding.terms(given, exposure_.terms, outcome_.values);
+  model_.emplace(covariates_, sample_.mass(), confounding.control());
+  for (std::size_t contrast = 0; contrast < contrasts(); ++contrast) {
+    terms_.push_back({exposure_.terms.slice(contrast, contrast + 1), contrast, {}});
+  }
+  if (residual_df() < 1) throw Failure("few_rows", {y});
+  refit();
+  if (!is_estimable_) return;
+  if (flexible_ && may_vary) grow(confounding.control());
+  covariates_.modifiers.clear();
+
+  const Roles& roles = sample_.table().roles;
+  if (sample_.roles().has_clusters()) {
+    // The factor of sandwich::vcovCL(), which survey::svyglm() does without. It counts each
+    // cluster's own mean as a parameter, and that already errs on the wide side.
+    has_nominal_df_ = !flexible_ || is_constant_within(model_->strata(), roles.cluster);
+    corrects_clusters_ = !has_nominal_df_;
+    if (has_nominal_df_ && (flexible_ || roles.weights == nullptr)) {
+      noise_factor_ = std::sqrt((sample_.roles().cases() - 1) / residual_df());
+    }
+  } else if (flexible_ || roles.steps != nullptr) {
+    // HC2 of MacKinnon and White (1985).
+    noise_factors_ = model_->leverages();
+    for (std::size_t row = 0; row < noise_factors_.size(); ++row) {
+      double leverage = noise_factors_[row];
+      for (const Series& u : directions_) leverage += sample_.roles().mass(row) * u[row] * u[row];
+      const double left = 1 - leverage / (roles.counts == nullptr ? 1 : roles.counts[row]);
+      noise_factors_[row] = left > kLeastNewShare ? 1 / std::sqrt(left) : 0;
+    }
+  }
+}
+
+void ExposureFit::refit() {
+  const auto size = static_cast<Eigen::Index>(terms_.size());
+  triangle_.setZero(size, size);
+  directions_.clear();
+  std::vector<Term> kept;
+  for (Term& term : terms_) {
+    const auto place = static_cast<Eigen::Index>(kept.size());
+    Series left = model_->residuals(copy_of(term.values[0]));
+    for (Eigen::Index j = 0; j < place; ++j) {
+      triangle_(j, place) = sample_.sum(directions_[j], left);
+      add_scaled(left.data(), -triangle_(j, place), directions_[j].data(), left.size());
+    }
+    const double length = sample_.sum(left, left);
+    const bool is_main = term.effect.size() == 0;
+    if (length <= (is_main ? kCollinearShare : kLeastNewShare) *
+                      sample_.sum(term.values[0], term.values[0])) {
+      if (!is_main) continue;
+      is_estimable_ = false;
+      return;
+    }
+    triangle_(place, place) = std::sqrt(length);
+    scale(left, 1 / triangle_(place, place));
+    directions_.push_back(std::move(left));
+    kept.push_back(std::move(term));
+  }
+  terms_ = std::move(kept);
+  const auto rank = static_cast<Eigen::Index>(terms_.size());
+  triangle_.conservativeResize(rank, rank);
+  outcome_ = respond(std::move(outcome_.values));
+}
+
+// The score statistic of some terms, robust to unequal variances and clusters, less their price.
+double ExposureFit::evidence(std::vector<Series> candidates) const {
+  std::vector<Series> accepted;
+  double statistic = kEntryPerTerm;
+  for (Series& term : candidates) {
+    const double original = sample_.sum(term, term);
+    for (const auto* list : {&directions_, &std::as_const(accepted)}) {
+      for (const Series& u : *list) {
+        add_scaled(term.data(), -sample_.sum(u, term), u.data(), term.size());
+      }
+    }
+    const double length = sample_.sum(term, term);
+    if (length <= kLeastNewShare * original) continue;
+    const Series scores = times(term, outcome_.residuals);
+    const Series totals = sample_.roles().unit_totals(scores.data(), false);
+    const double sum = sample_.mean(scores) * sample_.roles().total_mass();
+    statistic += sum * sum / inner(totals, totals) - kEntryPerTerm;
+    scale(term, 1 / std::sqrt(length));
+    accepted.push_back(std::move(term));
+  }
+  const double room =
+      (sample_.roles().cases() / kCasesPerTerm) - static_cast<double>(terms_.size());
+  const auto added = static_cast<double>(accepted.size());
+  return added > room || 3 * added > residual_df() / 2 ? 0 : statistic;
+}
+
+void ExposureFit::grow(Control& control) {
+  std::vector<Bends> bends;
+  if (exposure_.levels.empty()) bends = bends_of(exposure_, sample_);
+  // A constant effect is biased just if the true one varies with the chance of exposure. And on a
+  // bounded scale an effect varies with the level of the outcome.
+  std::vector<SeriesList>& modifiers = covariates_.modifiers;
+  const std::size_t by_chance_of_exposure = bends.size() + modifiers.size();
+  if (model_->parameters() > 1) {
+    Series unexposed = copy_of(outcome_.values);
+    for (std::size_t k = 0; k < contrasts(); ++k) {
+      add_scaled(unexposed.data(), -outcome_.coefficients[static_cast<Eigen::Index>(k)],
+                 exposure_.terms[k].data(), unexposed.size());
+    }
+    for (const Series* values : {&exposure_.terms[0], &std::as_const(unexposed)}) {
+      modifiers.emplace_back().push_back(
+          map_rows(kSubtract, *values, model_->residuals(copy_of(*values))));
+    }
+  }
+  const double entry = kEntry + 2 * std::log(static_cast<double>(bends.size() + modifiers.size()));
+  const double whole = sample_.sum(outcome_.values, outcome_.values);
+
+  for (int round = 0; round < kMostGroups; ++round) {
+    if (sample_.sum(outcome_.residuals, outcome_.residuals) < kCollinearShare * whole) return;
+    double best = 0;
+    std::optional<std::size_t> choice;
+    for (std::size_t index = 0; index < bends.size() + modifiers.size(); ++index) {
+      control.check();
+      std::vector<Series> candidates;
+      if (index < bends.size()) {
+        const SeriesList& values = bends[index].values;
+        for (std::size_t k = 0; k < values.size(); ++k) {
+          candidates.push_back(model_->residuals(copy_of(values[k])));
+        }
+      } else {
+        const SeriesList& group = modifiers[index - bends.size()];
+        for (std::size_t k = 0; k < group.size() * contrasts(); ++k) {
+          candidates.push_back(times(group[k / contrasts()], directions_[k % contrasts()]));
+        }
+      }
+      const bool is_favoured = index == by_chance_of_exposure && !exposure_.levels.empty();
+      const double gain = evidence(std::move(candidates)) - (is_favoured ? kEntry : entry);
+      // Among equals the first is taken, whatever rounding makes of them.
+      if (!(gain > best * (1 + 1e-9))) continue;
+      // The spline holds the parabola, and waits until that has had its turn.
+      if (index < bends.size() && choice) continue;
+      best = gain;
+      choice = index;
+    }
+    if (!choice) return;
+    if (*choice < bends.size()) {
+      const Bends chosen = std::exchange(bends[*choice], {});
+      for (std::size_t k = 0; k < chosen.values.size(); ++k) {
+        terms_.push_back({chosen.values.slice(k, k + 1), 0, chosen.slopes.slice(k, k + 1)});
+      }
+    } else {
+      add_modifier(std::exchange(modifiers[*choice - bends.size()], {}));
+    }
+    refit();
+    if (!is_estimable_) return;
+  }
+}
+
+// The covariates get the product with the fitted exposure, so that no curve of theirs passes for a
+// change in the effect (Robinson 1988).
+void ExposureFit::add_modifier(const SeriesList& group) {
+  for (std::size_t contrast = 0; contrast < contrasts(); ++contrast) {
+    const Series& exposure = exposure_.terms[contrast];
+    const Series fitted = map_rows(kSubtract, exposure, model_->residuals(copy_of(exposure)));
+    for (std::size_t k = 0; k < group.size(); ++k) {
+      model_->add(copy_of(group[k]));
+      model_->add(times(group[k], fitted));
+      terms_.push_back({{}, contrast, group.slice(k, k + 1)});
+      terms_.back().values.push_back(times(group[k], exposure));
+    }
+  }
+}
+
+double ExposureFit::free_share() const {
+  return triangle_(0, 0) * triangle_(0, 0) / sample_.roles().total_mass();
+}
+
+double ExposureFit::residual_df() const {
+  return sample_.roles().cases() - model_->parameters() - static_cast<double>(terms_.size());
+}
+
+ExposureFit::Response ExposureFit::respond(Series values) const {
+  Response response{std::move(values), {}, Eigen::VectorXd(triangle_.rows())};
+  Series& left = response.residuals = model_->residuals(copy_of(response.values));
+  Eigen::VectorXd& coefficients = response.coefficients;
+  for (Eigen::Index k = 0; k < coefficients.size(); ++k) {
+    coefficients[k] = sample_.sum(directions_[k], left);
+    add_scaled(left.data(), -coefficients[k], directions_[k].data(), left.size());
+  }
+  for (Eigen::Index k = coefficients.size() - 1; k >= 0; --k) {
+    coefficients[k] /= triangle_(k, k);
+    for (Eigen::Index j = 0; j < k; ++j) coefficients[j] -= triangle_(j, k) * coefficients[k];
+  }
+  return response;
+}
+
+Series ExposureFit::residuals(Series values) const { return respond(std::move(values)).residuals; }
+
+Series ExposureFit::effects(std::size_t contrast, const Response& response) const {
+  const auto coefficient = [&](std::size_t k) {
+    return response.coefficients[static_cast<Eigen::Index>(k)] / exposure_.unit;
+  };
+  Series values(sample_.rows(), coefficient(contrast));
+  for (std::size_t k = contrasts(); k < terms_.size(); ++k) {
+    if (terms_[k].contrast != contrast) continue;
+    add_scaled(values.data(), coefficient(k), terms_[k].effect[0].data(), values.size());
+  }
+  return values;
+}
+
+Series ExposureFit::lever(std::size_t contrast, const Series& weights) const {
+  Series result = new_series(weights.size());
+  Eigen::VectorXd steps = Eigen::VectorXd::Zero(triangle_.rows());
+  for (Eigen::Index k = 0; k < steps.size(); ++k) {
+    const Term& term = terms_[k];
+    if (term.contrast == contrast) {
+      steps[k] = term.effect.size() == 0 ? sample_.mean(weights) * sample_.roles().total_mass()
+                                         : sample_.sum(weights, term.effect[0]);
+    }
+    for (Eigen::Index j = 0; j < k; ++j) steps[k] -= triangle_(j, k) * steps[j];
+    steps[k] /= triangle_(k, k);
+    add_scaled(result.data(), steps[k] / exposure_.unit, directions_[k].data(), result.size());
+  }
+  return result;
+}
+
+// Makes each cluster's part of the variance unbiased for independent noise, as Bell and McCaffrey
+// (2002) do, but by one factor for the cluster, which needs no matrix of its rows.
+Series ExposureFit::cluster_factors(const Series& lever) const {
+  const int* cluster = sample_.table().roles.cluster;
+  Series fitted = model_->explained_by_cluster(lever, cluster);
+  const auto totals = [&](const Series& values) {
+    Series sums(fitted.size());
+    for (std::size_t row = 0; row < lever.size(); ++row) {
+      sums[cluster[row]] += sample_.roles().mass(row) * lever[row] * values[row];
+    }
+    return sums;
+  };
+  for (const Series& u : directions_) {
+    const Series along = totals(u);
+    for (std::size_t k = 0; k < fitted.size(); ++k) fitted[k] += along[k] * along[k];
+  }
+  const Series whole = totals(lever);
+  Series factors = new_series(lever.size());
+  for (std::size_t row = 0; row < factors.size(); ++row) {
+    const double left = 1 - fitted[cluster[row]] / whole[cluster[row]];
+    factors[row] = left > kLeastNewShare ? 1 / std::sqrt(left) : 0;
+  }
+  return factors;
+}
+
+Influenced ExposureFit::estimate(const Series& lever, const Response& response) const {
+  Series influence = times(lever, response.residuals);
+  if (!noise_factors_.empty()) influence = times(influence, noise_factors_);
+  if (corrects_clusters_) influence = times(influence, cluster_factors(lever));
+  if (noise_factor_ != 1) scale(influence, noise_factor_);
+  const RoleVariance& roles = sample_.roles();
+  const double df = has_nominal_df_ ? roles.units() - 1 : roles.df(lever.data());
+  return {sample_.sum(lever, response.values), std::move(influence), std::min(df, residual_df())};
+}
+
+}  // namespace condep

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "core/causal/sample.h"
+#include "core/graph/identification.h"
+#include "core/graph/paths.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// Sums of products of slopes (Wright 1934), with the standard errors that the delta method gives
+/// under maximum likelihood. The sample is simple, and no node on a path is a category of more than
+/// two levels. Throws the Failure "constant_column", "collinear" or "few_rows".
+EffectSplit path_analysis(const EffectPlan& plan, const std::vector<Path>& paths,
+                          const EffectSample& sample, Control& control);
+
+}  // namespace condep
