@@ -11,13 +11,17 @@ dag_effects(
   y = NULL,
   conf_level = 0.95,
   max_paths = 100,
-  threads = NULL
+  threads = NULL,
+  model = c("flexible", "linear"),
+  adjust = NULL,
+  by = NULL
 )
 }
 \arguments{
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
 
-\item{data}{A data frame or matrix with a column for each node that is needed.}
+\item{data}{A data frame, a matrix or the result of \code{\link[=dep_data]{dep_data()}}, with a column for each node
+that is needed.}
 
 \item{x, y}{The names of the cause and the outcome. \code{NULL} stands for those that the DAG marks.}
 
@@ -27,45 +31,114 @@ dag_effects(
 
 \item{threads}{The most threads to use; by default \code{getOption("condep.threads")}, or else all
 available cores.}
+
+\item{model}{Whether to fit curves and interactions where the data call for them, or straight
+lines only.}
+
+\item{adjust}{The nodes to adjust for, in place of the set that would be chosen. A set that is
+not valid is an error.}
+
+\item{by}{The name of a column. Every effect is then estimated within each of its values. It must
+not be affected by \code{x}, which is checked if it is a node.}
 }
 \value{
-A data frame with the columns \code{type} (\code{"adjusted"}, \code{"total"}, \code{"direct"}, \code{"indirect"}
-or \code{"path"}), \code{path}, \code{estimate}, \code{std_error}, \code{conf_low} and \code{conf_high}, in the units of the
-data. Its attributes are \code{adjusted_for}, \code{n}, and \code{complete}: whether every path is listed.
-\code{tidy()} gives it with broom's names and takes \code{conf.int} and \code{conf.level}. \code{coef()} and
-\code{confint()} work as for a model.
+A data frame with the columns \code{type}, \code{path}, \code{estimate}, \code{std_error}, \code{conf_low},
+\code{conf_high}, \code{contrast} (\code{"+1"}, or such as \code{"b vs a"}), \code{p_value}, \code{n}, \code{df} (of the t
+distribution) and, if asked for, \code{by}. Its attributes are \code{adjusted_for}, \code{n}, \code{complete}
+(whether every path is listed) and \code{sensitivity}, a table with the \code{partial_r2},
+\code{robustness_value} and \code{robustness_interval} of each adjusted effect. \code{tidy()} gives the result
+with broom's names and takes \code{conf.int} and \code{conf.level}. \code{coef()} and \code{confint()} work as for
+a model.
 }
 \description{
-Estimates by how much \code{y} changes when \code{x} is raised by one unit: in all, directly, and along
-each directed path. Every link is taken to be linear, and the diagram to be right; \code{\link[=dag_test]{dag_test()}}
-checks it.
+Estimates by how much \code{y} changes, on average, when \code{x} is changed: in all, directly, and along
+each directed path. The diagram is taken to be right; \code{\link[=dag_test]{dag_test()}} checks it.
 }
 \details{
-The row \code{"adjusted"} is the slope of \code{x} in a regression of \code{y} on \code{x} and a valid adjustment
-set, the optimal one where there is one, with the standard error and interval of \code{\link[=lm]{lm()}}. It holds
-even if the diagram misses some edges, such as one between two mediators.
-
-The other rows come from the diagram's coefficients. A path's effect is their product, and the
-total is the sum over all paths, listed or not. Standard errors are by the delta method under
-maximum likelihood, as lavaan gives them with \code{information = "observed"}, and intervals are
-normal, so they need some dozens of rows.
-
-With latent nodes or bidirected edges, each coefficient is estimated given a set that removes its
-confounding. An effect for which no such regressions exist is \code{NA}, and printing names the edges
-at fault. Instrumental variables are not used.
-
-Only the columns that the regressions need are read, and rows with a missing value in any of them
-are left out, with a message. A covariate may be a category; \code{x}, \code{y} and the mediators must be
-numbers, ordered factors or have two values, which count as 1, 2, ... in the order of their
-levels. A selected node needs no column.
+\code{x} may be a number, or have two levels or several. The effect is that of one unit more, as the
+slope averaged over the rows, or of each level against the first. \code{y} is a number or has two
+levels; its effects are then changes in the chance of the second. An ordered factor as \code{y} counts
+as 1, 2, ....
 }
+\section{The rows of the result}{
+
+\itemize{
+\item \code{"adjusted"} is the average causal effect, given a valid adjustment set. It holds even if the
+diagram misses some edges, such as one between two mediators.
+\item \code{"direct"} is the natural direct effect: \code{x} changes, and the mediators stay as they would have
+been without the change. \code{"indirect"} is the rest, and \code{"total"} their sum. They rest on every
+edge of the diagram, so a total far from the adjusted effect points to a missing edge.
+\item A \code{"path"} has the product of its edges' slopes, averaged over the rows. The sums cover every
+path, listed or not. Paths are left out where \code{x} or a mediator has several categories.
+\item \code{"crude"} is the plain difference or straight slope, adjusted for nothing.
+\item \code{"risk_ratio"}, for a \code{y} of two levels, is the adjusted chance with the exposure over that
+without. Its interval and p-value come from the log scale.
+\item \code{"instrumental"} appears where no adjustment set exists but \code{\link[=dag_instruments]{dag_instruments()}} finds an
+instrument. It is two-stage least squares with all that are valid together, and takes the
+effect to be the same in every row. A first-stage F below 10 gives a warning.
+}
+
+An effect that the diagram does not identify, or the data cannot support, is \code{NA}, and printing
+says why.
+}
+
+\section{The two models}{
+
+The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
+covariates that \code{x} or \code{y} calls for, as \code{\link[=dep_test]{dep_test()}} does. Score tests then decide whether the
+effect bends, or varies with a covariate or with the chance of exposure. If the effect of a level
+varies, or \code{y} has two levels, its average gets the inverse-probability correction (AIPW). Where
+straight lines suffice, the estimate is that of \code{\link[=lm]{lm()}}. Standard errors come from each row's
+influence, so they allow for unequal variances. They do not allow for the choice of terms: an
+interaction that is too faint to be found can make an interval cover less often than it says.
+
+The linear model has straight lines and no interactions, and takes an ordered factor for the
+numbers 1, 2, .... The adjusted row is that of \code{\link[=lm]{lm()}}. The parts have the standard errors of
+maximum likelihood, as lavaan gives them with \code{information = "observed"}.
+}
+
+\section{Overlap}{
+
+Two levels can be compared only where both occur. A row lacks overlap if, given its covariates,
+either level has under a twentieth of its overall chance. Printing mentions such rows from 2\% on,
+and above 10\% there is a warning. Above 75\% the flexible model gives no estimate.
+}
+
+\section{Hidden confounding}{
+
+The robustness value is the share of what the covariates leave of both \code{x} and \code{y} that a hidden
+confounder must explain to bring the adjusted effect to 0 (Cinelli and Hazlett 2020). Printing
+gives it, and also the share that makes the interval reach 0.
+}
+
+\section{Columns and rows}{
+
+Each estimate uses the rows that have the columns it needs; \code{n} counts them. The adjustment set
+is the optimal one, unless that lacks a column or another valid set has 5\% more complete rows.
+If a mediator's missing values cost the parts some rows, the flexible total is the adjusted
+effect. A selected node needs no column.
+
+All the roles of \code{\link[=dep_data]{dep_data()}} are honoured. With weights or clusters the linear model has the
+standard errors of \code{survey::svyglm()} and \code{sandwich::vcovCL()}. With \code{time}, every row of the
+result is the effect at the same time, given the earlier values of its columns and a mean for
+each series.
+}
+
 \examples{
+dag_effects("Gender -> Dept -> Admit; Gender -> Admit", UCBAdmissions, "Gender", "Admit")
+
 dag <- as_dag("cyl -> {wt hp}; wt -> {hp mpg}; hp -> mpg; cyl -> mpg")
-dag_effects(dag, mtcars, "wt", "mpg")
+dag_effects(dag, mtcars, "wt", "mpg", model = "linear")
+
+dag_effects("supp -> len <- dose", ToothGrowth, "supp", "len", by = "dose")
 }
 \references{
-Wright, S. (1934). The method of path coefficients. \emph{Annals of Mathematical Statistics}, 5,
-161-215.
+Robins, J. M., Rotnitzky, A. and Zhao, L. P. (1994). Estimation of regression coefficients when
+some regressors are not always observed. \emph{Journal of the American Statistical Association}, 89,
+846-866.
 
-Pearl, J. (2009). \emph{Causality}, 2nd edition, section 5.3. Cambridge University Press.
+Pearl, J. (2009). \emph{Causality}, 2nd edition, sections 4.5 and 5.3. Cambridge University Press.
+
+Cinelli, C. and Hazlett, C. (2020). Making sense of sensitivity: extending omitted variable bias.
+\emph{Journal of the Royal Statistical Society, Series B}, 82, 39-67.
 }

@@ -21,7 +21,7 @@
 }
 \description{
 A row for each effect of \code{\link[=dag_effects]{dag_effects()}}, with its interval, or for each path of
-\code{\link[=ggm_explain]{ggm_explain()}}.
+\code{\link[=ggm_explain]{ggm_explain()}}. Risk ratios are drawn if they are the only rows: select them first.
 }
 \examples{
 dag <- as_dag("age -> sport -> weight -> pressure; age -> pressure; sport -> pressure")

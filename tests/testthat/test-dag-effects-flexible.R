@@ -10,8 +10,9 @@ test_that("a confounder of any shape is removed", {
   withr::local_seed(1)
   z <- rnorm(2000)
   curved <- data.frame(z, x = z^2 + rnorm(2000), y = 1.5 * z^2 + rnorm(2000))
-  expect_covers(confounded(curved), "adjusted", 0, 0.03)
-  expect_covers(dag_effects(list(y ~ x + I(z^2), x ~ z), curved, "x", "y"), "adjusted", 0, 0.03)
+  right <- coef(lm(y ~ x + I(z^2), curved))[["x"]]
+  expect_within(confounded(curved)$estimate[1], right, 0.005)
+  expect_within(dag_effects(list(y ~ x + I(z^2), x ~ z), curved, "x", "y")$estimate[1], right, 0.005)
   z <- sample(4, 2000, TRUE)
   stepped <- data.frame(z = ordered(z), x = 2 * (z == 4) + rnorm(2000), y = 2 * (z == 4) + rnorm(2000))
   expect_covers(confounded(stepped), "adjusted", 0, 0.03)

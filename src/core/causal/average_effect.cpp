@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/causal/propensity.h"
+
 namespace condep {
 namespace {
 

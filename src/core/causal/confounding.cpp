@@ -14,9 +14,10 @@ namespace {
 // Terms are chosen on the cases written out. Beyond so many, the counts shrink in proportion for
 // that choice; the fit itself always has the true counts.
 constexpr double kMostCases = 5e5;
-// What the new terms of one model may hold together, unless that is fewer than kTermsAtLeast.
-constexpr double kMostTermValues = 2e7;
-constexpr double kTermsAtLeast = 20;
+// What the new terms for the exposures, and those for the outcome, may hold together, unless that
+// is fewer than kTermsAtLeast.
+constexpr double kMostTermValues = 5e6;
+constexpr double kTermsAtLeast = 12;
 // Sorted columns are kept for the next regression up to so many values.
 constexpr double kMostKeptValues = 2e6;
 constexpr int kMostModifierLevels = 12;
@@ -132,17 +133,17 @@ ConfoundingTerms Confounding::terms(const NodeSet& given, const SeriesList& expo
   for (const Variable* variable : variables) {
     if (!variable->is_category()) start.add(copy_of(variable->standard_values()));
   }
-  start.limit_growth(std::max(kTermsAtLeast, kMostTermValues / rows));
-  const auto residuals_of = [&](Series target) {
-    Residuals left = start.model().residuals(std::move(target));
+  const auto grow_for = [&](const Series& target, double share) {
+    start.limit_growth(share * std::max(kTermsAtLeast, kMostTermValues / rows));
     if (sample_.roles().has_clusters()) {
-      start.set_design_effect(design_effect(left.values, variables, cases().roles.cluster));
+      const Series left = start.model().residuals(copy_of(target)).values;
+      start.set_design_effect(design_effect(left, variables, cases().roles.cluster));
     }
-    return left;
+    start = linked_fit(start, target).confounders;
+    start.forget_targets();
   };
   for (std::size_t index = 0; index < exposures.size(); ++index) {
-    Residuals left = residuals_of(standardized(for_cases(exposures[index])));
-    start.grow(left);
+    grow_for(standardized(for_cases(exposures[index])), 1 / static_cast<double>(exposures.size()));
   }
 
   // Takes the exposures' straight effects out of the outcome, one at a time.
@@ -164,9 +165,8 @@ ConfoundingTerms Confounding::terms(const NodeSet& given, const SeriesList& expo
   }
   take_out(target);
   taken.clear();
-  target = standardized(std::move(target));
-  residuals_of(copy_of(target));
-  const Basis basis = linked_fit(start, target).confounders.model().terms();
+  grow_for(standardized(std::move(target)), 1);
+  const Basis& basis = start.model().terms();
 
   ConfoundingTerms result{strata_of(variables, control_).group, for_rows(basis.vectors()), {}, {}};
   if (written_out_) {

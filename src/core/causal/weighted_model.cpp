@@ -99,39 +99,4 @@ Series WeightedModel::explained_by_cluster(const Series& values, const int* clus
   return explained;
 }
 
-// Newton's method. Where the terms tell the events apart, the log odds grow without end; the bound
-// keeps the weights above 0, and the chances have settled long before.
-Series fitted_chances(const ConfoundingTerms& terms, const Series& event,
-                      const EffectSample& sample, Control& control) {
-  constexpr int kMostSteps = 15;
-  constexpr double kMostLogOdds = 15;
-  constexpr double kMostChange = 5;
-  // The root mean square change that a step makes in the chances, over the rarer share. The step
-  // after it would be about the square of that.
-  constexpr double kSettled = 3e-3;
-  const std::size_t rows = event.size();
-  const double share = sample.mean(event);
-  Series log_odds(rows, std::log(share / (1 - share)));
-  Series chances(rows, share);
-  for (int step = 0; step < kMostSteps; ++step) {
-    Series weights =
-        map_rows([](auto& out, const auto& p) CONDEP_KERNEL { out = p * (1.0 - p); }, chances);
-    const Series working = map_rows([](auto& out, const auto& is, const auto& p, const auto& weight)
-                                        CONDEP_KERNEL { out = (is - p) / weight; },
-                                    event, chances, weights);
-    if (!sample.mass().empty()) weights = times(weights, sample.mass());
-    Series change = WeightedModel(terms, weights, control).residuals(copy_of(working));
-    for (std::size_t row = 0; row < rows; ++row) {
-      const double move = std::clamp(working[row] - change[row], -kMostChange, kMostChange);
-      log_odds[row] += move;
-      const double chance =
-          1 / (1 + std::exp(-std::clamp(log_odds[row], -kMostLogOdds, kMostLogOdds)));
-      change[row] = chance - std::exchange(chances[row], chance);
-    }
-    const double size = std::sqrt(sample.sum(change, change) / sample.roles().total_mass());
-    if (size < kSettled * std::min(share, 1 - share)) break;
-  }
-  return chances;
-}
-
 }  // namespace condep

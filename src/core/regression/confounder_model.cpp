@@ -139,11 +139,12 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
     }
   }
   // Growth may use half of what is left, and no more than keeps a test linear in its rows.
-  least_df_ = std::max(model_.residual_df() / 2, model_.residual_df() - kMostNewTerms);
+  least_df_ = lowest_df_ = std::max(model_.residual_df() / 2, model_.residual_df() - kMostNewTerms);
   // Strata alone leave nothing to find.
   if (model_.terms().size() == 0) return;
   several_confounders_ = given.size() > 1;
   for (const Variable* variable : given) admit(*variable);
+  given_factors_ = factors_.size();
   if (confounders_.size() < 2) return;
   const double scarcity =
       kScarceRows * static_cast<double>(confounders_.size()) / static_cast<double>(model_.rows());
@@ -151,7 +152,16 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
 }
 
 void ConfounderModel::limit_growth(double terms) {
-  least_df_ = std::max(least_df_, model_.residual_df() - terms);
+  least_df_ = std::max(lowest_df_, model_.residual_df() - terms);
+}
+
+void ConfounderModel::forget_targets() {
+  for (const auto& fitted : fitted_values_) {
+    if (!fitted->is_discrete()) confounders_.pop_back();
+  }
+  factors_ = factors_.slice(0, given_factors_);
+  products_ = {};
+  fitted_values_.clear();
 }
 
 void ConfounderModel::admit(const Variable& variable) {

@@ -33,10 +33,13 @@ class ConfounderModel {
 
   /// A term that is wanted whatever the targets.
   void add(Series term) { model_.add(std::move(term)); }
-  /// At most so many terms more.
+  /// At most so many terms more, until the next call.
   void limit_growth(double terms);
   /// By what factor clusters raise the gain that a term has by chance.
   void set_design_effect(double factor) { design_effect_ = factor; }
+
+  /// Frees what only the growth for earlier targets needed. Their terms stay.
+  void forget_targets();
 
   const LinearModel& model() const { return model_; }
 
@@ -62,9 +65,12 @@ class ConfounderModel {
   Control* control_;
   const Variable* first_given_;
   LinearModel model_;
+  double lowest_df_ = 0;
+  /// That, or more under limit_growth().
   double least_df_ = 0;
   bool several_confounders_ = false;
   double jump_relief_ = 0;
+  std::size_t given_factors_ = 0;
   double design_effect_ = 1;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.
