@@ -17,6 +17,8 @@ Moments moments_from(const Rcpp::List& moments) {
   const Rcpp::NumericMatrix cor = moments["cor"];
   Moments result{square_from(cor, cor.nrow()), Rcpp::as<double>(moments["n"]), {}};
   if (!Rf_isNull(moments["pair_n"])) result.pair_n = square_from(moments["pair_n"], cor.nrow());
+  const SEXP design_df = field_or_null(moments, "design_df");
+  if (!Rf_isNull(design_df)) result.design_df = Rcpp::as<double>(design_df);
   return result;
 }
 

@@ -42,7 +42,10 @@ SEXP table_moments_cpp(SEXP table, std::string method, bool for_tests, SEXP dimn
   return run(control, [&](Control& core) {
     const Table values = table_view(table);
     const CorMethod chosen = cor_method(method);
-    const SampleMoments sample = estimate_moments(values, chosen, core, for_tests);
+    const Table given = given_view(table);
+    SampleMoments sample = estimate_moments(values, chosen, core, for_tests, given);
+    // Suspects are sought among the values as they stand.
+    if (given.rows > 0 || values.roles.weights) sample.columns = summarize_columns(values, core);
     const Suspects suspects =
         chosen == CorMethod::kPearson ? find_suspects(values, sample.columns) : Suspects{};
     return named_list({{"cor", to_square(sample.cor, dimnames)},
@@ -50,7 +53,10 @@ SEXP table_moments_cpp(SEXP table, std::string method, bool for_tests, SEXP dimn
                        {"sd", to_numbers(sample.sd)},
                        {"pair_n", to_square(sample.pair_n, dimnames)},
                        {"sparse_pair_n", to_square(sample.sparse_pair_n, dimnames)},
-                       {"ordinal", to_positions(sample.ordinal)},
+                       {"n", Rcpp::wrap(sample.n)},
+{"spent", Rcpp::wrap(sample.spent)},
+{"design_df", Rcpp::wrap(sample.design_df)},
+{"ordinal", to_positions(sample.ordinal)},
                        {"two_level", to_positions(sample.two_level)},
                        {"long_tailed", to_positions(sample.long_tailed)},
                        {"shrinkage", Rcpp::wrap(sample.shrinkage)},

@@ -26,12 +26,13 @@ Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
   const Table table = table_view(job["table"]);
   if (table.columns.size() != static_cast<std::size_t>(size)) fail_damaged_result();
   const CorMethod method = cor_method(Rcpp::as<std::string>(job["method"]));
+  const Table given = given_view(job["table"]);
   const auto type = Rcpp::as<std::string>(job["type"]);
-  if (type == "rows") return row_resampler(table, method, control);
+  if (type == "rows") return row_resampler(table, given, method, control);
   if (type == "case_drop") {
-    return subset_resampler(table, method, Rcpp::as<std::vector<int>>(job["kept_rows"]), control);
+    return subset_resampler(table, given, method, Rcpp::as<std::vector<double>>(job["kept_rows"]), control);
   }
-  return model_resampler(square_from(job["model"], size), table, method, control);
+  return model_resampler(square_from(job["model"], size), table, given, method, control);
 }
 
 SEXP wrap_replicates(const std::vector<Replicate>& replicates, Control& control) {

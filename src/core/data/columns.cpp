@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/data/role_variance.h"
 #include "core/linalg/dense.h"
 #include "core/support/failure.h"
 #include "core/support/parallel.h"
@@ -88,25 +89,21 @@ std::array<double, 4> power_sums(const double* values, std::size_t rows, double 
   });
 }
 
-ColumnSummary summarize(const double* values, std::size_t rows) {
-  const auto [count, centre, low, high] = column_extent(values, rows);
-  if (count == 0) return {};
-  // Working in units of the range keeps the powers finite.
-  const double unit = high / 2 - low / 2;
-  if (unit <= kRoundingRange * std::max(high, -low) || !std::isnormal(unit)) return {count, low};
-  const auto [first, second, third, fourth] = power_sums(values, rows, centre, 1 / unit);
-  const double shift = first / count;  // the rounding error of `centre`
-  const double variance = second / count - shift * shift;
-  const double below = (centre - low) / unit + shift;
-  const double above = (high - centre) / unit - shift;
-  ColumnSummary summary{count, centre + shift * unit};
-  summary.sd = unit * std::sqrt(variance * count / (count - 1));
-  summary.skewness = third / count / (variance * std::sqrt(variance));
-  summary.kurtosis = fourth / count / (variance * variance) - 3;
-  summary.farthest = above > below ? high : low;
-  // The variance reaches this bound only when every value is at one end or the other.
-  summary.two_valued = variance > below * above * (1 - kBoundRounding);
-  return summary;
+/// The same with a mass for each row, and then the sum of those of the observed values.
+std::array<double, 5> weighted_power_sums(const double* values, const double* mass,
+                                          std::size_t rows, double centre, double scale) {
+  std::array<double, 5> sums{};
+  for (std::size_t row = 0; row < rows; ++row) {
+    const double deviation = (values[row] - centre) * scale;
+    if (std::isnan(deviation)) continue;
+    const double square = mass[row] * deviation * deviation;
+    sums[0] += mass[row] * deviation;
+    sums[1] += square;
+    sums[2] += square * deviation;
+    sums[3] += square * deviation * deviation;
+    sums[4] += mass[row];
+  }
+  return sums;
 }
 
 template <class Test>
@@ -123,6 +120,59 @@ double beyond_chance(std::size_t among) { return 4 + std::log(static_cast<double
 
 }  // namespace
 
+std::vector<double> case_mass(const Table& table) {
+  if (table.roles.counts == nullptr && table.roles.weights == nullptr) return {};
+  const RoleVariance rows(table.roles, table.rows);
+  const double scale = rows.cases() / rows.total_mass();
+  std::vector<double> mass(table.rows);
+  for (std::size_t row = 0; row < table.rows; ++row) mass[row] = scale * rows.mass(row);
+  return mass;
+}
+
+Eigen::MatrixXd times_root_mass(Eigen::MatrixXd rows, const double* mass) {
+  if (mass != nullptr) {
+    rows.array().colwise() *= Eigen::Map<const Eigen::ArrayXd>(mass, rows.rows()).sqrt().eval();
+  }
+  return rows;
+}
+
+ColumnSummary summarize_column(const double* values, std::size_t rows, const double* mass) {
+  auto [count, centre, low, high] = column_extent(values, rows);
+  if (count == 0) return {};
+  const bool complete = count == static_cast<double>(rows);
+  // Working in units of the range keeps the powers finite.
+  const double unit = high / 2 - low / 2;
+  if (unit <= kRoundingRange * std::max(high, -low) || !std::isnormal(unit)) return {count, low};
+  std::array<double, 4> sums{};
+  if (mass == nullptr) {
+    sums = power_sums(values, rows, centre, 1 / unit);
+  } else {
+    const auto rough = weighted_power_sums(values, mass, rows, centre, 1 / unit);
+    count = rough[4];
+    centre += rough[0] / count * unit;
+    std::copy_n(weighted_power_sums(values, mass, rows, centre, 1 / unit).begin(), 4, sums.begin());
+  }
+  const auto [first, second, third, fourth] = sums;
+  const double shift = first / count;  // the rounding error of `centre`
+  const double variance = second / count - shift * shift;
+  const double below = (centre - low) / unit + shift;
+  const double above = (high - centre) / unit - shift;
+  // Two values differ, however little they weigh.
+  ColumnSummary summary{std::max(count, 2.0), centre + shift * unit};
+  summary.sd = unit * std::sqrt(variance * summary.count / (summary.count - 1));
+  summary.skewness = third / count / (variance * std::sqrt(variance));
+  summary.kurtosis = fourth / count / (variance * variance) - 3;
+  summary.farthest = above > below ? high : low;
+  // The variance reaches this bound only when every value is at one end or the other.
+  summary.two_valued = variance > below * above * (1 - kBoundRounding);
+  summary.complete = complete;
+  return summary;
+}
+
+bool all_complete(const std::vector<ColumnSummary>& columns) {
+  return std::all_of(columns.begin(), columns.end(), [](const auto& one) { return one.complete; });
+}
+
 bool ColumnSummary::is_skewed(std::size_t among) const {
   constexpr double kStrong = 1.25;
   return std::abs(skewness) > std::max(kStrong, beyond_chance(among) * std::sqrt(6 / (count + 6)));
@@ -135,11 +185,11 @@ bool ColumnSummary::is_long_tailed(std::size_t among) const {
          kurtosis > std::max(kStrong, 2 * beyond_chance(among) * std::sqrt(24 / (count + 6)));
 }
 
-std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control) {
+std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control, const double* mass) {
   std::vector<ColumnSummary> columns(table.columns.size());
   const int workers = control.workers(columns.size(), 1.0 * table.rows * columns.size());
   parallel_for(control, columns.size(), workers,
-               [&](std::size_t j, int) { columns[j] = summarize(table.columns[j], table.rows); });
+               [&](std::size_t j, int) { columns[j] = summarize_column(table.columns[j], table.rows, mass); });
   refuse_columns(columns, "empty_column", [](const auto& column) { return column.count == 0; });
   refuse_columns(columns, "constant_column", [](const auto& column) { return column.sd == 0; });
   return columns;
@@ -155,7 +205,7 @@ void standardize(const Table& table, const std::vector<ColumnSummary>& columns, 
 }
 
 Eigen::MatrixXd pearson(const Table& table, const std::vector<ColumnSummary>& columns,
-                        Control& control) {
+                        Control& control, const double* mass) {
   // Threads share a wide table by its columns, in add_upper_gram(), and a narrow one by blocks of
   // rows. The blocks do not depend on the threads, so neither does the order of summation.
   constexpr std::size_t kWidestByRows = 256;
@@ -180,6 +230,7 @@ Eigen::MatrixXd pearson(const Table& table, const std::vector<ColumnSummary>& co
     for (std::size_t first = table.rows * block / blocks; first < end; first += slab_rows) {
       const std::size_t rows = std::min(slab_rows, end - first);
       standardize(table, columns, first, slab.topRows(rows), control);
+      if (mass != nullptr) slab.topRows(rows) = times_root_mass(slab.topRows(rows), mass + first);
       add_upper_gram(slab.topRows(rows), sums[block], control);
       progress.advance(static_cast<std::int64_t>(rows));
     }

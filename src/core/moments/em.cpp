@@ -172,21 +172,21 @@ MatrixXd effective_rows_near_forest(const IncompleteRows& rows, const NormalMode
 
 }  // namespace
 
-EmEstimate estimate_by_em(const MatrixXd& scores, Control& control) {
+EmEstimate estimate_by_em(const MatrixXd& scores, const double* mass, Control& control) {
   Progress progress(control, "Estimating from incomplete rows", 0);
-  const IncompleteRows rows(scores, control);
+  const IncompleteRows rows(scores, mass, control);
   const double n = rows.count();
   const Index size = scores.cols();
   EmEstimate estimate;
   std::optional<Iterate> solution;
   std::optional<Forest> forest;
-  if (scores.array().isFinite().colwise().count().minCoeff() > size) {
+  if (rows.fewest_observed() > static_cast<double>(size)) {
     solution = Em(rows, MatrixXd::Identity(size, size), 0, control).solve(progress);
   }
   if (!solution) {
     // Slight while there are many rows for each variable, and whole once there is only one.
     estimate.shrinkage = std::max(std::pow(static_cast<double>(size) / n, 2), kFewestPriorRows / n);
-    forest = strongest_forest(scores, control);
+    forest = strongest_forest(scores, mass, control);
     solution = solve_with_shrinkage(rows, *forest, estimate.shrinkage, progress, control);
   }
   const NormalModel& model = solution->model;
@@ -199,7 +199,7 @@ EmEstimate estimate_by_em(const MatrixXd& scores, Control& control) {
       effective_rows(rows, model, solution->expected, control);
   const double noise = size / (size + estimate.pair_n.mean());
   if (noise > kNegligibleNoise && estimate.shrinkage < 1) {
-    if (!forest) forest = strongest_forest(scores, control);
+    if (!forest) forest = strongest_forest(scores, mass, control);
     estimate.sparse_pair_n =
         effective_rows_near_forest(rows, model, *forest, std::sqrt(noise), control);
   }

@@ -22,6 +22,6 @@ struct EmEstimate {
 ///
 /// With few rows for the variables the likelihood is unbounded and EM runs to a singular matrix.
 /// The expectation step then uses the covariance shrunk toward a forest of the strongest pairs.
-EmEstimate estimate_by_em(const Eigen::MatrixXd& scores, Control& control);
+EmEstimate estimate_by_em(const Eigen::MatrixXd& scores, const double* mass, Control& control);
 
 }  // namespace condep

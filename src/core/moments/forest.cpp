@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/columns.h"
 #include "core/linalg/dense.h"
 
 namespace condep {
@@ -37,11 +38,11 @@ Eigen::MatrixXd Forest::precision() const {
   return precision;
 }
 
-Forest strongest_forest(const Eigen::MatrixXd& scores, Control& control) {
+Forest strongest_forest(const Eigen::MatrixXd& scores, const double* mass, Control& control) {
   const int size = static_cast<int>(scores.cols());
   const Eigen::MatrixXd observed = scores.array().isFinite().cast<double>();
-  const Eigen::MatrixXd filled = scores.array().isFinite().select(scores, 0);
-  const Eigen::MatrixXd together = gram(observed, control);
+  const Eigen::MatrixXd filled = times_root_mass(scores.array().isFinite().select(scores, 0), mass);
+  const Eigen::MatrixXd together = gram(times_root_mass(observed, mass), control);
   const Eigen::MatrixXd products = gram(filled, control);
   const Eigen::MatrixXd squares = cross_product(filled.cwiseAbs2(), observed, control);
 

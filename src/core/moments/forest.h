@@ -23,6 +23,6 @@ struct Forest {
 
 /// The most likely forest (Chow and Liu 1968) among the pairs whose correlation, in the rows that
 /// have both, stands out from noise. `scores` are z-scores with NaN for missing values.
-Forest strongest_forest(const Eigen::MatrixXd& scores, Control& control);
+Forest strongest_forest(const Eigen::MatrixXd& scores, const double* mass, Control& control);
 
 }  // namespace condep

@@ -94,7 +94,7 @@ Eigen::MatrixXd conditional_sum(Share& share, const Eigen::MatrixXd& covariance,
 
 }  // namespace
 
-IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, Control& control) {
+IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, const double* mass, Control& control) {
   const Index size = values.cols();
   std::map<std::vector<int>, std::vector<Index>> rows_lacking;
   std::vector<int> missing;
@@ -109,23 +109,37 @@ IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, Control& control) 
 
   const std::vector<Index> complete_rows = std::move(rows_lacking[{}]);
   rows_lacking.erase(rows_lacking.begin());
+  const auto mass_of = [=](Index row) { return mass == nullptr ? 1 : mass[row]; };
   Eigen::MatrixXd complete(complete_rows.size(), size);
-  for (Index j = 0; j < size; ++j) {
-    for (Index i = 0; i < complete.rows(); ++i) complete(i, j) = values(complete_rows[i], j);
+  Eigen::VectorXd root(complete.rows());
+  for (Index i = 0; i < complete.rows(); ++i) {
+    complete_count_ += mass_of(complete_rows[i]);
+    root[i] = std::sqrt(mass_of(complete_rows[i]));
   }
-  complete_count_ = static_cast<double>(complete.rows());
-  complete_sum_ = complete.colwise().sum();
+  for (Index j = 0; j < size; ++j) {
+    for (Index i = 0; i < complete.rows(); ++i) complete(i, j) = root[i] * values(complete_rows[i], j);
+  }
+  complete_sum_ = (complete.array().colwise() * root.array()).colwise().sum();
   complete_products_ = gram(complete, control);
 
   rows_.resize(size, values.rows() - complete.rows());
+  mass_.resize(rows_.cols());
+  Eigen::VectorXd lacked = Eigen::VectorXd::Zero(size);
   Index next = 0;
   for (const auto& [lacking, rows] : rows_lacking) {
-    patterns_.push_back(
-        {lacking, few_observed(lacking, size), next, next + static_cast<Index>(rows.size())});
-    for (const Index row : rows) rows_.col(next++) = values.row(row);
+    const Index first = next;
+    for (const Index row : rows) {
+      mass_[next] = mass_of(row);
+      rows_.col(next++) = values.row(row);
+    }
+    const double cases = mass_.segment(first, next - first).sum();
+    patterns_.push_back({lacking, few_observed(lacking, size), first, next, cases});
+    for (const int variable : lacking) lacked[variable] += cases;
     const auto count = static_cast<double>(std::min(lacking.size(), size - lacking.size()));
     work_ += count * count * (3 + count / 8) + static_cast<double>(rows.size() * size) * count / 4;
   }
+  count_ = complete_count_ + mass_.sum();
+  fewest_observed_ = count_ - lacked.maxCoeff();
   const double most = std::min(kMostShares, kMostShareValues / static_cast<double>(size * size));
   shares_ = static_cast<std::size_t>(std::max(1.0, std::min(work_ / kShareNanoseconds, most)));
 }
@@ -169,8 +183,8 @@ Expectation IncompleteRows::expect(const NormalModel& model, Control& control) c
   for (Share& share : shares) share.conditional.setZero(size, size);
   const auto from_missing = [&](std::size_t index, std::size_t k, const BlockInverse& block) {
     Share& share = shares[index];
-    share.log_det += patterns_[k].rows() * block.log_det();
-    block.add_to(share.conditional, patterns_[k].rows());
+    share.log_det += patterns_[k].cases * block.log_det();
+    block.add_to(share.conditional, patterns_[k].cases);
     for (Index row = patterns_[k].first; row < patterns_[k].end; ++row) {
       predict_from_precision(block, model.precision, &filled(0, row), share);
     }
@@ -178,9 +192,9 @@ Expectation IncompleteRows::expect(const NormalModel& model, Control& control) c
   const auto from_observed = [&](std::size_t index, std::size_t k, const BlockInverse& block) {
     Share& share = shares[index];
     if (share.observed_rows == 0) share.observed_precision.setZero(size, size);
-    share.observed_rows += patterns_[k].rows();
-    share.log_det += patterns_[k].rows() * (block.log_det() - model.log_det);
-    block.add_to(share.observed_precision, patterns_[k].rows());
+    share.observed_rows += patterns_[k].cases;
+    share.log_det += patterns_[k].cases * (block.log_det() - model.log_det);
+    block.add_to(share.observed_precision, patterns_[k].cases);
     for (Index row = patterns_[k].first; row < patterns_[k].end; ++row) {
       predict_from_covariance(block, model.covariance, &filled(0, row), share);
     }
@@ -200,7 +214,9 @@ Expectation IncompleteRows::expect(const NormalModel& model, Control& control) c
 void IncompleteRows::average_rows(const Eigen::VectorXd& mean, const Eigen::MatrixXd& filled,
                                   Expectation& result, Control& control) const {
   const Eigen::VectorXd complete_deviation = complete_sum_ - complete_count_ * mean;
-  result.deviation = (filled.rowwise().sum() + complete_deviation) / count();
+  result.deviation = complete_deviation;
+  for (Index row = 0; row < filled.cols(); ++row) result.deviation += mass_[row] * filled.col(row);
+  result.deviation /= count();
   result.products = complete_products_;
   for (Index j = 0; j < mean.size(); ++j) {
     result.products.col(j) -= mean[j] * complete_sum_ + complete_deviation[j] * mean;
@@ -209,7 +225,8 @@ void IncompleteRows::average_rows(const Eigen::VectorXd& mean, const Eigen::Matr
   constexpr Index kSlabRows = 512;
   for (Index first = 0; first < filled.cols(); first += kSlabRows) {
     const Index rows = std::min(kSlabRows, filled.cols() - first);
-    add_upper_gram(filled.middleCols(first, rows).transpose(), result.products, control);
+    const Eigen::VectorXd root = mass_.segment(first, rows).cwiseSqrt();
+    add_upper_gram(root.asDiagonal() * filled.middleCols(first, rows).transpose(), result.products, control);
   }
   mirror_upper(result.products);
   result.products /= count();
@@ -240,7 +257,7 @@ Eigen::MatrixXd IncompleteRows::joint_precision_shares(const NormalModel& model,
   const Eigen::VectorXd whole = precision.diagonal();
   for (std::size_t k = 0; k < patterns_.size(); ++k) {
     for (const int variable : patterns_[k].missing) kept(variable, k) = 0;
-    kept.col(k).array() *= std::sqrt(patterns_[k].rows()) / whole.array();
+    kept.col(k).array() *= std::sqrt(patterns_[k].cases) / whole.array();
   }
   return gram(kept.transpose(), control).array() + complete_count_;
 }

@@ -33,10 +33,12 @@ struct Expectation {
 /// that lacks most values is worked from the covariance of those it has.
 class IncompleteRows {
  public:
-  /// `values` has a row for each observation, and NaN where a value is missing.
-  IncompleteRows(const Eigen::MatrixXd& values, Control& control);
+  /// `values` has a row for each observation, and NaN where a value is missing. See case_mass().
+  IncompleteRows(const Eigen::MatrixXd& values, const double* mass, Control& control);
 
-  double count() const { return complete_count_ + static_cast<double>(rows_.cols()); }
+  double count() const { return count_; }
+  /// The cases that have a value, in the column that has fewest.
+  double fewest_observed() const { return fewest_observed_; }
 
   Expectation expect(const NormalModel& model, Control& control) const;
 
@@ -52,7 +54,7 @@ class IncompleteRows {
     std::vector<int> observed;
     Eigen::Index first;
     Eigen::Index end;
-    double rows() const { return static_cast<double>(end - first); }
+    double cases;
   };
 
   template <class VisitMissing, class VisitObserved>
@@ -63,9 +65,12 @@ class IncompleteRows {
                     Control& control) const;
 
   Eigen::MatrixXd rows_;  ///< a column for each incomplete row
+  Eigen::VectorXd mass_;  ///< of each of those
   std::vector<Pattern> patterns_;
   double work_ = 0;  ///< of one pass, in nanoseconds
   std::size_t shares_ = 1;
+  double count_ = 0;
+  double fewest_observed_ = 0;
   double complete_count_ = 0;
   Eigen::VectorXd complete_sum_;
   Eigen::MatrixXd complete_products_;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
 #include "core/data/columns.h"
 #include "core/data/table.h"
 #include "core/linalg/eigen.h"
+#include "core/moments/group_means.h"
 #include "core/support/control.h"
 
 namespace condep {
@@ -19,10 +21,13 @@ CorMethod cor_method(const std::string& name);
 struct Moments {
   /// Positive semidefinite.
   Eigen::MatrixXd cor;
+  /// The cases, less the degrees of freedom spent on given columns.
   double n = 0;
   /// For each pair, the number of complete Gaussian rows that would test its edge as precisely.
   /// Empty when that is `n` for every pair.
   Eigen::MatrixXd pair_n;
+  /// The degrees of freedom of `pair_n`, where weights or clusters make it a noisy estimate.
+  double design_df = std::numeric_limits<double>::infinity();
 };
 
 /// Moments, and how they came about.
@@ -30,6 +35,7 @@ struct SampleMoments : Moments {
   /// What `pair_n` is when an edge is judged given a few neighbours, as in a search among sparse
   /// graphs. `pair_n` itself holds given all other variables, and is smaller when rows are few.
   Eigen::MatrixXd sparse_pair_n;
+  double spent = 0;  ///< on given columns
   /// In the data's units for Pearson's correlation; otherwise 0 and 1.
   Eigen::VectorXd mean;
   Eigen::VectorXd sd;
@@ -46,15 +52,26 @@ struct SampleMoments : Moments {
   double repaired_eigenvalue = 0;
 };
 
+/// Some rows of a table, which count from 0 and may repeat.
+struct RowChoice {
+  std::vector<int> rows;
+  /// Empty, or for each of `rows` what replaces the table's.
+  std::vector<double> counts{};
+  std::vector<int> cluster{};
+};
+
 /// Estimates moments from any choice of a table's rows, using every observed value. Each column is
 /// sorted once, here, so that a resample needs no sorting. The table's values must outlive this.
 class MomentsEstimator {
  public:
-  MomentsEstimator(Table table, CorMethod method, Control& control);
+  /// The counts, weights and clusters of `table` are honoured. `given` has no columns, or the same
+  /// rows and no missing value.
+  MomentsEstimator(Table table, CorMethod method, Control& control, const Table& given = {});
 
-  /// `rows` count from 0 and may repeat. Safe to call from several threads at once.
-  /// Throws the Failure "empty_column" or "constant_column".
-  SampleMoments estimate(const std::vector<int>& rows, Control& control,
+  /// Safe to call from several threads at once.
+  /// Throws the Failure "empty_column" or "constant_column"; and with given columns
+  /// "determined", "no_rows_left" or, for latent variables, "too_many_levels".
+  SampleMoments estimate(const RowChoice& chosen, Control& control,
                          bool for_tests = true) const;
 
   /// Whether the column is taken as cuts of a latent normal variable.
@@ -69,15 +86,18 @@ class MomentsEstimator {
     int distinct = 0;
   };
 
-  Eigen::MatrixXd scores(const std::vector<int>& rows, Control& control) const;
+  void add_given(const Table& given);
+  Eigen::MatrixXd scores(const std::vector<int>& rows, const double* mass, Control& control) const;
 
-  Table table_;
+  Table table_;  ///< the variables, and then the given numbers
+  std::size_t variables_;
+  std::vector<Grouping> groupings_;
   CorMethod method_;
   std::vector<Coded> coded_;  ///< with no codes for a column whose values are used as they are
 };
 
 /// The moments of a whole table. Their sample sizes are rough unless they are `for_tests`.
 SampleMoments estimate_moments(const Table& table, CorMethod method, Control& control,
-                               bool for_tests = true);
+                               bool for_tests = true, const Table& given = {});
 
 }  // namespace condep

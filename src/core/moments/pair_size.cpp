@@ -173,10 +173,18 @@ double noisy_rows(const MatrixXd& noise, Index i, Index j, double rho, double n)
 
 }  // namespace
 
+MatrixXd neighbour_weights(const Moments& moments, Control& control) {
+  const Index size = moments.cor.rows();
+  return combine_columns(MatrixXd::Identity(size, size),
+                         neighbour_residuals(moments, VectorXd::Zero(size), control));
+}
+
+double first_edge_price(double n, double variables) { return std::log(n) + 3 * std::log(variables); }
+
 // EM lets every variable lean on a column that is nearly empty, and then finds no information on
 // any pair. A search would not hold such a column fixed.
-void raise_to_least_sizes(const MatrixXd& scores, SampleMoments& moments, Control& control) {
-  const MatrixXd together = gram(scores.array().isFinite().cast<double>().matrix(), control);
+void raise_to_least_sizes(const MatrixXd& scores, const double* mass, SampleMoments& moments, Control& control) {
+  const MatrixXd together = gram(times_root_mass(scores.array().isFinite().cast<double>(), mass), control);
   const VectorXd noise = moments.n / together.diagonal().array() - 1;
   const std::vector<Residual> residuals = neighbour_residuals(moments, noise, control);
   const MatrixXd rho = among_residuals(moments.cor, residuals);
@@ -231,7 +239,7 @@ void set_latent_pair_n(const LatentCorrelations& latent, SampleMoments& moments,
   const MatrixXd rho = among_residuals(moments.cor, residuals);
   const MatrixXd residual_noise = among_residuals(noise.asDiagonal(), residuals);
   MatrixXd& pair_n = moments.sparse_pair_n;
-  pair_n = influence_squares(latent, residuals, rho, static_cast<Index>(moments.n), control);
+  pair_n = influence_squares(latent, residuals, rho, static_cast<Index>(latent.rows()), control);
   for (Index j = 0; j < size; ++j) {
     for (Index i = 0; i < j; ++i) {
       const double gaussian = std::pow(1 - rho(i, j) * rho(i, j), 2);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/data/role_variance.h"
 #include "core/support/distributions.h"
 #include "core/support/parallel.h"
 
@@ -24,6 +25,8 @@ constexpr int kMostSteps = 100;
 constexpr double kSmallestCell = 1e-14;
 constexpr double kInverseRootTwo = 0.70710678118654752440;
 constexpr double kInverseRootTwoPi = 0.39894228040143267794;
+
+double mass_of(const double* mass, std::size_t row) { return mass == nullptr ? 1 : mass[row]; }
 
 double normal_density(double z) { return kInverseRootTwoPi * std::exp(-z * z / 2); }
 
@@ -58,15 +61,16 @@ double best_angle(const Differentiate& differentiate) {
   return angle;
 }
 
-Column ordinal_column(const double* values, std::size_t rows, double observed) {
+Column ordinal_column(const double* values, std::size_t rows, const double* mass, double cases) {
   Column column;
   std::vector<double>& shares = column.levels.shares;
   for (std::size_t row = 0; row < rows; ++row) {
     if (std::isnan(values[row])) continue;
     const auto level = static_cast<std::size_t>(values[row]);
     if (level >= shares.size()) shares.resize(level + 1);
-    ++shares[level];
+    shares[level] += mass_of(mass, row);
   }
+  const double observed = std::accumulate(shares.begin(), shares.end(), 0.0);
   double below = 0;
   for (double& share : shares) {
     if (below > 0) column.levels.cuts.push_back(normal_quantile(below / observed));
@@ -78,7 +82,7 @@ Column ordinal_column(const double* values, std::size_t rows, double observed) {
   for (std::size_t level = 0; level < shares.size(); ++level) {
     const double fall = (level > 0 ? normal_density(cuts[level - 1]) : 0) -
                         (level < cuts.size() ? normal_density(cuts[level]) : 0);
-    column.reliability += fall * fall / shares[level] * observed / static_cast<double>(rows);
+    column.reliability += fall * fall / shares[level] * observed / cases;
   }
   column.codes.resize(rows);
   std::transform(values, values + rows, column.codes.begin(), [&](double value) {
@@ -87,10 +91,10 @@ Column ordinal_column(const double* values, std::size_t rows, double observed) {
   return column;
 }
 
-Column continuous_column(const double* values, std::size_t rows, const ColumnSummary& summary) {
+Column continuous_column(const double* values, std::size_t rows, const ColumnSummary& summary, double cases) {
   const double sd = summary.sd * std::sqrt((summary.count - 1) / summary.count);
   Column column;
-  column.reliability = summary.count / static_cast<double>(rows);
+  column.reliability = std::min(summary.count / cases, 1.0);
   column.z.resize(rows);
   std::transform(values, values + rows, column.z.begin(),
                  [&](double value) { return (value - summary.mean) / sd; });
@@ -118,13 +122,13 @@ bool is_monotone(const std::vector<double>& counts, std::size_t height) {
   return !concordant || !discordant;
 }
 
-Pair polychoric(const Column& a, const Column& b) {
+Pair polychoric(const Column& a, const Column& b, const double* mass) {
   const std::size_t height = a.levels.shares.size();
   const std::size_t width = b.levels.shares.size();
   const auto with_missing = [=](std::size_t cell) { return cell + cell / height; };
-  std::vector<int> tally((height + 1) * (width + 1));
+  std::vector<double> tally((height + 1) * (width + 1));
   for (std::size_t row = 0; row < a.codes.size(); ++row) {
-    ++tally[a.codes[row] + b.codes[row] * (height + 1)];
+    tally[a.codes[row] + b.codes[row] * (height + 1)] += mass_of(mass, row);
   }
   std::vector<double> counts(height * width);
   for (std::size_t cell = 0; cell < counts.size(); ++cell) counts[cell] = tally[with_missing(cell)];
@@ -220,7 +224,7 @@ double polyserial_score(const PolyserialModel& model, int level, double z) {
   return row.slope;
 }
 
-Pair polyserial(const Column& ordinal, const Column& continuous, Control& control) {
+Pair polyserial(const Column& ordinal, const Column& continuous, const double* mass, Control& control) {
   const std::vector<int>& codes = ordinal.codes;
   const std::vector<double>& z = continuous.z;
   double information = 0;
@@ -230,31 +234,34 @@ Pair polyserial(const Column& ordinal, const Column& continuous, Control& contro
     Derivatives sum;
     information = 0;
     for (std::size_t row = 0; row < z.size(); ++row) {
-      const double before = sum.slope;
-      model.add(codes[row], z[row], sum);
-      information += (sum.slope - before) * (sum.slope - before);
+      Derivatives own;
+      model.add(codes[row], z[row], own);
+      sum.slope += mass_of(mass, row) * own.slope;
+      sum.curvature += mass_of(mass, row) * own.curvature;
+      information += mass_of(mass, row) * own.slope * own.slope;
     }
     return sum;
   });
   Pair pair{std::sin(angle), 0, {}, information > 0 ? std::cos(angle) / information : 0};
   const auto missing = static_cast<int>(ordinal.levels.shares.size());
   for (std::size_t row = 0; row < z.size(); ++row) {
-    pair.rows += codes[row] != missing && !std::isnan(z[row]) ? 1 : 0;
+    pair.rows += codes[row] != missing && !std::isnan(z[row]) ? mass_of(mass, row) : 0;
   }
   return pair;
 }
 
-Pair pairwise_pearson(const Column& a, const Column& b) {
+Pair pairwise_pearson(const Column& a, const Column& b, const double* mass) {
   Pair pair;
   double products = 0;
   double squares_a = 0;
   double squares_b = 0;
   for (std::size_t row = 0; row < a.z.size(); ++row) {
     if (std::isnan(a.z[row] + b.z[row])) continue;
-    ++pair.rows;
-    products += a.z[row] * b.z[row];
-    squares_a += a.z[row] * a.z[row];
-    squares_b += b.z[row] * b.z[row];
+    const double cases = mass_of(mass, row);
+    pair.rows += cases;
+    products += cases * a.z[row] * b.z[row];
+    squares_a += cases * a.z[row] * a.z[row];
+    squares_b += cases * b.z[row] * b.z[row];
   }
   if (pair.rows < 2 || squares_a * squares_b == 0) return pair;
   pair.cor = products / std::sqrt(squares_a * squares_b);
@@ -262,21 +269,22 @@ Pair pairwise_pearson(const Column& a, const Column& b) {
   return pair;
 }
 
-Pair estimate_pair(const Column& a, const Column& b, Control& control) {
-  if (a.ordinal()) return b.ordinal() ? polychoric(a, b) : polyserial(a, b, control);
-  return b.ordinal() ? polyserial(b, a, control) : pairwise_pearson(a, b);
+Pair estimate_pair(const Column& a, const Column& b, const double* mass, Control& control) {
+  if (a.ordinal()) return b.ordinal() ? polychoric(a, b, mass) : polyserial(a, b, mass, control);
+  return b.ordinal() ? polyserial(b, a, mass, control) : pairwise_pearson(a, b, mass);
 }
 
 }  // namespace
 
 LatentCorrelations::LatentCorrelations(const Table& table,
                                        const std::vector<ColumnSummary>& summaries,
-                                       Control& control) {
+ const double* mass, Control& control) : rows_(table.rows), mass_(mass) {
+  const double cases = RoleVariance(table.roles, table.rows).cases();
   const std::size_t size = summaries.size();
   for (std::size_t j = 0; j < size; ++j) {
     columns_.push_back(table.kinds[j] == ColumnKind::kOrdered
-                           ? ordinal_column(table.columns[j], table.rows, summaries[j].count)
-                           : continuous_column(table.columns[j], table.rows, summaries[j]));
+                           ? ordinal_column(table.columns[j], table.rows, mass, cases)
+                           : continuous_column(table.columns[j], table.rows, summaries[j], cases));
   }
   pairs_.resize(size * (size - 1) / 2);
   Progress progress(control, "Polychoric correlations", static_cast<double>(pairs_.size()));
@@ -284,7 +292,7 @@ LatentCorrelations::LatentCorrelations(const Table& table,
   parallel_for(control, size, control.workers(size, work), [&](std::size_t task, int) {
     const std::size_t j = size - 1 - task;
     for (std::size_t i = 0; i < j; ++i) {
-      pairs_[j * (j - 1) / 2 + i] = estimate_pair(columns_[i], columns_[j], control);
+      pairs_[j * (j - 1) / 2 + i] = estimate_pair(columns_[i], columns_[j], mass, control);
       progress.advance();
     }
   });
@@ -325,6 +333,7 @@ void LatentCorrelations::influence(std::size_t i, std::size_t j, std::size_t fir
       *out++ = std::isnan(score) ? 0 : estimate.influence_scale * score;
     }
   }
+  for (std::size_t row = end; mass_ != nullptr && row-- > first;) *--out *= std::sqrt(mass_[row]);
 }
 
 }  // namespace condep

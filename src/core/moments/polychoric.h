@@ -17,11 +17,13 @@ namespace condep {
 /// that have both columns, so the matrix may be indefinite.
 class LatentCorrelations {
  public:
-  /// The ordered columns of `table` hold 0, 1, 2, ..., with no level unused.
+  /// The ordered columns of `table` hold 0, 1, 2, ..., with no level unused. `mass`, which is
+  /// its case_mass(), must outlive this.
   LatentCorrelations(const Table& table, const std::vector<ColumnSummary>& summaries,
-                     Control& control);
+ const double* mass, Control& control);
 
   Eigen::MatrixXd cor() const;
+  std::size_t rows() const { return rows_; }
 
   /// The number of rows that have both columns, for i < j.
   double rows_together(std::size_t i, std::size_t j) const { return pair(i, j).rows; }
@@ -30,7 +32,7 @@ class LatentCorrelations {
   double reliability(std::size_t j) const { return columns_[j].reliability; }
 
   /// Writes what each of `count` rows from `first` adds to the error of the correlation of i < j.
-  /// Over all rows these sum to 0, and their squares to the variance of that correlation.
+  /// Each is times the root of the row's mass, so that their squares sum to its variance.
   void influence(std::size_t i, std::size_t j, std::size_t first, std::size_t count,
                  double* out) const;
 
@@ -54,6 +56,8 @@ class LatentCorrelations {
  private:
   const Pair& pair(std::size_t i, std::size_t j) const { return pairs_[j * (j - 1) / 2 + i]; }
 
+  std::size_t rows_;
+  const double* mass_;
   std::vector<Column> columns_;
   std::vector<Pair> pairs_;
 };

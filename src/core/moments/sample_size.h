@@ -8,9 +8,15 @@
 
 namespace condep {
 
+/// Where the sizes are estimated from few clusters, each gap's statistic is a squared t. This share
+/// of the sum of so many has the mean of a chi-square variable.
+inline double t_share(const Moments& moments, double gaps) {
+  return 1 - 2 / (gaps * moments.design_df);
+}
+
 /// The sample size behind a test of this pair's edge: n, or less for data that tell less.
 inline double pair_size(const Moments& moments, Pair pair) {
-  return moments.pair_n.size() == 0 ? moments.n : moments.pair_n(pair.to, pair.from);
+  return moments.pair_n.size() == 0 ? moments.n : moments.pair_n(pair.to, pair.from) * t_share(moments, 1);
 }
 
 /// The sample size behind a test of several gaps at once. Each gap adds n / pair_size to the mean
@@ -28,11 +34,11 @@ class GapsSize {
     GapsSize more = *this;
     if (pair_size(*moments_, gap) == 0) return more;  // never observed together
     ++more.gaps_;
-    more.inverse_sum_ += 1 / pair_size(*moments_, gap);
+    more.inverse_sum_ += t_share(*moments_, 1) / pair_size(*moments_, gap);
     return more;
   }
   double n() const {
-    return gaps_ == 0 || moments_->pair_n.size() == 0 ? moments_->n : gaps_ / inverse_sum_;
+    return gaps_ == 0 || moments_->pair_n.size() == 0 ? moments_->n : t_share(*moments_, gaps_) * gaps_ / inverse_sum_;
   }
 
  private:

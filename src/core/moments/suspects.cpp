@@ -54,7 +54,10 @@ Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& col
   const auto tested = static_cast<double>(table.rows * columns.size());
   for (std::size_t j = 0; j < columns.size(); ++j) {
     if (table.kinds[j] != ColumnKind::kNumber || columns[j].two_valued) continue;
-    if (const auto row = wild_row(table.columns[j], table.rows, columns[j], tested)) {
+    const auto row = table.roles.counts != nullptr
+                         ? std::nullopt
+                         : wild_row(table.columns[j], table.rows, columns[j], tested);
+    if (row) {
       found.wild.push_back(static_cast<int>(j));
       found.wild_rows.push_back(*row);
     } else if (columns[j].is_skewed(columns.size())) {
@@ -66,7 +69,7 @@ Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& col
 
 std::vector<int> totals_rows(const Table& table) {
   constexpr std::size_t kFewestRows = 8;  // Among fewer, a row can be the sum by chance.
-  if (table.rows < kFewestRows) return {};
+  if (table.rows < kFewestRows || table.roles.counts != nullptr) return {};
   for (const std::size_t row : {std::size_t{0}, table.rows - 1}) {
     const std::size_t totals =
         std::count_if(table.columns.begin(), table.columns.end(),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/linalg/spectrum.h"
+#include "core/moments/pair_size.h"
 
 namespace condep {
 namespace {
@@ -76,8 +77,7 @@ void allow_for_tails(SampleMoments& moments, Control& control) {
   const std::vector<ColumnSummary>& columns = moments.columns;
   const auto size = static_cast<int>(columns.size());
   const double n = moments.n;
-  // About what the default score charges for the first edge.
-  const double price = std::log(n) + 3 * std::log(size);
+  const double price = first_edge_price(n, size);
   std::vector<bool> long_tailed(size);
   for (int j = 0; j < size; ++j) long_tailed[j] = columns[j].is_long_tailed(size);
   std::vector<bool> lowered(size);

@@ -14,19 +14,20 @@ namespace condep {
 /// has none, as when a column is constant in it. A table must outlive its resampler.
 using Resampler = std::function<SampleMoments(std::size_t index, RandomStream&, Control&)>;
 
-/// Draws as many rows as the table has, with replacement.
-Resampler row_resampler(const Table& table, CorMethod method, Control& control);
+/// Draws with replacement as many units as the table has: its clusters, or else its cases.
+Resampler row_resampler(const Table& table, const Table& given, CorMethod method, Control& control);
 
-/// Draws rows without replacement: `sizes[index]` of them, going round and round that list.
-Resampler subset_resampler(const Table& table, CorMethod method, std::vector<int> sizes,
+/// Draws units without replacement: `sizes[index]` of them, going round and round that list. Of
+/// counted rows it keeps so many cases on average.
+Resampler subset_resampler(const Table& table, const Table& given, CorMethod method, std::vector<double> sizes,
                            Control& control);
 
 /// Pearson's correlations of `n` Gaussian rows whose true ones are `cor`.
 Resampler gaussian_resampler(const Eigen::MatrixXd& cor, double n, Control& control);
 
 /// Draws a table like `table` from the Gaussian model `cor`: it has the same holes, and ordinal
-/// columns are cut at the same thresholds.
-Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, CorMethod method,
+/// columns are cut at the same thresholds. It has the same weights and given columns, and no counts.
+Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, const Table& given, CorMethod method,
                           Control& control);
 
 }  // namespace condep
