@@ -29,14 +29,15 @@ describe_bootstrap <- function(boot) {
   failure <- boot$draws$failure
   counts <- boot$draws$count[!nzchar(failure)]
   procedure <- boot$fit$procedure$name
+  units <- resampled_units(boot$fit$moments)$name
   c(
     paste0("Bootstrap of a ", describe_fit(boot$fit)[1L]),
     paste(
       format_count(boot$times),
       switch(boot$type,
-        rows = "resamples of the rows.",
+        rows = paste0("resamples of the ", units, "."),
         parametric = "samples from the fitted model, which takes its graph to be the true one.",
-        case_drop = "subsets of the rows."
+        case_drop = paste0("subsets of the ", units, ".")
       ),
       if (procedure %in% c("select", "prune")) {
         paste0(
@@ -64,7 +65,8 @@ describe_excess <- function(boot) {
   if (boot$type == "rows" && mean_edges > notable_excess * nrow(boot$fit$edges) + 1) {
     paste(
       "Repeated rows add noise, so resamples have more edges than the fit, and the intervals of",
-      "degree and strength lie too high. A parametric bootstrap is free of this."
+      "degree and strength lie too high.",
+      if (is.null(boot$fit$moments$table$roles$cluster)) "A parametric bootstrap is free of this."
     )
   }
 }

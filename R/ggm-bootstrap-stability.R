@@ -7,7 +7,8 @@ stable_share <- 0.95
 # The sizes of the subsets, which the resamples go through in turn.
 case_drop_rows <- function(n, times, call) {
   kept <- unique(round(n * (1 - dropped_shares)))
-  kept <- as.integer(kept[kept < n & kept >= 3])
+  kept <- kept[kept < n & kept >= 3]
+  if (n <= .Machine$integer.max) kept <- as.integer(kept)
   if (length(kept) == 0L) {
     abort_input("{n} rows are too few to drop any.", class = "too_few_rows", call = call)
   }
@@ -22,7 +23,7 @@ case_drop_rows <- function(n, times, call) {
 
 # The tables `stability` and `case_drop` of the summary.
 case_drop_stability <- function(boot, conf_level, control = run_control()) {
-  dropped <- 1 - boot$kept_rows / nobs(boot$fit)
+  dropped <- 1 - boot$kept_rows / resampled_units(boot$fit$moments)$count
   correlations <- correlations_with_fit(boot, control)
   statistics <- names(correlations)
   level <- rep_len(seq_along(dropped), boot$times)

@@ -78,6 +78,15 @@ pairs_before <- function(size) cumsum(c(0L, rev(seq_len(size - 1L))))
 
 pair_places <- function(pairs, size) (pairs_before(size) - seq_len(size))[pairs[, 1L]] + pairs[, 2L]
 
+# Percentiles of few units are too close together. These reach as far as Student's t (Hesterberg 2015).
+percentile_level <- function(boot, conf_level) {
+  df <- boot$fit$moments$design_df
+  if (is.null(df) || boot$type != "rows") {
+    return(conf_level)
+  }
+  min(2 * stats::pnorm(sqrt((df + 1) / df) * stats::qt((1 + conf_level) / 2, df)) - 1, 1 - 1e-12)
+}
+
 # The columns of the edge table, by default only for the pairs that the fit or some resample chose.
 pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_control()) {
   variables <- boot$fit$moments$variables
@@ -96,7 +105,7 @@ pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_c
   from <- findInterval(places - 1L, before)
   total <- successes(boot)
   interval <- sparse_intervals_cpp(
-    boot$draws$pcor, drawn, rep(total, length(places)), conf_level, control
+    boot$draws$pcor, drawn, rep(total, length(places)), percentile_level(boot, conf_level), control
   )
   list(
     from = variables[from], to = variables[places - before[from] + from],
@@ -109,6 +118,7 @@ node_intervals <- function(boot, conf_level, control) {
   in_fit <- unclass(node_table(boot$fit))
   drawn <- resampled_nodes(boot, control)
   totals <- rep(successes(boot), length(in_fit$node))
+  conf_level <- percentile_level(boot, conf_level)
   columns <- list(node = in_fit$node)
   for (statistic in c("degree", "strength", "expected_influence")) {
     interval <- sparse_intervals_cpp(drawn[[statistic]], drawn$node, totals, conf_level, control)

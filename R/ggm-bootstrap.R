@@ -21,6 +21,12 @@
 #' rows are fewer than twice the variables of the largest regression: a variable with its
 #' neighbours, or after [ggm_prune()] all of them.
 #'
+#' The roles of [dep_data()] carry over. Clusters are drawn or dropped whole, and cannot be drawn
+#' from the model; so are the levels of a `given` category that has 50 or more. Counted rows are
+#' drawn case by case, without being written out. Each row keeps its weight. With clusters or
+#' weights the percentile intervals are widened as Student's t widens a normal one. Of rows in time
+#' order, what the earlier rows leave unexplained is drawn, and the lagged edges stay fixed.
+#'
 #' A resample can fail, as when a column is constant in it or its correlations are singular. The
 #' run goes on without it. Failures are counted by cause, with a warning, and printed with the
 #' result.
@@ -36,6 +42,9 @@
 #' @returns An object of class `condep_bootstrap`. Read it with [summary.condep_bootstrap()],
 #'   [edge_table()][summary.condep_bootstrap] and [plot.condep_bootstrap()].
 #' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
+#'
+#'   Hesterberg (2015). What teachers should know about the bootstrap. *The American Statistician*
+#'   69, 371--386.
 #'
 #'   Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their accuracy: a
 #'   tutorial paper. *Behavior Research Methods* 50, 195--212.
@@ -86,7 +95,8 @@ is_too_wide <- function(fit) {
 resampling_type <- function(type, fit, call = parent.frame()) {
   moments <- fit$moments
   types <- c("rows", "parametric", "case_drop")
-  if (identical(type, types) && (is.null(moments$table) || is_too_wide(fit))) {
+  has_clusters <- !is.null(moments$table$roles$cluster)
+  if (identical(type, types) && (is.null(moments$table) || is_too_wide(fit) && !has_clusters)) {
     return("parametric")
   }
   type <- check_choice(type, types, call = call)
@@ -97,7 +107,34 @@ resampling_type <- function(type, fit, call = parent.frame()) {
       class = "no_rows", call = call
     )
   }
+  if (type == "parametric" && has_clusters) {
+    abort_input(
+      c("The fitted model has independent rows, so samples from it cannot allow for the clusters.",
+        i = "Use {.code type = \"rows\"}, which draws whole clusters."),
+      class = "role_refused", call = call
+    )
+  }
   type
+}
+
+# A given category with so many levels is people or the like. Rows drawn within each would repeat
+# too often.
+fewest_drawn_levels <- 50L
+
+# What a resample draws: their `name`, their `count`, and NULL or each row's `cluster`.
+resampled_units <- function(moments) {
+  table <- moments$table
+  cluster <- table$roles$cluster
+  name <- "clusters"
+  levels <- lengths(table$given$levels)
+  if (is.null(cluster) && any(levels >= fewest_drawn_levels)) {
+    cluster <- as.integer(table_column(table$given, which.max(levels)))
+    name <- paste("levels of", table$given$names[which.max(levels)])
+  }
+  if (!is.null(cluster)) {
+    return(list(name = name, count = length(unique(cluster)), cluster = cluster))
+  }
+  list(name = if (is.null(table$roles$counts)) "rows" else "cases", count = moments_cases(moments))
 }
 
 # All that a worker needs, and no more: it may be sent to another machine.
@@ -107,13 +144,19 @@ bootstrap_job <- function(fit, type, times, control) {
     size = length(moments$variables), n = moments$n, method = moments$method, type = type,
     table = moments$table, procedure = fit$procedure, edges = fit$edges
   )
+  units <- resampled_units(moments)
   if (type == "parametric") {
     job$model <- gaussian_model_of(fit, control)
     # Pearson's correlations of complete rows can be drawn without the rows.
-    if (moments$method == "pearson" && is.null(moments$pair_n)) job["table"] <- list(NULL)
+    # So can normal scores of very many.
+    is_plain <- moments$method == "pearson" ||
+      moments$method == "normal_scores" && moments$n > limits$expanded_rows$most
+    job["table"] <- list(if (!is_plain || !is.null(moments$pair_n)) expanded_table(job$table, control$frame))
+  } else {
+    job$table$roles$cluster <- units$cluster
   }
   if (type == "case_drop") {
-    job$kept_rows <- case_drop_rows(moments$n, times, control$frame)
+    job$kept_rows <- case_drop_rows(units$count, times, control$frame)
   }
   c(job, list(seed = draw_seed()))
 }
@@ -148,6 +191,8 @@ bind_draws <- function(chunks) {
 failure_causes <- c(
   constant_column = "a column was constant",
   empty_column = "a column had no values",
+  determined = "`given` determined a column",
+  no_rows_left = "`given` used up the rows",
   singular = "the correlations were singular",
   unobserved_pair = "two columns had no row in common",
   no_estimate = "the rows were too few for the graph",

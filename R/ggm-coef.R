@@ -71,7 +71,7 @@ tidy.condep_ggm <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
     spent <- pmax(degree[x$edges[, 1L]], degree[x$edges[, 2L]]) + 1
     rows <- if (is.null(moments$pair_n)) moments$n else moments$pair_n[x$edges]
     df <- (moments$n - spent) * rows / moments$n
-    edges[c("conf_low", "conf_high")] <- fisher_interval(edges$pcor, df, level)
+    edges[c("conf_low", "conf_high")] <- fisher_interval(edges$pcor, df, level, moments$design_df)
   }
   edge_terms(edges, conf.int)
 }
@@ -96,9 +96,9 @@ glance.condep_bootstrap <- function(x, ...) {
   )))
 }
 
-# `df` is that of the t test of the partial correlation.
-fisher_interval <- function(pcor, df, conf_level) {
-  margin <- stats::qnorm((1 + conf_level) / 2) / sqrt(pmax(df - 1, 0))
+# `df` is that of the t test of the partial correlation, and `design_df` that of its estimate.
+fisher_interval <- function(pcor, df, conf_level, design_df = NULL) {
+  margin <- stats::qt((1 + conf_level) / 2, design_df %||% Inf) / sqrt(pmax(df - 1, 0))
   list(low = tanh(atanh(pcor) - margin), high = tanh(atanh(pcor) + margin))
 }
 

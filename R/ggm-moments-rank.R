@@ -15,7 +15,7 @@ check_full_rank <- function(moments, call = parent.frame()) {
   is_data <- !is.null(moments$table)
   if ((is_data || !is.finite(moments$log_det)) && !is.null(moments$n) && moments$n <= size) {
     abort_input(
-      c("There are {moments$n} rows for {size} variables, and this needs more rows than variables.",
+      c("There are {rows_left(moments)} for {size} variables, and this needs more rows than variables.",
         i = "{.fn ggm_select} finds a sparse graph from so few rows."
       ),
       class = "too_few_rows", call = call
@@ -27,6 +27,10 @@ check_full_rank <- function(moments, call = parent.frame()) {
     inform_little_information(moments)
   }
   invisible(moments)
+}
+
+rows_left <- function(moments) {
+  paste0(moments$n, " rows", if (isTRUE(moments$spent > 0)) ", after those spent on adjusting,")
 }
 
 # Refuses exact linear dependence, except that which comes of having no more rows than columns.
@@ -79,11 +83,13 @@ constant_combinations <- function(cor, weights) {
 check_values_independent <- function(moments, known, control, call) {
   table <- if (is.null(known)) complete_table(moments$table) else moments$table
   size <- length(table$names)
-  if (table$rows < size + spare_rows) {
+  cases <- table_cases(table) - (moments$spent %||% 0)
+  if (cases < size + spare_rows) {
     return(NULL)
   }
   found <- known %||% estimate_moments(table, "pearson", for_tests = FALSE, control)
   if (is_failure(found)) {
+    if (found$kind == "determined" && table$rows == moments$table$rows) check_adjusted(found, table, call)
     return(NULL)
   }
   if (is.null(known)) found <- c(found, definiteness_cpp(found$cor, control))
@@ -93,7 +99,7 @@ check_values_independent <- function(moments, known, control, call) {
     if (length(exact) > 0L) {
       abort_collinear(moments, lapply(exact, weighted_columns), singular_sets(moments), call)
     }
-  } else if (found$least_variance < nearly_constant && table$rows >= 2 * size + spare_rows) {
+  } else if (found$least_variance < nearly_constant && cases >= 2 * size + spare_rows) {
     holds <- holds_in_most_rows(table, found$weights, found$sd, 0.1)
     if (holds) weighted_columns(found$weights, 0.05)
   }

@@ -6,8 +6,11 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #   log_det         of `cor`; -Inf if it is singular
 #   mean, sd        in the data's units, sd with divisor n - 1; 0 and 1 for ranks and latent
 #                   variables; no mean from a matrix
-#   n, pair_n       the rows used, and NULL or the effective number for each pair's edge
+#   n, pair_n       the cases used, less `spent`; and NULL or the effective number for each pair's edge
 #   sparse_pair_n   the same for a search among sparse graphs; larger when rows are few
+#   spent           NULL, or the degrees of freedom that went into `given` and earlier rows
+#   design_df       NULL, or those of the effective sizes under weights or clusters
+#   time            NULL, or the lagged part of rows in time order
 #   method, missing the options; the method of a matrix is "matrix"
 #   notes           sentences on how the estimate came about
 #   table           the as_table() of the rows used, or NULL; a copy of its own if it is `stored`
@@ -24,16 +27,21 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   check_limit(max(dim(x)[-1L], 1L), "variables", call = call)
   square <- as_square_matrix(x, n, call)
   if (is.null(square)) {
-    table <- as_table(x, FALSE, "x", call, honours = "time", given = given)
-    if (!is.null(table$given) && is.null(table$roles$steps)) check_honoured(list(columns = list(given = 1)), NULL, call)
+    source <- as_source(x, call)
+    table <- as_table(source, FALSE, "x", call, honours = all_roles, given = given)
+    check_observations(table, n, cor, call)
+    if (for_tests) {
+      check_rows(table, call)
+    } else if (length(table$wandering) > 0L) {
+      warn_data(wandering_message, class = "undeclared_time")
+    }
     if (!is.null(table$roles$steps)) {
-      series <- time_residuals(table, cor, control)
-      moments <- table_moments(series$table, NULL, cor, missing, for_tests, control, call)
-      return(c(moments, list(time = series$time)))
+      return(series_moments(table, cor, missing, for_tests, control))
     }
     # data.table sorts columns in place, and any data frame can become one later.
     if (stored && is.list(x)) table <- rlang::duplicate(table)
-    return(table_moments(table, n, cor, missing, for_tests, control, call))
+    rows <- source$rows %||% seq_len(table$rows)
+    return(table_moments(with_given_sorted(table), rows, cor, missing, for_tests, control))
   }
   if (length(given) > 0L) {
     abort_input(
@@ -82,38 +90,69 @@ estimate_moments <- function(table, cor, for_tests, control) {
   table_moments_cpp(table, cor, for_tests, list(table$names, table$names), control)
 }
 
-table_moments <- function(table, n, cor, missing, for_tests, control, call) {
-  check_observations(table, n, cor, call)
+# The moments of what the earlier rows leave unexplained.
+series_moments <- function(table, cor, missing, for_tests, control) {
+  series <- time_residuals(table, cor, control)
+  moments <- table_moments(
+    series$table, NULL, series$time$cor %||% cor, missing, for_tests, control, series$time$row_notes
+  )
+  spent <- series$table$spent %||% 0
+  left <- max(moments$n - spent, 2)
+  # The spread between clusters shows what their means cost.
+  if (!is.null(moments$pair_n) && is.null(series$table$roles$cluster)) {
+    sizes <- c("pair_n", "sparse_pair_n")
+    moments[sizes] <- lapply(moments[sizes], `*`, left / moments$n)
+  }
+  moments[c("n", "spent", "time")] <- list(left, moments$n - left, series$time)
+  moments
+}
+
+# `rows` are NULL, or the places of the table's rows in the user's data.
+table_moments <- function(table, rows, cor, missing, for_tests, control, on_rows = row_notes(table)) {
+  call <- control$frame
+  on_rows <- c(on_rows, given_note(table$given))
+  lacking <- given_gaps(table, call)
+  if (!is.null(lacking)) {
+    table <- subset_table(table, lacking$kept)
+    rows <- rows[lacking$kept]
+  }
   gaps <- if (anyNA(table$values, recursive = TRUE)) count_gaps(table, missing, call)
   if (!is.null(gaps) && gaps$left_out > 0L) {
     table <- subset_table(table, gaps$kept)
+    rows <- rows[gaps$kept]
   }
+  # Rows that were left out may have been whole clusters.
+  if (for_tests && !is.null(rows)) check_rows(table, call)
   estimate <- estimate_moments(table, cor, for_tests, control)
   if (is_failure(estimate)) {
+    check_adjusted(estimate, table, call)
     abort_constant(table$names[estimate$indices], gaps, missing, call)
   }
   incomplete <- isTRUE(gaps$values > 0)
-  can_invert <- table$rows > length(table$names) || incomplete || cor == "polychoric"
+  can_invert <- estimate$n > length(table$names) || incomplete || cor == "polychoric"
   rank <- if (can_invert) definiteness_cpp(estimate$cor, control) else list(log_det = -Inf)
-  moments <- new_moments(estimate, rank$log_det, as.double(table$rows), cor, missing, table = table)
+  moments <- new_moments(estimate, rank$log_det, estimate$n, cor, missing, table = table)
+  if (estimate$spent > 0) moments$spent <- estimate$spent
+  if (is.finite(estimate$design_df)) moments$design_df <- estimate$design_df
   known <- if (cor == "pearson" && !incomplete) c(estimate, rank)
   nearly_collinear <- check_values_independent(moments, known, control, call)
-  inform_distortion(table, estimate, gaps$kept %||% seq_len(table$rows))
-  moments$notes <- moments_notes(moments, estimate, gaps, nearly_collinear)
+  if (!is.null(rows)) inform_distortion(table, estimate, rows)
+  moments$notes <- c(on_rows, lacking$note, moments_notes(moments, estimate, gaps, nearly_collinear))
   moments
 }
 
 check_observations <- function(table, n, cor, call) {
   size <- length(table$names)
+  check_limit(size, "variables", call = call)
   if (size < 2L || table$rows < 2L) {
     abort_input(
       "{.arg x} has {table$rows} row{?s} and {size} column{?s}; correlations need two of each.",
       class = if (size < 2L) "too_few_columns" else "too_few_rows", call = call
     )
   }
-  if (!is.null(n) && n != table$rows) {
+  if (!is.null(n) && n != table_cases(table)) {
     abort_input(
-      c("{.arg n} is {n}, but {.arg x} is a table of {table$rows} observations.",
+      c("{.arg n} is {n}, but {.arg x} is a table of {format_count(table_cases(table))} observations.",
         i = "Leave {.arg n} out. It goes with a correlation or covariance matrix, which is square
              and symmetric."
       ),

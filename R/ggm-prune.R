@@ -42,9 +42,11 @@ ggm_prune <- function(x, n = NULL, alpha = 0.05, max_pcor = 1, allow_isolated = 
     allow_isolated = check_flag(allow_isolated),
     rank = check_choice(rank, c("pcor", "deviance"))
   )
-  check_limit(NCOL(x), "prune_variables", advice = "ggm_select() takes wider tables.")
+  advice <- "ggm_select() takes wider tables."
+  check_limit(NCOL(x) - length(given), "prune_variables", advice = advice)
   control <- run_control(threads)
   moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control, given = given)
+  check_limit(length(moments$variables), "prune_variables", advice = advice)
   check_full_rank(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
   pruning <- check_estimate(prune_cpp(moments, procedure, control), moments)

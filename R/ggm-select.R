@@ -109,7 +109,7 @@ check_score_bounded <- function(procedure, moments, call = parent.frame()) {
   is_plain <- procedure$score %in% c("aic", "bic") || identical(procedure$gamma, 0)
   if (is_plain && moments$n <= size) {
     abort_input(
-      c("There are {moments$n} rows for {size} variables, so AIC and BIC keep adding edges without
+      c("There are {rows_left(moments)} for {size} variables, so AIC and BIC keep adding edges without
          end.",
         i = "Leave {.arg score} and {.arg gamma} at their defaults, which allow for that."),
       class = "too_few_rows", call = call

@@ -16,7 +16,7 @@ simulate.condep_ggm <- function(object, nsim = nobs(object), seed = NULL, ...) {
   check_dots_empty(...)
   fit <- result_fields(object)
   moments <- fit$moments
-  rows <- check_count(if (missing(nsim)) round(moments$n) else nsim, arg = "nsim")
+  rows <- check_count(if (missing(nsim)) round(moments_cases(moments)) else nsim, arg = "nsim")
   check_limit(as.double(rows) * length(moments$variables), "simulated_values")
   if (!is.null(seed)) withr::local_seed(check_count(seed, min = -.Machine$integer.max))
   mean <- moments$mean %||% numeric(length(moments$sd))

@@ -81,7 +81,7 @@ fit_df <- function(fit) {
 #' @rdname summary.condep_ggm
 #' @importFrom stats nobs
 #' @export
-nobs.condep_ggm <- function(object, ...) object$moments$n # stats passes `use.fallback`.
+nobs.condep_ggm <- function(object, ...) moments_cases(object$moments) # stats passes `use.fallback`.
 
 #' @rdname summary.condep_ggm
 #' @importFrom stats logLik

@@ -30,7 +30,8 @@ Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
   const auto type = Rcpp::as<std::string>(job["type"]);
   if (type == "rows") return row_resampler(table, given, method, control);
   if (type == "case_drop") {
-    return subset_resampler(table, given, method, Rcpp::as<std::vector<double>>(job["kept_rows"]), control);
+    return subset_resampler(table, given, method, Rcpp::as<std::vector<double>>(job["kept_rows"]),
+                            control);
   }
   return model_resampler(square_from(job["model"], size), table, given, method, control);
 }

@@ -136,6 +136,11 @@ Table coded_table_view(SEXP table) {
   return view;
 }
 
+Table given_view(SEXP table) {
+  const SEXP given = field_or_null(table, "given");
+  return Rf_isNull(given) ? Table{} : table_view(given);
+}
+
 Table table_view(SEXP table) {
   Table view = coded_table_view(table);
   for (std::size_t j = 0; j < view.columns.size(); ++j) {

@@ -42,6 +42,8 @@ Rcpp::Vector<Type> to_vector(const Range& values) {
 
 /// Views a value of as_table() in R, which must outlive the view.
 Table table_view(SEXP table);
+/// The same for its given columns, of which there may be none.
+Table given_view(SEXP table);
 
 /// The same, without making doubles of the columns that are stored as integer codes.
 Table coded_table_view(SEXP table);

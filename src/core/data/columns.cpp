@@ -185,11 +185,13 @@ bool ColumnSummary::is_long_tailed(std::size_t among) const {
          kurtosis > std::max(kStrong, 2 * beyond_chance(among) * std::sqrt(24 / (count + 6)));
 }
 
-std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control, const double* mass) {
+std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control,
+                                             const double* mass) {
   std::vector<ColumnSummary> columns(table.columns.size());
   const int workers = control.workers(columns.size(), 1.0 * table.rows * columns.size());
-  parallel_for(control, columns.size(), workers,
-               [&](std::size_t j, int) { columns[j] = summarize_column(table.columns[j], table.rows, mass); });
+  parallel_for(control, columns.size(), workers, [&](std::size_t j, int) {
+    columns[j] = summarize_column(table.columns[j], table.rows, mass);
+  });
   refuse_columns(columns, "empty_column", [](const auto& column) { return column.count == 0; });
   refuse_columns(columns, "constant_column", [](const auto& column) { return column.sd == 0; });
   return columns;

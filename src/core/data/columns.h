@@ -38,7 +38,8 @@ ColumnSummary summarize_column(const double* values, std::size_t rows, const dou
 bool all_complete(const std::vector<ColumnSummary>& columns);
 
 /// Throws the Failure "empty_column" or "constant_column", with every such column.
-std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control, const double* mass = nullptr);
+std::vector<ColumnSummary> summarize_columns(const Table& table, Control& control,
+                                             const double* mass = nullptr);
 
 /// Fills `scores` with the z-scores of the rows from `first` on. NaN stays.
 void standardize(const Table& table, const std::vector<ColumnSummary>& columns, std::size_t first,

@@ -69,7 +69,8 @@ void BlockInverse::invert() {
         double det = 1;
         for (std::size_t k = 0; k < size; ++k) {
           det *= a[k + k * stride];
-          if (det > kFlushAbove) log_det += std::log(std::exchange(det, 1));
+          if (det > kFlushAbove || det * kFlushAbove < 1)
+            log_det += std::log(std::exchange(det, 1));
           const double scale = 1 / a[k + k * stride];
           for (std::size_t i = 0; i < stride; i += kLanes) {
             *pack_at<Pack>(pivot_column + i) = *pack_at<Pack>(a + i + k * stride) * scale;

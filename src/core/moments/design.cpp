@@ -20,7 +20,7 @@ using Eigen::VectorXd;
 
 constexpr Index kDesignSlabRows = 504;
 // Leverages are approximate, and could reach 1.
-constexpr double kMostLeverage = 0.9;
+constexpr double kMostLeverage = 0.75;
 // Two rare events that never meet have next to no sandwich variance.
 constexpr double kMostGain = 2;
 // Keeps a matrix invertible that only predicts missing values.
@@ -65,6 +65,7 @@ class Sandwich {
         control_(control) {
     if (mass != nullptr) mass_ = Eigen::Map<const ArrayXd>(mass, z_.rows());
     cases_ = mass_.sum();
+    mean_mass_ = cases_ / RoleVariance(roles_, table.rows).units();
     standardize(table, moments.columns, 0, z_, control);
     if (!plain) fill_missing(z_, cor_, control);
     for (Index j = 0; j < z_.cols(); ++j) {
@@ -88,23 +89,28 @@ class Sandwich {
     MatrixXd rho = symmetric_product(weights, cross_product(cor_, weights, control_), control_);
     weights *= rho.diagonal().cwiseSqrt().cwiseInverse().asDiagonal();
     scale_to_correlation(rho);
-    const double reach = predictors / static_cast<double>(z_.cols());
-    // The mass over 1 less the leverage, of a unit whose mean residuals have this squared length.
+    const auto size = static_cast<double>(z_.cols());
+    // For a unit whose mean residuals have this squared length. See the header.
     const auto inflation = [&](double mass, double length) {
-      return 1 / (1 - std::min(mass / cases_ * (1 + reach * length), kMostLeverage));
+      const double leverage =
+          std::min(mass / cases_ * (1 + predictors * length / size), kMostLeverage);
+      const double returned = std::min(length / size, 1.0) * std::min(mean_mass_ / mass, 1.0);
+      return 1 / ((1 - leverage) * (1 - leverage * (1 - returned)));
     };
-    const MatrixXd variance = members_.empty()
-                                  ? row_squares(weights, rho,
-                                                [&](Index row, double length) {
-                                                  const double weight = mass_[row] / count(row);
-                                                  return mass_[row] * weight *
-                                                         inflation(weight, length);
-                                                })
-                                  : cluster_squares(weights, rho, inflation);
+    const MatrixXd variance =
+        members_.empty() ? row_squares(weights, rho,
+                                       [&](Index row, double length) {
+                                         const double weight = mass_[row] / count(row);
+                                         return mass_[row] * weight * inflation(weight, length);
+                                       })
+                         : cluster_squares(weights, rho, inflation);
     const MatrixXd independent =
         plain_ ? MatrixXd(cases_ * (1 - rho.array().square()).square())
                : row_squares(weights, rho, [&](Index row, double) { return mass_[row]; });
-    return (variance.array() > 0).select(cases_ * independent.cwiseQuotient(variance), cases_);
+    MatrixXd rows =
+        (variance.array() > 0).select(cases_ * independent.cwiseQuotient(variance), cases_);
+    rows.diagonal().setConstant(cases_);
+    return rows;
   }
 
  private:
@@ -139,7 +145,8 @@ class Sandwich {
                            const Inflation& inflation) const {
     const Index size = rho.rows();
     std::vector<int> order;
-    for (const std::vector<int>& rows : members_) order.insert(order.end(), rows.begin(), rows.end());
+    for (const std::vector<int>& rows : members_)
+      order.insert(order.end(), rows.begin(), rows.end());
     MatrixXd sum = MatrixXd::Zero(size, size);
     MatrixXd products = sum;
     VectorXd total = VectorXd::Zero(size);
@@ -159,7 +166,8 @@ class Sandwich {
         while (end < rows && roles_.cluster[at[end]] == code) ++end;
         const auto own = residuals.middleRows(start, end - start);
         add_upper_gram(own, products, control_);
-        for (Index j = 0; j < size; ++j) total[j] += own.col(j).dot(root.segment(start, end - start));
+        for (Index j = 0; j < size; ++j)
+          total[j] += own.col(j).dot(root.segment(start, end - start));
         mass += root.segment(start, end - start).squaredNorm();
         if (at[end - 1] != members_[code].back()) continue;
         const double factor = inflation(mass, total.squaredNorm() / (mass * mass));
@@ -183,6 +191,7 @@ class Sandwich {
   MatrixXd z_;
   ArrayXd mass_;
   double cases_;
+  double mean_mass_;  ///< of a cluster or case
   MatrixXd cor_;
   std::vector<std::vector<int>> members_;  ///< the rows of each cluster
   bool plain_;
@@ -233,6 +242,8 @@ void allow_for_design(const Table& table, const double* mass, double crossing,
   const MatrixXd weights = neighbour_weights({sandwich.cor(), std::max(typical, 2.0), {}}, control);
   const double neighbours = static_cast<double>((weights.array() != 0).count()) / variables - 1;
   const MatrixXd sparse = (kept * sandwich.effective_rows(weights, neighbours + 1)).cwiseMax(1);
+  // Many predictors can take up the spread between few clusters. A graph's tests have fewer.
+  if (inverse) dense *= std::min(1 / (typical * sparse.cwiseInverse().mean()), 1.0);
   combine(moments.pair_n, inverse ? dense : MatrixXd(sparse.cwiseMin(n)));
   const double price = first_edge_price(n, variables);
   combine(moments.sparse_pair_n, sparse.unaryExpr([&](double rows) {

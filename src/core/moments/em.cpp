@@ -52,9 +52,10 @@ MatrixXd completed_covariance(const Expectation& expected) {
 }
 
 /// EM for the covariance that is `shrinkage` parts `target` and otherwise the completed data's.
+template <class Rows>
 class Em {
  public:
-  Em(const IncompleteRows& rows, MatrixXd target, double shrinkage, Control& control)
+  Em(const Rows& rows, MatrixXd target, double shrinkage, Control& control)
       : rows_(rows), target_(std::move(target)), shrinkage_(shrinkage), control_(control) {}
 
   /// Starts from the target. Returns nothing if the data do not determine an estimate.
@@ -132,7 +133,7 @@ class Em {
     return !share || share->minCoeff() * rows_.count() <= static_cast<double>(share->size());
   }
 
-  const IncompleteRows& rows_;
+  const Rows& rows_;
   MatrixXd target_;
   double shrinkage_;
   double longest_reach_ = 4;
@@ -170,9 +171,29 @@ MatrixXd effective_rows_near_forest(const IncompleteRows& rows, const NormalMode
   return effective_rows(rows, model, rows.expect(model, control), control);
 }
 
+/// Replaces the estimate by one that allows for the groups' means being unknown, if there is one.
+/// Each variable then keeps a smaller share of its information.
+void allow_for_means(const IncompleteGroups& groups, const Iterate& plain, double n,
+                     EmEstimate& estimate, Progress& progress, Control& control) {
+  const std::optional<Iterate> solution =
+      Em(groups, plain.model.covariance * (n / groups.count()), 0, control).solve(progress);
+  if (!solution) return;
+  estimate.cor = completed_covariance(solution->expected);
+  estimate.sd = (estimate.cor.diagonal() * groups.count() / (n - 1)).cwiseSqrt();
+  scale_to_correlation(estimate.cor);
+  const auto before = observed_information(plain.model, plain.expected, control);
+  const auto after = observed_information(solution->model, solution->expected, control);
+  if (!before || !after) return;
+  const VectorXd share = after->cwiseQuotient(*before).cwiseMin(1);
+  for (MatrixXd* sizes : {&estimate.pair_n, &estimate.sparse_pair_n}) {
+    *sizes = share.asDiagonal() * *sizes * share.asDiagonal();
+  }
+}
+
 }  // namespace
 
-EmEstimate estimate_by_em(const MatrixXd& scores, const double* mass, Control& control) {
+EmEstimate estimate_by_em(const MatrixXd& scores, const double* mass,
+                          const IncompleteGroups* groups, Control& control) {
   Progress progress(control, "Estimating from incomplete rows", 0);
   const IncompleteRows rows(scores, mass, control);
   const double n = rows.count();
@@ -202,6 +223,9 @@ EmEstimate estimate_by_em(const MatrixXd& scores, const double* mass, Control& c
     if (!forest) forest = strongest_forest(scores, mass, control);
     estimate.sparse_pair_n =
         effective_rows_near_forest(rows, model, *forest, std::sqrt(noise), control);
+  }
+  if (groups != nullptr && estimate.shrinkage == 0) {
+    allow_for_means(*groups, *solution, n, estimate, progress, control);
   }
   return estimate;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/linalg/eigen.h"
+#include "core/moments/incomplete_groups.h"
 #include "core/support/control.h"
 
 namespace condep {
@@ -22,6 +23,9 @@ struct EmEstimate {
 ///
 /// With few rows for the variables the likelihood is unbounded and EM runs to a singular matrix.
 /// The expectation step then uses the covariance shrunk toward a forest of the strongest pairs.
-EmEstimate estimate_by_em(const Eigen::MatrixXd& scores, const double* mass, Control& control);
+///
+/// If group means were taken out of the scores, `groups` holds the same scores; else it is null.
+EmEstimate estimate_by_em(const Eigen::MatrixXd& scores, const double* mass,
+                          const IncompleteGroups* groups, Control& control);
 
 }  // namespace condep

@@ -14,8 +14,8 @@
 namespace condep {
 
 /// Takes the groups' means out of `values`, whose columns from `variables` on are given and have no
-/// missing value. Each column keeps its mean. Drops the given ones that add nothing to those before.
-/// Throws the Failure "determined", with the variables that vary in no group.
+/// missing value. Each column keeps its mean. Drops the given ones that add nothing to those
+/// before. Throws the Failure "determined", with the variables that vary in no group.
 void remove_groups(Eigen::MatrixXd& values, Eigen::Index variables,
                    const std::vector<Grouping>& groupings, const double* mass, Control& control);
 

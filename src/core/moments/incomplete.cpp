@@ -94,7 +94,8 @@ Eigen::MatrixXd conditional_sum(Share& share, const Eigen::MatrixXd& covariance,
 
 }  // namespace
 
-IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, const double* mass, Control& control) {
+IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, const double* mass,
+                               Control& control) {
   const Index size = values.cols();
   std::map<std::vector<int>, std::vector<Index>> rows_lacking;
   std::vector<int> missing;
@@ -117,7 +118,8 @@ IncompleteRows::IncompleteRows(const Eigen::MatrixXd& values, const double* mass
     root[i] = std::sqrt(mass_of(complete_rows[i]));
   }
   for (Index j = 0; j < size; ++j) {
-    for (Index i = 0; i < complete.rows(); ++i) complete(i, j) = root[i] * values(complete_rows[i], j);
+    for (Index i = 0; i < complete.rows(); ++i)
+      complete(i, j) = root[i] * values(complete_rows[i], j);
   }
   complete_sum_ = (complete.array().colwise() * root.array()).colwise().sum();
   complete_products_ = gram(complete, control);
@@ -226,7 +228,8 @@ void IncompleteRows::average_rows(const Eigen::VectorXd& mean, const Eigen::Matr
   for (Index first = 0; first < filled.cols(); first += kSlabRows) {
     const Index rows = std::min(kSlabRows, filled.cols() - first);
     const Eigen::VectorXd root = mass_.segment(first, rows).cwiseSqrt();
-    add_upper_gram(root.asDiagonal() * filled.middleCols(first, rows).transpose(), result.products, control);
+    add_upper_gram(root.asDiagonal() * filled.middleCols(first, rows).transpose(), result.products,
+                   control);
   }
   mirror_upper(result.products);
   result.products /= count();

@@ -10,15 +10,15 @@
 
 #include "core/data/ranks.h"
 #include "core/data/role_variance.h"
-#include "core/moments/design.h"
-#include "core/moments/given.h"
-#include "core/support/failure.h"
 #include "core/linalg/spectrum.h"
+#include "core/moments/design.h"
 #include "core/moments/em.h"
+#include "core/moments/given.h"
 #include "core/moments/pair_size.h"
 #include "core/moments/polychoric.h"
 #include "core/moments/tails.h"
 #include "core/support/distributions.h"
+#include "core/support/failure.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -36,6 +36,7 @@ constexpr int kMostIndicators = 20;
 struct Spent {
   double groups = 0;
   double crossing = 0;
+  const Grouping* finest = nullptr;  ///< the grouping with most levels
 };
 
 template <class Value>
@@ -103,8 +104,8 @@ SampleMoments describe(const Table& table, const double* mass, Control& control)
 }
 
 /// Product-moment correlations of the table, which holds the scores of `method`.
-SampleMoments product_moments(const Table& table, const double* mass, Spent spent, CorMethod method, bool for_tests,
-                              Control& control) {
+SampleMoments product_moments(const Table& table, const double* mass, Spent spent, CorMethod method,
+                              bool for_tests, Control& control) {
   SampleMoments moments = describe(table, mass, control);
   const std::vector<ColumnSummary>& columns = moments.columns;
   const bool complete = all_complete(columns);
@@ -113,7 +114,9 @@ SampleMoments product_moments(const Table& table, const double* mass, Spent spen
   if (complete) {
     moments.cor = pearson(table, columns, control, mass);
   } else {
-    em = estimate_by_em(scores, mass, control);
+    std::optional<IncompleteGroups> groups;
+    if (spent.finest != nullptr) groups.emplace(scores, *spent.finest, table.roles.counts, mass);
+    em = estimate_by_em(scores, mass, groups ? &*groups : nullptr, control);
     moments.cor = std::move(em.cor);
     moments.pair_n = std::move(em.pair_n);
     moments.sparse_pair_n = std::move(em.sparse_pair_n);
@@ -130,12 +133,14 @@ SampleMoments product_moments(const Table& table, const double* mass, Spent spen
   spend_rows(spent.groups, moments);
   if (method == CorMethod::kSpearman) allow_for_ranks(moments, control);
   if (for_tests) allow_for_tails(moments, control);
-  if (for_tests && has_design(table)) allow_for_design(table, mass, spent.crossing, moments, control);
+  if (for_tests && has_design(table))
+    allow_for_design(table, mass, spent.crossing, moments, control);
   return moments;
 }
 
 /// Correlations of the latent variables behind a table whose ordered columns hold 0, 1, 2, ...
-SampleMoments latent_moments(const Table& table, const double* mass, bool for_tests, Control& control) {
+SampleMoments latent_moments(const Table& table, const double* mass, bool for_tests,
+                             Control& control) {
   SampleMoments moments = describe(table, mass, control);
   for (int j = 0; j < moments.mean.size(); ++j) {
     if (table.kinds[j] != ColumnKind::kOrdered) continue;
@@ -158,7 +163,8 @@ CorMethod cor_method(const std::string& name) {
   return name == "polychoric" ? CorMethod::kPolychoric : CorMethod::kPearson;
 }
 
-MomentsEstimator::MomentsEstimator(Table table, CorMethod method, Control& control, const Table& given)
+MomentsEstimator::MomentsEstimator(Table table, CorMethod method, Control& control,
+                                   const Table& given)
     : table_(std::move(table)), variables_(table_.columns.size()), method_(method) {
   if (!given.columns.empty()) add_given(given);
   coded_.resize(table_.columns.size());
@@ -169,13 +175,14 @@ MomentsEstimator::MomentsEstimator(Table table, CorMethod method, Control& contr
     Ranking ranking = rank_values(table_.columns[j], table_.rows);
     Coded coded{std::move(ranking.group), ranking.groups()};
     std::replace(coded.codes.begin(), coded.codes.end(), Ranking::kMissing, coded.distinct);
-    if (method != CorMethod::kPolychoric || (j < variables_ && is_ordinal(table_.kinds[j], coded.distinct))) {
+    if (method != CorMethod::kPolychoric ||
+        (j < variables_ && is_ordinal(table_.kinds[j], coded.distinct))) {
       coded_[j] = std::move(coded);
     }
   });
 }
 
-// Means cannot be taken out of levels, and only roughly out of a column with missing values.
+// Means cannot be taken out of levels. With missing values that is exact for one grouping only.
 void MomentsEstimator::add_given(const Table& given) {
   if (given.rows != table_.rows) throw Failure("damaged");
   const std::vector<int> missing = count_missing(table_).in_column;
@@ -202,7 +209,8 @@ void MomentsEstimator::add_given(const Table& given) {
   }
 }
 
-Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const double* mass, Control& control) const {
+Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const double* mass,
+                                         Control& control) const {
   std::optional<NormalScores> complete_scores;
   if (method_ == CorMethod::kNormalScores && mass == nullptr) complete_scores.emplace(rows.size());
   Eigen::MatrixXd scores(rows.size(), coded_.size());
@@ -215,7 +223,8 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
       return;
     }
     std::vector<double> counts(coded_[j].distinct + 1);
-    for (std::size_t k = 0; k < rows.size(); ++k) counts[codes[rows[k]]] += mass == nullptr ? 1 : mass[k];
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      counts[codes[rows[k]]] += mass == nullptr ? 1 : mass[k];
     const std::vector<double> score_of = scores_of_codes(counts, method_, complete_scores);
     for (const int row : rows) *column++ = score_of[codes[row]];
   });
@@ -241,7 +250,11 @@ SampleMoments MomentsEstimator::estimate(const RowChoice& chosen, Control& contr
     groupings.push_back(values_at(each.data(), rows));
     if (!lies_within(groupings.back(), home)) crossing.push_back(groupings.back());
   }
-  const Spent spent{group_degrees(groupings), group_degrees(crossing)};
+  const auto finest = std::max_element(groupings.begin(), groupings.end(), [](auto& a, auto& b) {
+    return group_degrees({a}) < group_degrees({b});
+  });
+  const Spent spent{group_degrees(groupings), group_degrees(crossing),
+                    groupings.empty() ? nullptr : &*finest};
   const double cases = RoleVariance(table.roles, table.rows).cases();
   if (spent.groups > 0 && cases - spent.groups < 2) throw Failure("no_rows_left");
 

@@ -71,8 +71,7 @@ class MomentsEstimator {
   /// Safe to call from several threads at once.
   /// Throws the Failure "empty_column" or "constant_column"; and with given columns
   /// "determined", "no_rows_left" or, for latent variables, "too_many_levels".
-  SampleMoments estimate(const RowChoice& chosen, Control& control,
-                         bool for_tests = true) const;
+  SampleMoments estimate(const RowChoice& chosen, Control& control, bool for_tests = true) const;
 
   /// Whether the column is taken as cuts of a latent normal variable.
   bool is_latent(std::size_t column) const {

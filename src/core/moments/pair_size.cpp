@@ -179,12 +179,16 @@ MatrixXd neighbour_weights(const Moments& moments, Control& control) {
                          neighbour_residuals(moments, VectorXd::Zero(size), control));
 }
 
-double first_edge_price(double n, double variables) { return std::log(n) + 3 * std::log(variables); }
+double first_edge_price(double n, double variables) {
+  return std::log(n) + 3 * std::log(variables);
+}
 
 // EM lets every variable lean on a column that is nearly empty, and then finds no information on
 // any pair. A search would not hold such a column fixed.
-void raise_to_least_sizes(const MatrixXd& scores, const double* mass, SampleMoments& moments, Control& control) {
-  const MatrixXd together = gram(times_root_mass(scores.array().isFinite().cast<double>(), mass), control);
+void raise_to_least_sizes(const MatrixXd& scores, const double* mass, SampleMoments& moments,
+                          Control& control) {
+  const MatrixXd together =
+      gram(times_root_mass(scores.array().isFinite().cast<double>(), mass), control);
   const VectorXd noise = moments.n / together.diagonal().array() - 1;
   const std::vector<Residual> residuals = neighbour_residuals(moments, noise, control);
   const MatrixXd rho = among_residuals(moments.cor, residuals);

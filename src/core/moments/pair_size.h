@@ -21,7 +21,8 @@ double first_edge_price(double n, double variables);
 
 /// Raises the sizes from EM to what the observed `scores` are sure to tell: one row for a pair that
 /// shares one, and in a search as much as if the missing values were noise.
-void raise_to_least_sizes(const Eigen::MatrixXd& scores, const double* mass, SampleMoments& moments, Control& control);
+void raise_to_least_sizes(const Eigen::MatrixXd& scores, const double* mass, SampleMoments& moments,
+                          Control& control);
 
 /// Lowers `pair_n` and `sparse_pair_n`, which allow for missing values or are empty, to what they
 /// are for Spearman's correlation.

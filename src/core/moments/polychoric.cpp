@@ -91,7 +91,8 @@ Column ordinal_column(const double* values, std::size_t rows, const double* mass
   return column;
 }
 
-Column continuous_column(const double* values, std::size_t rows, const ColumnSummary& summary, double cases) {
+Column continuous_column(const double* values, std::size_t rows, const ColumnSummary& summary,
+                         double cases) {
   const double sd = summary.sd * std::sqrt((summary.count - 1) / summary.count);
   Column column;
   column.reliability = std::min(summary.count / cases, 1.0);
@@ -224,7 +225,8 @@ double polyserial_score(const PolyserialModel& model, int level, double z) {
   return row.slope;
 }
 
-Pair polyserial(const Column& ordinal, const Column& continuous, const double* mass, Control& control) {
+Pair polyserial(const Column& ordinal, const Column& continuous, const double* mass,
+                Control& control) {
   const std::vector<int>& codes = ordinal.codes;
   const std::vector<double>& z = continuous.z;
   double information = 0;
@@ -278,7 +280,8 @@ Pair estimate_pair(const Column& a, const Column& b, const double* mass, Control
 
 LatentCorrelations::LatentCorrelations(const Table& table,
                                        const std::vector<ColumnSummary>& summaries,
- const double* mass, Control& control) : rows_(table.rows), mass_(mass) {
+                                       const double* mass, Control& control)
+    : rows_(table.rows), mass_(mass) {
   const double cases = RoleVariance(table.roles, table.rows).cases();
   const std::size_t size = summaries.size();
   for (std::size_t j = 0; j < size; ++j) {

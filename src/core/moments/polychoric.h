@@ -20,7 +20,7 @@ class LatentCorrelations {
   /// The ordered columns of `table` hold 0, 1, 2, ..., with no level unused. `mass`, which is
   /// its case_mass(), must outlive this.
   LatentCorrelations(const Table& table, const std::vector<ColumnSummary>& summaries,
- const double* mass, Control& control);
+                     const double* mass, Control& control);
 
   Eigen::MatrixXd cor() const;
   std::size_t rows() const { return rows_; }

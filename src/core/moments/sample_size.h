@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -9,14 +10,16 @@
 namespace condep {
 
 /// Where the sizes are estimated from few clusters, each gap's statistic is a squared t. This share
-/// of the sum of so many has the mean of a chi-square variable.
+/// of the sum of so many is close to chi-square. Gaps share variables, and so
+/// the errors of their sizes, hence the root (bench/studies/weights-and-clusters.R).
 inline double t_share(const Moments& moments, double gaps) {
-  return 1 - 2 / (gaps * moments.design_df);
+  return 1 - 2 / (std::sqrt(gaps) * moments.design_df);
 }
 
 /// The sample size behind a test of this pair's edge: n, or less for data that tell less.
 inline double pair_size(const Moments& moments, Pair pair) {
-  return moments.pair_n.size() == 0 ? moments.n : moments.pair_n(pair.to, pair.from) * t_share(moments, 1);
+  return moments.pair_n.size() == 0 ? moments.n
+                                    : moments.pair_n(pair.to, pair.from) * t_share(moments, 1);
 }
 
 /// The sample size behind a test of several gaps at once. Each gap adds n / pair_size to the mean
@@ -38,7 +41,9 @@ class GapsSize {
     return more;
   }
   double n() const {
-    return gaps_ == 0 || moments_->pair_n.size() == 0 ? moments_->n : t_share(*moments_, gaps_) * gaps_ / inverse_sum_;
+    return gaps_ == 0 || moments_->pair_n.size() == 0
+               ? moments_->n
+               : t_share(*moments_, gaps_) * gaps_ / inverse_sum_;
   }
 
  private:

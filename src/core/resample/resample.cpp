@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "core/data/role_variance.h"
-#include "core/support/failure.h"
 #include "core/gaussian/draw.h"
 #include "core/linalg/dense.h"
 #include "core/support/distributions.h"
+#include "core/support/failure.h"
 
 namespace condep {
 namespace {
@@ -59,7 +59,8 @@ double binomial(double trials, double chance, RandomStream& random) {
   if (trials == 0 || chance >= 1) return trials;
   UniformEngine engine{random};
   const auto count = static_cast<std::int64_t>(trials);
-  return static_cast<double>(boost::random::binomial_distribution<std::int64_t>(count, chance)(engine));
+  return static_cast<double>(
+      boost::random::binomial_distribution<std::int64_t>(count, chance)(engine));
 }
 
 /// The rows of each cluster.
@@ -142,15 +143,16 @@ class Units {
 
 }  // namespace
 
-Resampler row_resampler(const Table& table, const Table& given, CorMethod method, Control& control) {
+Resampler row_resampler(const Table& table, const Table& given, CorMethod method,
+                        Control& control) {
   return [estimator = MomentsEstimator(table, method, control, given), units = Units(table)](
              std::size_t, RandomStream& random, Control& worker) {
     return estimator.estimate(units.with_replacement(random), worker);
   };
 }
 
-Resampler subset_resampler(const Table& table, const Table& given, CorMethod method, std::vector<double> sizes,
-                           Control& control) {
+Resampler subset_resampler(const Table& table, const Table& given, CorMethod method,
+                           std::vector<double> sizes, Control& control) {
   return [estimator = MomentsEstimator(table, method, control, given), units = Units(table),
           sizes = std::move(sizes)](std::size_t index, RandomStream& random, Control& worker) {
     return estimator.estimate(units.subset(sizes[index % sizes.size()], random), worker);
@@ -172,8 +174,8 @@ Resampler gaussian_resampler(const Eigen::MatrixXd& cor, double n, Control& cont
   };
 }
 
-Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, const Table& given, CorMethod method,
-                          Control& control) {
+Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, const Table& given,
+                          CorMethod method, Control& control) {
   std::vector<std::vector<double>> cuts(table.columns.size());
   if (method == CorMethod::kPolychoric) {
     const MomentsEstimator estimator(table, method, control);

@@ -19,15 +19,16 @@ Resampler row_resampler(const Table& table, const Table& given, CorMethod method
 
 /// Draws units without replacement: `sizes[index]` of them, going round and round that list. Of
 /// counted rows it keeps so many cases on average.
-Resampler subset_resampler(const Table& table, const Table& given, CorMethod method, std::vector<double> sizes,
-                           Control& control);
+Resampler subset_resampler(const Table& table, const Table& given, CorMethod method,
+                           std::vector<double> sizes, Control& control);
 
 /// Pearson's correlations of `n` Gaussian rows whose true ones are `cor`.
 Resampler gaussian_resampler(const Eigen::MatrixXd& cor, double n, Control& control);
 
 /// Draws a table like `table` from the Gaussian model `cor`: it has the same holes, and ordinal
-/// columns are cut at the same thresholds. It has the same weights and given columns, and no counts.
-Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, const Table& given, CorMethod method,
-                          Control& control);
+/// columns are cut at the same thresholds. It has the same weights and given columns, and no
+/// counts.
+Resampler model_resampler(const Eigen::MatrixXd& cor, const Table& table, const Table& given,
+                          CorMethod method, Control& control);
 
 }  // namespace condep

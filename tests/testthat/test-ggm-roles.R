@@ -1,0 +1,179 @@
+withr::local_options(condep.threads = 1)
+
+# A chain of `size` columns with half their variance between the clusters `id`.
+clustered_chain <- function(clusters, each, size = 4) {
+  id <- rep(seq_len(clusters), each = each)
+  x <- matrix(rnorm(clusters * size), clusters)[id, ] + rnorm(length(id) * size)
+  for (j in 2:size) x[, j] <- x[, j] + 0.6 * x[, j - 1]
+  data.frame(`colnames<-`(x, letters[seq_len(size)]), id = id)
+}
+
+quietly <- function(code) suppressMessages(code, classes = "condep_message")
+
+test_that("counts give what the expanded rows give", {
+  withr::local_seed(1)
+  rows <- clustered_chain(30, 4)
+  rows[c("a", "b")] <- lapply(rows[c("a", "b")], findInterval, c(-1, 0, 1))
+  rows <- transform(rows, times = rpois(120, 2), w = runif(120, 1, 5), g = gl(3, 1, 120))
+  holed <- rows
+  holed$a[1:15] <- holed$c[10:30] <- NA
+  for (data in list(rows, holed)) {
+    expanded <- data[rep(1:120, data$times), ]
+    for (cor in cor_methods) {
+      for (roles in list(list(), list(weights = "w"), list(cluster = "id"))) {
+        columns <- c(letters[1:4], "g", unlist(roles))
+        counted <- do.call(dep_data, c(list(data[c(columns, "times")], counts = "times"), roles))
+        plain <- do.call(dep_data, c(list(expanded[columns]), roles))
+        results <- lapply(list(counted, plain), function(x) {
+          fit <- quietly(ggm_select(x, cor = cor, given = "g"))
+          list(quietly(partial_cor_test(x, cor = cor, given = "g")), glance(fit), edge_table(fit))
+        })
+        expect_equal(results[[1]], results[[2]], tolerance = 1e-5)
+      }
+    }
+  }
+})
+
+test_that("a billion cases are fitted and resampled as their cells", {
+  withr::local_seed(2)
+  cells <- UCBAdmissions[, , 1:2] * 1e6
+  for (cor in cor_methods) {
+    fit <- ggm_fit(cells, cor = cor)
+    expect_equal(nobs(fit), sum(cells))
+    width <- function(x) unname(confint(x)[, 2] - confint(x)[, 1])
+    # Spearman's intervals also allow for a bias, which no resample shows.
+    expected <- width(if (cor == "spearman") ggm_fit(cells) else fit)
+    ratio <- width(ggm_bootstrap(fit, times = 300)) / expected
+    expect_true(all(ratio > 0.5 & ratio < 1.5))
+    expect_equal(summary(ggm_bootstrap(fit, 20, "case_drop"))$stability$coefficient[1], 0.75)
+  }
+})
+
+test_that("weights and clusters agree with survey and sandwich", {
+  skip_if_not_installed("survey")
+  skip_if_not_installed("sandwich")
+  withr::local_seed(3)
+  data <- transform(clustered_chain(400, 5), w = runif(2000, 1, 9))
+  # The pair a -- c, which has no edge.
+  statistic <- function(x) {
+    test <- partial_cor_test(x)[2, ]
+    test$pcor * sqrt(test$n / (1 - test$pcor^2))
+  }
+  t_of <- function(model, variance) unname(coef(model)["c"] / sqrt(variance["c", "c"]))
+  model <- lm(a ~ b + c + d, data)
+  expect_equal(
+    statistic(dep_data(data[1:5], cluster = "id")), t_of(model, sandwich::vcovCL(model, ~id)),
+    tolerance = 0.02
+  )
+  for (ids in list(~1, ~id)) {
+    model <- survey::svyglm(a ~ b + c + d, survey::svydesign(ids, weights = ~w, data = data))
+    cluster <- if (length(all.vars(ids)) > 0) "id"
+    declared <- dep_data(data[c(letters[1:4], "w", cluster)], weights = "w", cluster = cluster)
+    expect_equal(statistic(declared), t_of(model, vcov(model)), tolerance = 0.02)
+    weighted <- cov.wt(data[1:4], data$w, cor = TRUE)$cor
+    expect_equal(partial_cor(declared), partial_cor(weighted))
+  }
+})
+
+test_that("the scale of weights and the order of rows change nothing", {
+  withr::local_seed(4)
+  data <- transform(clustered_chain(40, 20), w = rexp(800))
+  data$a[1:50] <- NA
+  other <- transform(data, w = w * 1e9)[sample(800), ]
+  for (cor in cor_methods) {
+    test <- function(x) partial_cor_test(dep_data(x, weights = "w", cluster = "id"), cor = cor)
+    expect_equal(test(other), test(data), tolerance = 1e-6)
+  }
+})
+
+test_that("copies within a cluster add no information, in a test or a bootstrap", {
+  withr::local_seed(5)
+  once <- clustered_chain(300, 1)
+  fit <- ggm_fit(dep_data(once[rep(1:300, 10), ], cluster = "id"))
+  expect_equal(confint(fit), confint(ggm_fit(once[1:4])), tolerance = 0.06)
+  boot <- ggm_bootstrap(fit, 500)
+  expect_equal(confint(boot), confint(fit), tolerance = 0.06)
+  expect_output(print(boot), "resamples of the clusters")
+  expect_equal(range(ggm_bootstrap(fit, 10, "case_drop")$kept_rows), c(75, 285))
+  expect_error(ggm_bootstrap(fit, type = "parametric"), class = "condep_error_role_refused")
+})
+
+test_that("grouped data declare their cluster, and too few clusters are refused", {
+  skip_if_not_installed("nlme")
+  fit <- ggm_select(nlme::Orthodont)
+  expect_equal(node_table(fit)$node, c("distance", "age", "Sex"))
+  expect_output(print(fit), "27 clusters")
+  few <- dep_data(iris, cluster = "Species")
+  expect_error(ggm_select(few), class = "condep_error_too_few_clusters")
+  expect_equal(partial_cor(few), partial_cor(iris[1:4]))
+})
+
+test_that("undeclared rows that wander get no edges or p-values", {
+  stocks <- as.data.frame(EuStockMarkets)
+  for (analysis in list(ggm_select, ggm_fit, ggm_prune, partial_cor_test)) {
+    expect_error(analysis(stocks), class = "condep_error_undeclared_time")
+  }
+  expect_warning(quietly(partial_cor(stocks)), class = "condep_warning_undeclared_time")
+})
+
+test_that("given numbers and categories give the tests of lm()", {
+  withr::local_seed(6)
+  data <- transform(
+    clustered_chain(30, 6)[sample(180, 150), ],
+    wave = factor(sample(5, 150, TRUE)), age = id / 2, site = factor(id %% 3), z = rnorm(150)
+  )
+  data$id <- factor(data$id)
+  given <- c("id", "wave", "age", "site", "z")
+  test <- partial_cor_test(data, given = given)
+  model <- summary(lm(a ~ ., data))
+  expect_equal(test$p_value[1:3], unname(model$coefficients[c("b", "c", "d"), 4]))
+  expect_equal(partial_cor_test(data, given = rev(given)), test)
+  expect_equal(nobs(ggm_select(data, given = given)), 150)
+})
+
+test_that("a given number is held fixed as a node would be", {
+  data <- airquality[c("Ozone", "Solar.R", "Wind", "Temp")]
+  for (cor in cor_methods) {
+    whole <- quietly(partial_cor(data, cor = cor))
+    expect_equal(quietly(partial_cor(data, cor = cor, given = "Temp")), whole[1:3, 1:3], tolerance = 1e-6)
+  }
+})
+
+test_that("10,000 people are held fixed, also with missing values", {
+  withr::local_seed(7)
+  data <- clustered_chain(10000, 3)
+  data[1:4] <- data[1:4] + rnorm(10000)[data$id]
+  data$id <- factor(data$id)
+  chain <- c("a -- b", "b -- c", "c -- d")
+  expect_named(coef(ggm_select(data, given = "id", cor = "pearson")), chain)
+  whole <- partial_cor(data, given = "id")
+  data[1:4][matrix(runif(120000) < 0.2, 30000)] <- NA
+  expect_lt(max(abs(partial_cor(data, given = "id") - whole)), 0.02)
+  expect_named(coef(ggm_select(data, given = "id", cor = "pearson")), chain)
+})
+
+test_that("with missing values, two rows for each person give the estimate of their differences", {
+  withr::local_seed(8)
+  data <- clustered_chain(100, 2)
+  data[c(TRUE, FALSE), 1:4][matrix(runif(400) < 0.15, 100)] <- NA
+  change <- data[c(TRUE, FALSE), 1:4] - data[c(FALSE, TRUE), 1:4]
+  expected <- partial_cor(dep_data(rbind(change, -change)))
+  expect_equal(partial_cor(transform(data, id = factor(id)), given = "id"), expected, tolerance = 1e-4)
+})
+
+test_that("what given cannot do is said", {
+  data <- transform(mtcars[c("mpg", "wt", "hp", "cyl")], engine = factor(cyl), total = wt + hp)
+  expect_error(ggm_select(data[1:5], given = "engine"), "cyl", class = "condep_error_determined_column")
+  expect_error(
+    ggm_select(data[-5], given = c("wt", "hp")), "total",
+    class = "condep_error_determined_column"
+  )
+  expect_error(ggm_fit(cor(mtcars), n = 32, given = "wt"), class = "condep_error_needs_rows")
+  expect_error(
+    partial_cor(transform(data[1:4], car = factor(1:32 %% 25)), given = "car", cor = "polychoric"),
+    class = "condep_error"
+  )
+  data$wt[1:3] <- NA
+  expect_message(partial_cor(data[1:4], given = "wt"), "3 of 32 rows were left out")
+  expect_output(print(ggm_select(data[1:4], given = "wt")), "3 of 32 rows were left out")
+})
