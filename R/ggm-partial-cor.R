@@ -52,10 +52,30 @@
 #' approximation from the skewness and kurtosis of both columns, and for two rare events it gives
 #' the G test of their table. Pairs that would lose under a fifth of their rows are left alone.
 #'
+#' @section Counts, weights and clusters:
+#' Declare these with [dep_data()]. Counts give the result of the rows written out, under every kind
+#' of correlation. Weights enter the correlations, the ranks and the thresholds.
+#'
+#' Under weights or clusters, each pair's effective sample size comes from the sandwich variance of
+#' its partial correlation, with a correction for the leverage of each cluster or row. Tests,
+#' intervals and scores refer to Student's t, with one degree of freedom less than the effective
+#' number of clusters. With about 20 clusters of very unequal size, the test of a whole graph still
+#' rejects too often.
+#'
+#' @section Adjusting for other columns:
+#' A number in `given` is held fixed as a node would be, with the same ranks or scores. A factor,
+#' ordered or not, text or a logical gets a mean for each level, and each level costs one degree of
+#' freedom. With missing values those means are allowed for by restricted maximum likelihood.
+#' Polychoric correlations take categories of up to 20 levels.
+#'
+#' Rows that lack a given value are left out, and the result says so. A variable that `given`
+#' determines, such as a person's sex given their ID, is an error that names it.
+#'
 #' @param x A data frame or numeric matrix with a row for each observation, or a correlation or
 #'   covariance matrix. Such a matrix may be a data frame, may have its row names in its first
 #'   column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
-#'   covariances. See [partial_cor()] for the columns that are allowed.
+#'   covariances. See [partial_cor()] for the columns that are allowed, and [dep_data()] for rows
+#'   that are counted, weighted, in clusters or in time order.
 #'   `partial_cor()` also takes a fit, and gives its fitted partial correlations.
 #' @param n The number of observations behind a correlation or covariance matrix. Leave it out when
 #'   `x` holds the observations.
@@ -71,6 +91,9 @@
 #'   people. See [partial_cor()].
 #' @returns A symmetric matrix with unit diagonal, named after the variables.
 #' @references
+#' Cameron, A. C. and Miller, D. L. (2015). A practitioner's guide to cluster-robust inference.
+#' *Journal of Human Resources*, 50, 317-372.
+#'
 #' Daniels, H. E. (1954). Saddlepoint approximations in statistics. *Annals of Mathematical
 #' Statistics*, 25, 631-650.
 #'
@@ -88,6 +111,10 @@
 #'
 #' # Skewed, and with missing values
 #' round(partial_cor(airquality[1:4], cor = "normal_scores"), 2)
+#'
+#' # Among cars with the same number of cylinders
+#' cars <- transform(mtcars[c("mpg", "wt", "hp", "cyl")], cyl = factor(cyl))
+#' round(partial_cor(cars, given = "cyl"), 2)
 #' @export
 partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = NULL,
                         given = NULL) {

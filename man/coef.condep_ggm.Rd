@@ -67,6 +67,9 @@ tidy(ggm_bootstrap(fit, times = 200, threads = 2), conf.level = 0.9)
 \references{
 Efron and Tibshirani (1993). \emph{An Introduction to the Bootstrap}. Chapman and Hall.
 
+Hesterberg (2015). What teachers should know about the bootstrap. \emph{The American Statistician}
+69, 371--386.
+
 Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their accuracy: a
 tutorial paper. \emph{Behavior Research Methods} 50, 195--212.
 }

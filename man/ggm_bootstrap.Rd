@@ -51,6 +51,12 @@ Data are wide if \code{\link[=ggm_select]{ggm_select()}} had more than three pai
 rows are fewer than twice the variables of the largest regression: a variable with its
 neighbours, or after \code{\link[=ggm_prune]{ggm_prune()}} all of them.
 
+The roles of \code{\link[=dep_data]{dep_data()}} carry over. Clusters are drawn or dropped whole, and cannot be drawn
+from the model; so are the levels of a \code{given} category that has 50 or more. Counted rows are
+drawn case by case, without being written out. Each row keeps its weight. With clusters or
+weights the percentile intervals are widened as Student's t widens a normal one. Of rows in time
+order, what the earlier rows leave unexplained is drawn, and the lagged edges stay fixed.
+
 A resample can fail, as when a column is constant in it or its correlations are singular. The
 run goes on without it. Failures are counted by cause, with a warning, and printed with the
 result.
@@ -69,6 +75,9 @@ ggm_bootstrap(fit, times = 200, type = "case_drop", threads = 2)
 }
 \references{
 Efron and Tibshirani (1993). \emph{An Introduction to the Bootstrap}. Chapman and Hall.
+
+Hesterberg (2015). What teachers should know about the bootstrap. \emph{The American Statistician}
+69, 371--386.
 
 Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their accuracy: a
 tutorial paper. \emph{Behavior Research Methods} 50, 195--212.

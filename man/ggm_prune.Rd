@@ -23,7 +23,8 @@ ggm_prune(
 \item{x}{A data frame or numeric matrix with a row for each observation, or a correlation or
 covariance matrix. Such a matrix may be a data frame, may have its row names in its first
 column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
-covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
+covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed, and \code{\link[=dep_data]{dep_data()}} for rows
+that are counted, weighted, in clusters or in time order.
 \code{partial_cor()} also takes a fit, and gives its fitted partial correlations.}
 
 \item{n}{The number of observations behind a correlation or covariance matrix.}

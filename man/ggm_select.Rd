@@ -21,7 +21,8 @@ ggm_select(
 \item{x}{A data frame or numeric matrix with a row for each observation, or a correlation or
 covariance matrix. Such a matrix may be a data frame, may have its row names in its first
 column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
-covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
+covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed, and \code{\link[=dep_data]{dep_data()}} for rows
+that are counted, weighted, in clusters or in time order.
 \code{partial_cor()} also takes a fit, and gives its fitted partial correlations.}
 
 \item{n}{The number of observations behind a correlation or covariance matrix.}
@@ -76,8 +77,8 @@ BIC on a dense graph and grows stricter as the graph gets sparser, so on pure no
 about one edge or none; the 2.5 is Bartlett's correction for few rows. A larger \code{gamma} gives
 fewer edges. AIC and BIC need more rows than columns.
 
-Missing values, rare events, long tails, and Spearman's or polychoric correlations can say less
-about a pair than \code{n} complete Gaussian rows would. Its edge is then judged with that pair's
+Missing values, rare events, long tails, weights, clusters, and Spearman's or polychoric
+correlations can say less about a pair than \code{n} complete Gaussian rows would. Its edge is then judged with that pair's
 effective sample size in front of \verb{log det W}.
 }
 

@@ -19,7 +19,8 @@ partial_cor_test(
 \item{x}{A data frame or numeric matrix with a row for each observation, or a correlation or
 covariance matrix. Such a matrix may be a data frame, may have its row names in its first
 column, and may have one triangle blank. Unless its diagonal is all 1, it is read as
-covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed.
+covariances. See \code{\link[=partial_cor]{partial_cor()}} for the columns that are allowed, and \code{\link[=dep_data]{dep_data()}} for rows
+that are counted, weighted, in clusters or in time order.
 \code{partial_cor()} also takes a fit, and gives its fitted partial correlations.}
 
 \item{n}{The number of observations behind a correlation or covariance matrix. Leave it out when
@@ -56,7 +57,8 @@ With \code{p} variables the test is Student's t on \code{n - p} degrees of freed
 complete Gaussian data, and the interval is Fisher's, with variance \code{1 / (n - p - 1)} on the
 \code{atanh} scale. With missing values, rare events or long tails, and for Spearman and polychoric
 correlations, the degrees of freedom shrink in proportion to each pair's effective sample size;
-see \code{\link[=partial_cor]{partial_cor()}}.
+see \code{\link[=partial_cor]{partial_cor()}}. So they do with weights or clusters, which also bound the degrees of freedom
+of the reference distribution. What \code{given} uses up is taken off \code{n}.
 }
 \examples{
 partial_cor_test(video_cor, n = 63)

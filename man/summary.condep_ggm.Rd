@@ -42,8 +42,8 @@ number of variables, its plain chi-square p-value rejects a true graph far too o
 correction scales the deviance to the right mean, so read that p-value first. Neither allows for
 the graph having been chosen on the same data. With no more rows than columns there is no test.
 
-Where holes, ranks or coarse items carry less information than \code{n} complete rows, the deviance
-uses the effective sample size of the missing edges. The log-likelihood always treats the
+Where holes, ranks, coarse items, weights or clusters leave less information than \code{n} complete
+rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood always treats the
 correlations as those of \code{n} Gaussian rows, and counts a parameter for each variance and edge.
 The indices are defined as in lavaan.
 }

@@ -1,5 +1,5 @@
 test_that("notes say what was missing and what was done", {
-  expect_identical(as_moments(swiss[1:3])$notes, character())
+  expect_identical(as_moments(dep_data(swiss[1:3]))$notes, character())
   expect_snapshot({
     writeLines(as_moments(airquality)$notes)
     writeLines(as_moments(airquality, missing = "complete")$notes)
