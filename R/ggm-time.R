@@ -116,6 +116,7 @@ time_residuals <- function(table, cor, control) {
     role_sentences(roles),
     paste0(count_of(table$rows - length(kept), "row"), " had no values or no earlier row to go by."),
     if (!is.null(table$given)) paste0("Adjusted for ", list_names(table$given$names), ", also at earlier times."),
+    if (!found$has_settled) "The search for lagged edges did not settle, so the weakest are in doubt.",
     short_memory_note(found$autocorrelations, table$names, length(kept), length(unique(roles$cluster)))
   )
   list(

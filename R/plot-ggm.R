@@ -80,7 +80,7 @@ plot.condep_ggm <- function(x, ..., layout = "force", edge_labels = NULL, labels
   }
   size <- graphics::par("fin")
   # In a grid of the user's own, the two take the next two places.
-  if (all(graphics::par("mfrow") == 1L)) local_plot(mfrow = if (size[1L] >= size[2L]) 1:2 else 2:1)
+  if (all(graphics::par("mfrow") == 1L)) local_plot(mfrow = if (size[1L] > 1.25 * size[2L]) 1:2 else 2:1)
   titles <- if (is.null(main) || main == "") c("Same time", "Over time") else paste0(main, c(": same time", ": over time"))
   layout <- time_layout(layout, table, lag_table(x), variables)
   drawn <- draw_signed_edges(
@@ -113,7 +113,7 @@ draw_lagged_edges <- function(lagged, look, layout, main) {
   look$nodes$note <- replace(own, is.na(own), "")
   edges <- rows_of(list(from = lagged$from, to = lagged$to, size = lagged$estimate, suffix = suffix), !is_own)
   meaning <- paste(
-    "Arrows are standardised slopes on earlier values; a node's number is that on its own.",
+    "Slopes on earlier values; in brackets, on the node's own.",
     if (has_lags) "Each pair has its strongest lag."
   )
   draw_signed_edges(c(edges, type = "->"), look, layout, main, meaning, "No variable predicts another.")

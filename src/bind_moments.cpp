@@ -114,6 +114,7 @@ SEXP autoregress_cpp(SEXP table, bool ranks, bool clustered, SEXP control) {
                        {"lag", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::lag)}},
                        {"estimate", SEXP{column_of<REALSXP>(found.edges, &LaggedEdge::slope)}},
                        {"spent", Rcpp::wrap(found.spent)},
+                       {"has_settled", Rcpp::wrap(found.has_settled)},
                        {"autocorrelations", SEXP{to_vector<REALSXP>(found.autocorrelations)}}});
   });
 }

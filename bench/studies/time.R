@@ -73,10 +73,11 @@ measure <- function(data) {
   c(
     stats::setNames(100 * unlist(tests), c("rejected", "covered", "rank_rejected", "rank_covered")),
     false_same = sum(partial_cor(fit)[lower.tri(precision)][truth == 0] != 0),
-    false_lagged = sum(lagged$from != lagged$to)
+    false_lagged = sum(lagged$from != lagged$to),
+    unsettled = any(grepl("not settle", fit$moments$time$row_notes))
   )
 }
 
 designs <- designs[grepl(c(commandArgs(trailingOnly = TRUE), "", "")[2], names(designs))]
 set.seed(1)
-print(round(t(vapply(designs, function(design) rowMeans(replicate(runs, measure(eval(design)))), numeric(6))), 2))
+print(round(t(vapply(designs, function(design) rowMeans(replicate(runs, measure(eval(design)))), numeric(7))), 2))

@@ -28,7 +28,6 @@ constexpr double kFewestSpareRows = 4;
 // A column that keeps a smaller share of its sum of squares follows exactly from earlier rows.
 constexpr double kPredictedExactly = 1e-11;
 constexpr double kSettledSlope = 1e-7;
-// Reached only by many short random walks, whose slopes creep towards 1 while the residuals stay.
 constexpr int kMostPasses = 200;
 constexpr int kPassesOnOneCovariance = 20;
 // A joint choice takes time as the fourth power of the candidates, and needs a precise covariance.
@@ -90,8 +89,9 @@ class SeriesModel {
   // read again only when the rest has settled.
   Autoregression fit() {
     bool is_fresh = false;
+    bool has_settled = false;
     for (int pass = 1;; ++pass) {
-      const bool has_settled = choose_all() < kSettledSlope;
+      has_settled = choose_all() < kSettledSlope;
       if ((has_settled && is_fresh) || pass == kMostPasses) break;
       is_fresh = has_settled || pass % kPassesOnOneCovariance == 0;
       if (!is_fresh) continue;
@@ -102,7 +102,9 @@ class SeriesModel {
       const Equation& equation = equations_[j];
       return equation.fit.residual_square > kPredictedExactly * equation.products.square;
     });
-    return result();
+    Autoregression found = result();
+    found.has_settled = has_settled;
+    return found;
   }
 
  private:

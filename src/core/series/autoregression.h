@@ -28,6 +28,8 @@ struct Autoregression {
   double spent = 0;
   /// Of each column of residuals.
   std::vector<double> autocorrelations;
+  /// False if the choice of edges and the correction for the means kept changing each other.
+  bool has_settled = true;
 };
 
 /// Regresses each column on its own earlier values, a mean for each series, `given` at the same and
