@@ -90,6 +90,7 @@ articles:
     navbar: Whole analyses
     contents:
       - real-data
+      - people-over-time
       - scan-to-effects
   - title: Other ways in
     navbar: Other ways in

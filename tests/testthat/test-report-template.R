@@ -30,3 +30,10 @@ test_that("the template tests a diagram, and needs no numbers", {
   expect_match(page, "Test of a DAG against 592 rows")
   expect_false(grepl("Gaussian graph", page))
 })
+
+test_that("the template keeps the roles of the rows", {
+  days <- cbind(airquality[1:4], day = 1:153)
+  page <- knit_template(data = days, roles = list(time = "day"))
+  expect_match(page, "Gaussian graph: 4 variables, \\d edges at the same time")
+  expect_match(knit_template(data = dep_data(days, time = "day", lags = 2)), "2 earlier times")
+})
