@@ -3,7 +3,7 @@
 #   Rscript bench/studies/time.R [RUNS] [PATTERN]
 #
 # The errors of ten series form two chains of four, and two stand alone. No series predicts another.
-# The exp() of a series has other Pearson correlations, so there only the ranks have a known truth.
+# Cuts and exp() change the correlations, so there the coverage is of a value that is no longer true.
 
 library(condep)
 options(condep.threads = 1, width = 120)
@@ -52,6 +52,8 @@ designs <- alist(
   "walks with drift, 500 rows" = alone(series(500, 1, drift = 0.3)),
   "trend and AR 0.3, 300 rows" = alone(series(300, 0.3) + seq_len(300) / 30),
   "exp of AR 0.8, 500 rows" = alone(exp(series(500, 0.8) / 2)),
+  "geometric walks, 500 rows" = alone(exp(series(500, 1) / 50)),
+  "two levels of AR 0.8, 300 rows" = alone(as.data.frame(series(300, 0.8, noise = matrix(stats::rnorm(4000), 400)) > 0.5)),
   "walks, 10% missing" = alone(with_holes(series(500, 1), 0.1)),
   "AR 0.8, 3 lags" = alone(series(200, 0.8), lags = 3),
   "common drivers, given" = driven(300),

@@ -27,8 +27,8 @@ constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 constexpr double kFewestSpareRows = 4;
 // A column that keeps a smaller share of its sum of squares follows exactly from earlier rows.
 constexpr double kPredictedExactly = 1e-11;
-constexpr double kSettledSlope = 1e-7;
-constexpr int kMostPasses = 200;
+constexpr double kSettledSlope = 1e-5;
+constexpr int kMostPasses = 1000;
 constexpr int kPassesOnOneCovariance = 20;
 // A joint choice takes time as the fourth power of the candidates, and needs a precise covariance.
 constexpr int kMostJointCandidates = 50;
@@ -57,12 +57,12 @@ struct Equation {
   }
 };
 
-/// What edge number `count` + 1 adds to 2 gamma log choose(possible, count), while that grows.
+/// What edge number `count` + 1 adds to 2 gamma log choose(possible, count).
 /// Gamma rises where edges far outnumber rows, as Chen and Chen (2008) require for consistency.
 double choice_price(double possible, double count, double rows) {
   if (possible < 2) return 0;
   const double gamma = std::max(kLeastGamma, 1 - std::log(rows) / (2 * std::log(possible)));
-  return 2 * gamma * std::log(std::max((possible - count) / (count + 1), 1.0));
+  return 2 * gamma * std::log((possible - count) / (count + 1));
 }
 
 /// The candidates are every variable at lag 1, then at lag 2 and so on, and last the time itself.
@@ -229,7 +229,9 @@ class SeriesModel {
   double price_of_choice(const std::vector<LaggedEdge>& edges) const {
     const auto crossing = std::count_if(
         edges.begin(), edges.end(), [](const LaggedEdge& edge) { return edge.from != edge.to; });
-    return choice_price(trend() * (size_ - 1.0), static_cast<double>(crossing), mean_rows());
+    const double possible = trend() * (size_ - 1.0);
+    return choice_price(possible, std::min(static_cast<double>(crossing), (possible - 1) / 2),
+                        mean_rows());
   }
 
   double price(const Equation& equation, int k, double for_choice) const {
@@ -318,7 +320,10 @@ class SeriesModel {
         combination(equation, equation.fit.inverse.col(place)).cwiseProduct(residuals);
     const double classical =
         equation.fit.inverse(place, place) * equation.fit.residual_square / equation.free_rows();
-    return std::max(1.0, RoleVariance(units, table_.rows).variance(influence.data()) / classical);
+    // An excess of one standard error is chance, and would only cost power.
+    const RoleVariance sandwich(units, table_.rows);
+    return std::max(
+        1.0, sandwich.variance(influence.data()) / classical - std::sqrt(2 / sandwich.units()));
   }
 
   void read_residuals() {
