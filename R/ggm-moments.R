@@ -94,7 +94,7 @@ estimate_moments <- function(table, cor, for_tests, control) {
 series_moments <- function(table, cor, missing, for_tests, control) {
   series <- time_residuals(table, cor, control)
   moments <- table_moments(
-    series$table, NULL, series$time$cor %||% cor, missing, for_tests, control, series$time$row_notes
+    series$table, NULL, cor, missing, for_tests, control, series$time$row_notes
   )
   spent <- series$table$spent %||% 0
   left <- max(moments$n - spent, 2)

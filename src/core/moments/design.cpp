@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <vector>
 
 #include "core/data/role_variance.h"
 #include "core/linalg/block_inverse.h"
 #include "core/linalg/dense.h"
+#include "core/linalg/kernels.h"
 #include "core/moments/pair_size.h"
 
 namespace condep {
@@ -25,10 +27,14 @@ constexpr double kMostLeverage = 0.75;
 constexpr double kMostGain = 2;
 // Keeps a matrix invertible that only predicts missing values.
 constexpr double kFillRidge = 0.02;
+// With so many clusters or cases for each variable, holding all of them fixed costs next to
+// nothing.
+constexpr double kAmpleUnits = 20;
 // With fewer degrees of freedom t has no finite variance.
 constexpr double kFewestDesignDf = 3;
 
 /// Sets each missing z-score to its conditional mean, at which it adds nothing to any estimate.
+/// `z` has a column for each observation.
 void fill_missing(MatrixXd& z, const MatrixXd& cor, Control& control) {
   const MatrixXd ridge = kFillRidge * MatrixXd::Identity(cor.rows(), cor.rows());
   const MatrixXd precision = invert(cor + ridge, control).value().matrix;
@@ -36,18 +42,18 @@ void fill_missing(MatrixXd& z, const MatrixXd& cor, Control& control) {
   std::vector<int> missing;
   std::vector<double> pull;
   std::vector<double> shift;
-  for (Index row = 0; row < z.rows(); ++row) {
+  for (Index row = 0; row < z.cols(); ++row) {
     missing.clear();
-    for (int j = 0; j < z.cols(); ++j) {
-      if (std::isnan(z(row, j))) missing.push_back(j), z(row, j) = 0;
+    for (int j = 0; j < z.rows(); ++j) {
+      if (std::isnan(z(j, row))) missing.push_back(j), z(j, row) = 0;
     }
     if (missing.empty()) continue;
     control.check();
     block.take(missing, precision);
     pull.clear();
-    for (const int j : block.variables()) pull.push_back(z.row(row).dot(precision.col(j)));
+    for (const int j : missing) pull.push_back(z.col(row).dot(precision.col(j)));
     block.multiply(pull, shift);
-    for (std::size_t k = 0; k < block.size(); ++k) z(row, block.variables()[k]) = -shift[k];
+    for (std::size_t k = 0; k < missing.size(); ++k) z(missing[k], row) = -shift[k];
   }
 }
 
@@ -57,28 +63,37 @@ class Sandwich {
   /// Unless the correlations are `plain`, Pearson's of the table, those of the table stand in.
   Sandwich(const Table& table, const double* mass, const SampleMoments& moments, bool plain,
            Control& control)
-      : roles_(table.roles),
-        z_(table.rows, table.columns.size()),
-        mass_(ArrayXd::Ones(table.rows)),
+      : z_(table.columns.size(), table.rows),
+        mass_(table.rows),
+        weight_(table.rows),
         cor_(moments.cor),
         plain_(plain),
         control_(control) {
-    if (mass != nullptr) mass_ = Eigen::Map<const ArrayXd>(mass, z_.rows());
+    const Roles& roles = table.roles;
+    const std::vector<Index> place = places_by_cluster(table);
+    MatrixXd slab(kDesignSlabRows, z_.rows());
+    for_each_slab([&](Index first, Index rows) {
+      standardize(table, moments.columns, first, slab.topRows(rows), control);
+      for (Index row = first; row < first + rows; ++row) {
+        z_.col(place[row]) = slab.row(row - first);
+        mass_[place[row]] = mass == nullptr ? 1 : mass[row];
+        weight_[place[row]] = mass_[place[row]] / (roles.counts == nullptr ? 1 : roles.counts[row]);
+      }
+    });
     cases_ = mass_.sum();
-    mean_mass_ = cases_ / RoleVariance(roles_, table.rows).units();
-    standardize(table, moments.columns, 0, z_, control);
-    if (!plain) fill_missing(z_, cor_, control);
-    for (Index j = 0; j < z_.cols(); ++j) {
-      auto column = z_.col(j).array();
-      if (!plain) column -= (column * mass_).sum() / cases_;
-      column *= std::sqrt(cases_ / (column.square() * mass_).sum());
-    }
-    if (!plain) cor_ = gram(times_root_mass(z_, mass), control) / cases_;
-    for (Index row = 0; roles_.cluster != nullptr && row < z_.rows(); ++row) {
-      const auto code = static_cast<std::size_t>(roles_.cluster[row]);
-      if (code >= members_.size()) members_.resize(code + 1);
-      members_[code].push_back(static_cast<int>(row));
-    }
+    mean_mass_ = cases_ / RoleVariance(roles, table.rows).units();
+    variance_ = VectorXd::Constant(z_.rows(), (cases_ - 1) / cases_);
+    if (plain) return;
+    fill_missing(z_, cor_, control);
+    z_.colwise() -= (z_.lazyProduct(mass_.matrix()) / cases_).eval();
+    cor_.setZero();
+    for_each_slab([&](Index first, Index rows) {
+      add_upper_gram(times_root_mass(z_.middleCols(first, rows).transpose(), &mass_[first]), cor_,
+                     control);
+    });
+    mirror_upper(cor_);
+    variance_ = cor_.diagonal() / cases_;
+    scale_to_correlation(cor_);
   }
 
   const MatrixXd& cor() const { return cor_; }
@@ -87,9 +102,10 @@ class Sandwich {
   /// of `weights` turn the variables into residuals, each given about `predictors` others.
   MatrixXd effective_rows(MatrixXd weights, double predictors) const {
     MatrixXd rho = symmetric_product(weights, cross_product(cor_, weights, control_), control_);
-    weights *= rho.diagonal().cwiseSqrt().cwiseInverse().asDiagonal();
+    weights.array().rowwise() *= rho.diagonal().array().rsqrt().transpose();
+    weights.array().colwise() *= variance_.array().rsqrt();
     scale_to_correlation(rho);
-    const auto size = static_cast<double>(z_.cols());
+    const auto size = static_cast<double>(z_.rows());
     // For a unit whose mean residuals have this squared length. See the header.
     const auto inflation = [&](double mass, double length) {
       const double leverage =
@@ -97,13 +113,11 @@ class Sandwich {
       const double returned = std::min(length / size, 1.0) * std::min(mean_mass_ / mass, 1.0);
       return 1 / ((1 - leverage) * (1 - leverage * (1 - returned)));
     };
-    const MatrixXd variance =
-        members_.empty() ? row_squares(weights, rho,
-                                       [&](Index row, double length) {
-                                         const double weight = mass_[row] / count(row);
-                                         return mass_[row] * weight * inflation(weight, length);
-                                       })
-                         : cluster_squares(weights, rho, inflation);
+    const auto of_cases = [&](Index row, double length) {
+      return mass_[row] * weight_[row] * inflation(weight_[row], length);
+    };
+    const MatrixXd variance = ends_.empty() ? row_squares(weights, rho, of_cases)
+                                            : cluster_squares(weights, rho, inflation);
     const MatrixXd independent =
         plain_ ? MatrixXd(cases_ * (1 - rho.array().square()).square())
                : row_squares(weights, rho, [&](Index row, double) { return mass_[row]; });
@@ -114,17 +128,34 @@ class Sandwich {
   }
 
  private:
-  double count(Index row) const { return roles_.counts == nullptr ? 1 : roles_.counts[row]; }
+  /// Where each row goes when they are sorted by cluster. Sets `ends_`.
+  std::vector<Index> places_by_cluster(const Table& table) {
+    std::vector<Index> place(table.rows);
+    std::iota(place.begin(), place.end(), 0);
+    const int* cluster = table.roles.cluster;
+    if (cluster == nullptr) return place;
+    ends_.resize(*std::max_element(cluster, cluster + table.rows) + 2);
+    for (std::size_t row = 0; row < table.rows; ++row) ++ends_[cluster[row] + 1];
+    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+    for (std::size_t row = 0; row < table.rows; ++row) place[row] = ends_[cluster[row]]++;
+    return place;
+  }
+
+  template <class Visit>
+  void for_each_slab(const Visit& visit) const {
+    for (Index first = 0; first < z_.cols(); first += kDesignSlabRows) {
+      control_.check();
+      visit(first, std::min(kDesignSlabRows, z_.cols() - first));
+    }
+  }
 
   /// The sum of factor(row, squared length of its residuals) u^2, from sums of fourth powers.
   template <class Factor>
   MatrixXd row_squares(const MatrixXd& weights, const MatrixXd& rho, const Factor& factor) const {
     MatrixXd even = MatrixXd::Zero(rho.rows(), rho.rows());
     MatrixXd odd = even;
-    for (Index first = 0; first < z_.rows(); first += kDesignSlabRows) {
-      const Index rows = std::min(kDesignSlabRows, z_.rows() - first);
-      const MatrixXd residuals =
-          cross_product(z_.middleRows(first, rows).transpose(), weights, control_);
+    for_each_slab([&](Index first, Index rows) {
+      const MatrixXd residuals = cross_product(z_.middleCols(first, rows), weights, control_);
       MatrixXd squares = residuals.cwiseAbs2();
       ArrayXd root = squares.rowwise().sum();
       for (Index k = 0; k < rows; ++k) root[k] = std::sqrt(factor(first + k, root[k]));
@@ -132,7 +163,7 @@ class Sandwich {
       add_upper_gram(squares, even, control_);
       squares.array() *= residuals.array().colwise() * root;
       odd += cross_product(squares, residuals, control_);
-    }
+    });
     mirror_upper(even);
     const MatrixXd fourth = even.diagonal().replicate(1, even.rows());
     const auto r = rho.array();
@@ -144,56 +175,53 @@ class Sandwich {
   MatrixXd cluster_squares(const MatrixXd& weights, const MatrixXd& rho,
                            const Inflation& inflation) const {
     const Index size = rho.rows();
-    std::vector<int> order;
-    for (const std::vector<int>& rows : members_)
-      order.insert(order.end(), rows.begin(), rows.end());
     MatrixXd sum = MatrixXd::Zero(size, size);
     MatrixXd products = sum;
     VectorXd total = VectorXd::Zero(size);
     double mass = 0;
-    for (Index first = 0; first < z_.rows(); first += kDesignSlabRows) {
-      const Index rows = std::min(kDesignSlabRows, z_.rows() - first);
-      const int* at = order.data() + first;
-      VectorXd root(rows);
-      for (Index k = 0; k < rows; ++k) root[k] = std::sqrt(mass_[at[k]]);
-      MatrixXd slab(size, rows);
-      for (Index j = 0; j < size; ++j) {
-        for (Index k = 0; k < rows; ++k) slab(j, k) = root[k] * z_(at[k], j);
-      }
-      const MatrixXd residuals = cross_product(slab, weights, control_);
-      for (Index start = 0, end = 0; start < rows; start = end) {
-        const int code = roles_.cluster[at[start]];
-        while (end < rows && roles_.cluster[at[end]] == code) ++end;
-        const auto own = residuals.middleRows(start, end - start);
-        add_upper_gram(own, products, control_);
-        for (Index j = 0; j < size; ++j)
-          total[j] += own.col(j).dot(root.segment(start, end - start));
-        mass += root.segment(start, end - start).squaredNorm();
-        if (at[end - 1] != members_[code].back()) continue;
-        const double factor = inflation(mass, total.squaredNorm() / (mass * mass));
-        total = products.diagonal() / 2;
-        for (Index j = 1; j < size; ++j) {
-          sum.col(j).head(j).array() +=
-              factor * (products.col(j).head(j).array() -
-                        rho.col(j).head(j).array() * (total.head(j).array() + total[j]))
-                           .square();
+    std::vector<const double*> own(kDesignSlabRows);
+    std::vector<double> scales(kDesignSlabRows);
+    auto end = ends_.begin();
+    for_each_slab([&](Index first, Index rows) {
+      const MatrixXd residuals = cross_product(weights, z_.middleCols(first, rows), control_);
+      for (Index start = first, count = 0; start < first + rows; start += count) {
+        while (*end <= start) ++end;
+        count = std::min(*end, first + rows) - start;
+        for (Index k = 0; k < count; ++k) own[k] = &residuals(0, start - first + k);
+        add_combination(total.data(), &mass_[start], own.data(), count, size);
+        mass += mass_.segment(start, count).sum();
+        for (Index j = 0; j < size; ++j) {
+          for (Index k = 0; k < count; ++k) scales[k] = mass_[start + k] * own[k][j];
+          add_combination(&products(0, j), scales.data(), own.data(), count, j + 1);
         }
-        products.setZero();
+        if (start + count < *end) continue;
+        control_.check();
+        const double factor = inflation(mass, total.squaredNorm() / (mass * mass));
+        const VectorXd& half = total = products.diagonal() / 2;
+        for (Index j = 0; j < size; ++j) {
+          const auto on_pairs = products.col(j).head(j).array() -
+                                rho.col(j).head(j).array() * (half.head(j).array() + half[j]);
+          sum.col(j).head(j).array() += factor * on_pairs.square();
+          products.col(j).head(j + 1).setZero();
+        }
         total.setZero();
         mass = 0;
       }
-    }
+    });
     mirror_upper(sum);
     return sum;
   }
 
-  Roles roles_;
-  MatrixXd z_;
+  // All of these are in the order of the clusters.
+  MatrixXd z_;  ///< a column for each row
   ArrayXd mass_;
+  ArrayXd weight_;           ///< the mass of one of the row's cases
+  std::vector<Index> ends_;  ///< of the clusters, some of them empty
+
   double cases_;
-  double mean_mass_;  ///< of a cluster or case
+  double mean_mass_;   ///< of a cluster or case
+  VectorXd variance_;  ///< of each variable in `z_`
   MatrixXd cor_;
-  std::vector<std::vector<int>> members_;  ///< the rows of each cluster
   bool plain_;
   Control& control_;
 };
@@ -230,20 +258,22 @@ void allow_for_design(const Table& table, const double* mass, double crossing,
     sizes.diagonal().setConstant(n);
   };
 
-  MatrixXd dense;
   const std::optional<Inverse> inverse =
       n > variables ? invert(sandwich.cor(), control) : std::nullopt;
-  if (inverse) {
-    dense = kept * n / (n - variables) * sandwich.effective_rows(inverse->matrix, variables - 1);
-    dense = dense.cwiseMax(1).cwiseMin(kMostGain * n);
+  MatrixXd sparse;
+  if (inverse) sparse = kept * sandwich.effective_rows(inverse->matrix, variables - 1);
+  sparse = sparse.cwiseMax(1);
+  MatrixXd dense = (n / (n - variables) * sparse).cwiseMin(kMostGain * n);
+  if (!inverse || df < kAmpleUnits * variables) {
+    // Neighbours that chance alone offers would take away variance between the clusters.
+    const double typical = inverse ? 1 / dense.cwiseInverse().mean() : df + 1;
+    const MatrixXd weights =
+        neighbour_weights({sandwich.cor(), std::max(typical, 2.0), {}}, control);
+    const double predictors = static_cast<double>((weights.array() != 0).count()) / variables;
+    sparse = (kept * sandwich.effective_rows(weights, predictors)).cwiseMax(1);
+    // So can many predictors, but the tests of a graph have fewer.
+    dense *= std::min(1 / (typical * sparse.cwiseInverse().mean()), 1.0);
   }
-  // Neighbours that chance alone offers would take away variance between the clusters.
-  const double typical = inverse ? 1 / dense.cwiseInverse().mean() : df + 1;
-  const MatrixXd weights = neighbour_weights({sandwich.cor(), std::max(typical, 2.0), {}}, control);
-  const double neighbours = static_cast<double>((weights.array() != 0).count()) / variables - 1;
-  const MatrixXd sparse = (kept * sandwich.effective_rows(weights, neighbours + 1)).cwiseMax(1);
-  // Many predictors can take up the spread between few clusters. A graph's tests have fewer.
-  if (inverse) dense *= std::min(1 / (typical * sparse.cwiseInverse().mean()), 1.0);
   combine(moments.pair_n, inverse ? dense : MatrixXd(sparse.cwiseMin(n)));
   const double price = first_edge_price(n, variables);
   combine(moments.sparse_pair_n, sparse.unaryExpr([&](double rows) {

@@ -66,7 +66,9 @@ bool is_ordinal(ColumnKind kind, int distinct) {
 /// The score of each code, given how often each occurs. The last code is the missing value.
 std::vector<double> scores_of_codes(const std::vector<double>& counts, CorMethod method,
                                     const std::optional<NormalScores>& complete_scores) {
-  std::vector<double> scores(counts.size(), std::numeric_limits<double>::quiet_NaN());
+  std::vector<double> scores(counts.size(), 0.5);
+  scores.back() = std::numeric_limits<double>::quiet_NaN();
+  const bool is_tabled = complete_scores && counts.back() == 0;
   const double observed = std::accumulate(counts.begin(), counts.end() - 1, 0.0);
   double below = 0;
   double level = 0;
@@ -78,12 +80,14 @@ std::vector<double> scores_of_codes(const std::vector<double>& counts, CorMethod
       scores[code] = level++;
     } else if (method == CorMethod::kSpearman) {
       scores[code] = mid_rank;
-    } else if (complete_scores && counts.back() == 0) {
+    } else if (is_tabled) {
       scores[code] = (*complete_scores)(mid_rank);
     } else {
-      scores[code] = normal_quantile(mid_rank / (observed + 1));
+      scores[code] = mid_rank / (observed + 1);
     }
   }
+  if (method == CorMethod::kNormalScores && !is_tabled)
+    normal_quantiles(scores.data(), scores.size() - 1);
   return scores;
 }
 
