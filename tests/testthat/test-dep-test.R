@@ -362,17 +362,18 @@ test_that("the order of rows, of `given` and of the pair, and the units, do not 
   check(mtcars, c("cyl", "am", "vs", "gear"), "discrete")
 })
 
-test_that("50 rows hold the level with five curved confounders, or three jumps", {
+test_that("few rows hold the level with many curved confounders, or three jumps", {
   withr::local_seed(1)
-  level <- function(effect, count) {
+  level <- function(effect, count, n = 50) {
     mean(replicate(400, {
-      z <- matrix(rnorm(50 * count), 50)
+      z <- matrix(rnorm(n * count), n)
       shared <- rowSums(effect(z))
-      dep_test(shared + rnorm(50), shared + rnorm(50), z)$p.value <= 0.05
+      dep_test(shared + rnorm(n), shared + rnorm(n), z)$p.value <= 0.05
     }))
   }
   jump <- function(z) 2 * (z > 0)
   expect_lte(level(jump, 3), 0.08)
   expect_lte(level(jump, 5), 0.08)
   expect_lte(level(function(z) sin(2 * z), 5), 0.08)
+  expect_lte(level(function(z) sin(2 * z), 10, n = 150), 0.08)
 })

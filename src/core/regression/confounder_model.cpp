@@ -25,6 +25,8 @@ constexpr double kCurvePenalty = 2;
 // with more.
 constexpr double kJumpRelief = 3.4;
 constexpr double kScarceRows = 10;
+// A run of curves gets this share of that relief for each confounder past the second.
+constexpr double kRunRelief = 0.4;
 constexpr double kMostNewTerms = 200;
 constexpr std::size_t kFactorsPerNumber = 2;
 constexpr std::size_t kFactorsPerCategory = 12;
@@ -149,6 +151,7 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   const double scarcity =
       kScarceRows * static_cast<double>(confounders_.size()) / static_cast<double>(model_.rows());
   jump_relief_ = kJumpRelief * std::pow(std::min(1.0, scarcity), 1.5);
+  run_relief_ = kRunRelief * static_cast<double>(confounders_.size() - 2) * jump_relief_;
 }
 
 void ConfounderModel::limit_growth(double terms) {
@@ -236,7 +239,7 @@ void ConfounderModel::offer_curves(std::size_t index, const Series& sums, double
   const Features& curves = confounder.variable->predictors().curves;
   if (confounder.next_curve >= curves.size()) return;
   const Series products = curves.products_by_cumulative(sums);
-  double net_gain = -kTermPenalty;
+  double net_gain = -std::max(kTermPenalty - run_relief_, 0.0);
   for (std::size_t curve = confounder.next_curve; curve < curves.size(); ++curve) {
     net_gain += squared(products[curve]) / variance - kCurvePenalty;
     if (best.is_beaten_by(net_gain)) best = {net_gain, {}, false, index, curve + 1};

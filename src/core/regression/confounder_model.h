@@ -70,6 +70,7 @@ class ConfounderModel {
   double least_df_ = 0;
   bool several_confounders_ = false;
   double jump_relief_ = 0;
+  double run_relief_ = 0;
   std::size_t given_factors_ = 0;
   double design_effect_ = 1;
   std::vector<Confounder> confounders_;
