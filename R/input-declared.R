@@ -38,11 +38,13 @@ cell_rows <- function(table) {
 }
 
 is_cell_frame <- function(data) {
-  if (!is.list(data) || !is.numeric(.subset2(data, "Freq")) || !is.data.frame(data) || length(data) < 2L) {
+  is_count <- attr(data, "names") == "Freq"
+  if (!any(is_count, na.rm = TRUE) || !is.data.frame(data) || length(data) < 2L) {
     return(FALSE)
   }
-  margins <- .subset(data, names(data) != "Freq")
-  all(vapply(margins, is_text, NA)) && !anyDuplicated(group_codes(margins))
+  margins <- .subset(data, !is_count)
+  all(vapply(margins, is_text, NA)) && is.numeric(.subset2(data, "Freq")) &&
+    !anyDuplicated(group_codes(margins))
 }
 
 # zoo and xts keep their times in the attribute `index`, so neither package is needed here.
