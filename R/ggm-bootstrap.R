@@ -49,7 +49,7 @@
 #'   Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their accuracy: a
 #'   tutorial paper. *Behavior Research Methods* 50, 195--212.
 #' @examples
-#' fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
+#' fit <- ggm_select(dep_data(airquality[1:4], time = TRUE))
 #' set.seed(1)
 #' boot <- ggm_bootstrap(fit, times = 200, threads = 2)
 #' boot

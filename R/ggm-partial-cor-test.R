@@ -21,7 +21,7 @@
 #' @examples
 #' partial_cor_test(video_cor, n = 63)
 #'
-#' partial_cor_test(airquality[1:4], cor = "normal_scores")
+#' partial_cor_test(dep_data(airquality[1:4], time = TRUE), cor = "normal_scores")
 #' @export
 partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_level = 0.95,
                              p_adjust = "holm", threads = NULL, given = NULL) {

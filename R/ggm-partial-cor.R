@@ -110,7 +110,7 @@
 #' round(partial_cor(video_cor), 2)
 #'
 #' # Skewed, and with missing values
-#' round(partial_cor(airquality[1:4], cor = "normal_scores"), 2)
+#' round(partial_cor(dep_data(airquality[1:4], time = TRUE), cor = "normal_scores"), 2)
 #'
 #' # Among cars with the same number of cylinders
 #' cars <- transform(mtcars[c("mpg", "wt", "hp", "cyl")], cyl = factor(cyl))

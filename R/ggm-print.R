@@ -29,10 +29,10 @@ edge_blocks <- function(edges, lagged) {
     return(strongest_first(edges, "pcor", "Edges"))
   }
   is_own <- lagged$from == lagged$to
-  own <- new_table(rows_of(list(node = lagged$to, lag = lagged$lag, estimate = lagged$estimate), is_own))
+  own <- stats::setNames(lagged[is_own, -1L], c("node", "lag", "estimate"))
   c(
     strongest_first(edges, "pcor", "Edges at the same time"),
-    strongest_first(lagged[!is_own, ], "estimate", "Lagged edges, from an earlier to a later time") %||%
+    strongest_first(lagged[!is_own, ], "estimate", "Lagged edges between variables") %||%
       list(block_text("No variable was found to predict another at a later time.")),
     strongest_first(own, "estimate", "Variables that predict themselves")
   )
@@ -40,8 +40,8 @@ edge_blocks <- function(edges, lagged) {
 
 strongest_first <- function(table, size, heading) {
   if (nrow(table) > 0) {
-    by_size <- order(-abs(table[[size]]), method = "radix")
-    list(block_text(paste0(heading, ", strongest first:")), block_table(new_table(rows_of(table, by_size))))
+    sorted <- new_table(rows_of(table, order(-abs(table[[size]]), method = "radix")))
+    list(block_text(paste0(heading, ", strongest first:")), block_table(sorted))
   }
 }
 

@@ -60,9 +60,12 @@
 #'   Kernighan and Lin (1970). An efficient heuristic procedure for partitioning graphs. *Bell
 #'   System Technical Journal* 49, 291--307.
 #' @examples
-#' fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
+#' fit <- ggm_select(swiss)
 #' fit
 #' plot(fit)
+#'
+#' # Daily readings, skewed and with holes
+#' ggm_select(dep_data(airquality[1:4], time = TRUE))
 #'
 #' ggm_select(video_cor, n = 63, score = "bic", drop_edges = ~ comments:dislikes)
 #'

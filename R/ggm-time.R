@@ -9,22 +9,24 @@
 #' Each variable is regressed on its own last `lags` values, on a mean for each series, and on the
 #' columns of `given` at the same and those earlier times. A straight trend joins them if it lowers
 #' AIC. Earlier values of other variables are added and dropped one at a time, to lower the score
-#' `n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)`. Here `k` of the `m` possible
-#' lagged edges are in the whole model, and `gamma` is 0.5, or `1 - log(n) / (2 log(m))` if that is
-#' larger. This is so for [ggm_fit()] and [ggm_prune()] too, whatever their options.
+#' `n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)`. Here `k` of the `m`
+#' possible lagged edges are in the whole model, and `gamma` is 0.5, or `1 - log(n) / (2 log(m))` if
+#' that is larger. This is so for [ggm_fit()] and [ggm_prune()] too, whatever their options.
 #'
 #' * An edge from a variable with autocorrelation `r` costs `-log(1 - r^2)` more, since random walks
 #'   seem to predict each other by chance (Phillips and Ploberger 1996).
 #' * An edge whose sandwich variance is above its classical one costs that many times more. With 10
 #'   series or more, that is its variance between the series.
 #' * Up to 50 lagged variables with no scattered missing values, and five rows or more for each
-#'   variable, are scored together by generalised least squares, which finds weaker edges. The slopes
-#'   are those of each variable's own regression.
-#' * A variable's own earlier values are always adjusted for, but listed only if they pay their price.
+#'   variable, are scored together by generalised least squares, which finds weaker edges. The
+#'   slopes are those of each variable's own regression.
+#' * A variable's own earlier values are always adjusted for, but listed only if they pay a price of
+#'   the same kind.
 #'
 #' Taking off each series' own mean biases the slopes of short series, however many there are
 #' (Nickell 1981). With more than one series that bias is removed from the normal equations, as by
-#' Breitung, Kripfganz and Hayakawa (2022). The slopes are those that the series have in common.
+#' Breitung, Kripfganz and Hayakawa (2022), but not beyond a slope of 1 on a variable's own past.
+#' The slopes are those that the series have in common.
 #'
 #' With ranks (`cor = "normal_scores"` or `"spearman"`), a column enters the regressions as its
 #' normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
@@ -39,9 +41,9 @@
 #' how stable the same-time graph is. It keeps the lagged edges as they are.
 #'
 #' @param fit A [condep_ggm] of rows in time order.
-#' @returns A data frame with a row for each lagged edge: `from`, `lag` times earlier, predicts `to`.
-#'   The `estimate` is the slope, in standard deviations within the series. Where `from` is `to`, the
-#'   variable predicts itself.
+#' @returns A data frame with a row for each lagged edge: `from`, `lag` times earlier, predicts
+#'   `to`. The `estimate` is the slope, in standard deviations within the series. Where `from` is
+#'   `to`, the variable predicts itself.
 #' @references
 #' Epskamp, Waldorp, Mottus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
 #' time-series data. *Multivariate Behavioral Research* 53, 453--480.
@@ -85,8 +87,7 @@ lagged_edges <- function(moments) {
 }
 
 # Splits an as_table() in time order into:
-#   table  its residuals, as a table of rows in no order, with the degrees of freedom `spent` and the
-#          `row_numbers` in time order
+#   table  its residuals, as a table of rows in no order, with the degrees of freedom `spent`
 #   time   the lagged `edges`, and the `row_notes` to print
 time_residuals <- function(table, cor, control) {
   call <- control$frame
@@ -101,27 +102,36 @@ time_residuals <- function(table, cor, control) {
   has_enough <- function(cluster) length(unique(cluster)) >= fewest_clusters
   found <- autoregress_cpp(table, cor != "pearson", has_enough(roles$cluster), control)
   if (is_failure(found)) abort_series(found$kind, table$names[found$indices], table, call)
+  # Each variable has predictors of its own, so the residuals would hide a column that is a total.
+  plain <- table[setdiff(names(table), c("roles", "given"))]
+  observed <- list(variables = table$names, table = plain, log_det = 0, method = cor)
+  check_values_independent(observed, NULL, control, call)
 
   residuals <- new_intake(found$residuals, table$names, table$rows)
-  residuals$roles <- roles[setdiff(names(roles), c("steps", "lags"))]
-  residuals$roles$columns$time <- NULL
   kept <- which(count_missing_cpp(residuals)$rows < length(table$names))
+  staying <- c("weights", if (has_enough(roles$cluster[kept])) "cluster")
+  residuals$roles <- roles[names(roles) %in% staying]
+  residuals$roles$columns <- roles$columns[names(roles$columns) %in% staying]
   residuals <- subset_table(residuals, kept)
-  if (!has_enough(residuals$roles$cluster)) residuals$roles$cluster <- residuals$roles$columns$cluster <- NULL
   residuals$spent <- round(found$spent)
-  residuals$row_numbers <- kept
 
-  edges <- list(from = found$from + 1L, to = found$to + 1L, lag = found$lag, estimate = found$estimate)
-  notes <- c(
-    role_sentences(roles),
-    paste0(count_of(table$rows - length(kept), "row"), " had no values or no earlier row to go by."),
-    if (!is.null(table$given)) paste0("Adjusted for ", list_names(table$given$names), ", also at earlier times."),
-    if (!found$has_settled) "The search for lagged edges did not settle, so the weakest are in doubt.",
-    short_memory_note(found$autocorrelations, table$names, length(kept), length(unique(roles$cluster)))
-  )
-  list(
-    table = residuals,
-    time = list(edges = rows_of(edges, order(edges$lag, edges$from, edges$to)), row_notes = notes)
+  edges <- list(from = found$from + 1L, to = found$to + 1L)
+  edges <- c(edges, found[c("lag", "estimate")])
+  edges <- rows_of(edges, order(edges$lag, edges$from, edges$to))
+  list(table = residuals, time = list(edges = edges, row_notes = time_notes(table, found, kept)))
+}
+
+time_notes <- function(table, found, kept) {
+  left_out <- count_of(table$rows - length(kept), "row")
+  series <- length(unique(table$roles$cluster))
+  c(
+    role_sentences(table$roles),
+    paste0("Left out for want of values or earlier rows: ", left_out, "."),
+    if (!is.null(table$given)) {
+      paste0("Adjusted for ", list_names(table$given$names), ", also at earlier times.")
+    },
+    if (!found$has_settled) "The search for lagged edges did not settle; the weakest are in doubt.",
+    short_memory_note(found$autocorrelations, table$names, length(kept), series)
   )
 }
 
@@ -131,7 +141,8 @@ most_autocorrelation_left <- 0.25
 short_memory_note <- function(autocorrelations, names, rows, series) {
   # Taking off the means of short series gives their residuals a negative one.
   excess <- abs(autocorrelations + series / rows)
-  left <- names[excess > max(most_autocorrelation_left, stats::qnorm(1 - 0.005 / length(names)) / sqrt(rows))]
+  by_chance <- stats::qnorm(1 - 0.005 / length(names)) / sqrt(rows)
+  left <- names[excess > max(most_autocorrelation_left, by_chance)]
   if (length(left) > 0L) {
     paste0(
       "What is left of ", list_names(left), " still depends on earlier times. Raise `lags` in ",
@@ -144,9 +155,10 @@ abort_series <- function(kind, columns, table, call) {
   leave_out <- "Leave {cli::qty(length(columns))}{?it/them} out."
   message <- switch(kind,
     short_series = c(
-      "Too few rows have {quoted_names(columns)} together with {count_of(table$roles$lags, 'earlier value')}.",
-      i = "Each series loses its first {.arg lags} rows, and one more to its mean. So does each gap in
-           time; to step over gaps, sort the rows and use {.code time = TRUE}.",
+      "Too few rows have {quoted_names(columns)} together with
+       {count_of(table$roles$lags, 'earlier value')}.",
+      i = "Each series loses one row to its mean, and {.arg lags} rows at its start and after each
+           gap. To step over gaps, sort the rows and use {.code time = TRUE}.",
       i = "For a few rows of each person, use {.arg cluster} without {.arg time}."
     ),
     constant_series = c(
@@ -157,11 +169,11 @@ abort_series <- function(kind, columns, table, call) {
       i = leave_out
     ),
     predictable = c(
-      "{quoted_names(columns)} {cli::qty(length(columns))}follow{?s/} exactly from earlier rows, as a
-       count of the times or a lagged copy of a column does.",
+      "{quoted_names(columns)} {cli::qty(length(columns))}follow{?s/} exactly from earlier rows, as
+       a count of the times or a lagged copy of a column does.",
       i = leave_out
     )
   )
-  class <- c(short_series = "too_few_rows", constant_series = "constant_column", predictable = "predictable")
-  abort_input(message, class = class[[kind]], call = call, columns = columns)
+  class <- switch(kind, short_series = "too_few_rows", constant_series = "constant_column", kind)
+  abort_input(message, class = class, call = call, columns = columns)
 }

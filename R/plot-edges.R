@@ -28,7 +28,8 @@ route_edges <- function(edges, boxes, region) {
   arrows <- ifelse(edges$type == "->", edges$from + 1i * edges$to, NA)
   opposed <- !is.na(arrows) & (edges$to + 1i * edges$from) %in% arrows
   bend_at <- function(k) {
-    ifelse(arc, arc_bends[k], ifelse(opposed, max(abs(edge_bends[k]), least_opposed_bend), edge_bends[k]))
+    aside <- max(abs(edge_bends[k]), least_opposed_bend)
+    ifelse(arc, arc_bends[k], ifelse(opposed, aside, edge_bends[k]))
   }
   curves$bend <- bend_at(1L)
   routed <- length(boxes$x) <= max_routed_nodes && length(arc) <= max_routed_edges

@@ -65,8 +65,9 @@ plot.condep_ggm <- function(x, ..., layout = "force", edge_labels = NULL, labels
   variables <- node_table(x)$node
   labels <- per_node(labels, variables, "labels")
   groups <- group_fills(groups, variables)
+  labels <- ifelse(is.na(labels), variables, labels)
   look <- list(
-    nodes = list(name = variables, label = ifelse(is.na(labels), variables, labels), fill = groups$fill),
+    nodes = list(name = variables, label = labels, fill = groups$fill),
     legend = groups$legend, edge_labels = edge_labels, least = min_pcor, call = environment()
   )
   table <- edge_table(x)
@@ -78,10 +79,11 @@ plot.condep_ggm <- function(x, ..., layout = "force", edge_labels = NULL, labels
   if (which == "same_time" || is.null(x$moments$time)) {
     return(draw_signed_edges(same_time, look, layout, main, "Edges are partial correlations."))
   }
-  size <- graphics::par("fin")
+  is_wide <- graphics::par("fin")[1L] > 1.25 * graphics::par("fin")[2L]
   # In a grid of the user's own, the two take the next two places.
-  if (all(graphics::par("mfrow") == 1L)) local_plot(mfrow = if (size[1L] > 1.25 * size[2L]) 1:2 else 2:1)
-  titles <- if (is.null(main) || main == "") c("Same time", "Over time") else paste0(main, c(": same time", ": over time"))
+  if (all(graphics::par("mfrow") == 1L)) local_plot(mfrow = if (is_wide) 1:2 else 2:1)
+  titles <- c("Same time", "Over time")
+  if (isTRUE(nzchar(main))) titles <- paste0(main, ": ", tolower(titles))
   layout <- time_layout(layout, table, lag_table(x), variables)
   drawn <- draw_signed_edges(
     same_time, look, layout, titles[1L], "Edges are partial correlations, given earlier times."
@@ -97,7 +99,8 @@ time_layout <- function(layout, edges, lagged, variables) {
   }
   lagged <- lagged[lagged$from != lagged$to, ]
   both <- list(
-    from = match(c(edges$from, lagged$from), variables), to = match(c(edges$to, lagged$to), variables),
+    from = match(c(edges$from, lagged$from), variables),
+    to = match(c(edges$to, lagged$to), variables),
     width = pcor_width(c(edges$pcor, lagged$estimate), 1)
   )
   graph_layout(length(variables), with_defaults(both, edge_defaults(), length(both$from)), layout)
@@ -107,20 +110,22 @@ draw_lagged_edges <- function(lagged, look, layout, main) {
   lagged <- lagged[order(-abs(lagged$estimate)), ]
   has_lags <- any(lagged$lag > 1L)
   lagged <- lagged[!duplicated(lagged[c("from", "to")]), ]
-  suffix <- ifelse(lagged$lag > 1L, sprintf(" (lag %d)", lagged$lag), "")
+  suffix <- ifelse(lagged$lag > 1L, sprintf(", lag %d", lagged$lag), "")
   is_own <- lagged$from == lagged$to
-  own <- paste0(sprintf("%.2f", lagged$estimate), suffix)[is_own][match(look$nodes$name, lagged$to[is_own])]
-  look$nodes$note <- replace(own, is.na(own), "")
-  edges <- rows_of(list(from = lagged$from, to = lagged$to, size = lagged$estimate, suffix = suffix), !is_own)
+  own <- paste0(sprintf("%.2f", lagged$estimate), suffix)[is_own]
+  look$nodes$note <- c(own, "")[match(look$nodes$name, lagged$to[is_own], length(own) + 1L)]
+  edges <- list(from = lagged$from, to = lagged$to, size = lagged$estimate, suffix = suffix)
+  edges <- c(rows_of(edges, !is_own), type = "->")
   meaning <- paste(
     "Slopes on earlier values; in brackets, on the node's own.",
     if (has_lags) "Each pair has its strongest lag."
   )
-  draw_signed_edges(c(edges, type = "->"), look, layout, main, meaning, "No variable predicts another.")
+  draw_signed_edges(edges, look, layout, main, meaning, "No variable predicts another.")
 }
 
 # `edges` has `from` and `to` by name, a signed `size`, a `type`, and perhaps a `suffix` for labels.
-draw_signed_edges <- function(edges, look, layout, main, meaning, none = "The model has no edges.") {
+draw_signed_edges <- function(edges, look, layout, main, meaning,
+                              none = "The model has no edges.") {
   shown <- abs(edges$size) >= look$least
   size <- edges$size[shown]
   strongest <- max(abs(size), least_full_pcor)
@@ -128,7 +133,8 @@ draw_signed_edges <- function(edges, look, layout, main, meaning, none = "The mo
   draw_graph(
     nodes = look$nodes,
     edges = list(
-      from = match(edges$from[shown], look$nodes$name), to = match(edges$to[shown], look$nodes$name),
+      from = match(edges$from[shown], look$nodes$name),
+      to = match(edges$to[shown], look$nodes$name),
       type = edges$type, colour = pcor_colour(size, strongest), lty = sign_lty(size),
       width = pcor_width(size, strongest),
       label = if (is_labelled) paste0(sprintf("%.2f", size), edges$suffix[shown])

@@ -65,7 +65,7 @@ result.
 \link{condep-parallel} to use several machines.
 }
 \examples{
-fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
+fit <- ggm_select(dep_data(airquality[1:4], time = TRUE))
 set.seed(1)
 boot <- ggm_bootstrap(fit, times = 200, threads = 2)
 boot

@@ -103,9 +103,12 @@ that both have \code{n / 3} neighbours are not joined.
 }
 
 \examples{
-fit <- ggm_select(airquality[c("Ozone", "Solar.R", "Wind", "Temp")])
+fit <- ggm_select(swiss)
 fit
 plot(fit)
+
+# Daily readings, skewed and with holes
+ggm_select(dep_data(airquality[1:4], time = TRUE))
 
 ggm_select(video_cor, n = 63, score = "bic", drop_edges = ~ comments:dislikes)
 

@@ -10,9 +10,9 @@ lag_table(fit)
 \item{fit}{A \link{condep_ggm} of rows in time order.}
 }
 \value{
-A data frame with a row for each lagged edge: \code{from}, \code{lag} times earlier, predicts \code{to}.
-The \code{estimate} is the slope, in standard deviations within the series. Where \code{from} is \code{to}, the
-variable predicts itself.
+A data frame with a row for each lagged edge: \code{from}, \code{lag} times earlier, predicts
+\code{to}. The \code{estimate} is the slope, in standard deviations within the series. Where \code{from} is
+\code{to}, the variable predicts itself.
 }
 \description{
 When the rows are in time order (see \code{\link[=dep_data]{dep_data()}}), a fit has two parts. Its lagged edges say
@@ -25,23 +25,25 @@ before. A lagged edge shows prediction. It is a cause only if nothing left out d
 Each variable is regressed on its own last \code{lags} values, on a mean for each series, and on the
 columns of \code{given} at the same and those earlier times. A straight trend joins them if it lowers
 AIC. Earlier values of other variables are added and dropped one at a time, to lower the score
-\verb{n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)}. Here \code{k} of the \code{m} possible
-lagged edges are in the whole model, and \code{gamma} is 0.5, or \verb{1 - log(n) / (2 log(m))} if that is
-larger. This is so for \code{\link[=ggm_fit]{ggm_fit()}} and \code{\link[=ggm_prune]{ggm_prune()}} too, whatever their options.
+\verb{n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)}. Here \code{k} of the \code{m}
+possible lagged edges are in the whole model, and \code{gamma} is 0.5, or \verb{1 - log(n) / (2 log(m))} if
+that is larger. This is so for \code{\link[=ggm_fit]{ggm_fit()}} and \code{\link[=ggm_prune]{ggm_prune()}} too, whatever their options.
 \itemize{
 \item An edge from a variable with autocorrelation \code{r} costs \code{-log(1 - r^2)} more, since random walks
 seem to predict each other by chance (Phillips and Ploberger 1996).
 \item An edge whose sandwich variance is above its classical one costs that many times more. With 10
 series or more, that is its variance between the series.
 \item Up to 50 lagged variables with no scattered missing values, and five rows or more for each
-variable, are scored together by generalised least squares, which finds weaker edges. The slopes
-are those of each variable's own regression.
-\item A variable's own earlier values are always adjusted for, but listed only if they pay their price.
+variable, are scored together by generalised least squares, which finds weaker edges. The
+slopes are those of each variable's own regression.
+\item A variable's own earlier values are always adjusted for, but listed only if they pay a price of
+the same kind.
 }
 
 Taking off each series' own mean biases the slopes of short series, however many there are
 (Nickell 1981). With more than one series that bias is removed from the normal equations, as by
-Breitung, Kripfganz and Hayakawa (2022). The slopes are those that the series have in common.
+Breitung, Kripfganz and Hayakawa (2022), but not beyond a slope of 1 on a variable's own past.
+The slopes are those that the series have in common.
 
 With ranks (\code{cor = "normal_scores"} or \code{"spearman"}), a column enters the regressions as its
 normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a

@@ -63,7 +63,7 @@ of the reference distribution. What \code{given} uses up is taken off \code{n}.
 \examples{
 partial_cor_test(video_cor, n = 63)
 
-partial_cor_test(airquality[1:4], cor = "normal_scores")
+partial_cor_test(dep_data(airquality[1:4], time = TRUE), cor = "normal_scores")
 }
 \references{
 Fisher, R. A. (1924). The distribution of the partial correlation coefficient. \emph{Metron}, 3,

@@ -16,8 +16,8 @@ list(
     ),
     job(
       "ggm_select of series of 25 rows, {n} x {p}",
-      x <- dep_data(cbind(x, id = (seq_len(n) - 1) %/% 25), cluster = "id", time = TRUE), ggm_select(x),
-      growth = grows(n = n / 10, by = 10)
+      x <- dep_data(cbind(x, id = (seq_len(n) - 1) %/% 25), cluster = "id", time = TRUE),
+      ggm_select(x), growth = grows(n = n / 10, by = 10)
     )
   ),
   job(

@@ -3,7 +3,7 @@
 #   Rscript bench/studies/time.R [RUNS] [PATTERN]
 #
 # The errors of ten series form two chains of four, and two stand alone. No series predicts another.
-# Cuts and exp() change the correlations, so there the coverage is of a value that is no longer true.
+# Cuts and exp() change the correlations, so their coverage means nothing.
 
 library(condep)
 options(condep.threads = 1, width = 120)
@@ -15,7 +15,8 @@ links <- cbind(c(1:3, 5:7), c(2:4, 6:8))
 precision[rbind(links, links[, 2:1])] <- -0.4
 truth <- -precision[lower.tri(precision)]
 root <- chol(solve(precision))
-errors <- function(rows) matrix(stats::rnorm(rows * size), rows) %*% root
+white <- function(rows) matrix(stats::rnorm(rows * size), rows)
+errors <- function(rows) white(rows) %*% root
 
 series <- function(rows, slope, drift = 0, noise = errors(rows + 100)) {
   slope <- rep_len(slope, size)
@@ -24,11 +25,13 @@ series <- function(rows, slope, drift = 0, noise = errors(rows + 100)) {
   as.data.frame(utils::tail(noise, rows))
 }
 alone <- function(data, ...) dep_data(data, time = TRUE, ...)
-with_holes <- function(data, share) replace(data, matrix(stats::runif(prod(dim(data))) < share, nrow(data)), NA)
+with_holes <- function(data, share) replace(data, stats::pnorm(white(nrow(data))) < share, NA)
+two_levels <- function(rows) as.data.frame(series(rows, 0.8, noise = white(rows + 100)) > 0.5)
 
 panel <- function(people, rows, slope, skipped = 0, spread = 0) {
   data <- do.call(rbind, lapply(seq_len(people), function(id) {
-    values <- series(rows, slope) * exp(stats::rnorm(1, sd = spread)) + 2 * errors(1)[rep(1, rows), ]
+    means <- 2 * errors(1)[rep(1, rows), ]
+    values <- means + series(rows, slope) * exp(stats::rnorm(1, sd = spread))
     cbind(values, id = id, day = seq_len(rows))
   }))
   dep_data(data[stats::runif(nrow(data)) >= skipped, ], cluster = "id", time = "day")
@@ -53,7 +56,7 @@ designs <- alist(
   "trend and AR 0.3, 300 rows" = alone(series(300, 0.3) + seq_len(300) / 30),
   "exp of AR 0.8, 500 rows" = alone(exp(series(500, 0.8) / 2)),
   "geometric walks, 500 rows" = alone(exp(series(500, 1) / 50)),
-  "two levels of AR 0.8, 300 rows" = alone(as.data.frame(series(300, 0.8, noise = matrix(stats::rnorm(4000), 400)) > 0.5)),
+  "two levels of AR 0.8, 300 rows" = alone(two_levels(300)),
   "walks, 10% missing" = alone(with_holes(series(500, 1), 0.1)),
   "AR 0.8, 3 lags" = alone(series(200, 0.8), lags = 3),
   "common drivers, given" = driven(300),
@@ -82,4 +85,5 @@ measure <- function(data) {
 
 designs <- designs[grepl(c(commandArgs(trailingOnly = TRUE), "", "")[2], names(designs))]
 set.seed(1)
-print(round(t(vapply(designs, function(design) rowMeans(replicate(runs, measure(eval(design)))), numeric(7))), 2))
+average <- function(design) rowMeans(replicate(runs, measure(eval(design))))
+print(round(t(vapply(designs, average, numeric(7))), 2))

@@ -67,6 +67,16 @@ test_that("the means of short series do not bias the slopes", {
   expect_identical(pair_names(fit), "b c")
 })
 
+test_that("the correction for the means stops at a random walk", {
+  set.seed(1)
+  slopes <- replicate(15, {
+    data <- dep_data(diaries(30, 8, diag(4), start = 5), cluster = "id", time = "day")
+    with(lag_table(ggm_fit(data)), estimate[from == to])
+  })
+  expect_lt(max(unlist(slopes)), 1.001)
+  expect_gt(mean(unlist(slopes)), 0.85)
+})
+
 test_that("diaries may have gaps, holes and any order of rows and columns, in any units", {
   set.seed(1)
   data <- diaries(40, 40, three_slopes, three_errors)[runif(1600) > 0.15, ]
@@ -77,7 +87,8 @@ test_that("diaries may have gaps, holes and any order of rows and columns, in an
     expect_identical(pair_names(fit), "b c")
     mixed <- transform(data, a = a * 1e-9, b = b + 1e6, c = c * 1e9)[sample(nrow(data)), 5:1]
     other <- ggm_select(dep_data(mixed, cluster = "id", time = "day"))
-    expect_equal(lag_table(other)$estimate[match(three_edges, lag_names(other))], lag_table(fit)$estimate, tolerance = 1e-5)
+    slopes <- lag_table(other)$estimate[match(three_edges, lag_names(other))]
+    expect_equal(slopes, lag_table(fit)$estimate, tolerance = 1e-5)
     expect_equal(edge_table(other)$pcor, edge_table(fit)$pcor, tolerance = 1e-5)
   }
 })
@@ -99,14 +110,16 @@ test_that("given takes out a common driver and a season, with their after-effect
   driven <- function() c(stats::filter(rnorm(600) + weather + 3 * (weekday == 0), 0.6, "recursive"))
   data <- data.frame(a = driven(), b = driven())
   expect_identical(pair_names(ggm_select(ts(data))), "a b")
-  fit <- ggm_select(dep_data(cbind(data, weather, weekday), time = TRUE), given = c("weather", "weekday"))
+  days <- dep_data(cbind(data, weather, weekday), time = TRUE)
+  fit <- ggm_select(days, given = c("weather", "weekday"))
   expect_identical(pair_names(fit), character())
   expect_identical(lag_names(fit), c("a a 1", "b b 1"))
 })
 
 test_that("weights decide whose slopes count", {
   set.seed(1)
-  data <- rbind(diaries(12, 100, diag(0.7, 2)), transform(diaries(12, 100, diag(-0.5, 2)), id = id + 12))
+  data <- rbind(diaries(12, 100, diag(0.7, 2)), diaries(12, 100, diag(-0.5, 2)))
+  data$id <- rep(1:24, each = 100)
   data$w <- ifelse(data$id <= 12, 1000, 1)
   fit <- ggm_fit(dep_data(data, weights = "w", cluster = "id", time = "day"))
   expect_equal(lag_table(fit)$estimate, c(0.7, 0.7), tolerance = 0.08)
@@ -121,13 +134,17 @@ test_that("a bootstrap of random walks calls no edge stable", {
 test_that("series that cannot be fitted are refused by name", {
   set.seed(1)
   data <- diaries(12, 10, three_slopes)
-  declare <- function(data) dep_data(data, cluster = "id", time = "day")
-  expect_error(ggm_select(declare(transform(data, age = id / 10))), "age", class = "condep_error_constant_column")
-  expect_error(ggm_fit(declare(transform(data, week = day / 7))), "week", class = "condep_error_predictable")
-  expect_error(ggm_select(declare(transform(data, e = NA_real_))), '"e"', class = "condep_error_too_few_rows")
-  expect_error(ggm_select(declare(data[data$day < 3, ])), class = "condep_error_too_few_rows")
-  expect_error(ggm_select(dep_data(data[1:3], time = TRUE, lags = 500)), class = "condep_error_too_few_rows")
-  expect_error(ggm_select(declare(data), cor = "polychoric"), class = "condep_error_role_refused")
+  refused <- function(data, class, pattern = NULL, lags = 1, ...) {
+    declared <- dep_data(data, cluster = "id", time = "day", lags = lags)
+    expect_error(ggm_select(declared, ...), pattern, class = paste0("condep_error_", class))
+  }
+  refused(transform(data, age = id / 10), "constant_column", "age")
+  refused(transform(data, week = day / 7), "predictable", "week")
+  refused(transform(data, total = a + b), "collinear_columns", "total")
+  refused(transform(data, empty = NA_real_), "too_few_rows", "empty")
+  refused(data[data$day < 3, ], "too_few_rows")
+  refused(data, "too_few_rows", lags = 500)
+  refused(data, "role_refused", cor = "polychoric")
   expect_error(lag_table(ggm_fit(video_cor, n = 63)), class = "condep_error_no_time")
 })
 

@@ -60,7 +60,7 @@ class GrowingRegression {
     return best;
   }
 
-  Regression solve() const {
+  StepwiseFit solve() const {
     const auto size = static_cast<Eigen::Index>(predictors_.size());
     Eigen::MatrixXd upper(size, size);
     for (Eigen::Index i = 0; i < size; ++i) {
@@ -88,7 +88,7 @@ class GrowingRegression {
   std::vector<double> parts_;
 };
 
-std::optional<int> best_drop(const Regression& fit, const StepwiseScore& score) {
+std::optional<int> best_drop(const StepwiseFit& fit, const StepwiseScore& score) {
   std::optional<int> best;
   double most = kLeastDropGain;
   const std::size_t size = fit.predictors.size();
@@ -103,17 +103,17 @@ std::optional<int> best_drop(const Regression& fit, const StepwiseScore& score) 
 
 }  // namespace
 
-double Regression::gain(Eigen::Index place, double rows) const {
+double StepwiseFit::gain(Eigen::Index place, double rows) const {
   return rows * std::log1p(slopes[place] * slopes[place] / inverse(place, place) / residual_square);
 }
 
-Regression choose_predictors(const CandidateProducts& candidates, const OutcomeProducts& outcome,
-                             const StepwiseScore& score) {
+StepwiseFit choose_predictors(const CandidateProducts& candidates, const OutcomeProducts& outcome,
+                              const StepwiseScore& score) {
   GrowingRegression growing(candidates, outcome, score.forced);
   // Each move lowers the score, so the bound matters only where the fit is exact to rounding.
   for (std::size_t drops = 0;; ++drops) {
     while (const std::optional<int> addition = growing.best_addition(score)) growing.add(*addition);
-    Regression fit = growing.solve();
+    StepwiseFit fit = growing.solve();
     const std::optional<int> drop = best_drop(fit, score);
     if (!drop || drops > score.most_predictors) return fit;
     fit.predictors.erase(fit.predictors.begin() + *drop);

@@ -31,7 +31,7 @@ struct StepwiseScore {
   std::size_t most_predictors = 0;
 };
 
-struct Regression {
+struct StepwiseFit {
   std::vector<int> predictors;
   Eigen::VectorXd slopes;
   /// Of the predictors' cross products.
@@ -43,7 +43,7 @@ struct Regression {
 };
 
 /// Adds and drops one predictor at a time, until neither lowers the score.
-Regression choose_predictors(const CandidateProducts& candidates, const OutcomeProducts& outcome,
-                             const StepwiseScore& score);
+StepwiseFit choose_predictors(const CandidateProducts& candidates, const OutcomeProducts& outcome,
+                              const StepwiseScore& score);
 
 }  // namespace condep

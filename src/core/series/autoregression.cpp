@@ -46,7 +46,7 @@ struct Equation {
   VectorXd outcome;  ///< adjusted
   OutcomeProducts products;
   double log_rows = 0;
-  Regression fit;
+  StepwiseFit fit;
   /// For the candidates that were ever chosen: sandwich over classical variance, at least 1.
   std::map<int, double> inflation;
 
@@ -189,22 +189,12 @@ class SeriesModel {
   std::vector<LaggedEdge> all_edges() const {
     std::vector<LaggedEdge> edges;
     for (int j = 0; j < size_; ++j) {
-      const Regression& fit = equations_[j].fit;
+      const StepwiseFit& fit = equations_[j].fit;
       for (Eigen::Index place = 0; place < fit.slopes.size(); ++place) {
         const int k = fit.predictors[place];
         if (k != trend()) edges.push_back({k % size_, j, k / size_ + 1, fit.slopes[place]});
       }
     }
-    return edges;
-  }
-
-  /// The same, with no variable more persistent than a random walk.
-  std::vector<LaggedEdge> tamed_edges() const {
-    std::vector<LaggedEdge> edges = all_edges();
-    std::vector<double> persistence(size_);
-    for (const LaggedEdge& edge : edges)
-      persistence[edge.to] += edge.from == edge.to ? edge.slope : 0;
-    for (LaggedEdge& edge : edges) edge.slope /= std::max(persistence[edge.to], 1.0);
     return edges;
   }
 
@@ -214,15 +204,27 @@ class SeriesModel {
     if (!has_many_series() || covariance_.size() == 0) return products;
     VectorXd bias = VectorXd::Zero(trend() + 1);
     bias.head(trend()) = mean_bias(edges, covariance_.col(j), *equation.shares, roles_.lags);
+
+    const StepwiseFit& fit = equation.fit;
+    const auto chosen = [&](const VectorXd& of_candidates) {
+      VectorXd values(fit.slopes.size());
+      for (Eigen::Index a = 0; a < values.size(); ++a) values[a] = of_candidates[fit.predictors[a]];
+      return values;
+    };
+    const auto persistence = [&](const VectorXd& of_candidates) {
+      const VectorXd slopes = fit.inverse.lazyProduct(chosen(of_candidates));
+      double sum = 0;
+      for (Eigen::Index a = 0; a < slopes.size(); ++a)
+        sum += is_own(fit.predictors[a], j) ? slopes[a] : 0;
+      return sum;
+    };
+    // Beyond a random walk the corrected equations may have no solution, so the correction stops.
+    const double room = std::max(1 - persistence(products.with_candidates), 0.0);
+    if (persistence(bias) > room) bias *= room / persistence(bias);
     products.with_candidates += bias;
     // This keeps the residual sum of squares true for the present predictors.
-    const Regression& fit = equation.fit;
-    for (Eigen::Index a = 0; a < fit.slopes.size(); ++a) {
-      for (Eigen::Index b = 0; b < fit.slopes.size(); ++b) {
-        products.square += 2 * bias[fit.predictors[a]] * fit.inverse(a, b) *
-                           products.with_candidates[fit.predictors[b]];
-      }
-    }
+    products.square +=
+        2 * chosen(bias).dot(fit.inverse.lazyProduct(chosen(products.with_candidates)));
     return products;
   }
 
@@ -254,14 +256,14 @@ class SeriesModel {
     if (!(shares.minCoeff() > kLeastJointVariance)) return;
 
     const int count = trend() + 1;
-    const std::vector<LaggedEdge> edges = tamed_edges();
+    const std::vector<LaggedEdge> edges = all_edges();
     RegressionSystem system{equations_[0].design->candidate_products(), MatrixXd(count, size_),
                             MatrixXd::Zero(count, size_), inverse->matrix,
                             equations_[0].free_rows()};
     StepwiseScore score;
     for (int j = 0; j < size_; ++j) {
       system.products.col(j) = unbiased_products(j, edges).with_candidates;
-      const Regression& fit = equations_[j].fit;
+      const StepwiseFit& fit = equations_[j].fit;
       for (Eigen::Index place = 0; place < fit.slopes.size(); ++place) {
         system.slopes(fit.predictors[place], j) = fit.slopes[place];
       }
@@ -278,7 +280,7 @@ class SeriesModel {
 
   /// Returns the largest change of a slope; infinity if other predictors were chosen.
   double choose_all() {
-    const std::vector<LaggedEdge> edges = tamed_edges();
+    const std::vector<LaggedEdge> edges = all_edges();
     const double for_choice = price_of_choice(edges);
     double change = 0;
     for (int j = 0; j < size_; ++j) {
@@ -290,8 +292,8 @@ class SeriesModel {
       for (int lag = 0; lag < roles_.lags; ++lag) score.forced.push_back(lag * size_ + j);
       score.most_predictors = roles_.lags + static_cast<std::size_t>(score.rows / kFewestSpareRows);
       if (joint_) score.forced = joint_->predictors[j], score.most_predictors = 0;
-      Regression fit = choose_predictors(equation.design->candidate_products(),
-                                         unbiased_products(j, edges), score);
+      StepwiseFit fit = choose_predictors(equation.design->candidate_products(),
+                                          unbiased_products(j, edges), score);
       if (fit.predictors != equation.fit.predictors) {
         change = std::numeric_limits<double>::infinity();
       } else if (!fit.predictors.empty()) {

@@ -30,7 +30,7 @@ JointChoice choose_jointly(const RegressionSystem& system, StepwiseScore score, 
   // as much again to the variance of a slope.
   const double share = 1 - static_cast<double>(outcomes) / system.rows;
   score.rows = left * share * share;
-  const Regression fit = choose_predictors(
+  const StepwiseFit fit = choose_predictors(
       candidates, {flat(system.products.lazyProduct(system.precision)), explained + left}, score);
 
   JointChoice choice{std::vector<std::vector<int>>(outcomes),

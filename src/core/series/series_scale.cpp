@@ -9,25 +9,40 @@
 namespace condep {
 namespace {
 
+constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+// Errors with a smaller share of the sum of squares are rounding.
+constexpr double kNoErrors = 1e-12;
+
+double known_products(const std::vector<double>& a, const std::vector<double>& b) {
+  double sum = 0;
+  for (std::size_t row = 0; row < a.size(); ++row) sum += std::isnan(a[row]) ? 0 : a[row] * b[row];
+  return sum;
+}
+
 std::vector<double> scores_of(const double* values, std::size_t rows) {
   const Ranking ranking = rank_values(values, rows);
   const NormalScores score(ranking.observed());
-  std::vector<double> scores(rows, std::numeric_limits<double>::quiet_NaN());
+  std::vector<double> scores(rows, kUnknown);
   for (const int row : ranking.order) {
     scores[row] = score(ranking.double_rank(ranking.group[row]) / 2.0);
   }
   return scores;
 }
 
-/// How alike the sizes of successive errors of an autoregression are, by their ranks.
+/// How alike the sizes of successive errors of an autoregression are, by their ranks; -1 for none.
 double unsteadiness(std::vector<double> values, const Roles& roles) {
   const std::size_t rows = values.size();
   const std::vector<std::size_t> starts = series_starts(rows, roles);
+  std::vector<double> before = lagged_values(values.data(), rows, roles, 1);
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (std::isnan(values[row] + before[row])) values[row] = before[row] = kUnknown;
+  }
   center_series(values.data(), starts);
-  const double slope = autocorrelation(values, roles);
-  const std::vector<double> before = lagged_values(values.data(), rows, roles, 1);
+  center_series(before.data(), starts);
+  const double slope = known_products(values, before) / known_products(before, before);
+  const double total = known_products(values, values);
   for (std::size_t row = 0; row < rows; ++row) values[row] -= slope * before[row];
-  center_series(values.data(), starts);
+  if (!(known_products(values, values) > kNoErrors * total)) return -1;
   // Single precision keeps the ties that rounding would break.
   for (double& value : values) value = static_cast<float>(std::abs(value));
   values = scores_of(values.data(), rows);
