@@ -101,8 +101,8 @@ test_statements_cpp <- function(table, statements, method, control) {
     .Call(`_condep_test_statements_cpp`, table, statements, method, control)
 }
 
-test_missing_edges_cpp <- function(table, from, to, neighbours, control) {
-    .Call(`_condep_test_missing_edges_cpp`, table, from, to, neighbours, control)
+test_missing_edges_cpp <- function(table, from, to, neighbours, lagged, control) {
+    .Call(`_condep_test_missing_edges_cpp`, table, from, to, neighbours, lagged, control)
 }
 
 tic_test_cpp <- function(table, permutations, seed, control) {
@@ -113,8 +113,8 @@ fisher_c_cpp <- function(dag, table, control) {
     .Call(`_condep_fisher_c_cpp`, dag, table, control)
 }
 
-scan_pairs_cpp <- function(table, first, last, target, measures, control) {
-    .Call(`_condep_scan_pairs_cpp`, table, first, last, target, measures, control)
+scan_pairs_cpp <- function(table, given, first, last, target, measures, tested, control) {
+    .Call(`_condep_scan_pairs_cpp`, table, given, first, last, target, measures, tested, control)
 }
 
 sort_scan_cpp <- function(columns, by_size, tested, names, target, control) {

@@ -21,7 +21,8 @@ report_blocks.condep_dag_test <- function(x, ...) {
       describe_fisher_c(x$fisher_c),
       untested_note(tests$p_value, tests$reason),
       if (has_holes) paste("Tests use as few as", count_of(min(tests$n), "row"), "(n)."),
-      selected_note(x$selected)
+      selected_note(x$selected),
+      x$row_notes
     )),
     block_table(tests[shown], max_rows = 10)
   )

@@ -7,15 +7,18 @@
 #' The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
 #' depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
 #' sensitive to many small faults, but needs independent tests. Those exist for `method = "linear"`
-#' on complete numbers, with more rows than nodes, at most 300 nodes, and no latent or selected
-#' node or bidirected edge. Then the p-value is twice the smaller of the two.
+#' on complete numbers in independent or counted rows, with more rows than nodes, at most 300 nodes,
+#' and no latent or selected node or bidirected edge. Then the p-value is twice the smaller of the two.
 #'
 #' Each test uses the rows in which its variables are observed. If whether a value is missing
 #' depends on a common effect of two variables, that can make them look related.
 #'
+#' Counts, weights, clusters and time order count as in [dep_test()]. In time order the arrows are
+#' between values at the same time, and each test is also given the earlier values of its variables.
+#'
 #' @inheritParams dag_format
-#' @param data A data frame or matrix with a column for each node that is not latent. Other columns
-#'   are ignored. A selected node needs no column; if it has one, it is given in every test.
+#' @param data A data frame, matrix or [dep_data()] with a column for each node that is not latent.
+#'   Other columns are ignored. A selected node needs no column; if it has one, it is given in every test.
 #' @param method `"auto"`, `"linear"`, `"discrete"` or `"nonlinear"`; see [dep_test()].
 #' @param conf_level The coverage of each interval.
 #' @param p_adjust A method of [stats::p.adjust()], for the column `p_adjusted`.
@@ -24,7 +27,8 @@
 #' * `p_value`, for the whole graph; `NA` if nothing could be tested;
 #' * `tests`, a data frame with the strongest evidence first: `x`, `y`, `given` (a list), `method`,
 #'   `n`, `estimate`, `conf_low`, `conf_high`, `p_value`, `p_adjusted` and `pattern`, which are as
-#'   in [dep_test()]; `std_error`, of `atanh(estimate)` or, for groups, of `estimate^2`; and
+#'   in [dep_test()]; `std_error`, of `atanh(estimate)` or, for groups, of `estimate^2`; with
+#'   weights or clusters, the `interval_df` of its t distribution; and
 #'   the `reason` why a p-value is `NA`;
 #' * `fisher_c`, with its `statistic`, `df` and `p_value`, or `NULL`.
 #'
@@ -50,7 +54,7 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
   control <- run_control(threads)
   check_limit(length(dag$nodes), "tested_nodes", "Test parts of the graph.")
-  table <- node_columns(dag, data)
+  table <- node_columns(dag, data, honours = all_roles)
 
   poll(control) # The wait starts here.
   implied <- dag_implied(dag, threads)
@@ -58,8 +62,8 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   selected <- intersect(dag$nodes[dag$selected], table$names)
   statements <- implied_statements(implied, selected, table$names)
   poll(control)
-  check_test_columns(table, statements, method, control$frame)
-  tests <- named_tests(test_statements_cpp(table, statements, match(method, test_methods), control))
+  tested <- tested_table(table, statements, method, control$frame)
+  tests <- named_tests(test_statements_cpp(tested, statements, match(method, test_methods), control))
   poll(control)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
@@ -71,14 +75,14 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
       conf_high = confidence_bound(tests, conf_level, 1), p_value = tests$p_value,
       p_adjusted = stats::p.adjust(tests$p_value, p_adjust)
     ),
-    tests[c("pattern", "std_error", "reason")]
+    tests[c("pattern", "std_error", if (has_design(table$roles)) "interval_df", "reason")]
   )
   new_result(
     list(
       p_value = smallest_adjusted(c(smallest_adjusted(tests$p_value), fisher_c$p_value)),
       tests = new_table(by_evidence(columns, tests$log_p)),
-      fisher_c = fisher_c, nobs = table$rows, conf_level = conf_level, p_adjust = p_adjust,
-      selected = dag$nodes[dag$selected]
+      fisher_c = fisher_c, nobs = case_count(table), conf_level = conf_level, p_adjust = p_adjust,
+      selected = dag$nodes[dag$selected], row_notes = row_notes(table)
     ),
     "condep_dag_test"
   )
@@ -134,8 +138,9 @@ most_fisher_c_nodes <- 300L
 fisher_c_test <- function(dag, table, control) {
   size <- length(dag$nodes)
   hidden <- length(dag$latent) + length(dag$selected) + sum(dag$type == "<->")
-  plain <- !any(table$kinds == "category") && !anyNA(table$values, recursive = TRUE)
-  if (hidden > 0L || !plain || size >= table$rows || size > most_fisher_c_nodes) {
+  plain <- !any(table$kinds == "category") && !anyNA(table$values, recursive = TRUE) &&
+    !has_design(table$roles) && is.null(table$roles$steps)
+  if (hidden > 0L || !plain || size >= case_count(table) || size > most_fisher_c_nodes) {
     return(NULL)
   }
   found <- fisher_c_cpp(dag, table, control)

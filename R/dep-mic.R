@@ -19,7 +19,9 @@
 #' @param x,y Numeric vectors of one length, or with `data` two column names. Dates, times,
 #'   logicals, ordered factors and two-level factors count as numeric. Rows with a missing value
 #'   are left out.
-#' @param data A data frame or matrix in which to find the columns.
+#' @param data A data frame, matrix or [dep_data()] in which to find the columns. Counted rows are
+#'   written out, and weights are refused. Rows in clusters or in time order are described as they
+#'   stand.
 #' @param exponent Above 0 and at most 1: a grid on `n` rows has up to `n^exponent` cells. A value
 #'   of 4 or more is that number of cells itself.
 #' @param clumps How many candidate cuts to try for each column of a grid. More is slower and
@@ -59,7 +61,7 @@
 mic <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                 threads = NULL) {
   control <- run_control(threads)
-  pair <- dependence_columns(x, y, NULL, data, FALSE, control$frame)
+  pair <- mic_columns(x, y, data, control$frame)
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
   check_mic_size(pair$rows, exponent, clumps)
@@ -71,7 +73,7 @@ mic <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("a
 mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = c("approx", "e"),
                     threads = NULL) {
   control <- run_control(threads)
-  all_rows <- dependence_columns(x, y, NULL, data, FALSE, control$frame)
+  all_rows <- mic_columns(x, y, data, control$frame)
   pair <- complete_table(all_rows)
   estimator <- if (missing(estimator)) "approx" else check_choice(estimator, c("approx", "e"))
   if (!missing(exponent) || !missing(clumps)) check_mic_settings(exponent, clumps)
@@ -96,6 +98,11 @@ mic_fit <- function(x, y, data = NULL, exponent = 0.6, clumps = 15, estimator = 
     ),
     "condep_mic"
   )
+}
+
+mic_columns <- function(x, y, data, call) {
+  pair <- dependence_columns(x, y, NULL, data, FALSE, call, described_roles)
+  if (is.null(pair$roles)) pair else expanded_table(pair, call)
 }
 
 no_grid <- list(

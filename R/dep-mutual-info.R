@@ -29,6 +29,10 @@
 #' Every row counts. Rows that were repeated, say by a join, make each variable seem to determine
 #' the other and raise the estimate, so remove them first with [unique()].
 #'
+#' With [dep_data()], counts give the result of the rows written out, and weights are refused. Rows
+#' in clusters or in time order are described as they stand, so two series that only share a trend
+#' have a high value; [dep_test()] allows for that.
+#'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.
 #'
@@ -79,16 +83,21 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
     return(table_information(x, given, method) / log(base))
   }
 
-  columns <- dependence_columns(x, y, given, data, TRUE, control$frame)
-  check_information_size(columns, method)
-  if (method == "bins") {
-    columns <- complete_table(columns)
+  columns <- dependence_columns(x, y, given, data, TRUE, control$frame, described_roles)
+  if (method == "bins" || !is.null(columns$roles$counts)) columns <- complete_table(columns)
+  if (method == "bins" && is.null(bins)) {
     # By default, a cell holds about as many rows as a variable has bins.
-    root <- columns$rows^(1 / (length(columns$names) + 1))
-    if (is.null(bins)) bins <- max(2, ceiling(root - 1e-9))
+    bins <- max(2, ceiling(case_count(columns)^(1 / (length(columns$names) + 1)) - 1e-9))
   }
-  mutual_info_cpp(columns, method, bins, k, control) / log(base)
+  estimate <- function(table) {
+    check_information_size(table, method, control$frame)
+    mutual_info_cpp(table, method, bins, k, control)
+  }
+  (estimate(columns) %||% estimate(expanded_table(columns, control$frame))) / log(base)
 }
+
+# A measure with no p-value describes rows in clusters or in time order as they stand.
+described_roles <- c("counts", "cluster", "time")
 
 information_methods <- c("auto", "discrete", "bins", "kde", "knn")
 

@@ -5,7 +5,8 @@ test_methods <- c("auto", "linear", "discrete", "nonlinear")
 link_patterns <- c("monotone", "curved", "wavy", "groups")
 test_obstacles <- c(
   "fewer than 4 complete rows", "a variable is constant",
-  "the given variables determine one of the two", "too few rows for the given variables"
+  "the given variables determine one of the two", "too few rows for the given variables",
+  "fewer than 4 clusters have complete rows"
 )
 
 single_test_methods <- c(test_methods, "mic")
@@ -15,8 +16,35 @@ named_tests <- function(tests) {
   tests$method <- test_methods[tests$method + 1L]
   tests$pattern <- c(NA, link_patterns)[tests$pattern + 1L]
   tests$reason <- c(NA, test_obstacles)[tests$reason + 1L]
+  tests$n <- as_cases(tests$n)
   tests$p_value <- p_from_log(tests$log_p)
   tests
+}
+
+# A table of counts may hold more cases than an integer.
+as_cases <- function(n) if (max(n, 0) <= .Machine$integer.max) as.integer(n) else n
+
+# The rows of an as_table(), or the sum of their counts.
+case_count <- function(table) {
+  if (is.null(table$roles$counts)) table$rows else as_cases(sum(table$roles$counts))
+}
+
+# Whether tests take their variance from weights or clusters. In time order a cluster is a series.
+has_design <- function(roles) {
+  !is.null(roles$weights) || !is.null(roles$cluster) && is.null(roles$steps)
+}
+
+# An as_table() with its `given` columns after the others.
+with_given_columns <- function(table) {
+  given <- table$given
+  if (is.null(given)) {
+    return(table)
+  }
+  vectors <- function(part) if (is.matrix(part$values)) matrix_vectors(part$values) else part$values
+  table$values <- c(vectors(table), vectors(given))
+  for (field in c("names", "kinds", "levels")) table[[field]] <- c(table[[field]], given[[field]])
+  table$given <- NULL
+  table
 }
 
 # No finite sample rules chance out, so a p-value too small for a double is not rounded to 0.
@@ -25,7 +53,7 @@ p_from_log <- function(log_p) pmax.int(exp(log_p), .Machine$double.xmin)
 # The lower (`side` -1) or upper (1) ends of the intervals. A correlation is near normal on Fisher's
 # scale, and an association between groups when squared.
 confidence_bound <- function(tests, conf_level, side) {
-  margin <- side * stats::qnorm((1 + conf_level) / 2) * tests$std_error
+  margin <- side * stats::qt((1 + conf_level) / 2, tests$interval_df %||% Inf) * tests$std_error
   bound <- tanh(atanh(tests$estimate) + margin)
   groups <- tests$pattern %in% "groups"
   if (any(groups)) {
@@ -78,35 +106,76 @@ is_categorical <- function(j, table) {
   kind == "category" || (kind == "ordered" && max(0, table_column(table, j), na.rm = TRUE) <= 2)
 }
 
-# Each statement holds the positions in `table` of x, y and the given columns.
-check_test_columns <- function(table, statements, method, call) {
+# Checks an as_table() for its tests, and returns it as the core takes it. Each statement holds the
+# positions of x, y and the given columns.
+tested_table <- function(table, statements, method, call) {
+  if (!is.null(table$roles) || !is.null(table$wandering)) {
+    check_rows(table, call)
+    if (!takes_counts(table, unique(unlist(statements)), method, call)) {
+      table <- expanded_table(table, call)
+    }
+  }
   if (method == "discrete") {
     for (j in intersect(which(table$kinds == "number"), unlist(statements))) {
-      check_few_values(table_column(table, j), table$names[j], call)
+      check_few_values(table_column(table, j), table$roles$counts, table$names[j], call)
     }
-    return()
+    if (!has_design(table$roles)) {
+      return(table)
+    }
+    table <- as_categories(table)
   }
+  check_test_size(table, statements, method, call)
+  table
+}
+
+# Whether the tests of these columns use counts as they are.
+takes_counts <- function(table, columns, method, call) {
+  if (is.null(table$roles$counts)) {
+    return(TRUE)
+  }
+  check_limit(case_count(table), "counted_cases", call = call)
+  if (has_design(table$roles)) {
+    return(method == "linear" && !any(table$kinds[columns] == "category"))
+  }
+  has_levels <- function(j) {
+    table$kinds[j] == "category" || sum(!is.na(unique(table_column(table, j)))) <= 2L
+  }
+  method %in% c("linear", "discrete") || method == "auto" && all(vapply(columns, has_levels, NA))
+}
+
+as_categories <- function(table) {
+  table$values <- lapply(seq_along(table$names), function(j) {
+    values <- table_column(table, j)
+    match(values, sort(unique(values)))
+  })
+  table$kinds[] <- "category"
+  table$levels <- NULL
+  table
+}
+
+check_test_size <- function(table, statements, method, call) {
   is_long <- method != "linear" && table$rows > limits$conditional_rows$most
   is_adjusted <- function(columns) {
-    length(columns) > 2L && (method != "auto" || !all(vapply(columns, is_categorical, NA, table)))
+    is_smooth <- method != "auto" || !all(vapply(columns, is_categorical, NA, table))
+    (length(columns) > 2L || !is.null(table$roles$steps)) && (is_smooth || has_design(table$roles))
   }
   if (is_long && any(vapply(statements, is_adjusted, NA))) {
     check_limit(table$rows, "conditional_rows", "Use a sample, or `method = \"linear\"`.", call)
   }
   # Where the levels are at hand, their number mostly settles it.
   levels <- table$levels
-  if (is.null(levels) || sum(lengths(levels)) > limits$contrasts$most) {
+  if (is.null(levels) || sum(lengths(levels)) > limits$contrasts$most || !is.null(table$roles$steps)) {
     check_contrasts(table, statements, method, call)
   }
 }
 
 # Strata of one row each would hide any dependence.
-check_few_values <- function(values, name, call) {
-  values <- values[!is.na(values)]
-  distinct <- length(unique(values))
-  if (distinct > 10L && distinct > length(values) / 2) {
+check_few_values <- function(values, counts, name, call) {
+  rows <- if (is.null(counts)) sum(!is.na(values)) else sum(counts[!is.na(values)])
+  distinct <- sum(!is.na(unique(values)))
+  if (distinct > 10L && distinct > rows / 2) {
     abort_input(
-      c("Column {.val {name}} has {distinct} different values in {length(values)} rows.",
+      c("Column {.val {name}} has {distinct} different values in {rows} rows.",
         i = "The discrete test needs a few values that repeat.",
         i = "Use {.code method = \"nonlinear\"}, or group the values with {.fn cut}."),
       class = "not_discrete", call = call
@@ -115,17 +184,24 @@ check_few_values <- function(values, name, call) {
 }
 
 # A regression takes its largest given category as strata, and needs a term for each level of the
-# other categories in it.
+# other categories in it. In time order, those include the series and the earlier values.
 check_contrasts <- function(table, statements, method, call) {
   is_category <- table$kinds == "category"
   levels <- numeric(length(is_category))
   levels[is_category] <- vapply(table$values[is_category], max, 0, 0, na.rm = TRUE)
-  if (sum(levels) <= limits$contrasts$most) {
+  roles <- table$roles
+  series <- NULL
+  earlier <- levels * (roles$lags %||% 0L) * !table$names %in% unlist(roles$columns)
+  if (!is.null(roles$steps)) {
+    series <- length(unique(roles$cluster))
+    levels[table$names %in% roles$columns$cluster] <- 0
+  }
+  if (sum(levels, earlier) <= limits$contrasts$most) {
     return()
   }
   for (statement in statements) {
-    if (method == "auto" && all(is_category[statement])) next
-    given <- levels[statement[-(1:2)]]
+    if (method == "auto" && all(is_category[statement]) && !has_design(roles)) next
+    given <- c(levels[statement[-(1:2)]], earlier[statement], series)
     terms <- sum(given) - max(given, 0) + if (method == "linear") sum(levels[statement[1:2]]) else 0
     check_limit(terms, "contrasts", "Merge rare levels.", call)
   }

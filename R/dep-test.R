@@ -32,10 +32,28 @@
 #' * `"mic"` compares the total information coefficient (see [mic()]) with its values in
 #'   `permutations` shuffles. It takes no `given`, and `set.seed()` decides its result.
 #'
+#' @section What a row is:
+#' Pass [dep_data()] as `data` to say what the rows are.
+#'
+#' * **Counts** give the result of the rows written out. Only `"nonlinear"` and `"mic"`, and
+#'   categories with weights or clusters, do write them out.
+#' * **Weights and clusters.** Both variables are adjusted by weighted regression, and the products
+#'   of their residuals are summed within each cluster. The test is then a score test that takes
+#'   its variance from those sums, so the clusters bound the evidence: 20 of them seldom give a
+#'   p-value below 1e-8. For two numbers, `"linear"` has instead the t statistic that
+#'   `survey::svyglm()` and `sandwich::vcovCL(type = "HC0")` give for the slope of `y` on `x`. Its
+#'   degrees of freedom are the effective number of clusters or rows (Carter and others 2017), and
+#'   so fewer than theirs.
+#' * **Time.** The test is of values at the same time. It is also given the `lags` earlier values of
+#'   `x`, `y` and `given`, and each series if there are several. It leaves out only the rows that
+#'   lack one of these. If the series remember more than that, or have seasons, raise `lags`.
+#'
+#' `"mic"` takes only counts. Undeclared rows that wander like time series are refused.
+#'
 #' @param x,y Vectors of one length, or with `data` two column names. Text and unordered factors
 #'   are categories. Rows with a missing value are left out.
 #' @param given The variables to condition on: a vector, a data frame, or with `data` column names.
-#' @param data A data frame or matrix.
+#' @param data A data frame, a matrix or a [dep_data()].
 #' @param method See Methods.
 #' @param conf_level The coverage of the interval.
 #' @param permutations For `"mic"`, the number of shuffles.
@@ -55,6 +73,9 @@
 #' Shah, R. D. and Peters, J. (2020). The hardness of conditional independence testing and the
 #' generalised covariance measure. *Annals of Statistics*, 48, 1514--1538.
 #'
+#' Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
+#' robust to cluster heterogeneity. *Review of Economics and Statistics*, 99, 698--709.
+#'
 #' Landis, J. R., Heyman, E. R. and Koch, G. G. (1978). Average partial association in three-way
 #' contingency tables. *International Statistical Review*, 46, 237--254.
 #'
@@ -73,6 +94,8 @@
 #' dep_test(x, y, given = z, method = "linear")$p.value
 #'
 #' dep_test("mpg", "qsec", given = c("wt", "cyl"), data = mtcars)
+#' dep_test("Gender", "Admit", given = "Dept", data = UCBAdmissions)
+#' dep_test("DAX", "FTSE", data = log(EuStockMarkets))
 #' @export
 dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_level = 0.95,
                      permutations = 999, threads = NULL) {
@@ -81,7 +104,7 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
   if (method == "mic" || !missing(permutations)) {
     check_mic_only(method, length(given) > 0L)
   }
-  columns <- dependence_columns(x, y, given, data, categories = method != "mic")
+  columns <- dependence_columns(x, y, given, data, method != "mic", honours = all_roles)
   control <- run_control(threads)
   labels <- column_labels(columns, substitute(x), substitute(y), substitute(given))
   data_name <- if (length(labels) == 2L) {
@@ -93,16 +116,31 @@ dep_test <- function(x, y, given = NULL, data = NULL, method = "auto", conf_leve
   if (method == "mic") {
     test <- permutation_test(columns, check_count(permutations), data_name, control)
     if (is.na(test$p.value)) warn_untestable(columns, labels)
-    return(test)
+  } else {
+    statement <- list(seq_along(labels))
+    table <- tested_table(columns, statement, method, control$frame)
+    test <- named_tests(test_statements_cpp(table, statement, match(method, test_methods), control))
+    if (is.na(test$p_value)) warn_untestable(columns, labels, test$reason)
+    test <- as_htest(test, length(labels) > 2L, columns$roles, conf_level, data_name)
   }
-  statement <- list(seq_along(labels))
-  check_test_columns(columns, statement, method, control$frame)
-  test <- named_tests(test_statements_cpp(columns, statement, match(method, test_methods), control))
-  if (is.na(test$p_value)) warn_untestable(columns, labels, test$reason)
-  as_htest(test, length(labels) > 2L, conf_level, data_name)
+  if (is.null(columns$roles) && is.null(columns$rows_alike)) test else with_row_notes(test, columns)
 }
 
-as_htest <- function(test, conditional, conf_level, data_name) {
+with_row_notes <- function(test, columns) {
+  test$row_notes <- row_notes(columns)
+  if (!is.null(test$row_notes)) class(test) <- c("condep_htest", "htest")
+  test
+}
+
+#' @export
+print.condep_htest <- function(x, ...) {
+  NextMethod()
+  writeLines(c(cli::ansi_strwrap(paste(x$row_notes, collapse = " ")), ""))
+  invisible(x)
+}
+
+as_htest <- function(test, conditional, roles, conf_level, data_name) {
+  conditional <- conditional || !is.null(roles$steps)
   of_groups <- identical(test$pattern, "groups")
   parts <- switch(test$method,
     linear = list(
@@ -114,6 +152,10 @@ as_htest <- function(test, conditional, conf_level, data_name) {
     ),
     nonlinear = list(statistic = c(`X-squared` = test$statistic), method = "Smooth rank")
   )
+  if (of_groups && test$method != "nonlinear" && has_design(roles)) {
+    parts$statistic <- c(`X-squared` = test$statistic)
+    parts$parameter <- test$df
+  }
   if (length(parts$parameter) == 1L) names(parts$parameter) <- "df"
   parts$method <- paste0(parts$method, " test of ", if (conditional) "conditional ", "independence")
   is_smooth <- test$method == "nonlinear"
@@ -153,6 +195,9 @@ check_mic_only <- function(method, has_given, call = parent.frame()) {
 }
 
 permutation_test <- function(columns, permutations, data_name, control) {
+  check_honoured(columns$roles, "counts", control$frame, "The MIC test")
+  check_rows(columns, control$frame)
+  columns <- expanded_table(columns, control$frame)
   check_mic_size(columns$rows, call = control$frame)
   found <- as.list(tic_test_cpp(columns, permutations, draw_seed(), control))
   structure(class = "htest", list(
@@ -166,8 +211,8 @@ permutation_test <- function(columns, permutations, data_name, control) {
 warn_untestable <- function(columns, labels, reason = NULL) {
   complete <- complete_table(columns)
   constant <- labels[1:2][vapply(complete$values[1:2], function(x) all(x == x[1L]), NA)]
-  cause <- if (complete$rows < 4L) {
-    "Only {complete$rows} row{?s} {?is/are} complete, and a test needs 4."
+  cause <- if (case_count(complete) < 4L) {
+    "Only {case_count(complete)} row{?s} {?is/are} complete, and a test needs 4."
   } else if (length(constant) > 0L) {
     "{.val {constant}} {?is/are} constant in the complete rows."
   } else {

@@ -9,6 +9,9 @@
 #' cannot be tested if the neighbours determine one of the two, as when all are facts about a few
 #' towns. The print then calls the check incomplete.
 #'
+#' The tests allow for the fit's `given`, counts, weights and clusters. For rows in time order they
+#' are of the residuals that the same-time graph relates; see [lag_table()].
+#'
 #' @param fit A fit of [ggm_fit()], [ggm_prune()] or [ggm_select()] to observations, not to a
 #'   correlation matrix.
 #' @param p_adjust A method of [stats::p.adjust()].
@@ -40,15 +43,22 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
     )
   }
   size <- length(table$names)
+  variables <- table$names
+  notes <- c(
+    if (!is.null(table$given)) paste0("Every test is also given ", list_names(table$given$names), "."),
+    if (is.null(fit$moments$time)) row_notes(table) else "The tests are of what earlier times leave unpredicted."
+  )
+  table <- expanded_table(with_given_columns(table), control$frame)
   check_limit(size, "tested_nodes", "Fit and check fewer variables.")
   check_limit(table$rows, "conditional_rows", "Fit and check a sample of the rows.")
+  check_rows(table, control$frame)
 
   joined <- diag(size) == 1
   joined[rbind(fit$edges, fit$edges[, 2:1])] <- TRUE
   pairs <- which(!joined & lower.tri(joined), arr.ind = TRUE)
   neighbours <- lapply(seq_len(size), function(j) setdiff(which(joined[, j]), j))
   # The core prefers the first of two equally good ends, and names do not depend on column order.
-  by_name <- order(enc2utf8(table$names), method = "radix")
+  by_name <- order(enc2utf8(variables), method = "radix")
   place <- matrix(match(pairs, by_name), ncol = 2L)
   first <- by_name[pmin(place[, 1L], place[, 2L])]
   second <- by_name[pmax(place[, 1L], place[, 2L])]
@@ -61,7 +71,8 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
   )
   result <- new_table(by_evidence(columns, tests$log_p), "condep_ggm_check")
   attr(result, "check") <- list(
-    variables = table$names, edges = fit$edges, p_adjust = p_adjust, format = result_format
+    variables = variables, edges = fit$edges, p_adjust = p_adjust, notes = notes,
+    format = result_format
   )
   result
 }
@@ -90,7 +101,7 @@ report_blocks.condep_ggm_check <- function(x, ...) {
     )
   }
   list(
-    title, block_text(c(verdict, untested_note(x$p_value, x$reason))),
+    title, block_text(c(verdict, untested_note(x$p_value, x$reason), table_about(x, "check")$notes)),
     block_table(new_table(.subset(x, names(x) != "reason")), max_rows = 10)
   )
 }

@@ -26,6 +26,7 @@ limits <- list(
   listed = limit(1e5, "paths, sets or DAGs", "one list"),
   information_rows = limit(5e6, "rows", "mutual information"),
   expanded_rows = limit(5e6, "cases", "a method that writes counted rows out"),
+  counted_cases = limit(1e12, "cases", "a test of counted rows"),
   neighbours = limit(1000, "neighbours", "mutual information"),
   kde_rows = limit(30000, "rows", "a kernel estimate with over three numeric variables"),
   scan_pairs = limit(5e7, "pairs", "a scan"),

@@ -3,7 +3,8 @@
 #' `type = "pairs"` draws the first rows of the scan, which are its strongest pairs, as
 #' scatterplots. Pairs that are not significant at 5% are grey, and tied values are spread a little
 #' so that they show. `type = "heatmap"` draws one measure for the columns of the strongest pairs,
-#' with similar columns side by side.
+#' with similar columns side by side. The points are the rows as they stand, whatever the scan was
+#' adjusted for.
 #'
 #' @param x A result of [dep_scan()], or some of its rows.
 #' @param type What to draw.
@@ -43,10 +44,13 @@ draw_scan_pairs <- function(scan, top, call = parent.frame()) {
   rows <- utils::head(which(scan$n > 0L), top)
   check_has_pairs(length(rows), call)
   about <- table_about(scan, "scan")
+  source <- as_source(about$data, call)
   read_pair <- function(names) {
-    suppressWarnings(
-      dependence_columns(names[1L], names[2L], data = about$data), "condep_warning_joined_rows"
+    pair <- suppressWarnings(
+      dependence_columns(names[1L], names[2L], data = source, honours = all_roles),
+      "condep_warning_joined_rows"
     )
+    if (is.null(pair$roles$counts)) pair else drawn_cases(pair)
   }
   pairs <- lapply(rows, function(row) {
     names <- c(scan$from[row], scan$to[row])
@@ -57,21 +61,35 @@ draw_scan_pairs <- function(scan, top, call = parent.frame()) {
     }
     complete_table(pair)
   })
+  note <- if (!is.null(about$adjusted)) {
+    paste("The points are not adjusted for", list_names(unlist(about$adjusted), 3L))
+  } else if (!is.null(source$roles$weights)) {
+    "The points are not weighted"
+  }
   across <- ceiling(sqrt(length(rows)))
   local_plot(
     text = unlist(lapply(pairs, `[`, c("names", "levels"))),
     mfrow = c(ceiling(length(rows) / across), across), mar = c(0, 0, 0, 0),
-    mgp = c(1.9, 0.55, 0), tcl = -0.3
+    mgp = c(1.9, 0.55, 0), tcl = -0.3, oma = c(if (is.null(note)) 0 else 1.2, 0, 0, 0)
   )
+  is_tested <- "p_adjusted" %in% names(scan) && is.null(about$wandering)
   for (i in seq_along(rows)) {
-    significant <- !"p_adjusted" %in% names(scan) || isTRUE(scan$p_adjusted[rows[i]] <= 0.05)
-    caption <- if (significant) pair_caption(scan, rows[i]) else "not significant"
+    significant <- !is_tested || isTRUE(scan$p_adjusted[rows[i]] <= 0.05)
+    caption <- if (significant) pair_caption(scan, rows[i], is_tested) else "not significant"
     draw_pair(pairs[[i]], caption, if (significant) "blue" else "grey")
   }
+  if (!is.null(note)) graphics::mtext(note, 1L, outer = TRUE, cex = graphics::par("cex"))
 }
 
-pair_caption <- function(scan, row) {
-  if ("p_adjusted" %in% names(scan)) {
+# A point for each counted case, or for an even share of very many.
+drawn_cases <- function(pair, most = 5000) {
+  counts <- pair$roles$counts
+  shares <- round(cumsum(counts) * min(1, most / sum(counts)))
+  subset_table(pair, rep.int(seq_along(counts), diff(c(0, shares))))
+}
+
+pair_caption <- function(scan, row, is_tested) {
+  if (is_tested) {
     return(paste("adjusted p", format_p_value(scan$p_adjusted[row])))
   }
   last <- utils::tail(intersect(names(scan), scan_measures), 1L)

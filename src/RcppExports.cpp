@@ -331,16 +331,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // test_missing_edges_cpp
-SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP control);
-RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
+SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP lagged, SEXP control);
+RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP laggedSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type from(fromSEXP);
     Rcpp::traits::input_parameter< SEXP >::type to(toSEXP);
     Rcpp::traits::input_parameter< SEXP >::type neighbours(neighboursSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lagged(laggedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(test_missing_edges_cpp(table, from, to, neighbours, control));
+    rcpp_result_gen = Rcpp::wrap(test_missing_edges_cpp(table, from, to, neighbours, lagged, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -370,17 +371,19 @@ BEGIN_RCPP
 END_RCPP
 }
 // scan_pairs_cpp
-SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP measures, SEXP control);
-RcppExport SEXP _condep_scan_pairs_cpp(SEXP tableSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP targetSEXP, SEXP measuresSEXP, SEXP controlSEXP) {
+SEXP scan_pairs_cpp(SEXP table, int given, double first, double last, int target, SEXP measures, bool tested, SEXP control);
+RcppExport SEXP _condep_scan_pairs_cpp(SEXP tableSEXP, SEXP givenSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP targetSEXP, SEXP measuresSEXP, SEXP testedSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type given(givenSEXP);
     Rcpp::traits::input_parameter< double >::type first(firstSEXP);
     Rcpp::traits::input_parameter< double >::type last(lastSEXP);
     Rcpp::traits::input_parameter< int >::type target(targetSEXP);
     Rcpp::traits::input_parameter< SEXP >::type measures(measuresSEXP);
+    Rcpp::traits::input_parameter< bool >::type tested(testedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(scan_pairs_cpp(table, first, last, target, measures, control));
+    rcpp_result_gen = Rcpp::wrap(scan_pairs_cpp(table, given, first, last, target, measures, tested, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -779,10 +782,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
-    {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
+    {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 6},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
     {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
-    {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 6},
+    {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 8},
     {"_condep_sort_scan_cpp", (DL_FUNC) &_condep_sort_scan_cpp, 6},
     {"_condep_adjust_sorted_cpp", (DL_FUNC) &_condep_adjust_sorted_cpp, 2},
     {"_condep_grid_budget_cpp", (DL_FUNC) &_condep_grid_budget_cpp, 2},

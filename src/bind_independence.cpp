@@ -31,13 +31,14 @@ SEXP test_columns(const std::vector<TestResult>& tests) {
   return named_list({{"method", integers(&TestResult::method)},
                      {"pattern", integers(&TestResult::pattern)},
                      {"reason", integers(&TestResult::obstacle)},
-                     {"n", integers(&TestResult::rows)},
+                     {"n", numbers(&TestResult::cases)},
                      {"log_p", numbers(&TestResult::log_p)},
                      {"statistic", numbers(&TestResult::statistic)},
                      {"df", numbers(&TestResult::df)},
                      {"residual_df", numbers(&TestResult::residual_df)},
                      {"estimate", numbers(&TestResult::estimate)},
-                     {"std_error", numbers(&TestResult::std_error)}});
+                     {"std_error", numbers(&TestResult::std_error)},
+{"interval_df", numbers(&TestResult::interval_df)}});
 }
 
 std::vector<int> from_zero(SEXP positions) {
@@ -68,7 +69,7 @@ SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEX
   return run(control, [&](Control& c) {
     const Table view = table_view(table);
     const std::vector<std::vector<int>> around = each_from_zero(neighbours);
-    if (view.columns.size() != around.size()) fail_damaged_result();
+    if (view.columns.size() < around.size()) fail_damaged_result();
     return test_columns(test_missing_edges(view, from_zero(from), from_zero(to), around, c));
   });
 }
@@ -93,25 +94,25 @@ SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
   });
 }
 
-// The columns are the rows of the pairs `first` to `last`, then each measure. A `target` of 0 is
-// none.
+// The columns are the rows of the pairs `first` to `last`, their patterns if `tested`, and each
+// measure. A `target` of 0 is none.
 // [[Rcpp::export(rng = false)]]
-SEXP scan_pairs_cpp(SEXP table, double first, double last, int target, SEXP measures,
+SEXP scan_pairs_cpp(SEXP table, int given, double first, double last, int target, SEXP measures, bool tested,
                     SEXP control) {
   return run(control, [&](Control& c) {
     const PairRange range{static_cast<std::size_t>(first) - 1, static_cast<std::size_t>(last),
                           target - 1};
     const std::size_t pairs = range.end - range.first;
-    Rcpp::List columns(1 + Rf_xlength(measures));
-    columns[0] = new_vector<INTSXP>(pairs);
-    ScanOutput output{INTEGER(columns[0]), {}};
+    Rcpp::List columns(1 + int{tested} + Rf_xlength(measures));
+    for (int j = 0; j <= int{tested}; ++j) columns[j] = new_vector<INTSXP>(pairs);
+    ScanOutput output{INTEGER(columns[0]), tested ? INTEGER(columns[1]) : nullptr, {}};
     std::vector<Measure> chosen;
     for (const int measure : from_zero(measures)) {
       chosen.push_back(static_cast<Measure>(measure));
-      columns[chosen.size()] = new_vector<REALSXP>(pairs);
-      output.values.push_back(REAL(columns[chosen.size()]));
+      columns[chosen.size() + int{tested}] = new_vector<REALSXP>(pairs);
+      output.values.push_back(REAL(columns[chosen.size() + int{tested}]));
     }
-    scan_pairs(table_view(table), range, chosen, output, c);
+    scan_pairs(table_view(table), given, range, chosen, output, c);
     for (double* values : output.values) {
       c.check();
       std::transform(values, values + pairs, values, nan_to_na);
@@ -132,8 +133,10 @@ SEXP sort_scan_cpp(Rcpp::List columns, bool by_size, bool tested, SEXP names, in
     const std::vector<int> pairs = strongest_first(last, count, by_size, c);
     {
       Series scratch = new_series(count);
-      reorder(INTEGER(columns[0]), pairs, scratch, c);
-      for (R_xlen_t j = 1; j < columns.size(); ++j) reorder(REAL(columns[j]), pairs, scratch, c);
+      for (const SEXP column : columns) {
+        if (TYPEOF(column) == INTSXP) reorder(INTEGER(column), pairs, scratch, c);
+        if (TYPEOF(column) == REALSXP) reorder(REAL(column), pairs, scratch, c);
+      }
     }
     if (tested) for_each_row(count, c, [=](std::size_t row) { last[row] = p_from_log(last[row]); });
 

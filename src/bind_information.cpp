@@ -82,7 +82,8 @@ SEXP mic_fit_cpp(SEXP pair, double exponent, double clumps, const std::string& e
   });
 }
 
-// `table` holds x, y and the given columns, and no missing values unless `bins` is NULL.
+// `table` holds x, y and the given columns, and no missing values with `bins` or counts. NULL if
+// counted rows must be written out.
 // [[Rcpp::export(rng = false)]]
 SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neighbours,
                      SEXP control) {
@@ -105,6 +106,10 @@ SEXP mutual_info_cpp(SEXP table, const std::string& method, SEXP bins, int neigh
     RankedColumns columns;
     for (const RankedColumn& column : ranked) columns.push_back(&column);
     std::rotate(columns.begin() + 1, columns.begin() + 2, columns.end());
+    if (const double* counts = view.roles.counts) {
+      const auto information = information_of_counts(columns, counts, information_method(method));
+      return information ? Rcpp::wrap(nan_to_na(*information)) : R_NilValue;
+    }
     InformationWorkspace workspace({information_method(method), neighbours}, core);
     return Rcpp::wrap(nan_to_na(workspace.estimate(columns)));
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <vector>
 
@@ -7,6 +8,10 @@
 #include "core/regression/features.h"
 
 namespace condep {
+
+/// A table of counts may hold more cases than an int.
+using Count = std::int64_t;
+using Counts = std::vector<Count>;
 
 /// Tippett's combination of independent tests, each with a share of the level. When the shares sum
 /// to 1 and the p-values are uniform, so is the combined one.
@@ -36,8 +41,7 @@ double normal_equivalent(double correlation, Cumulants x, Cumulants y);
 
 /// The log probability of the observed table among the permutations within strata. No p-value can
 /// be smaller. The arguments are counts; those of the margins and cells are within strata.
-double log_table_probability(const std::vector<int>& strata, const std::vector<int>& x_margin,
-                             const std::vector<int>& y_margin, const std::vector<int>& cells);
+double log_table_probability(const Counts& strata, const Counts& x_margin, const Counts& y_margin, const Counts& cells);
 
 /// Sets the estimate to a correlation with `df` degrees of freedom, whose variance is `inflation`
 /// times that for normal data.

@@ -43,7 +43,11 @@ std::vector<TestResult> test_missing_edges(const Table& table, const std::vector
                                            const std::vector<std::vector<int>>& neighbours,
                                            Control& control) {
   const auto statement = [&](std::size_t i) {
-    return separation(table, from[i], to[i], neighbours[from[i]], neighbours[to[i]]);
+    Statement columns = separation(table, from[i], to[i], neighbours[from[i]], neighbours[to[i]]);
+    for (std::size_t j = neighbours.size(); j < table.columns.size(); ++j) {
+      columns.push_back(static_cast<int>(j));
+    }
+    return columns;
   };
   return test_statements(table, from.size(), statement, TestMethod::kNonlinear, control);
 }

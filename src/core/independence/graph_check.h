@@ -9,7 +9,8 @@
 namespace condep {
 
 /// Tests each pair (from[i], to[i]) that an undirected graph leaves unjoined for dependence of any
-/// shape, given neighbours that separate it. `neighbours` has a sorted list for each column.
+/// shape, given neighbours that separate it. `neighbours` has a sorted list for each node. Any
+/// columns after the nodes are given in every test.
 std::vector<TestResult> test_missing_edges(const Table& table, const std::vector<int>& from,
                                            const std::vector<int>& to,
                                            const std::vector<std::vector<int>>& neighbours,

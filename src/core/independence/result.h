@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -14,7 +13,7 @@ enum class TestMethod : std::uint8_t { kAutomatic, kLinear, kDiscrete, kNonlinea
 enum class LinkPattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
 
 /// Why a test cannot be made.
-enum class Obstacle : std::uint8_t { kNone, kFewRows, kConstant, kDetermined, kFewRowsForGiven };
+enum class Obstacle : std::uint8_t { kNone, kFewRows, kConstant, kDetermined, kFewRowsForGiven, kFewClusters };
 
 /// A test that meets an obstacle leaves the numbers NaN.
 struct TestResult {
@@ -23,7 +22,8 @@ struct TestResult {
   TestMethod method = TestMethod::kAutomatic;
   LinkPattern pattern = LinkPattern::kNone;
   Obstacle obstacle = Obstacle::kNone;
-  std::size_t rows = 0;
+  /// The rows used, or the sum of their counts.
+  double cases = 0;
   /// On the log scale, so that very strong links can still be ranked.
   double log_p = kUnknown;
   double statistic = kUnknown;
@@ -33,6 +33,8 @@ struct TestResult {
   double estimate = kUnknown;
   /// Of atanh(estimate), or for `LinkPattern::kGroups` of the estimate's square.
   double std_error = kUnknown;
+  /// Of the t distribution that turns `std_error` into an interval.
+  double interval_df = std::numeric_limits<double>::infinity();
 };
 
 inline TestResult untested(Obstacle obstacle) {

@@ -13,19 +13,19 @@
 namespace condep {
 namespace {
 
-constexpr std::size_t kFewestRows = 4;
+constexpr int kFewestRows = 4;
 
-Variables varying_given(const CompleteCases& cases) {
-  Variables given = cases.from(2);
+Variables varying_given(const Cases& cases) {
+  Variables given = cases.given();
   const auto is_constant = [](const Variable* variable) { return variable->is_constant(); };
   given.erase(std::remove_if(given.begin(), given.end(), is_constant), given.end());
   return given;
 }
 
-TestMethod resolve(TestMethod method, const CompleteCases& cases) {
+TestMethod resolve(TestMethod method, const Cases& cases) {
   if (method == TestMethod::kLinear || method == TestMethod::kDiscrete) return method;
-  const Variable& x = cases[0];
-  const Variable& y = cases[1];
+  const Variable& x = cases.x();
+  const Variable& y = cases.y();
   const Variables given = varying_given(cases);
   // Two categories have no shape: every dependence is in their table.
   if (given.empty() && x.is_category() && y.is_category()) return TestMethod::kDiscrete;
@@ -38,41 +38,47 @@ TestMethod resolve(TestMethod method, const CompleteCases& cases) {
 
 }  // namespace
 
-TestResult IndependenceTester::test(Variables variables) {
-  const Variable* whole = variables.front();
-  CompleteCases cases(std::move(variables));
-  if (method_ != TestMethod::kLinear && cases.rows() > kManyRows) {
+TestResult IndependenceTester::test(const Cases& cases) {
+  if (method_ != TestMethod::kLinear && cases.x().rows() > kManyRows) {
+    Variables variables = cases.given();
+    variables.insert(variables.end(), {&cases.x(), &cases.y()});
     // The first use of a variable sorts it.
-    for (const Variable* variable : cases.from(0)) {
+    for (const Variable* variable : variables) {
       variable->levels();
       control_.check();
     }
   }
   const TestMethod method = resolve(method_, cases);
   TestResult result = test_by(method, cases);
-  if (&cases[0] != whole) conditional_.forget();
-  if (result.obstacle > Obstacle::kFewRows && (cases[0].is_constant() || cases[1].is_constant())) {
+  if (!cases.has_every_row()) conditional_.forget();
+  if (result.obstacle > Obstacle::kFewRows && (cases.x().is_constant() || cases.y().is_constant())) {
     result.obstacle = Obstacle::kConstant;
   }
   result.method = method;
-  result.rows = cases.rows();
+  result.cases = cases.size();
   return result;
 }
 
-TestResult IndependenceTester::test_by(TestMethod method, const CompleteCases& cases) {
-  const Variable& x = cases[0];
-  const Variable& y = cases[1];
-  if (cases.rows() < kFewestRows) return untested(Obstacle::kFewRows);
+TestResult IndependenceTester::test_by(TestMethod method, const Cases& cases) {
+  const Variable& x = cases.x();
+  const Variable& y = cases.y();
+  const Design& design = cases.design();
+  if (cases.size() < kFewestRows) return untested(Obstacle::kFewRows);
+  if (design.clusters != nullptr && design.clusters->groups() < kFewestRows) {
+    return untested(Obstacle::kFewClusters);
+  }
   // Counting the levels of a number sorts it, which this test does not need.
-  if (method == TestMethod::kLinear) return linear_test(x, y, cases.from(2), control_);
+  if (method == TestMethod::kLinear) return linear_test(cases, control_);
   if (x.is_constant() || y.is_constant()) return untested(Obstacle::kConstant);
   const Variables given = varying_given(cases);
-  if (method == TestMethod::kDiscrete) {
-    return discrete_test(count_cells(x, y, given, control_), control_);
+  const bool of_groups = method == TestMethod::kDiscrete;
+  if (of_groups && !design.is_complex()) {
+    return discrete_test(count_cells(x, y, given, design.counts, control_), control_);
   }
   const Variable& first = y.is_category() ? y : x;
   const Variable& second = y.is_category() ? x : y;
-  return given.empty() ? rank_test(first, second) : conditional_.test(first, second, given);
+  if (given.empty() && !design.is_complex()) return rank_test(first, second);
+  return conditional_.test(first, second, given, design, of_groups);
 }
 
 std::vector<TestResult> test_statements(const Table& table,
@@ -95,7 +101,7 @@ std::vector<TestResult> test_statements(const Table& table,
 std::vector<TestResult> test_statements(const Table& table, std::size_t count,
                                         const std::function<Statement(std::size_t)>& statement,
                                         TestMethod method, Control& control) {
-  const auto variables = variables_of(table);
+  const Sample sample(table);
   std::vector<TestResult> results(count);
   const double nanoseconds_per_row = method == TestMethod::kLinear ? 5 : 100;
   const double work = nanoseconds_per_row * static_cast<double>(table.rows * count);
@@ -105,9 +111,7 @@ std::vector<TestResult> test_statements(const Table& table, std::size_t count,
   std::vector<std::unique_ptr<IndependenceTester>> testers(workers);
   parallel_for(control, count, workers, [&](std::size_t task, int worker) {
     if (!testers[worker]) testers[worker] = std::make_unique<IndependenceTester>(method, control);
-    Variables involved;
-    for (const int column : statement(task)) involved.push_back(variables[column].get());
-    results[task] = testers[worker]->test(std::move(involved));
+    results[task] = testers[worker]->test(Cases(sample, statement(task)));
     progress.advance();
   });
   return results;

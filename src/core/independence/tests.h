@@ -6,8 +6,8 @@
 
 #include "core/data/table.h"
 #include "core/independence/result.h"
+#include "core/independence/sample.h"
 #include "core/independence/smooth/conditional_test.h"
-#include "core/regression/variable.h"
 #include "core/support/control.h"
 
 namespace condep {
@@ -18,20 +18,18 @@ class IndependenceTester {
   IndependenceTester(TestMethod method, Control& control)
       : method_(method), control_(control), conditional_(control) {}
 
-  /// Tests whether the first two variables are independent given the rest, on the rows in which
-  /// all are observed.
-  TestResult test(Variables variables);
+  /// Tests whether x and y are independent given the rest. Counts need the linear test, or the
+  /// discrete one without weights and clusters; the linear test of a category takes no counts with
+  /// those either.
+  TestResult test(const Cases& cases);
 
  private:
-  TestResult test_by(TestMethod method, const CompleteCases& cases);
+  TestResult test_by(TestMethod method, const Cases& cases);
 
   TestMethod method_;
   Control& control_;
   ConditionalTester conditional_;
 };
-
-/// The columns x, y and then those given.
-using Statement = std::vector<int>;
 
 std::vector<TestResult> test_statements(const Table& table,
                                         const std::vector<Statement>& statements, TestMethod method,

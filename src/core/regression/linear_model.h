@@ -27,9 +27,21 @@ struct RetainedNoise {
 
 /// A least-squares model: a mean for each stratum, and any number of further terms. Copies are
 /// cheap, and belong to one thread.
+///
+/// With `weights`, columns go in as they are, and terms and residuals come out multiplied by the
+/// roots of the weights, so that plain inner products are the weighted ones.
 class LinearModel {
  public:
-  LinearModel(const RankedColumn& strata, Control& control);
+  LinearModel(const RankedColumn& strata, Control& control, const double* weights = nullptr);
+  /// One stratum.
+  LinearModel(std::size_t rows, Control& control, const double* weights = nullptr);
+
+  /// The strata and terms of this unweighted model, fitted with weights.
+  LinearModel weighted(const double* weights) const;
+
+  bool is_weighted() const { return roots_ != nullptr; }
+  /// Multiplies by the roots of any weights.
+  void weigh(Series& values) const;
 
   /// Whether the strata alone account for every function of `column`.
   bool is_constant_in_strata(const RankedColumn& column) const;
@@ -47,18 +59,24 @@ class LinearModel {
   void add_to(Basis& basis, Residuals residuals) const;
 
   const RetainedNoise& retained_noise() const;
+  /// The same for each cluster's total of `lever` times the noise (Bell and McCaffrey 2002).
+  RetainedNoise retained_noise(const RankedColumn& clusters, const Series& lever) const;
 
   const Basis& terms() const { return terms_; }
   std::size_t rows() const { return rows_; }
   double residual_df() const;
 
  private:
+  void set_weights(const double* weights);
   void center(Series& values) const;
+  int stratum(std::size_t row) const { return stratum_.empty() ? 0 : stratum_[row]; }
+  double root(std::size_t row) const { return roots_ ? (*roots_)[row] : 1; }
 
   Control* control_;
   std::size_t rows_;
   std::vector<int> stratum_;  // Of each row; empty if there is only one.
-  std::vector<int> stratum_sizes_;
+  Series stratum_sizes_;  // Sums of weights.
+  std::shared_ptr<const Series> roots_;
   Basis terms_;
   // Filled when asked for, and shared by the copies that have not grown.
   std::shared_ptr<RetainedNoise> noise_ = std::make_shared<RetainedNoise>();

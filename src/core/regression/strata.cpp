@@ -26,6 +26,18 @@ std::vector<int> group_sizes(const RankedColumn& column) {
   return sizes;
 }
 
+Series group_products(const RankedColumn& column, const Series& a, const Series& b) {
+  Series sums(column.groups());
+  for (int group = 0; group < column.groups(); ++group) {
+    double sum = 0;
+    for (int i = column.starts[group]; i < column.starts[group + 1]; ++i) {
+      sum += a[column.order[i]] * b[column.order[i]];
+    }
+    sums[group] = sum;
+  }
+  return sums;
+}
+
 Series indicator(const RankedColumn& column, int group) {
   Series values = new_series(column.rows());
   for (int i = column.starts[group]; i < column.starts[group + 1]; ++i) values[column.order[i]] = 1;

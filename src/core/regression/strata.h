@@ -16,6 +16,9 @@ RankedColumn cross(const RankedColumn& outer, const RankedColumn& inner);
 
 std::vector<int> group_sizes(const RankedColumn& column);
 
+/// The sum of a[row] * b[row] in each group.
+Series group_products(const RankedColumn& column, const Series& a, const Series& b);
+
 /// 1 in the rows of `group`, and 0 in the others.
 Series indicator(const RankedColumn& column, int group);
 

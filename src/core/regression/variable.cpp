@@ -47,20 +47,23 @@ std::vector<Value> kept_rows(const Value* values, const std::vector<int>& destin
   return kept;
 }
 
-// Closes the gaps of any levels that no longer occur.
-Codes without_gaps(std::vector<int>& codes) {
-  if (codes.empty()) return {};
-  const auto [lowest, highest] = code_range(codes.data(), codes.size());
-  const int span = highest - lowest + 1;
+// Closes the gaps of any levels that do not occur, in `own`, which may be what `codes` views.
+Codes without_gaps(const int* codes, std::size_t rows, std::pair<int, int> range,
+                   std::vector<int>& own) {
+  const int lowest = range.first;
+  const int span = range.second - lowest + 1;
   std::vector<int> seen(span);
   int levels = 0;
-  for (std::size_t row = 0; row < codes.size() && levels < span; ++row) {
-    levels += 1 - std::exchange(seen[codes[row] - lowest], 1);
+  for (std::size_t row = 0; row < rows && levels < span; ++row) {
+    if (seen[codes[row] - lowest] != 0) continue;
+    seen[codes[row] - lowest] = 1;
+    ++levels;
   }
-  if (levels == span) return {codes.data(), lowest, levels};
+  if (levels == span) return {codes, lowest, levels};
   std::partial_sum(seen.begin(), seen.end(), seen.begin());
-  for (int& code : codes) code = seen[code - lowest];
-  return {codes.data(), 1, levels};
+  own.resize(rows);
+  std::transform(codes, codes + rows, own.begin(), [&](int code) { return seen[code - lowest]; });
+  return {own.data(), 1, levels};
 }
 
 // Gaps decide what is tied. Rounding to a grid would part equal values that lie on one of its
@@ -100,9 +103,10 @@ Variable::Variable(const Table& table, std::size_t column, UntiedFeatures untied
     complete_ = !std::isnan(dot(values_, values_, rows_));
     return;
   }
-  const auto [lowest, highest] = code_range(codes, rows_);
-  complete_ = lowest >= 0;
-  codes_ = {codes, lowest, complete_ ? highest - lowest + 1 : 0};
+  const auto range = code_range(codes, rows_);
+  complete_ = range.first >= 0;
+  codes_ = complete_ ? without_gaps(codes, rows_, range, own_codes_) : Codes{codes, range.first, 0};
+  stored_codes_ = codes;
 }
 
 Variable::Variable(Series values, const Variable& like)
@@ -120,9 +124,9 @@ Variable::Variable(const Variable& whole, const std::vector<int>& destination, s
       whole_(&whole),
       destination_(&destination),
       untied_(std::move(untied)) {
-  if (whole.codes_.of_row != nullptr) {
+  if (whole.codes_.of_row != nullptr && rows > 0) {
     own_codes_ = kept_rows(whole.codes_.of_row, destination, rows);
-    codes_ = without_gaps(own_codes_);
+    codes_ = without_gaps(own_codes_.data(), rows, code_range(own_codes_.data(), rows), own_codes_);
   }
 }
 
@@ -131,7 +135,7 @@ const double* Variable::values() const {
   const auto make = [&] {
     if (whole_ != nullptr) return kept_rows(whole_->values(), *destination_, rows_);
     Series values = new_series(rows_);
-    widen_codes(codes_.of_row, rows_, values.data());
+    widen_codes(stored_codes_, rows_, values.data());
     return values;
   };
   return made_values_.get(make).data();
@@ -230,8 +234,8 @@ CompleteCases::CompleteCases(Variables variables) : variables_(std::move(variabl
   }
 }
 
-Variables CompleteCases::from(std::size_t first) const {
-  return {variables_.begin() + static_cast<std::ptrdiff_t>(first), variables_.end()};
+Variables CompleteCases::between(std::size_t first, std::size_t end) const {
+  return {variables_.data() + first, variables_.data() + end};
 }
 
 }  // namespace condep

@@ -100,7 +100,8 @@ class Variable {
 
  private:
   Series own_values_;
-  const double* values_ = nullptr;  // Null if they are made from `codes_` or `whole_`.
+  const double* values_ = nullptr;  // Null if they are made from `stored_codes_` or `whole_`.
+  const int* stored_codes_ = nullptr;  // These keep any gaps, and so the spacing of the levels.
   std::vector<int> own_codes_;
   Codes codes_;
   std::size_t rows_;
@@ -132,7 +133,9 @@ class CompleteCases {
   CompleteCases& operator=(const CompleteCases&) = delete;
 
   const Variable& operator[](std::size_t index) const { return *variables_[index]; }
-  Variables from(std::size_t first) const;
+  Variables between(std::size_t first, std::size_t end) const;
+  std::size_t size() const { return variables_.size(); }
+  bool has_every_row() const { return subsets_.empty(); }
   std::size_t rows() const { return variables_.front()->rows(); }
 
  private:

@@ -49,7 +49,7 @@ void take_counts(const std::vector<int>& counts, Cells& table) {
 }
 
 // `variables` end in x and y.
-void take_sorted_rows(const Variables& variables, Cells& table, Control& control) {
+void take_sorted_rows(const Variables& variables, const double* counts, Cells& table, Control& control) {
   RankedColumns columns;
   for (const Variable* variable : variables) {
     columns.push_back(&variable->ranked());
@@ -64,21 +64,26 @@ void take_sorted_rows(const Variables& variables, Cells& table, Control& control
     const int row = cells.first_row(cell);
     const auto differs = [&](const RankedColumn* z) { return z->group[row] != z->group[previous]; };
     if (cell == 0 || std::any_of(columns.begin(), given_end, differs)) table.starts.push_back(cell);
-    table.cells.push_back(
-        {given_end[0]->group[row], given_end[1]->group[row], cells.group_size(cell)});
+    Count size = cells.group_size(cell);
+    for (int i = cells.starts[cell]; counts != nullptr && i < cells.starts[cell + 1]; ++i) {
+      const Count further = static_cast<Count>(counts[cells.order[i]]) - 1;
+      size += further;
+      table.rows += further;
+    }
+    table.cells.push_back({given_end[0]->group[row], given_end[1]->group[row], size});
     previous = row;
   }
 }
 
 }  // namespace
 
-std::vector<int> Cells::sizes() const {
-  std::vector<int> result(cells.size());
+Counts Cells::sizes() const {
+  Counts result(cells.size());
   std::transform(cells.begin(), cells.end(), result.begin(), [](Cell cell) { return cell.size; });
   return result;
 }
 
-Cells count_cells(const Variable& x, const Variable& y, const Variables& given, Control& control) {
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given, const double* counts, Control& control) {
   Variables variables(given);
   variables.insert(variables.end(), {&x, &y});
   double combinations = 1;
@@ -87,12 +92,12 @@ Cells count_cells(const Variable& x, const Variable& y, const Variables& given, 
   // Past these, a counter for every combination would cost more than sorting the rows.
   constexpr double kMostCountersPerRow = 8;
   constexpr double kMostCounters = 1 << 24;
-  Cells table{static_cast<int>(x.rows()), x.levels(), y.levels(), {}, {}};
-  if (combinations <=
+  Cells table{static_cast<Count>(x.rows()), x.levels(), y.levels(), {}, {}};
+  if (counts == nullptr && combinations <=
       std::min(kMostCountersPerRow * static_cast<double>(x.rows()), kMostCounters)) {
     take_counts(tally(variables, static_cast<std::size_t>(combinations)), table);
   } else {
-    take_sorted_rows(variables, table, control);
+    take_sorted_rows(variables, counts, table, control);
   }
   table.starts.push_back(static_cast<int>(table.cells.size()));
   return table;

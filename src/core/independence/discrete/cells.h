@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/independence/evidence.h"
 #include "core/regression/variable.h"
 #include "core/support/control.h"
 
@@ -14,13 +15,13 @@ struct Cells {
     /// Levels, from 0.
     int x;
     int y;
-    int size;
+    Count size;
   };
 
   /// A loop over the strata checks for a stop after so many.
   static constexpr int kStrataBetweenChecks = 256;
 
-  int rows = 0;
+  Count rows = 0;
   int x_levels = 0;
   int y_levels = 0;
   std::vector<Cell> cells;
@@ -28,10 +29,10 @@ struct Cells {
   std::vector<int> starts;
 
   int strata() const { return static_cast<int>(starts.size()) - 1; }
-  std::vector<int> sizes() const;
+  Counts sizes() const;
 };
 
-/// The variables are complete.
-Cells count_cells(const Variable& x, const Variable& y, const Variables& given, Control& control);
+/// The variables are complete. `counts` may be null.
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given, const double* counts, Control& control);
 
 }  // namespace condep

@@ -48,10 +48,11 @@ PooledTable::PooledTable(const Cells& table, Control& control)
     p.assign(table.x_levels, 0);
     q.assign(table.y_levels, 0);
     for (auto cell = first; cell != last; ++cell) {
-      n += cell->size;
-      p[cell->x] += cell->size;
-      q[cell->y] += cell->size;
-      observed[cell->x * table.y_levels + cell->y] += cell->size;
+      const auto size = static_cast<double>(cell->size);
+      n += size;
+      p[cell->x] += size;
+      q[cell->y] += size;
+      observed[cell->x * table.y_levels + cell->y] += size;
     }
     for (double& share : p) share /= n;
     for (double& share : q) share /= n;
@@ -85,9 +86,13 @@ QuadraticForm quadratic_form(Series d, Series covariance) {
     return covariance[i * d.size() + j];
   };
   constexpr double kDetermined = 1e-7;
+  // The rounding error of the elimination grows with the counts.
+  constexpr double kRounding = 1e-11;
+  Series least(d.size());
+  for (std::size_t i = 0; i < d.size(); ++i) least[i] = std::max(kDetermined, kRounding * v(i, i));
   QuadraticForm form;
   for (std::size_t i = 0; i < d.size(); ++i) {
-    if (v(i, i) < kDetermined) continue;
+    if (v(i, i) < least[i]) continue;
     form.value += d[i] * d[i] / v(i, i);
     ++form.rank;
     for (std::size_t j = i + 1; j < d.size(); ++j) {
@@ -126,7 +131,7 @@ TestResult common_association_test(const Cells& cells, Control& control) {
   result.log_p = log_chi_square_tail(result.statistic, form.rank);
   set_association(
       result, form.value - form.rank, 2 * form.rank,
-      1.0 * (cells.rows - cells.strata()) * (std::min(cells.x_levels, cells.y_levels) - 1));
+      static_cast<double>(cells.rows - cells.strata()) * (std::min(cells.x_levels, cells.y_levels) - 1));
   return result;
 }
 

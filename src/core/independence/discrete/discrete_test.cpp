@@ -16,15 +16,15 @@
 namespace condep {
 namespace {
 
-double sum_of_count_log_count(const std::vector<int>& counts) {
+double sum_of_count_log_count(const Counts& counts) {
   // Small counts come often, and are tallied to take each logarithm once.
   std::array<int, 16> times_seen{};
   double sum = 0;
-  for (const int count : counts) {
+  for (const Count count : counts) {
     if (static_cast<std::size_t>(count) < times_seen.size()) {
       ++times_seen[count];
     } else {
-      sum += times_log(count);
+      sum += times_log(static_cast<double>(count));
     }
   }
   for (std::size_t count = 2; count < times_seen.size(); ++count) {
@@ -42,23 +42,23 @@ class Margin {
   }
 
   // Sets `totals` to the positive ones, sorted.
-  void take(const Cells::Cell* first, const Cells::Cell* last, std::vector<int>& totals) {
+  void take(const Cells::Cell* first, const Cells::Cell* last, Counts& totals) {
     for (const auto* cell = first; cell != last; ++cell) of_level_[cell->*level_] += cell->size;
     totals.clear();
     for (const auto* cell = first; cell != last; ++cell) {
-      if (const int total = std::exchange(of_level_[cell->*level_], 0)) totals.push_back(total);
+      if (const Count total = std::exchange(of_level_[cell->*level_], 0)) totals.push_back(total);
     }
     std::sort(totals.begin(), totals.end());
     all_.insert(all_.end(), totals.begin(), totals.end());
   }
 
   // The totals of every stratum so far.
-  const std::vector<int>& all() const { return all_; }
+  const Counts& all() const { return all_; }
 
  private:
-  std::vector<int> of_level_;
+  Counts of_level_;
   int Cells::Cell::*level_;
-  std::vector<int> all_;
+  Counts all_;
 };
 
 // A shifted and scaled chi-square with the same three moments. The skewness is kept from falling
@@ -74,11 +74,11 @@ double log_g_tail(double g, NullMoments null) {
 TestResult discrete_test(const Cells& table, Control& control) {
   Margin x_margin(table, table.x_levels, &Cells::Cell::x);
   Margin y_margin(table, table.y_levels, &Cells::Cell::y);
-  std::vector<int> strata(table.strata());
+  Counts strata(table.strata());
 
   GMoments g_moments;
-  std::vector<int> rows;
-  std::vector<int> columns;
+  Counts rows;
+  Counts columns;
   NullMoments null;
   double df = 0;
   double largest_chi_square = 0;
@@ -89,19 +89,19 @@ TestResult discrete_test(const Cells& table, Control& control) {
     const Cells::Cell* last = table.cells.data() + table.starts[stratum + 1];
     x_margin.take(first, last, rows);
     y_margin.take(first, last, columns);
-    const int total = strata[stratum] = std::accumulate(rows.begin(), rows.end(), 0);
+    const Count total = strata[stratum] = std::accumulate(rows.begin(), rows.end(), Count{0});
     if (rows.size() < 2 || columns.size() < 2) continue;
     const NullMoments moments = g_moments(rows, columns);
     null.third += moments.third;
     null.mean += moments.mean;
     null.variance += moments.variance;
     df += static_cast<double>((rows.size() - 1) * (columns.size() - 1));
-    largest_chi_square += total * static_cast<double>(std::min(rows.size(), columns.size()) - 1);
+    largest_chi_square += static_cast<double>(total) * static_cast<double>(std::min(rows.size(), columns.size()) - 1);
     ++informative_strata;
   }
   if (informative_strata == 0) return untested(Obstacle::kDetermined);
 
-  const std::vector<int> cells = table.sizes();
+  const Counts cells = table.sizes();
   const double g =
       2 * (sum_of_count_log_count(cells) + sum_of_count_log_count(strata) -
            sum_of_count_log_count(x_margin.all()) - sum_of_count_log_count(y_margin.all()));

@@ -15,9 +15,10 @@ namespace {
 using Cell = GMoments::Cell;
 using Margin = GMoments::Margin;
 
-void find_distinct(const std::vector<int>& sorted_totals, std::vector<Margin>& margins) {
+void find_distinct(const Counts& sorted_totals, std::vector<Margin>& margins) {
   margins.clear();
-  for (const int total : sorted_totals) {
+  for (const Count count : sorted_totals) {
+    const auto total = static_cast<double>(count);
     if (margins.empty() || margins.back().total != total) margins.push_back({total, 0});
     ++margins.back().copies;
   }
@@ -67,8 +68,8 @@ Cell cell_by_summing(double row, double column, double n, double count_variance)
 // Visits every table with the given margins, filling it cell by cell.
 class TableEnumeration {
  public:
-  TableEnumeration(const std::vector<int>& row_totals, const std::vector<int>& column_totals)
-      : rows_(row_totals), columns_(column_totals) {
+  TableEnumeration(const Counts& row_totals, const Counts& column_totals)
+      : rows_(row_totals.begin(), row_totals.end()), columns_(column_totals.begin(), column_totals.end()) {
     const int n = std::accumulate(rows_.begin(), rows_.end(), 0);
     double margin_part = times_log(n);
     for (const int total : rows_) margin_part -= times_log(total);
@@ -107,18 +108,18 @@ class TableEnumeration {
 
 }  // namespace
 
-NullMoments GMoments::operator()(const std::vector<int>& row_totals,
-                                 const std::vector<int>& column_totals) {
+NullMoments GMoments::operator()(const Counts& row_totals,
+                                 const Counts& column_totals) {
   // There are then at most 7! tables, and usually a few dozen.
   constexpr int kMostToEnumerate = 7;
-  const int total = std::accumulate(row_totals.begin(), row_totals.end(), 0);
+  const Count total = std::accumulate(row_totals.begin(), row_totals.end(), Count{0});
   if (total > kMostToEnumerate) {
     find_distinct(row_totals, rows_);
     find_distinct(column_totals, columns_);
-    return by_cell(total);
+    return by_cell(static_cast<double>(total));
   }
   // The totals as digits. Both margins have one sum, which shows where the second starts.
-  const auto add_digit = [](std::uint64_t key, int digit) {
+  const auto add_digit = [](std::uint64_t key, Count digit) {
     return key * (kMostToEnumerate + 1) + digit;
   };
   std::uint64_t key =
@@ -129,20 +130,19 @@ NullMoments GMoments::operator()(const std::vector<int>& row_totals,
   return entry->second;
 }
 
-Cell GMoments::sparse_cell(int row, int column, int n, double count_variance) {
+Cell GMoments::sparse_cell(double row, double column, double n, double count_variance) {
   // In larger strata the same cell seldom comes twice.
   constexpr int kSmall = 128;
   if (n >= kSmall) return cell_by_summing(row, column, n, count_variance);
   const auto [least, most] = std::minmax(row, column);
-  const auto [entry, is_new] = small_cells_.try_emplace((n * kSmall + most) * kSmall + least);
+  const auto [entry, is_new] = small_cells_.try_emplace(static_cast<int>((n * kSmall + most) * kSmall + least));
   if (is_new) entry->second = cell_by_summing(least, most, n, count_variance);
   return entry->second;
 }
 
-NullMoments GMoments::by_cell(int total) {
+NullMoments GMoments::by_cell(double n) {
   // From here on the series in 1 / e is good to about a part in a thousand.
   constexpr double kWellFilled = 12;
-  const double n = total;
 
   // The mean is a sum over cells. The variance has a part that is linear in the counts, which is
   // exact, and a rest in which each cell stands for its share of the degrees of freedom.
@@ -160,7 +160,7 @@ NullMoments GMoments::by_cell(int total) {
       const double spread = (1 - p) * (1 - q) * n / (n - 1);
       const Cell cell = expected * spread >= kWellFilled
                             ? cell_by_series(expected, spread, (1 - 2 * p) * (1 - 2 * q))
-                            : sparse_cell(row.total, columns_[j].total, total, expected * spread);
+                            : sparse_cell(row.total, columns_[j].total, n, expected * spread);
       const double copies = row.copies * columns_[j].copies;
       moments.mean += copies * cell.mean;
       moments.variance += copies * cell.residual_variance / spread;

@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/independence/evidence.h"
+
 namespace condep {
 
 /// Cumulants, so those of independent tables add up.
@@ -21,7 +23,7 @@ struct NullMoments {
 class GMoments {
  public:
   /// Each margin has two or more positive totals, sorted.
-  NullMoments operator()(const std::vector<int>& row_totals, const std::vector<int>& column_totals);
+  NullMoments operator()(const Counts& row_totals, const Counts& column_totals);
 
   /// What a cell with the hypergeometric count o adds to G: f = 2 (o log(o / e) - o + e).
   struct Cell {
@@ -33,13 +35,13 @@ class GMoments {
 
   /// Rows (or columns) with one total behave alike, and there are at most sqrt(2 n) totals.
   struct Margin {
-    int total;
+    double total;
     double copies;
   };
 
  private:
-  NullMoments by_cell(int n);
-  Cell sparse_cell(int row, int column, int n, double count_variance);
+  NullMoments by_cell(double n);
+  Cell sparse_cell(double row, double column, double n, double count_variance);
 
   std::vector<Margin> rows_;
   std::vector<Margin> columns_;

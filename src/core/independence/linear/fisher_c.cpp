@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/data/role_variance.h"
 #include "core/independence/evidence.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/spectrum.h"
@@ -11,6 +12,7 @@ namespace condep {
 
 std::optional<FisherC> fisher_c(const MixedGraph& graph, const Table& table, Control& control) {
   const Eigen::MatrixXd cor = estimate_moments(table, CorMethod::kPearson, control).cor;
+  const double cases = RoleVariance(table.roles, table.rows).cases();
   FisherC result;
   Cholesky cholesky;
   for (int rank = 1; rank < graph.size(); ++rank) {
@@ -29,7 +31,7 @@ std::optional<FisherC> fisher_c(const MixedGraph& graph, const Table& table, Con
     for (int place = rank - 1; place >= parents.size(); --place) {
       const double explained = cholesky.lower(rank, place) * cholesky.lower(rank, place);
       unexplained += explained;
-      const double df = static_cast<double>(table.rows) - 1 - place;
+      const double df = cases - 1 - place;
       result.statistic -= 2 * log_pillai_tail(explained / unexplained, 1, 1, df);
       result.df += 2;
     }

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "core/independence/evidence.h"
+#include "core/independence/linear/straight_model.h"
+#include "core/independence/product_test.h"
 #include "core/linalg/kernels.h"
 #include "core/regression/basis.h"
 
@@ -101,16 +103,6 @@ std::vector<Series> triangular_factor(const std::vector<Term>& terms, std::size_
   return factor;
 }
 
-// The category with the most levels is taken out as strata, at no cost for each level.
-const Variable* largest_category(const Variables& given) {
-  const Variable* largest = nullptr;
-  for (const Variable* variable : given) {
-    if (!variable->is_category()) continue;
-    if (largest == nullptr || variable->levels() > largest->levels()) largest = variable;
-  }
-  return largest;
-}
-
 // Orthonormal bases of what the given variables leave of x and of y.
 struct ResidualSpaces {
   Basis x;
@@ -150,12 +142,9 @@ ResidualSpaces residual_spaces(const Variable& x, const Variable& y, const Varia
   return spaces;
 }
 
-}  // namespace
-
-TestResult linear_test(const Variable& x, const Variable& y, const Variables& given,
-                       Control& control) {
+TestResult classical_test(const ResidualSpaces& spaces, bool of_groups) {
   TestResult result;
-  const auto [x_basis, y_basis, df] = residual_spaces(x, y, given, control);
+  const auto& [x_basis, y_basis, df] = spaces;
   const auto x_size = static_cast<double>(x_basis.size());
   const auto y_size = static_cast<double>(y_basis.size());
   const double smaller = std::min(x_size, y_size);
@@ -170,7 +159,7 @@ TestResult linear_test(const Variable& x, const Variable& y, const Variables& gi
   result.residual_df = smaller * (df - std::max(x_size, y_size));
   result.statistic = sum / (smaller - sum) * result.residual_df / result.df;
 
-  if (x.is_category() || y.is_category()) {
+  if (of_groups) {
     result.pattern = LinkPattern::kGroups;
     set_association(result, df * sum - result.df, 2 * result.df, df * smaller);
   } else {
@@ -179,6 +168,48 @@ TestResult linear_test(const Variable& x, const Variable& y, const Variables& gi
     result.statistic = std::copysign(std::sqrt(result.statistic), result.estimate);
   }
   return result;
+}
+
+// With a category, the Wald test of many contrasts would reject far too often, so it is the score
+// test. That needs a row for each case.
+TestResult design_test(const Cases& cases, const StraightModel& straight, Control& control) {
+  const bool of_two_categories = cases.x().is_category() && cases.y().is_category();
+  const std::size_t most = of_two_categories ? ProductTest::kMostContrasts : Features::kMaxBins - 1;
+  const Basis x = straight.residuals(cases.x(), most);
+  const Basis y = straight.residuals(cases.y(), most);
+  const LinearModel& model = straight.model();
+  if (model.residual_df() + cases.size() - static_cast<double>(model.rows()) < 2) {
+    return untested(Obstacle::kFewRowsForGiven);
+  }
+  if (x.size() == 0 || y.size() == 0) return untested(Obstacle::kDetermined);
+
+  TestResult result;
+  if (cases.x().is_category() || cases.y().is_category()) {
+    const bool both_tied = cases.x().is_discrete() && cases.y().is_discrete();
+    const ProductTest test({model, x[0]}, {model, y[0]}, both_tied, cases.design(), control);
+    return test.of_groups(x.vectors(), y.vectors());
+  }
+  result.pattern = LinkPattern::kMonotone;
+  result.df = 1;
+  result.statistic = set_design_correlation(result, x[0], y[0], cases.design());
+  const double explained = 1 / (1 + result.residual_df / (result.statistic * result.statistic));
+  result.log_p = log_pillai_tail(explained, 1, 1, result.residual_df + 1);
+  return result;
+}
+
+}  // namespace
+
+TestResult linear_test(const Cases& cases, Control& control) {
+  const Variable& x = cases.x();
+  const Variable& y = cases.y();
+  const bool of_groups = x.is_category() || y.is_category();
+  if (cases.design().counts == nullptr && !cases.design().is_complex()) {
+    return classical_test(residual_spaces(x, y, cases.given(), control), of_groups);
+  }
+  const StraightModel straight(cases, false, control);
+  if (cases.design().is_complex()) return design_test(cases, straight, control);
+  const double df = straight.model().residual_df() + cases.size() - static_cast<double>(x.rows());
+  return classical_test({straight.residuals(x), straight.residuals(y), df}, of_groups);
 }
 
 }  // namespace condep

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "core/independence/linear/straight_model.h"
 #include "core/independence/scan/distance_correlation.h"
 #include "core/independence/scan/xi.h"
 #include "core/independence/tests.h"
@@ -18,15 +19,13 @@ namespace {
 class Measurer {
  public:
   explicit Measurer(Control& control)
-      : tester_(TestMethod::kAutomatic, control), information_({}, control), mic_({}, control) {}
+      : control_(control), tester_(TestMethod::kAutomatic, control), information_({}, control), mic_({}, control) {}
+
+  // Of the last test.
+  LinkPattern pattern() const { return pattern_; }
 
   double operator()(Measure measure, const Variable& x, const Variable& y) {
-    constexpr std::size_t kFewestRows = 3;
-    const bool has_category =
-        x.kind() == ColumnKind::kCategory || y.kind() == ColumnKind::kCategory;
-    const bool needs_order = measure != Measure::kInformation && measure != Measure::kLogP;
-    if (x.rows() < kFewestRows || (has_category && needs_order)) return TestResult::kUnknown;
-
+    if (!applies(measure, x, y, static_cast<double>(x.rows()))) return TestResult::kUnknown;
     switch (measure) {
       case Measure::kPearson:
         return correlation(x.standard_values(), y.standard_values());
@@ -43,12 +42,57 @@ class Measurer {
         return std::max(xi_correlation(x.ranked(), y.ranked()),
                         xi_correlation(y.ranked(), x.ranked()));
       case Measure::kLogP:
-        return tester_.test({&x, &y}).log_p;
+        return test(Cases({&x, &y}));
+      case Measure::kCases:
+        break;
     }
     return TestResult::kUnknown;
   }
 
+  // `cases` are the rows of `pair` with their roles and what is given.
+  double operator()(Measure measure, const Cases& cases, const Variables& pair, bool has_given) {
+    const Variable& x = cases.x();
+    const Variable& y = cases.y();
+    if (measure == Measure::kCases) return cases.size();
+    if (measure == Measure::kLogP) return test(cases);
+    const Design& design = cases.design();
+    const bool is_adjusted = design.counts != nullptr || design.weights != nullptr || !cases.given().empty();
+    const bool is_correlation = measure == Measure::kPearson || measure == Measure::kSpearman;
+    if (!is_adjusted) return (*this)(measure, x, y);
+    if (!is_correlation && !has_given && design.counts == nullptr) {
+      const CompleteCases as_they_stand(pair);
+      return (*this)(measure, as_they_stand[0], as_they_stand[1]);
+    }
+    if (!applies(measure, x, y, cases.size())) return TestResult::kUnknown;
+    if (is_correlation || measure == Measure::kDistance) {
+      const double r = StraightModel(cases, measure == Measure::kSpearman, control_).correlation(x, y);
+      // Between two-valued columns, the distance correlation is the size of Pearson's.
+      return is_correlation ? r : std::abs(r);
+    }
+    RankedColumns columns{&x.ranked()};
+    for (const Variable* variable : cases.given()) columns.push_back(&variable->ranked());
+    columns.push_back(&y.ranked());
+    if (design.counts == nullptr) return information_.estimate(columns);
+    // Two-valued columns have one grid.
+    const bool is_mic = measure == Measure::kMic;
+    const InformationMethod method = is_mic ? InformationMethod::kDiscrete : InformationMethod::kAuto;
+    return information_of_counts(columns, design.counts, method).value_or(TestResult::kUnknown) / (is_mic ? std::log(2.0) : 1);
+  }
+
  private:
+  static bool applies(Measure measure, const Variable& x, const Variable& y, double cases) {
+    constexpr double kFewestRows = 3;
+    const bool has_category =
+        x.kind() == ColumnKind::kCategory || y.kind() == ColumnKind::kCategory;
+    return measure == Measure::kLogP || (cases >= kFewestRows && (!has_category || measure == Measure::kInformation));
+  }
+
+  double test(const Cases& cases) {
+    const TestResult result = tester_.test(cases);
+    pattern_ = result.pattern;
+    return result.log_p;
+  }
+
   static double correlation(const Series& x, const Series& y) {
     const double product = inner(x, y);
     // A constant is standardized to zeros.
@@ -56,6 +100,8 @@ class Measurer {
     return as_correlation(product);
   }
 
+  Control& control_;
+  LinkPattern pattern_ = LinkPattern::kNone;
   IndependenceTester tester_;
   InformationWorkspace information_;
   MicWorkspace mic_;
@@ -85,15 +131,18 @@ PairCursor::PairCursor(std::size_t index, std::size_t columns, int target)
   to_ = from_ + 1 + index - from_ * (2 * columns - 1 - from_) / 2;
 }
 
-void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+void scan_pairs(const Table& table, int given, PairRange range, const std::vector<Measure>& measures,
                 const ScanOutput& output, Control& control) {
   constexpr double kNanosecondsPerTask = 2e5;
   const std::size_t pairs = range.end - range.first;
-  const double pair_cost = nanoseconds_per_pair(measures, table.rows);
+  const Roles& roles = table.roles;
+  const bool is_plain = given == 0 && !roles.counts && !roles.weights && !roles.cluster && !roles.steps;
+  const double pair_cost = nanoseconds_per_pair(measures, table.rows) * (is_plain ? 1 : 10);
   const auto block = static_cast<std::size_t>(std::ceil(kNanosecondsPerTask / pair_cost));
   const std::size_t tasks = (pairs + block - 1) / block;
 
-  const auto variables = variables_of(table);
+  const Sample sample(table);
+  const std::size_t scanned = sample.size() - given;
   Progress progress(control, "Scanning pairs", static_cast<double>(pairs));
   const int workers = control.workers(tasks, pair_cost * static_cast<double>(pairs));
   std::vector<std::unique_ptr<Measurer>> measurers(workers);
@@ -101,21 +150,28 @@ void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>&
     if (!measurers[worker]) measurers[worker] = std::make_unique<Measurer>(control);
     const std::size_t first = task * block;
     const std::size_t end = std::min(first + block, pairs);
-    PairCursor pair(range.first + first, variables.size(), range.target);
-    const auto measure = [&](std::size_t index, const Variable& x, const Variable& y) {
-      output.rows[index] = static_cast<int>(x.rows());
+    PairCursor pair(range.first + first, scanned, range.target);
+    Measurer& measurer = *measurers[worker];
+    const auto measure = [&](std::size_t index, std::size_t rows, const auto&... of) {
+      output.rows[index] = static_cast<int>(rows);
       for (std::size_t m = 0; m < measures.size(); ++m) {
-        output.values[m][index] = (*measurers[worker])(measures[m], x, y);
+        output.values[m][index] = measurer(measures[m], of...);
       }
+      if (output.patterns != nullptr) output.patterns[index] = static_cast<int>(measurer.pattern());
     };
     for (std::size_t index = first; index < end; ++index, pair.advance()) {
-      const Variable& x = *variables[pair.from()];
-      const Variable& y = *variables[pair.to()];
-      if (x.is_complete() && y.is_complete()) {
-        measure(index, x, y);
+      const Variable& x = sample[pair.from()];
+      const Variable& y = sample[pair.to()];
+      if (!is_plain) {
+        Statement statement{static_cast<int>(pair.from()), static_cast<int>(pair.to())};
+        for (int j = 0; j < given; ++j) statement.push_back(static_cast<int>(scanned) + j);
+        const Cases cases(sample, statement);
+        measure(index, cases.x().rows(), cases, Variables{&x, &y}, given > 0);
+      } else if (x.is_complete() && y.is_complete()) {
+        measure(index, x.rows(), x, y);
       } else {
         const CompleteCases cases({&x, &y});
-        measure(index, cases[0], cases[1]);
+        measure(index, cases.rows(), cases[0], cases[1]);
       }
     }
     progress.advance(static_cast<std::int64_t>(end - first));

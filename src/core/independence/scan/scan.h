@@ -17,7 +17,9 @@ enum class Measure : std::uint8_t {
   kMic,
   kDistance,
   kXi,
-  kLogP
+  kLogP,
+  /// What `rows` of ScanOutput cannot hold: the sum of the counts.
+  kCases
 };
 
 /// Pairs [first, end) of a table's columns. All pairs are counted (0, 1), (0, 2), ..., (1, 2), ...;
@@ -53,12 +55,18 @@ class PairCursor {
 /// Memory that the caller owns, with an element for each pair of the range.
 struct ScanOutput {
   int* rows;
+  /// The LinkPattern of the test, if there is one.
+  int* patterns;
   /// For each measure; NaN where it does not apply.
   std::vector<double*> values;
 };
 
 /// Measures each pair on the rows that both columns have. Xi is the larger of its two directions.
-void scan_pairs(const Table& table, PairRange range, const std::vector<Measure>& measures,
+///
+/// The last `given` columns are in no pair. The correlations and the test allow for them and for
+/// every role, and so does the information if any is given. The other measures take neither given
+/// columns nor weights. Counts need columns that are categories or two-valued, and no xi.
+void scan_pairs(const Table& table, int given, PairRange range, const std::vector<Measure>& measures,
                 const ScanOutput& output, Control& control);
 
 }  // namespace condep

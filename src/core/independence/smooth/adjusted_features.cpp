@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/regression/strata.h"
+
 namespace condep {
 namespace {
 
@@ -69,33 +71,65 @@ ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderMo
              : linked_fit(start, values, std::move(of_values));
 }
 
+// How many times the variance of a sum of these residuals is that for independent rows.
+double design_effect(const Series& residuals, const RankedColumn& clusters) {
+  const Series totals = group_products(clusters, residuals, Series(residuals.size(), 1));
+  return std::max(1.0, inner(totals, totals) / std::max(inner(residuals, residuals), kCollinearShare));
+}
+
 }  // namespace
 
-AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel& start)
-    : confounders_(start), own_(variable.features()), of_residuals_(is_continuous(variable)) {
-  if (!variable.is_category()) {
-    ConfounderFit fit =
-        of_residuals_ ? fit_on_additive_scale(variable, start) : linked_fit(start, own_.score());
-    confounders_ = std::move(fit.confounders);
-    if (of_residuals_) take_residuals(std::move(fit.residuals), variable);
-  }
-
-  const LinearModel& model = confounders_.model();
-  const Features& features = of_residuals_ ? of_residual_ranks_ : own_;
-  const std::size_t main_count =
-      std::min(features.size(), variable.is_category() ? kMainContrasts : kMainFeatures);
+AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel* start,
+                                   const Design& design, Control& control)
+    : model_(variable.rows(), control),
+      own_(variable.features()),
+      is_tied_(!is_continuous(variable)),
+      of_residuals_(start != nullptr ? !is_tied_ : !variable.is_category()),
+      has_residual_ranks_(start != nullptr && of_residuals_) {
   std::vector<Residuals> of_main;
-  for (std::size_t index = 0; index < main_count; ++index) {
-    confounders_.grow(of_main.emplace_back(model.residuals(features.column(index))));
+  if (start != nullptr) {
+    ConfounderModel confounders = *start;
+    // Else a trait of whole clusters would be fitted until nothing is left of it.
+    if (design.clusters != nullptr) {
+      confounders.set_design_effect(
+          design_effect(start->model().residuals(own_.column(0)).values, *design.clusters));
+    }
+    of_main = adjust(variable, std::move(confounders));
   }
-  for (Residuals& residuals : of_main) model.add_to(kept_, std::move(residuals));
-  for (std::size_t index = main_count; !of_residuals_ && index < features.size(); ++index) {
-    model.add_to(kept_, model.residuals(features.column(index)));
+  if (design.weights != nullptr) {
+    model_ = model_.weighted(design.weights);
+    of_main.clear();
+  }
+  for (Residuals& residuals : of_main) model_.add_to(kept_, std::move(residuals));
+  const std::size_t end = of_residuals_ ? main_count() : features().size();
+  for (std::size_t index = of_main.size(); index < end; ++index) {
+    model_.add_to(kept_, model_.residuals(features().column(index)));
   }
 }
 
-void AdjustedFeatures::take_residuals(Residuals residuals, const Variable& variable) {
-  const LinearModel& model = confounders_.model();
+std::size_t AdjustedFeatures::main_count() const {
+  return std::min(features().size(),
+                  own_.is_category() ? ProductTest::kMostContrasts : kMainFeatures);
+}
+
+std::vector<Residuals> AdjustedFeatures::adjust(const Variable& variable,
+                                                ConfounderModel confounders) {
+  if (!variable.is_category()) {
+    ConfounderFit fit = of_residuals_ ? fit_on_additive_scale(variable, confounders)
+                                      : linked_fit(confounders, own_.score());
+    confounders = std::move(fit.confounders);
+    if (of_residuals_) take_residuals(confounders.model(), std::move(fit.residuals), variable);
+  }
+  std::vector<Residuals> of_main;
+  for (std::size_t index = 0; index < main_count(); ++index) {
+    confounders.grow(of_main.emplace_back(confounders.model().residuals(features().column(index))));
+  }
+  model_ = confounders.model();
+  return of_main;
+}
+
+void AdjustedFeatures::take_residuals(const LinearModel& model, Residuals residuals,
+                                      const Variable& variable) {
   Basis unit;
   model.add_to(unit, std::move(residuals));
   if (unit.size() == 0) return;
@@ -105,36 +139,36 @@ void AdjustedFeatures::take_residuals(Residuals residuals, const Variable& varia
 }
 
 std::size_t AdjustedFeatures::size() const {
-  return of_residuals_ && kept_.size() == kMainFeatures ? of_residual_ranks_.size() : kept_.size();
+  return of_residuals_ && kept_.size() == kMainFeatures ? features().size() : kept_.size();
 }
 
 SeriesList AdjustedFeatures::partner(std::size_t index) const {
   if (index < kept_.size()) return kept_.vectors().slice(index, index + 1);
-  const LinearModel& model = confounders_.model();
   Basis unit;
-  model.add_to(unit, model.residuals(of_residual_ranks_.column(index)));
+  model_.add_to(unit, model_.residuals(features().column(index)));
   return unit.vectors();
 }
 
 // A cause moves the mean of its effect by a curve in its own values, not in its residuals.
 const Features& AdjustedFeatures::source(const Component& part) const {
-  return part.partner == 0 ? own_ : of_residual_ranks_;
+  return part.partner == 0 ? own_ : features();
 }
 
 SeriesList AdjustedFeatures::range(const Component& part) const {
   if (!of_residuals_ || part.first == 0) return kept_.vectors().slice(part.first, part.end);
   // The trend is another component's, so it is taken out.
-  const LinearModel& model = confounders_.model();
   Basis basis(kept_, 0);
   for (std::size_t index = part.first; index < std::min(part.end, source(part).size()); ++index) {
-    model.add_to(basis, model.residuals(source(part).column(index)));
+    model_.add_to(basis, model_.residuals(source(part).column(index)));
   }
   return basis.vectors().slice(1, basis.size());
 }
 
 Series AdjustedFeatures::rough_correlations(const Component& part, const Series& partner) const {
-  Series correlations = source(part).products(partner);
-  scale(correlations, std::sqrt(static_cast<double>(partner.size()) / df()));
+  Series weighted;
+  if (model_.is_weighted()) model_.weigh(weighted = partner);
+  Series correlations = source(part).products(model_.is_weighted() ? weighted : partner);
+  scale(correlations, std::sqrt(static_cast<double>(partner.size()) / model_.residual_df()));
   correlations.resize(size());
   return correlations;
 }

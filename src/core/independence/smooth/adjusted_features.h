@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
+#include "core/independence/product_test.h"
 #include "core/independence/smooth/components.h"
 #include "core/regression/basis.h"
 #include "core/regression/confounder_model.h"
@@ -16,17 +18,16 @@ namespace condep {
 /// confounders than its own. That would not be so for a category or a number with many ties.
 class AdjustedFeatures {
  public:
-  /// So many contrasts of a category are adjusted with full care.
-  static constexpr std::size_t kMainContrasts = 11;
-
-  /// Views `variable`, which is not constant.
-  AdjustedFeatures(const Variable& variable, const ConfounderModel& start);
+  /// Views `variable`, which is not constant. `start` is null without confounders. The terms are
+  /// chosen without any weights, and then fitted with them.
+  AdjustedFeatures(const Variable& variable, const ConfounderModel* start, const Design& design,
+                   Control& control);
 
   bool is_of_residuals() const { return of_residuals_; }
+  bool is_tied() const { return is_tied_; }
   /// 0 if the confounders explain the variable.
   std::size_t size() const;
-  double df() const { return confounders_.model().residual_df(); }
-  const RetainedNoise& retained_noise() const { return confounders_.model().retained_noise(); }
+  ProductTest::Side side() const { return {model_, kept_[0]}; }
 
   /// Adjusted feature 0 or 1.
   const Series& main(std::size_t index) const { return kept_[index]; }
@@ -43,12 +44,18 @@ class AdjustedFeatures {
   Series rough_correlations(const Component& part, const Series& partner) const;
 
  private:
-  void take_residuals(Residuals residuals, const Variable& variable);
+  /// Grows the model for `variable`, and returns what it leaves of the main features.
+  std::vector<Residuals> adjust(const Variable& variable, ConfounderModel confounders);
+  void take_residuals(const LinearModel& model, Residuals residuals, const Variable& variable);
+  std::size_t main_count() const;
+  const Features& features() const { return has_residual_ranks_ ? of_residual_ranks_ : own_; }
   const Features& source(const Component& part) const;
 
-  ConfounderModel confounders_;
+  LinearModel model_;
   const Features& own_;
-  bool of_residuals_;
+  bool is_tied_;
+  bool of_residuals_;  // Without confounders, any number is its own residual.
+  bool has_residual_ranks_;
   Features of_residual_ranks_;
   Basis kept_;  // The first adjusted features of residuals, or all of any other variable.
 };

@@ -10,87 +10,9 @@
 namespace condep {
 namespace {
 
-// Hotelling's test that products of residuals have mean 0, as a regression of a constant on them.
-class ProductTest {
- public:
-  struct Outcome {
-    double log_p;
-    double statistic;
-    /// The sum of the squared correlations, and the number of them.
-    double sum;
-    double size;
-  };
-
-  // A squared product loses both of its row's leverages, but the variance of the sum only the
-  // larger. The weights make up for the other.
-  ProductTest(const AdjustedFeatures& x, const AdjustedFeatures& y, Control& control)
-      : control_(control),
-        df_(std::min(x.df(), y.df())),
-        both_tied_(!x.is_of_residuals() && !y.is_of_residuals()) {
-    const RetainedNoise& a = x.retained_noise();
-    const RetainedNoise& b = y.retained_noise();
-    const auto of_larger =
-        [](auto& out, const auto& a_share, const auto& b_share, const auto& of_a, const auto& of_b)
-            CONDEP_KERNEL { choose(out, b_share, a_share, of_a, of_b); };
-    weights_ = map_rows(of_larger, a.share, b.share, a.weight, b.weight);
-    const auto weighted =
-        [](auto& out, const auto& a_share, const auto& b_share, const auto& weight)
-            CONDEP_KERNEL { choose(out, b_share, a_share, a_share * weight, b_share * weight); };
-    constant_ = map_rows(weighted, a.share, b.share, weights_);
-    constant_length_ = inner(constant_, constant_);
-  }
-
-  Outcome operator()(const SeriesList& xs, const SeriesList& ys) const {
-    const auto product = [](auto& out, const auto& x, const auto& y, const auto& weight)
-                             CONDEP_KERNEL { out = x * (y * weight); };
-    // Contrasts that never meet have a product of rounding error, which only this shows to be
-    // small.
-    const double usual_length = 1 / static_cast<double>(weights_.size());
-    Basis products(&control_);
-    double sum = 0;
-    for (std::size_t j = 0; j < ys.size(); ++j) {
-      const Series correlations = xs.products(ys[j]);
-      sum += inner(correlations, correlations);
-      for (std::size_t i = 0; i < xs.size(); ++i) {
-        Series term = map_rows(product, xs[i], ys[j], weights_);
-        const double length = std::max(inner(term, term), usual_length);
-        products.add(std::move(term), length);
-      }
-    }
-    double explained = products.explained(constant_) / constant_length_;
-    // Rare events that happen not to meet leave products with too little spread.
-    if (both_tied_) explained = std::min(explained, sum);
-    const auto size = static_cast<double>(std::max<std::size_t>(products.size(), 1));
-    return {log_pillai_tail(explained, size, 1, constant_length_), df_ * explained, sum, size};
-  }
-
-  double df() const { return df_; }
-
- private:
-  Control& control_;
-  double df_;
-  bool both_tied_;
-  Series constant_;
-  double constant_length_;  // Squared.
-  Series weights_;
-};
-
-// Two categories have a product for each pair of contrasts, so these must be few.
-TestResult test_categories(const AdjustedFeatures& x, const AdjustedFeatures& y, Control& control) {
-  const std::size_t x_size = std::min(x.size(), AdjustedFeatures::kMainContrasts);
-  const std::size_t y_size = std::min(y.size(), AdjustedFeatures::kMainContrasts);
-  const ProductTest test(x, y, control);
-  const auto first = [](std::size_t count) {
-    return Component{false, 0, count, 0, 1, LinkPattern::kGroups};
-  };
-  const ProductTest::Outcome outcome = test(x.range(first(x_size)), y.range(first(y_size)));
-  TestResult result;
-  result.pattern = LinkPattern::kGroups;
-  result.log_p = outcome.log_p;
-  result.statistic = outcome.statistic;
-  set_association(result, test.df() * outcome.sum - outcome.size, 2 * outcome.size,
-                  test.df() * static_cast<double>(std::min(x_size, y_size)));
-  return result;
+SeriesList contrasts(const AdjustedFeatures& side) {
+  const std::size_t count = std::min(side.size(), ProductTest::kMostContrasts);
+  return side.range({false, 0, count, 0, 1, LinkPattern::kGroups});
 }
 
 // Most components cannot win, and plain correlations show that at a fraction of the cost.
@@ -103,20 +25,19 @@ bool could_beat(double log_p, const Component& part, const Series& correlations,
   return log_pillai_tail(kSlack * sum, static_cast<double>(part.end - part.first), 1, df) <= log_p;
 }
 
-void set_estimate(TestResult& result, const Component& main, const ProductTest::Outcome& outcome,
-                  double correlation, double df) {
-  if (main.pattern == LinkPattern::kGroups) {
-    set_association(result, df * outcome.sum - outcome.size, 2 * outcome.size, df);
+void set_estimate(TestResult& result, const ProductTest::Outcome& outcome, const Series& x,
+                  const Series& y, const Design& design, double df) {
+  if (design.is_complex()) {
+    set_design_correlation(result, x, y, design);
     return;
   }
   // Normal data give a statistic of df r^2 / (1 + 2 r^2); a smaller one shows extra spread.
   const double normal = df * outcome.sum / (1 + 2 * outcome.sum);
-  set_correlation(result, correlation, df, outcome.statistic > 0 ? normal / outcome.statistic : 1);
+  set_correlation(result, inner(x, y), df, outcome.statistic > 0 ? normal / outcome.statistic : 1);
 }
 
 TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y, bool x_is_category,
-                           Control& control) {
-  const ProductTest test(x, y, control);
+                           const ProductTest& test, const Design& design, Control& control) {
   const Components parts(x_is_category, x.size(), y.size());
   std::array<std::array<Series, Features::kLeading>, 2> rough;  // By side, then by partner.
   TestResult result;
@@ -144,7 +65,8 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
     }
 
     const ProductTest::Outcome outcome = test(ranged.range(part), other.partner(part.partner));
-    if (is_main) set_estimate(result, part, outcome, inner(x.main(0), y.main(0)), test.df());
+    if (is_main && x_is_category) test.set_association(result, outcome, 1);
+    if (is_main && !x_is_category) set_estimate(result, outcome, x.main(0), y.main(0), design, test.df());
     if (evidence.offer(outcome.log_p, part.share)) {
       result.pattern = part.pattern;
       result.statistic = outcome.statistic;
@@ -156,22 +78,24 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
 
 }  // namespace
 
-TestResult ConditionalTester::test(const Variable& x, const Variable& y, const Variables& given) {
+TestResult ConditionalTester::test(const Variable& x, const Variable& y, const Variables& given, const Design& design, bool of_groups) {
   // Keeps the memory of a thread near 100 MB.
   constexpr std::size_t kMostRowsKept = 1'000'000;
   if (adjusted_.size() * x.rows() > kMostRowsKept) adjusted_.clear();
   if (given != given_) {
     forget();
-    start_.emplace(given, control_);
+    if (!given.empty()) start_.emplace(given, control_);
     given_ = given;
   }
-  if (start_->model().residual_df() < 2) return untested(Obstacle::kFewRowsForGiven);
+  if (start_ && start_->model().residual_df() < 2) return untested(Obstacle::kFewRowsForGiven);
 
-  const AdjustedFeatures& x_side = adjusted(x);
-  const AdjustedFeatures& y_side = adjusted(y);
+  const AdjustedFeatures& x_side = adjusted(x, design);
+  const AdjustedFeatures& y_side = adjusted(y, design);
   if (x_side.size() == 0 || y_side.size() == 0) return untested(Obstacle::kDetermined);
-  return y.is_category() ? test_categories(x_side, y_side, control_)
-                         : test_components(x_side, y_side, x.is_category(), control_);
+  const bool both_tied = x_side.is_tied() && y_side.is_tied();
+  const ProductTest test(x_side.side(), y_side.side(), both_tied, design, control_);
+  if (of_groups || y.is_category()) return test.of_groups(contrasts(x_side), contrasts(y_side));
+  return test_components(x_side, y_side, x.is_category(), test, design, control_);
 }
 
 void ConditionalTester::forget() {
@@ -180,8 +104,9 @@ void ConditionalTester::forget() {
   given_.clear();
 }
 
-const AdjustedFeatures& ConditionalTester::adjusted(const Variable& variable) {
-  return adjusted_.try_emplace(&variable, variable, *start_).first->second;
+const AdjustedFeatures& ConditionalTester::adjusted(const Variable& variable, const Design& design) {
+  const ConfounderModel* start = start_ ? &*start_ : nullptr;
+  return adjusted_.try_emplace(&variable, variable, start, design, control_).first->second;
 }
 
 }  // namespace condep

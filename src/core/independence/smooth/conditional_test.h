@@ -11,7 +11,7 @@
 
 namespace condep {
 
-/// The nonlinear test given confounders. It has the components of `rank_test()`, on
+/// The nonlinear test given confounders, or with weights or clusters. It has the components of `rank_test()`, on
 /// `AdjustedFeatures`. Each is judged by the spread of its own products, as in Shah and Peters'
 /// (2020) generalised covariance measure, since the noise of both variables may change with the
 /// confounders.
@@ -21,14 +21,16 @@ class ConditionalTester {
  public:
   explicit ConditionalTester(Control& control) : control_(control) {}
 
-  /// No variable is constant, and if only one of the two is a category, it is `x`.
-  TestResult test(const Variable& x, const Variable& y, const Variables& given);
+  /// No variable is constant, and if only one of the two is a category, it is `x`. `given` may be
+  /// empty. The design has no counts. `of_groups` takes both variables for categories.
+  TestResult test(const Variable& x, const Variable& y, const Variables& given, const Design& design,
+                  bool of_groups);
 
   /// To be called before any variable of the last test is destroyed, if more tests follow.
   void forget();
 
  private:
-  const AdjustedFeatures& adjusted(const Variable& variable);
+  const AdjustedFeatures& adjusted(const Variable& variable, const Design& design);
 
   Control& control_;
   Variables given_;

@@ -6,7 +6,6 @@
 
 #include "core/independence/evidence.h"
 #include "core/independence/smooth/components.h"
-#include "core/regression/strata.h"
 
 namespace condep {
 namespace {
@@ -42,14 +41,22 @@ double log_tail(const Component& part, const Correlations& correlations, double 
 
 // No p-value is below the probability of the observed table.
 double at_least_of_table(double log_p, const RankedColumn& x, const RankedColumn& y) {
-  const std::vector<int> all{x.rows()};
-  const std::vector<int> x_margin = group_sizes(x);
-  const std::vector<int> y_margin = group_sizes(y);
+  // Groups of one row add nothing.
+  const auto tie_sizes = [](const RankedColumn& column) {
+    Counts sizes;
+    for (int group = 0; column.has_ties() && group < column.groups(); ++group) {
+      if (column.group_size(group) > 1) sizes.push_back(column.group_size(group));
+    }
+    return sizes;
+  };
+  const Counts all{x.rows()};
+  const Counts x_margin = tie_sizes(x);
+  const Counts y_margin = tie_sizes(y);
   // Cells of one row each would give the most, and mostly that is too little to matter.
   if (log_table_probability(all, x_margin, y_margin, {}) <= log_p) return log_p;
   RankedColumn cells;
   return std::max(
-      log_p, log_table_probability(all, x_margin, y_margin, group_sizes(combine(x, y, cells))));
+      log_p, log_table_probability(all, x_margin, y_margin, tie_sizes(combine(x, y, cells))));
 }
 
 }  // namespace

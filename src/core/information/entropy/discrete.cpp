@@ -117,7 +117,7 @@ double ContingencySum::information() const {
   return (sum_ - chance) / points_;
 }
 
-double DiscreteInformation::estimate(const RankedColumns& columns, bool less_chance) {
+double DiscreteInformation::estimate(const RankedColumns& columns, bool less_chance, const double* counts) {
   const RankedColumn& x = *columns.front();
   const RankedColumn& y = *columns.back();
   const bool stratified = columns.size() > 2;
@@ -126,24 +126,46 @@ double DiscreteInformation::estimate(const RankedColumns& columns, bool less_cha
       stratified ? strata_.of(columns.begin() + 1, columns.end() - 1) : one_stratum_;
   const RankedColumn& table_rows = stratified ? combine(strata, x, rows_) : x;
   const RankedColumn& table_columns = stratified ? combine(strata, y, columns_) : y;
+  sum_.reset(less_chance);
+  if (counts != nullptr) return estimate_counted(strata, table_rows, table_columns, counts);
   const std::size_t levels = y.groups();
   cells_.assign(3 * levels + 1, 0);
   int* tally = cells_.data();
-  int* counts = tally + levels;
+  int* sizes = tally + levels;
   const int* order = table_rows.order.data();
 
   // Rows and columns are sorted by stratum first.
-  sum_.reset(less_chance);
   for (int stratum = 0, row = 0, column = 0; stratum < strata.groups(); ++stratum) {
     const int end = strata.starts[stratum + 1];
     for (; table_rows.starts[row] < end; ++row) {
       sum_.add_row(table_rows.group_size(row));
       const int cells =
           count_groups(order + table_rows.starts[row], order + table_rows.starts[row + 1], y, tally,
-                       counts + levels, counts);
-      for (int cell = 0; cell < cells; ++cell) sum_.add_cell(counts[cell]);
+                       sizes + levels, sizes);
+      for (int cell = 0; cell < cells; ++cell) sum_.add_cell(sizes[cell]);
     }
     while (table_columns.starts[column] < end) sum_.add_column(table_columns.group_size(column++));
+    sum_.close_table();
+  }
+  return sum_.information();
+}
+
+double DiscreteInformation::estimate_counted(const RankedColumn& strata, const RankedColumn& table_rows, const RankedColumn& table_columns, const double* counts) {
+  RankedColumn room;
+  const RankedColumn& cells = combine(table_rows, table_columns, room);
+  // Passes on the count of each group from `next` to the end of the stratum.
+  const auto add_groups = [&](const RankedColumn& column, int& next, int end, void (ContingencySum::*add)(double)) {
+    for (; column.starts[next] < end; ++next) {
+      double total = 0;
+      for (int i = column.starts[next]; i < column.starts[next + 1]; ++i) total += counts[column.order[i]];
+      (sum_.*add)(total);
+    }
+  };
+  for (int stratum = 0, row = 0, column = 0, cell = 0; stratum < strata.groups(); ++stratum) {
+    const int end = strata.starts[stratum + 1];
+    add_groups(table_rows, row, end, &ContingencySum::add_row);
+    add_groups(table_columns, column, end, &ContingencySum::add_column);
+    add_groups(cells, cell, end, &ContingencySum::add_cell);
     sum_.close_table();
   }
   return sum_.information();

@@ -49,9 +49,12 @@ class ContingencySum {
 class DiscreteInformation {
  public:
   /// `columns` are complete: x, then any that are given, then y.
-  double estimate(const RankedColumns& columns, bool less_chance);
+  /// `counts` may be null.
+  double estimate(const RankedColumns& columns, bool less_chance, const double* counts = nullptr);
 
  private:
+  double estimate_counted(const RankedColumn& strata, const RankedColumn& table_rows, const RankedColumn& table_columns, const double* counts);
+
   Combination strata_;
   RankedColumn one_stratum_;
   RankedColumn rows_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "core/information/entropy/kde.h"
 
@@ -16,8 +17,8 @@ constexpr double kRounding = 1e-13;
 constexpr double kNoAnswer = std::numeric_limits<double>::quiet_NaN();
 
 // Ten measurements are not ten levels: levels repeat.
-bool are_levels(bool category, int values, int rows) {
-  return category || values <= std::min(kFewValues, rows / 2);
+bool are_levels(bool category, int values, double rows) {
+  return category || (values <= kFewValues && 2 * values <= rows);
 }
 
 bool is_discrete(const RankedColumn* column) {
@@ -55,9 +56,22 @@ double InformationWorkspace::estimate_complete(const RankedColumns& columns) {
   return rows > options_.neighbours ? neighbours_.estimate(columns) : kNoAnswer;
 }
 
+std::optional<double> information_of_counts(const RankedColumns& columns, const double* counts, InformationMethod method) {
+  const double cases = std::accumulate(counts, counts + columns.front()->rows(), 0.0);
+  if (cases < 2) return kNoAnswer;
+  const auto has_levels = [&](const RankedColumn* column) {
+    return are_levels(column->category, column->groups(), cases);
+  };
+  const bool automatic = method == InformationMethod::kAuto;
+  if (automatic ? !std::all_of(columns.begin(), columns.end(), has_levels) : method != InformationMethod::kDiscrete) {
+    return std::nullopt;
+  }
+  return at_least_zero(DiscreteInformation().estimate(columns, automatic, counts));
+}
+
 std::optional<double> information_of_codes(const Table& table, InformationMethod method) {
   const bool automatic = method == InformationMethod::kAuto;
-  if ((!automatic && method != InformationMethod::kDiscrete) || table.codes.size() != 2 ||
+  if (table.roles.counts != nullptr || (!automatic && method != InformationMethod::kDiscrete) || table.codes.size() != 2 ||
       table.codes[0] == nullptr || table.codes[1] == nullptr) {
     return std::nullopt;
   }

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/independence/result.h"
+#include "core/independence/sample.h"
+#include "core/regression/linear_model.h"
+#include "core/support/control.h"
+
+namespace condep {
+
+/// Hotelling's test that products of residuals have mean 0, as a regression of a constant on them.
+/// With clusters it is of the products' totals in each. It is a score test: the spread is taken
+/// about 0, which holds the level where a few clusters or weights dominate.
+class ProductTest {
+ public:
+  /// Two categories have a product for each pair of contrasts, so each may have only so many.
+  static constexpr std::size_t kMostContrasts = 11;
+
+  /// One variable: its model, and the main residuals that this left.
+  struct Side {
+    const LinearModel& model;
+    const Series& main;
+  };
+
+  struct Outcome {
+    double log_p;
+    double statistic;
+    /// The sum of the squared correlations, and the number of them.
+    double sum;
+    double size;
+    /// So many independent rows would make the correlations as precise.
+    double rows;
+  };
+
+  /// `both_tied`: neither variable is continuous. The design has no counts.
+  ProductTest(Side x, Side y, bool both_tied, const Design& design, Control& control);
+
+  /// Each list is orthonormal.
+  Outcome operator()(const SeriesList& xs, const SeriesList& ys) const;
+
+  /// The whole test of two lists of contrasts.
+  TestResult of_groups(const SeriesList& xs, const SeriesList& ys) const;
+
+  /// Sets the estimate to the association of lists, the shorter of which had `smaller` members.
+  void set_association(TestResult& result, const Outcome& outcome, std::size_t smaller) const;
+
+  double df() const { return df_; }
+
+ private:
+  Series unit_products(const Series& x, const Series& y) const;
+
+  Control& control_;
+  Design design_;
+  double df_;
+  bool both_tied_;
+  Series constant_;
+  double constant_length_;  // Squared.
+  Series weights_;
+};
+
+/// For a complex design: sets the estimate to the correlation of the unit residuals `x` and `y` of
+/// weighted models, with a standard error from its influence function. Returns the t statistic of
+/// the slope of y on x, whose sandwich variance is a survey regression's.
+double set_design_correlation(TestResult& result, const Series& x, const Series& y,
+                              const Design& design);
+
+}  // namespace condep
