@@ -101,8 +101,8 @@ test_statements_cpp <- function(table, statements, method, control) {
     .Call(`_condep_test_statements_cpp`, table, statements, method, control)
 }
 
-test_missing_edges_cpp <- function(table, from, to, neighbours, lagged, control) {
-    .Call(`_condep_test_missing_edges_cpp`, table, from, to, neighbours, lagged, control)
+test_missing_edges_cpp <- function(table, from, to, neighbours, control) {
+    .Call(`_condep_test_missing_edges_cpp`, table, from, to, neighbours, control)
 }
 
 tic_test_cpp <- function(table, permutations, seed, control) {

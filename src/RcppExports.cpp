@@ -331,17 +331,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // test_missing_edges_cpp
-SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP lagged, SEXP control);
-RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP laggedSEXP, SEXP controlSEXP) {
+SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP control);
+RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type from(fromSEXP);
     Rcpp::traits::input_parameter< SEXP >::type to(toSEXP);
     Rcpp::traits::input_parameter< SEXP >::type neighbours(neighboursSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type lagged(laggedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(test_missing_edges_cpp(table, from, to, neighbours, lagged, control));
+    rcpp_result_gen = Rcpp::wrap(test_missing_edges_cpp(table, from, to, neighbours, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -782,7 +781,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
-    {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 6},
+    {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
     {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
     {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 8},

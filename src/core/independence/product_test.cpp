@@ -7,6 +7,7 @@
 
 #include "core/data/role_variance.h"
 #include "core/independence/evidence.h"
+#include "core/regression/strata.h"
 #include "core/support/distributions.h"
 
 namespace condep {

@@ -1,0 +1,147 @@
+# The level, power and coverage of dep_test() on rows that are weighted, clustered or in time order.
+#
+#   Rscript bench/studies/role-tests.R [runs] [pattern]
+#
+# `pattern` chooses cases by name. Each case makes x and y, and maybe a confounder z, with a `link`
+# that is 0 under the hypothesis. Cells are percentages: true hypotheses rejected at 5%, the same
+# when the roles are not declared, links found, and 95% intervals that cover the value which the
+# estimate has in a very large sample.
+library(condep)
+options(condep.threads = 1)
+arguments <- commandArgs(trailingOnly = TRUE)
+runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 1000L
+
+three_levels <- function(v) factor(findInterval(v, c(-0.6, 0.6)))
+shapes <- list(
+  numbers = identity,
+  flags = function(d) transform(d, x = x > 0.5, y = y > 0),
+  `category, number` = function(d) transform(d, x = three_levels(x)),
+  categories = function(d) transform(d, x = three_levels(x), y = three_levels(y))
+)
+
+# `between` is the share of x's variance that lies between clusters. `scale` multiplies the sample.
+clustered <- function(clusters, between = 0.5, uneven = FALSE, effect = NULL) {
+  function(link, scale) {
+    count <- clusters * scale
+    sizes <- if (uneven) 1 + round(stats::rlnorm(count, 1.8, 0.8)) else rep(8, count)
+    id <- rep(seq_len(count), sizes)
+    mix <- function(share) sqrt(share) * rnorm(count)[id] + sqrt(1 - share) * rnorm(length(id))
+    d <- data.frame(id, x = mix(between))
+    d$y <- mix(0.5) + link * sqrt(20 / clusters) * d$x
+    if (!is.null(effect)) {
+      d$z <- mix(between)
+      d[c("x", "y")] <- d[c("x", "y")] + effect(d$z)
+    }
+    list(rows = d, roles = list(cluster = "id"))
+  }
+}
+
+weighted <- function(rows, spread) {
+  function(link, scale) {
+    n <- rows * scale
+    d <- data.frame(w = stats::rlnorm(n, 0, spread), x = rnorm(n))
+    d$y <- rnorm(n) + link * sqrt(50 / rows) * d$x
+    list(rows = d, roles = list(weights = "w"))
+  }
+}
+
+# Rows where x and y agree are sampled more often, which relates them in the sample.
+selected <- function(effect = NULL, clusters = FALSE) {
+  function(link, scale) {
+    n <- 1000 * scale
+    d <- data.frame(x = rnorm(n), id = sample(40 * scale, n, TRUE))
+    d$y <- rnorm(n) + link / 3 * d$x + if (clusters) rnorm(40 * scale, sd = 0.5)[d$id] else 0
+    chance <- 0.15 + 0.85 * stats::plogis(2 * d$x * d$y + d$x)
+    if (!is.null(effect)) {
+      d$z <- rnorm(n)
+      d[c("x", "y")] <- d[c("x", "y")] + effect(d$z)
+    }
+    d$w <- 1 / chance
+    list(rows = d[runif(n) < chance, ], roles = list(weights = "w", cluster = if (clusters) "id"))
+  }
+}
+
+# With `confounded`, a third series drives both.
+series <- function(memory, rows = 200, people = 1, confounded = FALSE) {
+  function(link, scale) {
+    steps <- if (people == 1) rows * scale else rows
+    count <- if (people == 1) 1 else people * scale
+    id <- rep(seq_len(count), each = steps)
+    run <- function(shocks) {
+      c(stats::filter(matrix(shocks, steps), memory, "recursive")) + rnorm(count, sd = 2)[id]
+    }
+    d <- data.frame(id, t = seq_len(steps))
+    if (confounded) d$z <- run(rnorm(nrow(d)))
+    shocks <- rnorm(nrow(d))
+    d$x <- run(shocks + if (confounded) d$z / 2 else 0)
+    d$y <- run(rnorm(nrow(d)) + link / 3 * shocks + if (confounded) d$z / 2 else 0)
+    list(rows = d, roles = list(time = "t", cluster = if (people > 1) "id"))
+  }
+}
+
+case <- function(make, shape = "numbers", methods = c("auto", "linear")) {
+  list(make = make, shape = shapes[[shape]], methods = methods)
+}
+cases <- list(
+  `20 clusters` = case(clustered(20)),
+  `20 clusters, uneven` = case(clustered(20, uneven = TRUE)),
+  `20 clusters, x a trait` = case(clustered(20, 1)),
+  `20 clusters, uneven, x and z traits` = case(clustered(20, 1, TRUE, identity)),
+  `20 clusters, z` = case(clustered(20, effect = identity)),
+  `20 clusters, flags` = case(clustered(20), "flags"),
+  `20 clusters, category, number` = case(clustered(20), "category, number"),
+  `20 clusters, category a trait` = case(clustered(20, 1), "category, number"),
+  `20 clusters, categories` = case(clustered(20), "categories"),
+  `50 clusters, x and z traits` = case(clustered(50, 1, effect = identity)),
+  `50 clusters, curved z` = case(clustered(50, effect = function(z) z^2), methods = "auto"),
+  `50 clusters, categories` = case(clustered(50, uneven = TRUE), "categories"),
+  `200 clusters, uneven` = case(clustered(200, uneven = TRUE)),
+  `weights, 200 rows` = case(weighted(200, 1)),
+  `weights, categories` = case(weighted(400, 1), "categories"),
+  `weights, category, number` = case(weighted(200, 1), "category, number"),
+  `selection` = case(selected()),
+  `selection, flags` = case(selected(), "flags"),
+  `selection, curved z` = case(selected(function(z) z^2), methods = "auto"),
+  `selection, 40 clusters, z` = case(selected(identity, TRUE)),
+  `AR 0.5` = case(series(0.5)),
+  `AR 0.95` = case(series(0.95)),
+  `AR 0.95, z` = case(series(0.95, confounded = TRUE)),
+  `random walks` = case(series(1)),
+  `random walks, z` = case(series(1, confounded = TRUE)),
+  `AR 0.8, flags` = case(series(0.8, 30, 20), "flags"),
+  `AR 0.8, categories` = case(series(0.8, 30, 20), "categories"),
+  `panel 30 x 10, AR 0.5` = case(series(0.5, 10, 30)),
+  `panel 30 x 20, AR 0.9, z` = case(series(0.9, 20, 30, TRUE)),
+  `panel 100 x 6, walks` = case(series(1, 6, 100))
+)
+if (length(arguments) > 1) cases <- cases[grep(arguments[2], names(cases))]
+
+run_tests <- function(case, link, scale = 1, declared = TRUE) {
+  made <- case$make(link, scale)
+  data <- do.call(dep_data, c(list(case$shape(made$rows)), if (declared) made$roles))
+  given <- intersect("z", names(made$rows))
+  vapply(case$methods, function(method) {
+    test <- suppressWarnings(dep_test("x", "y", given, data, method))
+    c(p = test$p.value, estimate = unname(test$estimate), low = test$conf.int[1], high = test$conf.int[2])
+  }, numeric(4))
+}
+
+percent <- function(is) paste(format(round(100 * rowMeans(is, na.rm = TRUE), 1), nsmall = 1), collapse = " / ")
+cat("| case (default / linear) | level | undeclared | power | coverage |\n| --- | ---: | ---: | ---: | ---: |\n")
+for (name in names(cases)) {
+  set.seed(1)
+  one <- cases[[name]]
+  repeated <- function(times, ...) {
+    found <- vapply(seq_len(times), function(i) run_tests(one, ...), matrix(0, 4, length(one$methods)))
+    lapply(c(p = 1, low = 3, high = 4), function(k) matrix(found[k, , ], ncol = times))
+  }
+  null <- repeated(runs, 0)
+  undeclared <- repeated(runs / 10, 0, declared = FALSE)
+  linked <- repeated(runs / 2, 0.7)
+  truth <- run_tests(one, 0.7, 200)["estimate", ]
+  cells <- c(
+    name, percent(null$p <= 0.05), percent(undeclared$p <= 0.05), percent(linked$p <= 0.05),
+    percent(linked$low <= truth & truth <= linked$high)
+  )
+  cat("|", paste(cells, collapse = " | "), "|\n")
+}
