@@ -105,7 +105,8 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
     data = rlang::duplicate(if (isS4(data)) as.matrix(data) else data),
     variables = rlang::duplicate(table$names), target = if (position > 0L) table$names[position],
     pairs = count, p_adjust = p_adjust, format = result_format, adjusted = adjusted_for(table),
-    wandering = if (lacks_test) table$wandering, row_notes = row_notes(table)
+    wandering = if (lacks_test) table$wandering, row_notes = row_notes(table),
+    clustered = !is.null(table$roles$cluster)
   )
   scan
 }
@@ -250,7 +251,7 @@ scan_verdict <- function(x, scan) {
     ))
   }
   part <- if (nrow(x) != scan$pairs) paste(" of the", count_of(nrow(x), "pair"), "kept here")
-  reasons <- if (is.null(scan$adjusted) && is.null(scan$row_notes)) {
+  reasons <- if (is.null(scan$adjusted) && !isTRUE(scan$clustered)) {
     test_obstacles[ifelse(x$n[is.na(x$p_value)] < 4L, 1L, 2L)]
   }
   c(

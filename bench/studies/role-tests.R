@@ -7,7 +7,7 @@
 # when the roles are not declared, links found, and 95% intervals that cover the value which the
 # estimate has in a very large sample.
 library(condep)
-options(condep.threads = 1)
+options(condep.threads = 1, cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)
 runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 1000L
 
@@ -138,7 +138,7 @@ for (name in names(cases)) {
   null <- repeated(runs, 0)
   undeclared <- repeated(runs / 10, 0, declared = FALSE)
   linked <- repeated(runs / 2, 0.7)
-  truth <- run_tests(one, 0.7, 200)["estimate", ]
+  truth <- run_tests(one, 0.7, 100)["estimate", ]
   cells <- c(
     name, percent(null$p <= 0.05), percent(undeclared$p <= 0.05), percent(linked$p <= 0.05),
     percent(linked$low <= truth & truth <= linked$high)

@@ -34,10 +34,12 @@ class RoleVariance {
   /// Degrees of freedom for a t reference: one less than the effective number of units (Carter,
   /// Schnepel and Steigerwald 2017), which is smaller than `units()` where a few of them carry the
   /// estimate. The influence is `lever[row]` times noise; for a slope the lever is the residual of
-  /// its predictor, and null stands for a mean's. At least 1.
-  double df(const double* lever = nullptr) const;
+  /// its predictor, and null stands for a mean's. At least 1. With `residuals`, the noise is as
+  /// alike within a cluster as they are (Imbens and Kolesar 2016).
+  double df(const double* lever = nullptr, const double* residuals = nullptr) const;
 
  private:
+  double within_correlation(const double* residuals) const;
   double count(std::size_t row) const { return roles_.counts ? roles_.counts[row] : 1; }
   double weight(std::size_t row) const { return roles_.weights ? roles_.weights[row] : 1; }
 

@@ -7,6 +7,7 @@
 
 #include "core/data/role_variance.h"
 #include "core/independence/evidence.h"
+#include "core/linalg/kernels.h"
 #include "core/regression/strata.h"
 #include "core/support/distributions.h"
 
@@ -82,6 +83,7 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
   Basis products(&control_);
   double sum = 0;
   double spread = 0;
+  Series along(design_.is_complex() ? weights_.size() : 0);  // The direction of the correlations.
   for (std::size_t j = 0; j < ys.size(); ++j) {
     const Series correlations = xs.products(ys[j]);
     sum += inner(correlations, correlations);
@@ -89,6 +91,7 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
       Series term = unit_products(xs[i], ys[j]);
       const double length = inner(term, term);
       spread += length;
+      add_scaled(along.data(), correlations[i], term.data(), along.size());
       if (are_many) {
         totals.push_back(std::move(term));
       } else {
@@ -107,6 +110,8 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
   if (!design_.is_complex()) return outcome;
 
   outcome.rows = size / std::max(spread - sum / constant_length_, size / df_);
+  const double trend = inner(along, constant_);
+  if (sum > 0) outcome.root_variance = (inner(along, along) - trend * trend / constant_length_) / sum;
   if (design_.clusters == nullptr) return outcome;
   outcome.statistic = are_many ? size * sum / spread : constant_length_ * explained;
   if (are_many) outcome.log_p = log_sum_of_squares_tail(sum, totals, control_);
@@ -129,7 +134,18 @@ void ProductTest::set_association(TestResult& result, const Outcome& outcome,
                                   std::size_t smaller) const {
   condep::set_association(result, outcome.rows * outcome.sum - outcome.size, 2 * outcome.size,
                           outcome.rows * static_cast<double>(smaller));
-  if (design_.clusters != nullptr) result.interval_df = std::max(constant_length_ - 1, 1.0);
+  if (!design_.is_complex()) return;
+  // The spread grows with the association, so it is taken one standard error above the estimate.
+  const double root_error = std::sqrt(std::max(outcome.root_variance, 0.0) / static_cast<double>(smaller));
+  const double by_chance = std::sqrt(2 * outcome.size) / (outcome.rows * static_cast<double>(smaller));
+  result.std_error = std::hypot(by_chance, 2 * (result.estimate + root_error) * root_error);
+  result.interval_df = std::max(constant_length_ - 1, 1.0);
+}
+
+double ProductTest::shrinkage() const {
+  if (design_.clusters == nullptr) return 1;
+  const auto used = std::count_if(weights_.begin(), weights_.end(), [](double w) { return w > 0; });
+  return std::max(1.0, static_cast<double>(used - 1) / constant_length_);
 }
 
 double set_design_correlation(TestResult& result, const Series& x, const Series& y,
@@ -139,22 +155,25 @@ double set_design_correlation(TestResult& result, const Series& x, const Series&
   const RoleVariance variance({design.counts, design.weights, clusters}, rows);
   const double r = result.estimate = as_correlation(inner(x, y));
   Series values = new_series(rows);
-  const auto of_each_row = [&](const auto& formula) {
-    for (std::size_t i = 0; i < rows; ++i) values[i] = formula(x[i], y[i], variance.mass(i));
-    return values.data();
-  };
-  const auto lever = [](double a, double, double mass) { return a / std::sqrt(mass); };
-  const auto on_correlation = [r](double a, double b, double mass) {
-    return (a * b - r * (a * a + b * b) / 2) / mass;
-  };
-  const auto on_slope = [r](double a, double b, double mass) { return a * (b - r * a) / mass; };
-  const auto other_lever = [&](double a, double b, double mass) { return lever(b, a, mass); };
+  Series others = new_series(rows);
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double to_case = 1 / std::sqrt(variance.mass(i));
+    values[i] = x[i] * to_case;
+    others[i] = y[i] * to_case;
+  }
+  result.residual_df = variance.df(values.data(), others.data());
+  result.interval_df = std::min(result.residual_df, variance.df(others.data(), values.data()));
 
-  result.residual_df = variance.df(of_each_row(lever));
-  result.interval_df = std::min(result.residual_df, variance.df(of_each_row(other_lever)));
-  const double spread = std::sqrt(variance.variance(of_each_row(on_correlation)));
+  // The influence of each case on the correlation, and on the slope.
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double a = values[i];
+    const double b = others[i];
+    values[i] = a * b - r * (a * a + b * b) / 2;
+    others[i] = a * (b - r * a);
+  }
+  const double spread = std::sqrt(variance.variance(values.data()));
   result.std_error = std::abs(r) < 1 ? spread / (1 - r * r) : 0;
-  return r == 0 ? 0 : r / std::sqrt(variance.variance(of_each_row(on_slope)));
+  return r == 0 ? 0 : r / std::sqrt(variance.variance(others.data()));
 }
 
 }  // namespace condep

@@ -29,6 +29,8 @@ class ProductTest {
     double size;
     /// So many independent rows would make the correlations as precise.
     double rows;
+    /// With a complex design, the variance of the root of `sum`.
+    double root_variance = 0;
   };
 
   /// `both_tied`: neither variable is continuous. The design has no counts.
@@ -42,6 +44,9 @@ class ProductTest {
 
   /// Sets the estimate to the association of lists, the shorter of which had `smaller` members.
   void set_association(TestResult& result, const Outcome& outcome, std::size_t smaller) const;
+
+  /// By what factor the models shrink the spread between clusters, beyond what a mean does.
+  double shrinkage() const;
 
   double df() const { return df_; }
 

@@ -84,6 +84,7 @@ Cases::Cases(Variables variables)
 
 Cases::Cases(const Sample& sample, const Statement& statement)
     : Cases(sample.variables(statement)) {
+  design_.in_time = sample.roles_.steps != nullptr;
   role_count_ = sample.of_roles_.variables.size();
   std::size_t next = all_.size() - role_count_;
   if (sample.roles_.counts != nullptr) {

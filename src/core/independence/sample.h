@@ -18,6 +18,7 @@ struct Design {
   const double* counts = nullptr;
   const double* weights = nullptr;
   const RankedColumn* clusters = nullptr;
+  bool in_time = false;
 
   /// Whether the variance of a statistic must come from its own spread.
   bool is_complex() const { return weights != nullptr || clusters != nullptr; }

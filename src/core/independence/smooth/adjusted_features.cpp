@@ -47,11 +47,19 @@ double mean_log_slope(const Series& values, const Series& scores, const std::vec
 // scores (a product of causes, wild rows). As Box and Cox did, take the likelier scale.
 // Without that, the lognormal link of bench/studies/conditional-tests.R loses two thirds of its
 // power.
-ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderModel& start) {
+ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderModel& start, bool in_time) {
   constexpr double kAsGoodAsNormal = 0.99;
   const Series& values = variable.standard_values();
   const Series& scores = variable.features().score();
   if (inner(values, scores) > kAsGoodAsNormal) return linked_fit(start, values);
+
+  // The ranks of a trend count the rows, whatever its steps, so two trends would share their
+  // residuals (bench/studies/role-tests.R).
+  constexpr double kLeftOfTrend = 0.1;
+  if (in_time) {
+    const Series steps = start.model().residuals(copy_of(scores)).values;
+    if (inner(steps, steps) < kLeftOfTrend) return linked_fit(start, values);
+  }
 
   const auto log_spread = [](const ConfounderFit& fit) {
     const Series& residuals = fit.residuals.values;
@@ -94,7 +102,7 @@ AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderMod
       confounders.set_design_effect(
           design_effect(start->model().residuals(own_.column(0)).values, *design.clusters));
     }
-    of_main = adjust(variable, std::move(confounders));
+    of_main = adjust(variable, std::move(confounders), design.in_time);
   }
   if (design.weights != nullptr) {
     model_ = model_.weighted(design.weights);
@@ -113,9 +121,9 @@ std::size_t AdjustedFeatures::main_count() const {
 }
 
 std::vector<Residuals> AdjustedFeatures::adjust(const Variable& variable,
-                                                ConfounderModel confounders) {
+                                                ConfounderModel confounders, bool in_time) {
   if (!variable.is_category()) {
-    ConfounderFit fit = of_residuals_ ? fit_on_additive_scale(variable, confounders)
+    ConfounderFit fit = of_residuals_ ? fit_on_additive_scale(variable, confounders, in_time)
                                       : linked_fit(confounders, own_.score());
     confounders = std::move(fit.confounders);
     if (of_residuals_) take_residuals(confounders.model(), std::move(fit.residuals), variable);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "core/independence/evidence.h"
@@ -26,11 +27,13 @@ bool could_beat(double log_p, const Component& part, const Series& correlations,
 }
 
 void set_estimate(TestResult& result, const ProductTest::Outcome& outcome, const Series& x,
-                  const Series& y, const Design& design, double df) {
+                  const Series& y, const Design& design, const ProductTest& test) {
   if (design.is_complex()) {
     set_design_correlation(result, x, y, design);
+    result.std_error *= std::sqrt(test.shrinkage());
     return;
   }
+  const double df = test.df();
   // Normal data give a statistic of df r^2 / (1 + 2 r^2); a smaller one shows extra spread.
   const double normal = df * outcome.sum / (1 + 2 * outcome.sum);
   set_correlation(result, inner(x, y), df, outcome.statistic > 0 ? normal / outcome.statistic : 1);
@@ -66,7 +69,7 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
 
     const ProductTest::Outcome outcome = test(ranged.range(part), other.partner(part.partner));
     if (is_main && x_is_category) test.set_association(result, outcome, 1);
-    if (is_main && !x_is_category) set_estimate(result, outcome, x.main(0), y.main(0), design, test.df());
+    if (is_main && !x_is_category) set_estimate(result, outcome, x.main(0), y.main(0), design, test);
     if (evidence.offer(outcome.log_p, part.share)) {
       result.pattern = part.pattern;
       result.statistic = outcome.statistic;

@@ -1,0 +1,210 @@
+written_out <- function(cells, counts = "Freq") {
+  dep_data(cells[rep(seq_len(nrow(cells)), cells[[counts]]), names(cells) != counts])
+}
+
+numbers_of <- function(test) test[c("statistic", "parameter", "p.value", "estimate", "conf.int", "n")]
+
+# Sites differ in all three variables, and z drives both x and y.
+site_rows <- function(sites = 30, size = 6) {
+  id <- rep(seq_len(sites), each = size)
+  noise <- function() rnorm(sites)[id] + rnorm(length(id))
+  z <- noise()
+  data.frame(id, w = rexp(length(id)) + 0.2, z, x = z + noise(), y = z + noise())
+}
+
+walks <- function(rows, count) apply(matrix(rnorm(rows * count), rows, dimnames = list(NULL, letters[1:count])), 2, cumsum)
+
+test_that("counts give what the rows written out give", {
+  set.seed(1)
+  cells <- data.frame(
+    a = sample(letters[1:3], 60, TRUE), b = runif(60) < 0.5, u = rpois(60, 2), v = rpois(60, 1),
+    k = rpois(60, 3)
+  )
+  cells$k[cells$a == "b" & cells$b] <- 0
+  cells$u[3] <- NA
+  counted <- dep_data(cells, counts = "k")
+  rows <- written_out(cells, "k")
+  for (names in list(c("a", "b"), c("u", "v", "a"), c("a", "u", "v", "b"))) {
+    both <- function(f, ...) lapply(list(counted, rows), function(d) f(names[1], names[2], names[-(1:2)], d, ...))
+    for (method in c("auto", "linear", "discrete", "nonlinear")) {
+      tests <- lapply(both(dep_test, method), numbers_of)
+      expect_equal(tests[[1]], tests[[2]])
+    }
+    for (method in information_methods) do.call(expect_equal, both(mutual_info, method))
+  }
+  expect_equal(mic("u", "v", counted), mic("u", "v", rows))
+  expect_equal(glance(mic_fit("u", "v", counted)), glance(mic_fit("u", "v", rows)))
+  expect_equal(data.frame(dep_scan(counted)), data.frame(dep_scan(rows)))
+})
+
+test_that("a level that only uncounted rows have is no level", {
+  cells <- as.data.frame(HairEyeColor)
+  cells$Freq[cells$Hair == "Brown"] <- 0
+  for (method in c("auto", "linear", "nonlinear")) {
+    expect_equal(
+      numbers_of(dep_test("Hair", "Eye", "Sex", cells, method)),
+      numbers_of(dep_test("Hair", "Eye", "Sex", written_out(cells), method))
+    )
+  }
+})
+
+test_that("a scan of a table is that of its cases", {
+  cells <- as.data.frame(Titanic)
+  scan <- dep_scan(cells)
+  pair <- scan[scan$from == "Sex" & scan$to == "Survived", ]
+  expect_identical(pair$n, 2201L)
+  expect_lt(pair$p_value, 1e-90)
+  same <- function(...) expect_equal(data.frame(dep_scan(cells, ...)), data.frame(dep_scan(written_out(cells), ...)))
+  same(measures = setdiff(scan_measures, "xi"))
+  same(measures = "xi")
+  same(measures = c("pearson", "spearman", "mi"), given = "Class")
+
+  margins <- dep_scan(table(cyl = mtcars$cyl, gear = mtcars$gear))
+  expect_identical(c(margins$from, margins$to), c("cyl", "gear"))
+  expect_equal(margins$p_value, dep_test(factor(mtcars$cyl), factor(mtcars$gear))$p.value)
+})
+
+test_that("billions of cases are not written out", {
+  huge <- UCBAdmissions * 1e6
+  test <- dep_test("Gender", "Admit", "Dept", huge)
+  expect_identical(test$n, 4526e6)
+  expect_equal(unname(test$statistic), 1e6 * loglin(UCBAdmissions, list(c(1, 3), 2:3), print = FALSE)$lrt)
+  expect_identical(dep_test("Gender", "Admit", "Dept", huge, "linear")$parameter, c(df = 4526e6 - 7))
+  expect_identical(dep_scan(huge)$n, rep(4526e6, 3))
+  expect_equal(mutual_info("Gender", "Dept", data = huge), mutual_info(proportions(margin.table(huge, 2:3))), tolerance = 1e-7)
+  expect_error(dep_test("Gender", "Admit", "Dept", huge, "nonlinear"), class = "condep_error_limit")
+})
+
+test_that("a diagram is tested against the applicants of a table", {
+  result <- dag_test("Gender -> Dept -> Admit", as.data.frame(UCBAdmissions))
+  expect_equal(result$p_value, 0.005, tolerance = 0.1)
+  expect_identical(result$nobs, 4526L)
+})
+
+test_that("the linear test has the t statistic of the survey and sandwich packages", {
+  skip_if_not_installed("survey")
+  skip_if_not_installed("sandwich")
+  set.seed(2)
+  d <- site_rows()
+  d$g <- sample(letters[1:4], nrow(d), TRUE)
+  t_of <- function(...) unname(dep_test("x", "y", c("z", "g"), dep_data(d, ...), "linear")$statistic)
+  by_survey <- function(ids) {
+    coef(summary(survey::svyglm(y ~ x + z + g, survey::svydesign(ids, weights = ~w, data = d))))["x", 3]
+  }
+  expect_equal(t_of(weights = "w"), by_survey(~1))
+  expect_equal(t_of(weights = "w", cluster = "id"), by_survey(~id))
+  fit <- lm(y ~ x + z + g, d)
+  expect_equal(t_of(cluster = "id"), coef(fit)[["x"]] / sqrt(sandwich::vcovCL(fit, d$id, type = "HC0")["x", "x"]))
+})
+
+test_that("the order of rows, the scale of weights and counted copies change nothing", {
+  set.seed(3)
+  d <- site_rows()
+  d$k <- sample(3, nrow(d), TRUE)
+  other <- transform(d[sample(nrow(d)), ], w = 1000 * w, id = -id)
+  other <- other[rep(seq_len(nrow(d)), other$k), ]
+  for (method in c("auto", "linear")) {
+    expect_equal(
+      numbers_of(dep_test("x", "y", "z", dep_data(d, "k", "w", "id"), method)),
+      numbers_of(dep_test("x", "y", "z", dep_data(other, NULL, "w", "id"), method))
+    )
+  }
+})
+
+test_that("a true chain is rejected at its level once the sites are declared", {
+  set.seed(4)
+  p <- replicate(300, {
+    a <- rnorm(48)
+    b <- a + rnorm(48)
+    d <- data.frame(site = 1:48, a, b, c = b + rnorm(48))[rep(1:48, 4), ]
+    d$c <- d$c + rnorm(192)
+    c(dag_test("a -> b -> c", dep_data(d, cluster = "site"))$p_value, dag_test("a -> b -> c", dep_data(d))$p_value)
+  })
+  expect_gt(mean(p[1, ] <= 0.05), 0.02)
+  expect_lt(mean(p[1, ] <= 0.05), 0.085)
+  expect_gt(mean(p[2, ] <= 0.05), 0.15)
+})
+
+test_that("weights undo a link that the sampling made", {
+  set.seed(5)
+  d <- data.frame(x = rnorm(3000), y = rnorm(3000))
+  d$w <- ifelse(d$x * d$y > 0, 1, 3)
+  d <- d[runif(3000) < 1 / d$w, ]
+  for (rows in list(d, transform(d, x = cut(x, c(-9, -0.5, 0.5, 9)), y = y > 0))) {
+    expect_lt(dep_test("x", "y", data = rows)$p.value, 1e-20)
+    expect_gt(dep_test("x", "y", data = dep_data(rows, weights = "w"))$p.value, 0.01)
+  }
+  scan <- dep_scan(dep_data(d, weights = "w"))
+  expect_equal(scan$pearson, cov.wt(d[1:2], d$w, cor = TRUE)$cor[1, 2])
+  expect_null(scan$mic)
+})
+
+test_that("a test in time is given the earlier values of its variables, and loses only those rows", {
+  set.seed(6)
+  d <- data.frame(walks(120, 4), id = rep(1:4, each = 30), t = c(1:14, 16:31))
+  d$c[40] <- NA
+  d$d[70:80] <- NA
+  earlier <- d[match(paste(d$id, d$t - 1), paste(d$id, d$t)), c("a", "b", "c")]
+  fit <- lm(b ~ a + c + as.matrix(earlier) + factor(id), d)
+  panel <- dep_data(d, cluster = "id", time = "t")
+  for (given in list("c", c("c", "id"))) {
+    test <- dep_test("a", "b", given, panel, "linear")
+    expect_equal(test$p.value, coef(summary(fit))["a", 4])
+    expect_identical(test$n, nobs(fit))
+  }
+  scan <- dep_scan(panel, target = "a", given = "c")
+  expect_equal(scan$pearson[scan$to == "b"], unname(test$estimate))
+  expect_equal(scan$p_value[scan$to == "b"], dep_test("a", "b", "c", panel)$p.value)
+})
+
+test_that("rows that wander get no p-values until they are declared", {
+  set.seed(7)
+  d <- walks(300, 6)
+  expect_error(dep_test("a", "b", data = d), class = "condep_error_undeclared_time")
+  expect_error(dag_test("a -> b -> c", d), class = "condep_error_undeclared_time")
+  expect_warning(scan <- dep_scan(d), class = "condep_warning_undeclared_time")
+  expect_true(all(is.na(scan$p_value)))
+  expect_equal(sort(scan$pearson), sort(cor(d)[upper.tri(diag(6))]))
+  expect_error(igraph::as.igraph(scan), class = "condep_error_undeclared_time")
+  expect_gt(min(dep_scan(ts(d))$p_adjusted), 0.05)
+  expect_identical(mic("a", "b", ts(d)), mic("a", "b", d))
+})
+
+test_that("a role that cannot be honoured is refused", {
+  set.seed(8)
+  d <- site_rows()
+  weighted <- dep_data(d, weights = "w")
+  expect_error(mutual_info("x", "y", data = weighted), class = "condep_error_role_refused")
+  expect_error(mic("x", "y", weighted), class = "condep_error_role_refused")
+  expect_error(dep_test("x", "y", data = weighted, method = "mic"), class = "condep_error_role_refused")
+  expect_error(dep_scan(weighted, measures = "mic"), class = "condep_error_role_refused")
+  expect_error(dep_scan(dep_data(d[1:30, ], cluster = "id")), class = "condep_error_too_few_clusters")
+})
+
+test_that("every number of a scan allows for `given`", {
+  set.seed(9)
+  d <- transform(site_rows(10000, 3)[-2], id = factor(id))
+  scan <- dep_scan(d, given = c("id", "z"))
+  expect_named(scan, c("from", "to", "n", "pearson", "spearman", "p_value", "p_adjusted", "pattern"))
+  partial <- function(f) {
+    within <- lapply(d[-1], function(v) f(v) - ave(f(v), d$id))
+    cor(residuals(lm(cbind(x, y) ~ z, within)))[1, 2]
+  }
+  expect_equal(c(scan$pearson, scan$spearman), c(partial(identity), partial(rank)))
+  expect_equal(scan$p_value, dep_test("x", "y", c("id", "z"), d)$p.value)
+  expect_equal(dep_scan(iris[3:5], measures = "mi", given = "Species")$mi, mutual_info(iris[[3]], iris[[4]], iris[[5]]))
+  expect_error(dep_scan(iris, measures = "mic", given = "Species"), class = "condep_error_argument")
+  expect_error(dep_scan(iris, "Species", given = "Species"), class = "condep_error_overlap")
+})
+
+test_that("results say what the rows are, and scans of them plot", {
+  scans <- list(dep_scan(Titanic), dep_scan(log(EuStockMarkets)), dep_scan(iris, given = "Species"))
+  expect_snapshot({
+    scans
+    dep_test("Gender", "Admit", "Dept", UCBAdmissions)
+    dep_test("weight", "Diet", data = dep_data(as.data.frame(ChickWeight), cluster = "Chick"))
+  })
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  for (scan in scans) expect_identical(plot(unserialize(serialize(scan, NULL))), scan)
+})
