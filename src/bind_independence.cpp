@@ -38,7 +38,7 @@ SEXP test_columns(const std::vector<TestResult>& tests) {
                      {"residual_df", numbers(&TestResult::residual_df)},
                      {"estimate", numbers(&TestResult::estimate)},
                      {"std_error", numbers(&TestResult::std_error)},
-{"interval_df", numbers(&TestResult::interval_df)}});
+                     {"interval_df", numbers(&TestResult::interval_df)}});
 }
 
 std::vector<int> from_zero(SEXP positions) {
@@ -97,8 +97,8 @@ SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
 // The columns are the rows of the pairs `first` to `last`, their patterns if `tested`, and each
 // measure. A `target` of 0 is none.
 // [[Rcpp::export(rng = false)]]
-SEXP scan_pairs_cpp(SEXP table, int given, double first, double last, int target, SEXP measures, bool tested,
-                    SEXP control) {
+SEXP scan_pairs_cpp(SEXP table, int given, double first, double last, int target, SEXP measures,
+                    bool tested, SEXP control) {
   return run(control, [&](Control& c) {
     const PairRange range{static_cast<std::size_t>(first) - 1, static_cast<std::size_t>(last),
                           target - 1};

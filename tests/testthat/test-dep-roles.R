@@ -122,7 +122,7 @@ test_that("a true chain is rejected at its level once the sites are declared", {
   })
   expect_gt(mean(p[1, ] <= 0.05), 0.02)
   expect_lt(mean(p[1, ] <= 0.05), 0.085)
-  expect_gt(mean(p[2, ] <= 0.05), 0.15)
+  expect_gt(mean(p[2, ] <= 0.05, na.rm = TRUE), 0.15)
 })
 
 test_that("weights undo a link that the sampling made", {

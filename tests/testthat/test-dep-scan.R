@@ -59,7 +59,7 @@ test_that("xi is the mean of Chatterjee's formula over all ways to break ties", 
 test_that("a measure that does not apply is NA", {
   data <- cbind(mixed_table(), empty = NA, constant = 1)
   scan <- dep_scan(data, target = "x", measures = scan_measures)
-  row <- function(name) unlist(scan[scan$to == name, -(1:3)])
+  row <- function(name) unlist(scan[scan$to == name, c(scan_measures, "p_value", "p_adjusted")])
   expect_named(which(!is.na(row("group"))), c("mi", "p_value", "p_adjusted"))
   expect_true(all(is.na(row("empty"))))
   expect_identical(row("constant")[c("pearson", "p_value")], c(pearson = NA_real_, p_value = NA))

@@ -15,7 +15,8 @@ namespace condep {
 /// estimator and the cluster sandwich (Cameron and Miller 2015).
 class RoleVariance {
  public:
-  /// Views `roles`, whose cluster codes may also start at 0. Every influence has a value, never NaN, for each of the `rows`.
+  /// Views `roles`, whose cluster codes may also start at 0. Every influence has a value, never
+  /// NaN, for each of the `rows`.
   RoleVariance(const Roles& roles, std::size_t rows);
 
   /// The row's count times its weight.

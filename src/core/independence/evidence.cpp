@@ -18,7 +18,8 @@ double log_of_exponential_cdf(double log_time) {
 double sum_of_log_factorials(const Counts& cells) {
   double sum = 0;
   for (const Count count : cells) {
-    sum += count < std::numeric_limits<int>::max() ? log_factorial(static_cast<int>(count)) : log_gamma(static_cast<double>(count) + 1);
+    sum += count < std::numeric_limits<int>::max() ? log_factorial(static_cast<int>(count))
+                                                   : log_gamma(static_cast<double>(count) + 1);
   }
   return sum;
 }
@@ -71,8 +72,8 @@ double normal_equivalent(double correlation, Cumulants x, Cumulants y) {
   return correlation * correlation * weighted / total;
 }
 
-double log_table_probability(const Counts& strata, const Counts& x_margin,
-                             const Counts& y_margin, const Counts& cells) {
+double log_table_probability(const Counts& strata, const Counts& x_margin, const Counts& y_margin,
+                             const Counts& cells) {
   const double margins = sum_of_log_factorials(x_margin) + sum_of_log_factorials(y_margin);
   return std::min(0.0, margins - sum_of_log_factorials(strata) - sum_of_log_factorials(cells));
 }

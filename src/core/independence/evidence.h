@@ -41,7 +41,8 @@ double normal_equivalent(double correlation, Cumulants x, Cumulants y);
 
 /// The log probability of the observed table among the permutations within strata. No p-value can
 /// be smaller. The arguments are counts; those of the margins and cells are within strata.
-double log_table_probability(const Counts& strata, const Counts& x_margin, const Counts& y_margin, const Counts& cells);
+double log_table_probability(const Counts& strata, const Counts& x_margin, const Counts& y_margin,
+                             const Counts& cells);
 
 /// Sets the estimate to a correlation with `df` degrees of freedom, whose variance is `inflation`
 /// times that for normal data.

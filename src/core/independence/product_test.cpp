@@ -111,7 +111,8 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
 
   outcome.rows = size / std::max(spread - sum / constant_length_, size / df_);
   const double trend = inner(along, constant_);
-  if (sum > 0) outcome.root_variance = (inner(along, along) - trend * trend / constant_length_) / sum;
+  if (sum > 0)
+    outcome.root_variance = (inner(along, along) - trend * trend / constant_length_) / sum;
   if (design_.clusters == nullptr) return outcome;
   outcome.statistic = are_many ? size * sum / spread : constant_length_ * explained;
   if (are_many) outcome.log_p = log_sum_of_squares_tail(sum, totals, control_);
@@ -136,8 +137,10 @@ void ProductTest::set_association(TestResult& result, const Outcome& outcome,
                           outcome.rows * static_cast<double>(smaller));
   if (!design_.is_complex()) return;
   // The spread grows with the association, so it is taken one standard error above the estimate.
-  const double root_error = std::sqrt(std::max(outcome.root_variance, 0.0) / static_cast<double>(smaller));
-  const double by_chance = std::sqrt(2 * outcome.size) / (outcome.rows * static_cast<double>(smaller));
+  const double root_error =
+      std::sqrt(std::max(outcome.root_variance, 0.0) / static_cast<double>(smaller));
+  const double by_chance =
+      std::sqrt(2 * outcome.size) / (outcome.rows * static_cast<double>(smaller));
   result.std_error = std::hypot(by_chance, 2 * (result.estimate + root_error) * root_error);
   result.interval_df = std::max(constant_length_ - 1, 1.0);
 }

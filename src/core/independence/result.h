@@ -13,7 +13,14 @@ enum class TestMethod : std::uint8_t { kAutomatic, kLinear, kDiscrete, kNonlinea
 enum class LinkPattern : std::uint8_t { kNone, kMonotone, kCurved, kWavy, kGroups };
 
 /// Why a test cannot be made.
-enum class Obstacle : std::uint8_t { kNone, kFewRows, kConstant, kDetermined, kFewRowsForGiven, kFewClusters };
+enum class Obstacle : std::uint8_t {
+  kNone,
+  kFewRows,
+  kConstant,
+  kDetermined,
+  kFewRowsForGiven,
+  kFewClusters
+};
 
 /// A test that meets an obstacle leaves the numbers NaN.
 struct TestResult {

@@ -49,9 +49,9 @@ const Sample::Past& Sample::past(std::size_t column) const {
     past.follows_from_present = now.kind() == ColumnKind::kCategory;
     for (int lag = 1; lag <= roles_.lags; ++lag) {
       past.lags.add(lagged_values(now.values(), now.rows(), roles_, lag), now.kind());
-      past.follows_from_present = past.follows_from_present &&
-                                  is_function_of(now.values(), past.lags.values.back().data(),
-                                                 now.rows());
+      past.follows_from_present =
+          past.follows_from_present &&
+          is_function_of(now.values(), past.lags.values.back().data(), now.rows());
     }
     return past;
   });

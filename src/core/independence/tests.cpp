@@ -51,7 +51,8 @@ TestResult IndependenceTester::test(const Cases& cases) {
   const TestMethod method = resolve(method_, cases);
   TestResult result = test_by(method, cases);
   if (!cases.has_every_row()) conditional_.forget();
-  if (result.obstacle > Obstacle::kFewRows && (cases.x().is_constant() || cases.y().is_constant())) {
+  if (result.obstacle > Obstacle::kFewRows &&
+      (cases.x().is_constant() || cases.y().is_constant())) {
     result.obstacle = Obstacle::kConstant;
   }
   result.method = method;

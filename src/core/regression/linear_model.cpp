@@ -136,7 +136,8 @@ RetainedNoise LinearModel::retained_noise(const RankedColumn& clusters, const Se
       share[cluster] -= sum * sum / stratum_sizes_.front();
       continue;
     }
-    std::for_each(first, last, [&](int row) { of_stratum[stratum_[row]] += root(row) * lever[row]; });
+    std::for_each(first, last,
+                  [&](int row) { of_stratum[stratum_[row]] += root(row) * lever[row]; });
     std::for_each(first, last, [&](int row) {
       const double sum = std::exchange(of_stratum[stratum_[row]], 0);
       share[cluster] -= sum * sum / stratum_sizes_[stratum_[row]];
@@ -159,7 +160,8 @@ double LinearModel::residual_df() const {
 
 void LinearModel::center(Series& values) const {
   if (stratum_.empty() && roots_) {
-    add_scaled(values.data(), -inner(values, *roots_) / stratum_sizes_.front(), roots_->data(), rows_);
+    add_scaled(values.data(), -inner(values, *roots_) / stratum_sizes_.front(), roots_->data(),
+               rows_);
     return;
   }
   if (stratum_.empty()) {

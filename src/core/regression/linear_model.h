@@ -75,7 +75,7 @@ class LinearModel {
   Control* control_;
   std::size_t rows_;
   std::vector<int> stratum_;  // Of each row; empty if there is only one.
-  Series stratum_sizes_;  // Sums of weights.
+  Series stratum_sizes_;      // Sums of weights.
   std::shared_ptr<const Series> roots_;
   Basis terms_;
   // Filled when asked for, and shared by the copies that have not grown.

@@ -100,7 +100,7 @@ class Variable {
 
  private:
   Series own_values_;
-  const double* values_ = nullptr;  // Null if they are made from `stored_codes_` or `whole_`.
+  const double* values_ = nullptr;     // Null if they are made from `stored_codes_` or `whole_`.
   const int* stored_codes_ = nullptr;  // These keep any gaps, and so the spacing of the levels.
   std::vector<int> own_codes_;
   Codes codes_;

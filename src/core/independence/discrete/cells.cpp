@@ -49,7 +49,8 @@ void take_counts(const std::vector<int>& counts, Cells& table) {
 }
 
 // `variables` end in x and y.
-void take_sorted_rows(const Variables& variables, const double* counts, Cells& table, Control& control) {
+void take_sorted_rows(const Variables& variables, const double* counts, Cells& table,
+                      Control& control) {
   RankedColumns columns;
   for (const Variable* variable : variables) {
     columns.push_back(&variable->ranked());
@@ -83,7 +84,8 @@ Counts Cells::sizes() const {
   return result;
 }
 
-Cells count_cells(const Variable& x, const Variable& y, const Variables& given, const double* counts, Control& control) {
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given,
+                  const double* counts, Control& control) {
   Variables variables(given);
   variables.insert(variables.end(), {&x, &y});
   double combinations = 1;
@@ -93,8 +95,9 @@ Cells count_cells(const Variable& x, const Variable& y, const Variables& given, 
   constexpr double kMostCountersPerRow = 8;
   constexpr double kMostCounters = 1 << 24;
   Cells table{static_cast<Count>(x.rows()), x.levels(), y.levels(), {}, {}};
-  if (counts == nullptr && combinations <=
-      std::min(kMostCountersPerRow * static_cast<double>(x.rows()), kMostCounters)) {
+  if (counts == nullptr &&
+      combinations <=
+          std::min(kMostCountersPerRow * static_cast<double>(x.rows()), kMostCounters)) {
     take_counts(tally(variables, static_cast<std::size_t>(combinations)), table);
   } else {
     take_sorted_rows(variables, counts, table, control);

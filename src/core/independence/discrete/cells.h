@@ -33,6 +33,7 @@ struct Cells {
 };
 
 /// The variables are complete. `counts` may be null.
-Cells count_cells(const Variable& x, const Variable& y, const Variables& given, const double* counts, Control& control);
+Cells count_cells(const Variable& x, const Variable& y, const Variables& given,
+                  const double* counts, Control& control);
 
 }  // namespace condep

@@ -129,9 +129,9 @@ TestResult common_association_test(const Cells& cells, Control& control) {
   const double tail = std::max(form.value - form.rank - 2 * std::sqrt(2 * form.rank), 0.0);
   result.statistic = form.value - (deviance < pearson ? tail * (1 - deviance / pearson) : 0);
   result.log_p = log_chi_square_tail(result.statistic, form.rank);
-  set_association(
-      result, form.value - form.rank, 2 * form.rank,
-      static_cast<double>(cells.rows - cells.strata()) * (std::min(cells.x_levels, cells.y_levels) - 1));
+  set_association(result, form.value - form.rank, 2 * form.rank,
+                  static_cast<double>(cells.rows - cells.strata()) *
+                      (std::min(cells.x_levels, cells.y_levels) - 1));
   return result;
 }
 

@@ -96,7 +96,8 @@ TestResult discrete_test(const Cells& table, Control& control) {
     null.mean += moments.mean;
     null.variance += moments.variance;
     df += static_cast<double>((rows.size() - 1) * (columns.size() - 1));
-    largest_chi_square += static_cast<double>(total) * static_cast<double>(std::min(rows.size(), columns.size()) - 1);
+    largest_chi_square +=
+        static_cast<double>(total) * static_cast<double>(std::min(rows.size(), columns.size()) - 1);
     ++informative_strata;
   }
   if (informative_strata == 0) return untested(Obstacle::kDetermined);

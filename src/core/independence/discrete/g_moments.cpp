@@ -69,7 +69,8 @@ Cell cell_by_summing(double row, double column, double n, double count_variance)
 class TableEnumeration {
  public:
   TableEnumeration(const Counts& row_totals, const Counts& column_totals)
-      : rows_(row_totals.begin(), row_totals.end()), columns_(column_totals.begin(), column_totals.end()) {
+      : rows_(row_totals.begin(), row_totals.end()),
+        columns_(column_totals.begin(), column_totals.end()) {
     const int n = std::accumulate(rows_.begin(), rows_.end(), 0);
     double margin_part = times_log(n);
     for (const int total : rows_) margin_part -= times_log(total);
@@ -108,8 +109,7 @@ class TableEnumeration {
 
 }  // namespace
 
-NullMoments GMoments::operator()(const Counts& row_totals,
-                                 const Counts& column_totals) {
+NullMoments GMoments::operator()(const Counts& row_totals, const Counts& column_totals) {
   // There are then at most 7! tables, and usually a few dozen.
   constexpr int kMostToEnumerate = 7;
   const Count total = std::accumulate(row_totals.begin(), row_totals.end(), Count{0});
@@ -135,7 +135,8 @@ Cell GMoments::sparse_cell(double row, double column, double n, double count_var
   constexpr int kSmall = 128;
   if (n >= kSmall) return cell_by_summing(row, column, n, count_variance);
   const auto [least, most] = std::minmax(row, column);
-  const auto [entry, is_new] = small_cells_.try_emplace(static_cast<int>((n * kSmall + most) * kSmall + least));
+  const auto [entry, is_new] =
+      small_cells_.try_emplace(static_cast<int>((n * kSmall + most) * kSmall + least));
   if (is_new) entry->second = cell_by_summing(least, most, n, count_variance);
   return entry->second;
 }

@@ -6,7 +6,8 @@
 
 namespace condep {
 
-/// The category with the most levels, or null. It is taken out as strata, at no cost for each level.
+/// The category with the most levels, or null. It is taken out as strata, at no cost for each
+/// level.
 const Variable* largest_category(const Variables& given);
 
 /// The regression on the given variables, with a slope for each number and a mean for each level,

@@ -19,7 +19,10 @@ namespace {
 class Measurer {
  public:
   explicit Measurer(Control& control)
-      : control_(control), tester_(TestMethod::kAutomatic, control), information_({}, control), mic_({}, control) {}
+      : control_(control),
+        tester_(TestMethod::kAutomatic, control),
+        information_({}, control),
+        mic_({}, control) {}
 
   // Of the last test.
   LinkPattern pattern() const { return pattern_; }
@@ -56,7 +59,8 @@ class Measurer {
     if (measure == Measure::kCases) return cases.size();
     if (measure == Measure::kLogP) return test(cases);
     const Design& design = cases.design();
-    const bool is_adjusted = design.counts != nullptr || design.weights != nullptr || !cases.given().empty();
+    const bool is_adjusted =
+        design.counts != nullptr || design.weights != nullptr || !cases.given().empty();
     const bool is_correlation = measure == Measure::kPearson || measure == Measure::kSpearman;
     if (!is_adjusted) return (*this)(measure, x, y);
     if (!is_correlation && !has_given && design.counts == nullptr) {
@@ -65,7 +69,8 @@ class Measurer {
     }
     if (!applies(measure, x, y, cases.size())) return TestResult::kUnknown;
     if (is_correlation || measure == Measure::kDistance) {
-      const double r = StraightModel(cases, measure == Measure::kSpearman, control_).correlation(x, y);
+      const double r =
+          StraightModel(cases, measure == Measure::kSpearman, control_).correlation(x, y);
       // Between two-valued columns, the distance correlation is the size of Pearson's.
       return is_correlation ? r : std::abs(r);
     }
@@ -75,8 +80,10 @@ class Measurer {
     if (design.counts == nullptr) return information_.estimate(columns);
     // Two-valued columns have one grid.
     const bool is_mic = measure == Measure::kMic;
-    const InformationMethod method = is_mic ? InformationMethod::kDiscrete : InformationMethod::kAuto;
-    return information_of_counts(columns, design.counts, method).value_or(TestResult::kUnknown) / (is_mic ? std::log(2.0) : 1);
+    const InformationMethod method =
+        is_mic ? InformationMethod::kDiscrete : InformationMethod::kAuto;
+    return information_of_counts(columns, design.counts, method).value_or(TestResult::kUnknown) /
+           (is_mic ? std::log(2.0) : 1);
   }
 
  private:
@@ -84,7 +91,8 @@ class Measurer {
     constexpr double kFewestRows = 3;
     const bool has_category =
         x.kind() == ColumnKind::kCategory || y.kind() == ColumnKind::kCategory;
-    return measure == Measure::kLogP || (cases >= kFewestRows && (!has_category || measure == Measure::kInformation));
+    return measure == Measure::kLogP ||
+           (cases >= kFewestRows && (!has_category || measure == Measure::kInformation));
   }
 
   double test(const Cases& cases) {
@@ -131,12 +139,13 @@ PairCursor::PairCursor(std::size_t index, std::size_t columns, int target)
   to_ = from_ + 1 + index - from_ * (2 * columns - 1 - from_) / 2;
 }
 
-void scan_pairs(const Table& table, int given, PairRange range, const std::vector<Measure>& measures,
-                const ScanOutput& output, Control& control) {
+void scan_pairs(const Table& table, int given, PairRange range,
+                const std::vector<Measure>& measures, const ScanOutput& output, Control& control) {
   constexpr double kNanosecondsPerTask = 2e5;
   const std::size_t pairs = range.end - range.first;
   const Roles& roles = table.roles;
-  const bool is_plain = given == 0 && !roles.counts && !roles.weights && !roles.cluster && !roles.steps;
+  const bool is_plain =
+      given == 0 && !roles.counts && !roles.weights && !roles.cluster && !roles.steps;
   const double pair_cost = nanoseconds_per_pair(measures, table.rows) * (is_plain ? 1 : 10);
   const auto block = static_cast<std::size_t>(std::ceil(kNanosecondsPerTask / pair_cost));
   const std::size_t tasks = (pairs + block - 1) / block;

@@ -66,7 +66,7 @@ struct ScanOutput {
 /// The last `given` columns are in no pair. The correlations and the test allow for them and for
 /// every role, and so does the information if any is given. The other measures take neither given
 /// columns nor weights. Counts need columns that are categories or two-valued, and no xi.
-void scan_pairs(const Table& table, int given, PairRange range, const std::vector<Measure>& measures,
-                const ScanOutput& output, Control& control);
+void scan_pairs(const Table& table, int given, PairRange range,
+                const std::vector<Measure>& measures, const ScanOutput& output, Control& control);
 
 }  // namespace condep

@@ -47,7 +47,8 @@ double mean_log_slope(const Series& values, const Series& scores, const std::vec
 // scores (a product of causes, wild rows). As Box and Cox did, take the likelier scale.
 // Without that, the lognormal link of bench/studies/conditional-tests.R loses two thirds of its
 // power.
-ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderModel& start, bool in_time) {
+ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderModel& start,
+                                    bool in_time) {
   constexpr double kAsGoodAsNormal = 0.99;
   const Series& values = variable.standard_values();
   const Series& scores = variable.features().score();
@@ -82,7 +83,8 @@ ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderMo
 // How many times the variance of a sum of these residuals is that for independent rows.
 double design_effect(const Series& residuals, const RankedColumn& clusters) {
   const Series totals = group_products(clusters, residuals, Series(residuals.size(), 1));
-  return std::max(1.0, inner(totals, totals) / std::max(inner(residuals, residuals), kCollinearShare));
+  return std::max(1.0,
+                  inner(totals, totals) / std::max(inner(residuals, residuals), kCollinearShare));
 }
 
 }  // namespace

@@ -45,7 +45,8 @@ class AdjustedFeatures {
 
  private:
   /// Grows the model for `variable`, and returns what it leaves of the main features.
-  std::vector<Residuals> adjust(const Variable& variable, ConfounderModel confounders, bool in_time);
+  std::vector<Residuals> adjust(const Variable& variable, ConfounderModel confounders,
+                                bool in_time);
   void take_residuals(const LinearModel& model, Residuals residuals, const Variable& variable);
   std::size_t main_count() const;
   const Features& features() const { return has_residual_ranks_ ? of_residual_ranks_ : own_; }

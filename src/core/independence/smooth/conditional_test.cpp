@@ -69,7 +69,8 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
 
     const ProductTest::Outcome outcome = test(ranged.range(part), other.partner(part.partner));
     if (is_main && x_is_category) test.set_association(result, outcome, 1);
-    if (is_main && !x_is_category) set_estimate(result, outcome, x.main(0), y.main(0), design, test);
+    if (is_main && !x_is_category)
+      set_estimate(result, outcome, x.main(0), y.main(0), design, test);
     if (evidence.offer(outcome.log_p, part.share)) {
       result.pattern = part.pattern;
       result.statistic = outcome.statistic;
@@ -81,7 +82,8 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
 
 }  // namespace
 
-TestResult ConditionalTester::test(const Variable& x, const Variable& y, const Variables& given, const Design& design, bool of_groups) {
+TestResult ConditionalTester::test(const Variable& x, const Variable& y, const Variables& given,
+                                   const Design& design, bool of_groups) {
   // Keeps the memory of a thread near 100 MB.
   constexpr std::size_t kMostRowsKept = 1'000'000;
   if (adjusted_.size() * x.rows() > kMostRowsKept) adjusted_.clear();
@@ -107,7 +109,8 @@ void ConditionalTester::forget() {
   given_.clear();
 }
 
-const AdjustedFeatures& ConditionalTester::adjusted(const Variable& variable, const Design& design) {
+const AdjustedFeatures& ConditionalTester::adjusted(const Variable& variable,
+                                                    const Design& design) {
   const ConfounderModel* start = start_ ? &*start_ : nullptr;
   return adjusted_.try_emplace(&variable, variable, start, design, control_).first->second;
 }

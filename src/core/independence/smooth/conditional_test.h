@@ -11,10 +11,10 @@
 
 namespace condep {
 
-/// The nonlinear test given confounders, or with weights or clusters. It has the components of `rank_test()`, on
-/// `AdjustedFeatures`. Each is judged by the spread of its own products, as in Shah and Peters'
-/// (2020) generalised covariance measure, since the noise of both variables may change with the
-/// confounders.
+/// The nonlinear test given confounders, or with weights or clusters. It has the components of
+/// `rank_test()`, on `AdjustedFeatures`. Each is judged by the spread of its own products, as in
+/// Shah and Peters' (2020) generalised covariance measure, since the noise of both variables may
+/// change with the confounders.
 ///
 /// Tests in a row that have the same confounders share the work on each variable.
 class ConditionalTester {
@@ -23,8 +23,8 @@ class ConditionalTester {
 
   /// No variable is constant, and if only one of the two is a category, it is `x`. `given` may be
   /// empty. The design has no counts. `of_groups` takes both variables for categories.
-  TestResult test(const Variable& x, const Variable& y, const Variables& given, const Design& design,
-                  bool of_groups);
+  TestResult test(const Variable& x, const Variable& y, const Variables& given,
+                  const Design& design, bool of_groups);
 
   /// To be called before any variable of the last test is destroyed, if more tests follow.
   void forget();

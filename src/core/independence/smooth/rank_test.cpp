@@ -55,8 +55,8 @@ double at_least_of_table(double log_p, const RankedColumn& x, const RankedColumn
   // Cells of one row each would give the most, and mostly that is too little to matter.
   if (log_table_probability(all, x_margin, y_margin, {}) <= log_p) return log_p;
   RankedColumn cells;
-  return std::max(
-      log_p, log_table_probability(all, x_margin, y_margin, tie_sizes(combine(x, y, cells))));
+  return std::max(log_p,
+                  log_table_probability(all, x_margin, y_margin, tie_sizes(combine(x, y, cells))));
 }
 
 }  // namespace

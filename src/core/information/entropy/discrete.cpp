@@ -117,7 +117,8 @@ double ContingencySum::information() const {
   return (sum_ - chance) / points_;
 }
 
-double DiscreteInformation::estimate(const RankedColumns& columns, bool less_chance, const double* counts) {
+double DiscreteInformation::estimate(const RankedColumns& columns, bool less_chance,
+                                     const double* counts) {
   const RankedColumn& x = *columns.front();
   const RankedColumn& y = *columns.back();
   const bool stratified = columns.size() > 2;
@@ -150,14 +151,19 @@ double DiscreteInformation::estimate(const RankedColumns& columns, bool less_cha
   return sum_.information();
 }
 
-double DiscreteInformation::estimate_counted(const RankedColumn& strata, const RankedColumn& table_rows, const RankedColumn& table_columns, const double* counts) {
+double DiscreteInformation::estimate_counted(const RankedColumn& strata,
+                                             const RankedColumn& table_rows,
+                                             const RankedColumn& table_columns,
+                                             const double* counts) {
   RankedColumn room;
   const RankedColumn& cells = combine(table_rows, table_columns, room);
   // Passes on the count of each group from `next` to the end of the stratum.
-  const auto add_groups = [&](const RankedColumn& column, int& next, int end, void (ContingencySum::*add)(double)) {
+  const auto add_groups = [&](const RankedColumn& column, int& next, int end,
+                              void (ContingencySum::*add)(double)) {
     for (; column.starts[next] < end; ++next) {
       double total = 0;
-      for (int i = column.starts[next]; i < column.starts[next + 1]; ++i) total += counts[column.order[i]];
+      for (int i = column.starts[next]; i < column.starts[next + 1]; ++i)
+        total += counts[column.order[i]];
       (sum_.*add)(total);
     }
   };

@@ -53,7 +53,8 @@ class DiscreteInformation {
   double estimate(const RankedColumns& columns, bool less_chance, const double* counts = nullptr);
 
  private:
-  double estimate_counted(const RankedColumn& strata, const RankedColumn& table_rows, const RankedColumn& table_columns, const double* counts);
+  double estimate_counted(const RankedColumn& strata, const RankedColumn& table_rows,
+                          const RankedColumn& table_columns, const double* counts);
 
   Combination strata_;
   RankedColumn one_stratum_;

@@ -56,14 +56,16 @@ double InformationWorkspace::estimate_complete(const RankedColumns& columns) {
   return rows > options_.neighbours ? neighbours_.estimate(columns) : kNoAnswer;
 }
 
-std::optional<double> information_of_counts(const RankedColumns& columns, const double* counts, InformationMethod method) {
+std::optional<double> information_of_counts(const RankedColumns& columns, const double* counts,
+                                            InformationMethod method) {
   const double cases = std::accumulate(counts, counts + columns.front()->rows(), 0.0);
   if (cases < 2) return kNoAnswer;
   const auto has_levels = [&](const RankedColumn* column) {
     return are_levels(column->category, column->groups(), cases);
   };
   const bool automatic = method == InformationMethod::kAuto;
-  if (automatic ? !std::all_of(columns.begin(), columns.end(), has_levels) : method != InformationMethod::kDiscrete) {
+  if (automatic ? !std::all_of(columns.begin(), columns.end(), has_levels)
+                : method != InformationMethod::kDiscrete) {
     return std::nullopt;
   }
   return at_least_zero(DiscreteInformation().estimate(columns, automatic, counts));
@@ -71,8 +73,8 @@ std::optional<double> information_of_counts(const RankedColumns& columns, const 
 
 std::optional<double> information_of_codes(const Table& table, InformationMethod method) {
   const bool automatic = method == InformationMethod::kAuto;
-  if (table.roles.counts != nullptr || (!automatic && method != InformationMethod::kDiscrete) || table.codes.size() != 2 ||
-      table.codes[0] == nullptr || table.codes[1] == nullptr) {
+  if (table.roles.counts != nullptr || (!automatic && method != InformationMethod::kDiscrete) ||
+      table.codes.size() != 2 || table.codes[0] == nullptr || table.codes[1] == nullptr) {
     return std::nullopt;
   }
   const std::optional<CrossTable> counts = cross_table(table.codes[0], table.codes[1], table.rows);

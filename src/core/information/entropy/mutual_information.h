@@ -45,7 +45,8 @@ std::optional<double> information_of_codes(const Table& table, InformationMethod
 
 /// The same for complete `columns` (x, those given, y) whose rows have `counts`. Nothing if the
 /// method needs a row for each case.
-std::optional<double> information_of_counts(const RankedColumns& columns, const double* counts, InformationMethod method);
+std::optional<double> information_of_counts(const RankedColumns& columns, const double* counts,
+                                            InformationMethod method);
 
 /// An estimate with what rounding or sampling left below 0 removed.
 double at_least_zero(double information);
