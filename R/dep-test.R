@@ -47,6 +47,8 @@
 #' * **Time.** The test is of values at the same time. It is also given the `lags` earlier values of
 #'   `x`, `y` and `given`, and each series if there are several. It leaves out only the rows that
 #'   lack one of these. If the series remember more than that, or have seasons, raise `lags`.
+#'   Each series' own mean biases the slopes on earlier values (Nickell 1981). So with many short
+#'   series whose `given` variables change slowly and act strongly on both, it rejects too often.
 #'
 #' `"mic"` takes only counts. Undeclared rows that wander like time series are refused.
 #'
@@ -75,6 +77,8 @@
 #'
 #' Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
 #' robust to cluster heterogeneity. *Review of Economics and Statistics*, 99, 698--709.
+#'
+#' Nickell, S. (1981). Biases in dynamic models with fixed effects. *Econometrica*, 49, 1417--1426.
 #'
 #' Landis, J. R., Heyman, E. R. and Koch, G. G. (1978). Average partial association in three-way
 #' contingency tables. *International Statistical Review*, 46, 237--254.

@@ -24,6 +24,7 @@ for the seconds that it takes to make one.
    one list \tab 100,000 paths, sets or DAGs \cr
    mutual information \tab 5,000,000 rows \cr
    a method that writes counted rows out \tab 5,000,000 cases \cr
+   a test of counted rows \tab 1,000,000,000,000 cases \cr
    mutual information \tab 1,000 neighbours \cr
    a kernel estimate with over three numeric variables \tab 30,000 rows \cr
    a scan \tab 50,000,000 pairs \cr

@@ -33,8 +33,8 @@ dag_test(
 
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
 
-\item{data}{A data frame or matrix with a column for each node that is not latent. Other columns
-are ignored. A selected node needs no column; if it has one, it is given in every test.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} with a column for each node that is not latent.
+Other columns are ignored. A selected node needs no column; if it has one, it is given in every test.}
 
 \item{method}{\code{"auto"}, \code{"linear"}, \code{"discrete"} or \code{"nonlinear"}; see \code{\link[=dep_test]{dep_test()}}.}
 
@@ -53,7 +53,8 @@ A list with
 \item \code{p_value}, for the whole graph; \code{NA} if nothing could be tested;
 \item \code{tests}, a data frame with the strongest evidence first: \code{x}, \code{y}, \code{given} (a list), \code{method},
 \code{n}, \code{estimate}, \code{conf_low}, \code{conf_high}, \code{p_value}, \code{p_adjusted} and \code{pattern}, which are as
-in \code{\link[=dep_test]{dep_test()}}; \code{std_error}, of \code{atanh(estimate)} or, for groups, of \code{estimate^2}; and
+in \code{\link[=dep_test]{dep_test()}}; \code{std_error}, of \code{atanh(estimate)} or, for groups, of \code{estimate^2}; with
+weights or clusters, the \code{interval_df} of its t distribution; and
 the \code{reason} why a p-value is \code{NA};
 \item \code{fisher_c}, with its \code{statistic}, \code{df} and \code{p_value}, or \code{NULL}.
 }
@@ -71,11 +72,14 @@ independences (\code{\link[=dag_alternatives]{dag_alternatives()}}), and a small
 The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
 depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
 sensitive to many small faults, but needs independent tests. Those exist for \code{method = "linear"}
-on complete numbers, with more rows than nodes, at most 300 nodes, and no latent or selected
-node or bidirected edge. Then the p-value is twice the smaller of the two.
+on complete numbers in independent or counted rows, with more rows than nodes, at most 300 nodes,
+and no latent or selected node or bidirected edge. Then the p-value is twice the smaller of the two.
 
 Each test uses the rows in which its variables are observed. If whether a value is missing
 depends on a common effect of two variables, that can make them look related.
+
+Counts, weights, clusters and time order count as in \code{\link[=dep_test]{dep_test()}}. In time order the arrows are
+between values at the same time, and each test is also given the earlier values of its variables.
 }
 \examples{
 set.seed(1)

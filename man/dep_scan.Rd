@@ -11,13 +11,14 @@ dep_scan(
   measures = c("pearson", "spearman", "mi", "mic"),
   test = TRUE,
   p_adjust = "BH",
-  threads = NULL
+  threads = NULL,
+  given = NULL
 )
 
 as.igraph.condep_scan(x, alpha = 0.05, ...)
 }
 \arguments{
-\item{data}{A data frame or matrix, with a row for each observation.}
+\item{data}{A data frame, a matrix or a \code{\link[=dep_data]{dep_data()}}.}
 
 \item{target}{The name of one column, to rank the others against it.}
 
@@ -38,6 +39,9 @@ to break ties.
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else the
 available cores. The result does not depend on it.}
 
+\item{given}{Names of columns, numbers or categories, to adjust for. They are in no pair. A
+factor of person IDs gives the relations within people.}
+
 \item{x}{A scan.}
 
 \item{alpha}{The largest \code{p_adjusted} of a pair that becomes an edge.}
@@ -46,7 +50,8 @@ available cores. The result does not depend on it.}
 }
 \value{
 A data frame with a row for each pair: \code{from} (the \code{target}, if any), \code{to}, the number
-of rows \code{n}, a column for each measure, and with \code{test = TRUE} also \code{p_value} and \code{p_adjusted}.
+of rows \code{n}, a column for each measure, and with \code{test = TRUE} also \code{p_value}, \code{p_adjusted}
+and the likeliest \code{pattern}, as in \code{\link[=dep_test]{dep_test()}}.
 Rows are sorted by the test's evidence, or without it by the size of the last measure.
 
 \code{igraph::as.igraph()} of it has a node for each column and an edge for each pair whose
@@ -66,6 +71,28 @@ by the size of a measure: MIC of unrelated columns is about 0.3 at 50 rows.
 
 Large scans run on several threads, and on the workers of a future plan (\link{condep-parallel}).
 }
+\section{Given columns, and what a row is}{
+
+With \code{given}, every number in the result is adjusted. The test is that of \code{\link[=dep_test]{dep_test()}}, which
+allows for curved effects. \code{"pearson"} and \code{"spearman"} are the partial correlations of the
+values and of their ranks, which allow only for straight effects and the mean of each level.
+These two are then the default \code{measures}. \code{"mi"} is the conditional mutual information, and the
+rest are refused.
+
+The test allows for every role of \code{\link[=dep_data]{dep_data()}}.
+\itemize{
+\item Counts give the result of the rows written out. The columns of a \code{\link[=table]{table()}} are its margins.
+\item With weights the only measures are the two correlations, which are weighted.
+\item Clusters change only the test.
+\item In time order, the two correlations are adjusted for the earlier times as the test is, and \code{n}
+counts the rows that have those. Without \code{given}, the other measures describe the rows as they
+stand, and the print says so.
+}
+
+Undeclared rows that wander like time series get their measures, a warning, and \code{NA} for the
+p-values.
+}
+
 \examples{
 scan <- dep_scan(airquality)
 scan
@@ -73,6 +100,8 @@ plot(scan)
 igraph::as.igraph(scan)
 
 dep_scan(iris, target = "Species", measures = "mi")
+dep_scan(iris, given = "Species")
+dep_scan(Titanic)
 }
 \references{
 Szekely, G. J., Rizzo, M. L. and Bakirov, N. K. (2007). Measuring and testing dependence by

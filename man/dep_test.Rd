@@ -21,7 +21,7 @@ are categories. Rows with a missing value are left out.}
 
 \item{given}{The variables to condition on: a vector, a data frame, or with \code{data} column names.}
 
-\item{data}{A data frame or matrix.}
+\item{data}{A data frame, a matrix or a \code{\link[=dep_data]{dep_data()}}.}
 
 \item{method}{See Methods.}
 
@@ -78,6 +78,29 @@ Cochran-Mantel-Haenszel test, which has more power for an association that they 
 }
 }
 
+\section{What a row is}{
+
+Pass \code{\link[=dep_data]{dep_data()}} as \code{data} to say what the rows are.
+\itemize{
+\item \strong{Counts} give the result of the rows written out. Only \code{"nonlinear"} and \code{"mic"}, and
+categories with weights or clusters, do write them out.
+\item \strong{Weights and clusters.} Both variables are adjusted by weighted regression, and the products
+of their residuals are summed within each cluster. The test is then a score test that takes
+its variance from those sums, so the clusters bound the evidence: 20 of them seldom give a
+p-value below 1e-8. For two numbers, \code{"linear"} has instead the t statistic that
+\code{survey::svyglm()} and \code{sandwich::vcovCL(type = "HC0")} give for the slope of \code{y} on \code{x}. Its
+degrees of freedom are the effective number of clusters or rows (Carter and others 2017), and
+so fewer than theirs.
+\item \strong{Time.} The test is of values at the same time. It is also given the \code{lags} earlier values of
+\code{x}, \code{y} and \code{given}, and each series if there are several. It leaves out only the rows that
+lack one of these. If the series remember more than that, or have seasons, raise \code{lags}.
+Each series' own mean biases the slopes on earlier values (Nickell 1981). So with many short
+series whose \code{given} variables change slowly and act strongly on both, it rejects too often.
+}
+
+\code{"mic"} takes only counts. Undeclared rows that wander like time series are refused.
+}
+
 \examples{
 set.seed(1)
 z <- rnorm(300)
@@ -90,6 +113,8 @@ dep_test(x, y, given = z)$p.value
 dep_test(x, y, given = z, method = "linear")$p.value
 
 dep_test("mpg", "qsec", given = c("wt", "cyl"), data = mtcars)
+dep_test("Gender", "Admit", given = "Dept", data = UCBAdmissions)
+dep_test("DAX", "FTSE", data = log(EuStockMarkets))
 }
 \references{
 Kallenberg, W. C. M. and Ledwina, T. (1999). Data-driven rank tests for independence. \emph{Journal
@@ -97,6 +122,11 @@ of the American Statistical Association}, 94, 285--301.
 
 Shah, R. D. and Peters, J. (2020). The hardness of conditional independence testing and the
 generalised covariance measure. \emph{Annals of Statistics}, 48, 1514--1538.
+
+Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
+robust to cluster heterogeneity. \emph{Review of Economics and Statistics}, 99, 698--709.
+
+Nickell, S. (1981). Biases in dynamic models with fixed effects. \emph{Econometrica}, 49, 1417--1426.
 
 Landis, J. R., Heyman, E. R. and Koch, G. G. (1978). Average partial association in three-way
 contingency tables. \emph{International Statistical Review}, 46, 237--254.

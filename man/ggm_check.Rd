@@ -40,6 +40,9 @@ Where the neighbours of both would leave too few rows, those of the variable wit
 they also separate the pair. Each test uses the rows in which its variables are observed. A pair
 cannot be tested if the neighbours determine one of the two, as when all are facts about a few
 towns. The print then calls the check incomplete.
+
+The tests allow for the fit's \code{given}, counts, weights and clusters. For rows in time order they
+are of the residuals that the same-time graph relates; see \code{\link[=lag_table]{lag_table()}}.
 }
 \examples{
 set.seed(1)
@@ -56,6 +59,11 @@ of the American Statistical Association}, 94, 285--301.
 
 Shah, R. D. and Peters, J. (2020). The hardness of conditional independence testing and the
 generalised covariance measure. \emph{Annals of Statistics}, 48, 1514--1538.
+
+Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
+robust to cluster heterogeneity. \emph{Review of Economics and Statistics}, 99, 698--709.
+
+Nickell, S. (1981). Biases in dynamic models with fixed effects. \emph{Econometrica}, 49, 1417--1426.
 
 Landis, J. R., Heyman, E. R. and Koch, G. G. (1978). Average partial association in three-way
 contingency tables. \emph{International Statistical Review}, 46, 237--254.

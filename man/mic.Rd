@@ -30,7 +30,9 @@ mic_fit(
 logicals, ordered factors and two-level factors count as numeric. Rows with a missing value
 are left out.}
 
-\item{data}{A data frame or matrix in which to find the columns.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} in which to find the columns. Counted rows are
+written out, and weights are refused. Rows in clusters or in time order are described as they
+stand.}
 
 \item{exponent}{Above 0 and at most 1: a grid on \code{n} rows has up to \code{n^exponent} cells. A value
 of 4 or more is that number of cells itself.}

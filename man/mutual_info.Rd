@@ -27,7 +27,9 @@ be observations, so it needs \code{as.table()}.}
 \item{given}{Variables to condition on: a vector, a data frame or a matrix, or with \code{data} column
 names.}
 
-\item{data}{A data frame or matrix in which to find the columns.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} in which to find the columns. Counted rows are
+written out, and weights are refused. Rows in clusters or in time order are described as they
+stand.}
 
 \item{method}{The estimator; see Methods.}
 
@@ -78,6 +80,10 @@ Every method loses accuracy with each further given variable.
 
 Every row counts. Rows that were repeated, say by a join, make each variable seem to determine
 the other and raise the estimate, so remove them first with \code{\link[=unique]{unique()}}.
+
+With \code{\link[=dep_data]{dep_data()}}, counts give the result of the rows written out, and weights are refused. Rows
+in clusters or in time order are described as they stand, so two series that only share a trend
+have a high value; \code{\link[=dep_test]{dep_test()}} allows for that.
 }
 
 \examples{

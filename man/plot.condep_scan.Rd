@@ -25,7 +25,8 @@ most columns (40).}
 \code{type = "pairs"} draws the first rows of the scan, which are its strongest pairs, as
 scatterplots. Pairs that are not significant at 5\% are grey, and tied values are spread a little
 so that they show. \code{type = "heatmap"} draws one measure for the columns of the strongest pairs,
-with similar columns side by side.
+with similar columns side by side. The points are the rows as they stand, whatever the scan was
+adjusted for.
 }
 \examples{
 scan <- dep_scan(mtcars)

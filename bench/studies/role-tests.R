@@ -111,6 +111,7 @@ cases <- list(
   `AR 0.8, flags` = case(series(0.8, 30, 20), "flags"),
   `AR 0.8, categories` = case(series(0.8, 30, 20), "categories"),
   `panel 30 x 10, AR 0.5` = case(series(0.5, 10, 30)),
+  `panel 30 x 20, AR 0.5, z` = case(series(0.5, 20, 30, TRUE)),
   `panel 30 x 20, AR 0.9, z` = case(series(0.9, 20, 30, TRUE)),
   `panel 100 x 6, walks` = case(series(1, 6, 100))
 )
