@@ -59,7 +59,7 @@
 #' Chatterjee, S. (2021). A new coefficient of correlation. *Journal of the American Statistical
 #' Association*, 116, 2009--2022.
 #' @examples
-#' scan <- dep_scan(airquality)
+#' scan <- dep_scan(dep_data(airquality[1:4], time = TRUE))
 #' scan
 #' plot(scan)
 #' igraph::as.igraph(scan)

@@ -94,7 +94,7 @@ p-values.
 }
 
 \examples{
-scan <- dep_scan(airquality)
+scan <- dep_scan(dep_data(airquality[1:4], time = TRUE))
 scan
 plot(scan)
 igraph::as.igraph(scan)
