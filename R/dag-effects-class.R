@@ -13,7 +13,7 @@ effect_obstacles <- c(
   "a cause does not vary once the other columns are given",
   "the levels overlap too little to be compared",
   "a level has no events, or a fitted chance below 0",
-  "the rows used come from too few clusters"
+  "too few clusters bear on it"
 )
 
 # `found` has a value of effects_cpp() for each of `groups`, or one if there are none.

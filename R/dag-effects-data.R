@@ -21,7 +21,8 @@ effect_plan <- function(dag, ends, source, adjust, control, call = parent.frame(
   absent <- setdiff(c(ideal$used, adjust), c(owners, dag$selected))
   if (length(absent) > 0L) {
     plan <- plan_without(setdiff(seq_along(dag$nodes), c(owners, ends, dag$selected)))
-    if (any(c(ends, adjust) %in% absent) || (!has_estimate(plan) && has_estimate(ideal))) {
+    is_lost <- !is.null(ideal$set) && is.null(plan$set) && length(plan$instrumental$instruments) == 0L
+    if (is_lost || any(c(ends, adjust) %in% absent)) {
       abort_no_column(dag$nodes[absent], names[is.na(owners)], call)
     }
   }
@@ -35,8 +36,6 @@ effect_plan <- function(dag, ends, source, adjust, control, call = parent.frame(
   plan$absent <- absent
   plan
 }
-
-has_estimate <- function(plan) !is.null(plan$set) || length(plan$instrumental$instruments) > 0L
 
 # Another valid set replaces the most precise one if it has this many times the complete rows.
 worthwhile_rows <- 1.05
@@ -169,6 +168,11 @@ abort_regression <- function(failure, table, dag, call = parent.frame()) {
     few_rows = abort_input(
       "The complete rows are too few for the regression of {.val {name}}.",
       class = "too_few_rows", call = call
+    ),
+    lone_cluster = abort_input(
+      c("The effect rests on a single cluster, so nothing shows how much it varies between them.",
+        i = "Each level of the cause, or each change in it, must occur in several clusters."),
+      class = "too_few_clusters", call = call
     ),
     few_clusters = abort_input(
       "The complete rows come from fewer than {fewest_clusters} clusters.",

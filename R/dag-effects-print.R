@@ -82,6 +82,9 @@ effect_sentences <- function(x, about, has_path) {
     if (is.null(set) && has_path && any(x$type == "adjusted")) {
       "No set of measured nodes removes the bias, so adjustment gives no estimate."
     },
+    if (has_path && length(about$instruments) > 0L && isTRUE(about$has_contrasts)) {
+      paste0(instrumented, ", there would be an estimate for two levels of ", about$x, " at a time.")
+    },
     if (length(rows) <= most_sentences) {
       vapply(rows, function(row) {
         lead <- if (x$type[row] == "adjusted") adjusted else instrumented
@@ -177,7 +180,9 @@ disagreement_note <- function(x, about) {
   total <- which(x$type == "total")
   adjusted <- which(x$type == "adjusted")
   adjusted <- adjusted[match(key[total], key[adjusted])]
-  is_apart <- x$conf_low[adjusted] > x$conf_high[total] | x$conf_high[adjusted] < x$conf_low[total]
+  gap <- pmax(x$conf_low[adjusted] - x$conf_high[total], x$conf_low[total] - x$conf_high[adjusted])
+  # An exact fit has intervals as narrow as its rounding error.
+  is_apart <- gap > 1e-9 * abs(x$estimate[adjusted])
   if (any(is_apart, na.rm = TRUE)) {
     paste0(
       "The intervals of the adjusted and the total effect do not meet. The diagram may lack an edge",

@@ -28,7 +28,7 @@
 #'
 #' @section The two models:
 #' The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
-#' covariates that `x` or `y` calls for, as [dep_test()] does. Score tests then decide whether the
+#' covariates that `x` or `y` calls for, as [dep_test()] does. Robust tests then decide whether the
 #' effect bends, or varies with a covariate or with the chance of exposure. If the effect of a level
 #' varies, or `y` has two levels, its average gets the inverse-probability correction (AIPW). Where
 #' straight lines suffice, the estimate is that of [lm()]. Standard errors come from each row's

@@ -87,12 +87,13 @@ headlines <- list(
     peers = alist("dagitty::implied" = dagitty::impliedConditionalIndependencies(dagitty))
   )),
   on_graphs(rbind(made("random", c(10, 100)), known("alarm")), job(
-    "headline: dag_effects of 1,000 rows, {graph}",
+    "headline: linear dag_effects of 1,000 rows, {graph}",
     setup = {
       data <- dag_simulate(dag, 1000)
       model <- lavaan_effect_model(dag, x, y)
     },
-    ours = dag_effects(dag, data, x, y), peers = alist("lavaan::sem" = lavaan::sem(model, data)),
+    ours = dag_effects(dag, data, x, y, model = "linear"),
+    peers = alist("lavaan::sem" = lavaan::sem(model, data)),
     agree = all.equal(ours$estimate[2], lavaan::coef(peer, "user")[["total"]], tolerance = 1e-4),
     target = 20
   ))
@@ -296,8 +297,8 @@ queries <- list(
     peers = alist("dagitty::equivalentDAGs" = dagitty::equivalentDAGs(dagitty))
   )),
   on_graphs(made("deep", 1000), job(
-    "dag_effects of 10,000 rows, {graph}",
-    setup = data <- dag_simulate(dag, 10000), ours = dag_effects(dag, data, x, y),
+    "linear dag_effects of 10,000 rows, {graph}",
+    setup = data <- dag_simulate(dag, 10000), ours = dag_effects(dag, data, x, y, model = "linear"),
     peers = alist("lm.fit() for each node on the way" = regress_on_paths(dag, data, x, y))
   ))
 )

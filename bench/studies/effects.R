@@ -155,6 +155,9 @@ cases <- list(
   }),
   "20 clusters, x within" = case(1, clustered(20, 1), n = 400, cluster = "id"),
   "20 clusters, x between" = case(1, clustered(20, 0), n = 400, cluster = "id"),
+  "20 clusters, given" = case(
+    1, clustered(20, 1), dag = "{z id} -> {x y}; x -> y", n = 400, cluster = "id"
+  ),
   "weights" = case(1, weights = "w", function(n) {
     z <- rnorm(n)
     x <- z / 2 + rnorm(n)

@@ -116,3 +116,12 @@ test_that("the robustness values are sensemakr's", {
     )
   }
 })
+
+test_that("one exposed row or cluster is not taken to be free of noise", {
+  withr::local_seed(1)
+  data <- data.frame(x = c(1, rep(0, 199)), y = rnorm(200), id = rep(1:20, each = 10))
+  effects <- dag_effects("x -> y", data, "x", "y")
+  expect_equal(effects$std_error[1], coef(summary(lm(y ~ x, data)))[2, 2], tolerance = 0.01)
+  lone <- dep_data(transform(data, x = id == 1), cluster = "id")
+  expect_error(dag_effects("x -> y", lone, "x", "y"), class = "condep_error_too_few_clusters")
+})

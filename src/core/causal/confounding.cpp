@@ -18,6 +18,9 @@ constexpr double kMostCases = 5e5;
 // is fewer than kTermsAtLeast.
 constexpr double kMostTermValues = 5e6;
 constexpr double kTermsAtLeast = 12;
+// A term biases the effect only if the outcome needs it too, and then the outcome asks for it. So
+// the exposure gets no finer terms than so many rows would show.
+constexpr double kExposureRows = 2e4;
 // Sorted columns are kept for the next regression up to so many values.
 constexpr double kMostKeptValues = 2e6;
 constexpr int kMostModifierLevels = 12;
@@ -133,17 +136,19 @@ ConfoundingTerms Confounding::terms(const NodeSet& given, const SeriesList& expo
   for (const Variable* variable : variables) {
     if (!variable->is_category()) start.add(copy_of(variable->standard_values()));
   }
-  const auto grow_for = [&](const Series& target, double share) {
+  const auto grow_for = [&](const Series& target, double share, double strictness) {
     start.limit_growth(share * std::max(kTermsAtLeast, kMostTermValues / rows));
     if (sample_.roles().has_clusters()) {
       const Series left = start.model().residuals(copy_of(target)).values;
-      start.set_design_effect(design_effect(left, variables, cases().roles.cluster));
+      strictness = std::max(strictness, design_effect(left, variables, cases().roles.cluster));
     }
+    start.set_design_effect(strictness);
     start = linked_fit(start, target).confounders;
     start.forget_targets();
   };
   for (std::size_t index = 0; index < exposures.size(); ++index) {
-    grow_for(standardized(for_cases(exposures[index])), 1 / static_cast<double>(exposures.size()));
+    grow_for(standardized(for_cases(exposures[index])), 1 / static_cast<double>(exposures.size()),
+             std::max(1.0, rows / kExposureRows));
   }
 
   // Takes the exposures' straight effects out of the outcome, one at a time.
@@ -165,7 +170,7 @@ ConfoundingTerms Confounding::terms(const NodeSet& given, const SeriesList& expo
   }
   take_out(target);
   taken.clear();
-  grow_for(standardized(std::move(target)), 1);
+  grow_for(standardized(std::move(target)), 1, 1);
   const Basis& basis = start.model().terms();
 
   ConfoundingTerms result{strata_of(variables, control_).group, for_rows(basis.vectors()), {}, {}};

@@ -21,7 +21,9 @@ constexpr double kFewestClusters = 10;
 constexpr double kMostIndicators = 1000;
 
 Obstacle obstacle_of(const Failure& failure) {
-  if (failure.kind() == "few_clusters") return Obstacle::kFewClusters;
+  if (failure.kind() == "few_clusters" || failure.kind() == "lone_cluster") {
+    return Obstacle::kFewClusters;
+  }
   if (failure.kind() == "constant_column") return Obstacle::kConstant;
   return failure.kind() == "collinear" ? Obstacle::kCollinear : Obstacle::kFewRows;
 }

@@ -10,12 +10,13 @@ namespace condep {
 namespace {
 
 // bench/studies/effects.R holds the cases that set these. Among k groups of terms, one enters if
-// its score statistic exceeds kEntry + 2 log k, plus kEntryPerTerm for each term after the first.
+// its statistic exceeds kEntry + 2 log k, plus kEntryPerTerm for each term after the first.
 // The chance of exposure, the one whose neglect biases the effect of a level, needs only kEntry.
 constexpr double kEntry = 4;
 constexpr double kEntryPerTerm = 2;
 constexpr int kMostGroups = 12;
 constexpr double kCasesPerTerm = 10;
+constexpr double kFewestEffectiveClusters = 5;
 // A further term with less of its squared length left could not be told from the others.
 constexpr double kLeastNewShare = 1e-8;
 
@@ -45,13 +46,7 @@ ExposureFit::ExposureFit(Confounding& confounding, int x, bool by_level, int y,
 
   const Roles& roles = sample_.table().roles;
   if (sample_.roles().has_clusters()) {
-    // The factor of sandwich::vcovCL(), which survey::svyglm() does without. It counts each
-    // cluster's own mean as a parameter, and that already errs on the wide side.
-    has_nominal_df_ = !flexible_ || is_constant_within(model_->strata(), roles.cluster);
-    corrects_clusters_ = !has_nominal_df_;
-    if (has_nominal_df_ && (flexible_ || roles.weights == nullptr)) {
-      noise_factor_ = std::sqrt((sample_.roles().cases() - 1) / residual_df());
-    }
+    absorbs_clusters_ = is_constant_within(model_->strata(), roles.cluster);
   } else if (flexible_ || roles.steps != nullptr) {
     // HC2 of MacKinnon and White (1985).
     noise_factors_ = model_->leverages();
@@ -95,10 +90,12 @@ void ExposureFit::refit() {
   outcome_ = respond(std::move(outcome_.values));
 }
 
-// The score statistic of some terms, robust to unequal variances and clusters, less their price.
+// The chi-square statistic of some terms, robust to unequal variances and clusters, less their
+// price.
 double ExposureFit::evidence(std::vector<Series> candidates) const {
   std::vector<Series> accepted;
   double statistic = kEntryPerTerm;
+  const bool has_clusters = sample_.roles().has_clusters();
   for (Series& term : candidates) {
     const double original = sample_.sum(term, term);
     for (const auto* list : {&directions_, &std::as_const(accepted)}) {
@@ -108,11 +105,19 @@ double ExposureFit::evidence(std::vector<Series> candidates) const {
     }
     const double length = sample_.sum(term, term);
     if (length <= kLeastNewShare * original) continue;
-    const Series scores = times(term, outcome_.residuals);
-    const Series totals = sample_.roles().unit_totals(scores.data(), false);
-    const double sum = sample_.mean(scores) * sample_.roles().total_mass();
-    statistic += sum * sum / inner(totals, totals) - kEntryPerTerm;
     scale(term, 1 / std::sqrt(length));
+    const double slope = sample_.sum(term, outcome_.residuals);
+    Series scores = times(term, outcome_.residuals);
+    // A strong term with long tails would pass for noise, so each case gets the residual that it
+    // has when the term is fitted to the others (HC3). A few clusters would make that too erratic.
+    const double* weights = sample_.table().roles.weights;
+    for (std::size_t row = 0; row < scores.size() && !has_clusters; ++row) {
+      const double square = term[row] * term[row];
+      const double left = 1 - square * (weights == nullptr ? 1 : weights[row]);
+      if (left > kLeastNewShare) scores[row] = (scores[row] - slope * square) / left;
+    }
+    const Series totals = sample_.roles().unit_totals(scores.data(), false);
+    statistic += slope * slope / inner(totals, totals) - kEntryPerTerm;
     accepted.push_back(std::move(term));
   }
   const double room =
@@ -268,22 +273,43 @@ Series ExposureFit::cluster_factors(const Series& lever) const {
     for (std::size_t k = 0; k < fitted.size(); ++k) fitted[k] += along[k] * along[k];
   }
   const Series whole = totals(lever);
+  // A cluster that is fitted exactly shows none of its noise, so it must not matter.
+  const double most_unseen = total(whole) / 10;
   Series factors = new_series(lever.size());
   for (std::size_t row = 0; row < factors.size(); ++row) {
     const double left = 1 - fitted[cluster[row]] / whole[cluster[row]];
+    if (left <= kLeastNewShare && whole[cluster[row]] > most_unseen) throw Failure("lone_cluster");
     factors[row] = left > kLeastNewShare ? 1 / std::sqrt(left) : 0;
   }
   return factors;
 }
 
 Influenced ExposureFit::estimate(const Series& lever, const Response& response) const {
-  Series influence = times(lever, response.residuals);
-  if (!noise_factors_.empty()) influence = times(influence, noise_factors_);
-  if (corrects_clusters_) influence = times(influence, cluster_factors(lever));
-  if (noise_factor_ != 1) scale(influence, noise_factor_);
   const RoleVariance& roles = sample_.roles();
-  const double df = has_nominal_df_ ? roles.units() - 1 : roles.df(lever.data());
-  return {sample_.sum(lever, response.values), std::move(influence), std::min(df, residual_df())};
+  Influenced result{sample_.sum(lever, response.values), times(lever, response.residuals),
+                    std::min(roles.df(lever.data()), residual_df())};
+  Series& influence = result.influence;
+  if (!noise_factors_.empty()) {
+    // A row that is fitted exactly shows none of its noise, so it gets that of the others.
+    const double usual =
+        std::sqrt(sample_.sum(response.residuals, response.residuals) / residual_df());
+    for (std::size_t row = 0; row < influence.size(); ++row) {
+      const double factor = noise_factors_[row];
+      influence[row] = factor > 0 ? factor * influence[row] : usual * lever[row];
+    }
+  }
+  if (!roles.has_clusters()) return result;
+  if (flexible_ && !(absorbs_clusters_ && result.df >= kFewestEffectiveClusters)) {
+    influence = times(influence, cluster_factors(lever));
+    return result;
+  }
+  // The factor of sandwich::vcovCL(), which survey::svyglm() does without. It counts each cluster's
+  // own mean as a parameter, and that errs on the wide side unless a few clusters carry the effect.
+  if (flexible_ || sample_.table().roles.weights == nullptr) {
+    scale(influence, std::sqrt((roles.cases() - 1) / residual_df()));
+  }
+  result.df = roles.units() - 1;
+  return result;
 }
 
 }  // namespace condep

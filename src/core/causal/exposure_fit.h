@@ -54,7 +54,8 @@ class ExposureFit {
   Series effects(std::size_t contrast, const Response& response) const;
   /// The lever of the sum over the rows of mass times `weights` times those effects.
   Series lever(std::size_t contrast, const Series& weights) const;
-  /// The estimate with that lever, for fixed covariates.
+  /// The estimate with that lever, for fixed covariates. Throws Failure("lone_cluster") if it rests
+  /// on a cluster that has no like.
   Influenced estimate(const Series& lever, const Response& response) const;
 
  private:
@@ -84,11 +85,9 @@ class ExposureFit {
   Eigen::MatrixXd triangle_;
   bool is_estimable_ = true;
   Response outcome_;
-  /// Makes up for what the fit takes from each row's noise; empty for a constant `noise_factor_`.
+  /// Make up for what the fit takes from each row's noise, where that is done row by row.
   Series noise_factors_;
-  double noise_factor_ = 1;
-  bool has_nominal_df_ = false;
-  bool corrects_clusters_ = false;
+  bool absorbs_clusters_ = false;
 };
 
 }  // namespace condep
