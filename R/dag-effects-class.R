@@ -73,13 +73,13 @@ new_effects <- function(found, groups, plan, table, about) {
 # The two values of a number are levels only if they are one unit apart. A row that does not say
 # what it compares takes after the others, if these agree.
 contrast_labels <- function(rows, table, x) {
-  is_step <- which(table$kinds[x] != "number" & !is.na(rows$level) | rows$level - rows$reference == 1)
+  gap <- rows$level - rows$reference
+  is_step <- which(if (table$kinds[x] == "number") gap == 1 else gap > 0)
   if (length(is_step) == 0L) {
     return(rep("+1", length(rows$level)))
   }
-  labels <- paste(
-    level_labels(table, x, rows$level[is_step]), "vs", level_labels(table, x, rows$reference[is_step])
-  )
+  label <- function(values) level_labels(table, x, values[is_step])
+  labels <- paste(label(rows$level), "vs", label(rows$reference))
   usual <- if (all(labels == labels[1L])) labels[1L] else NA_character_
   replace(rep(usual, length(rows$level)), is_step, labels)
 }

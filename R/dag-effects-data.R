@@ -21,8 +21,8 @@ effect_plan <- function(dag, ends, source, adjust, control, call = parent.frame(
   absent <- setdiff(c(ideal$used, adjust), c(owners, dag$selected))
   if (length(absent) > 0L) {
     plan <- plan_without(setdiff(seq_along(dag$nodes), c(owners, ends, dag$selected)))
-    is_lost <- !is.null(ideal$set) && is.null(plan$set) && length(plan$instrumental$instruments) == 0L
-    if (is_lost || any(c(ends, adjust) %in% absent)) {
+    has_estimate <- !is.null(plan$set) || length(plan$instrumental$instruments) > 0L
+    if (any(c(ends, adjust) %in% absent) || (!is.null(ideal$set) && !has_estimate)) {
       abort_no_column(dag$nodes[absent], names[is.na(owners)], call)
     }
   }
@@ -43,7 +43,9 @@ worthwhile_rows <- 1.05
 plan_with_fewer_holes <- function(plan, plan_without, ends, column) {
   has_holes <- function(nodes) nodes[vapply(nodes, function(node) anyNA(column(node)), NA)]
   holes <- function(nodes) lapply(has_holes(nodes), function(node) which(is.na(column(node))))
-  complete <- function(plan) NROW(column(ends[1])) - length(unique(unlist(holes(c(ends, plan$set)))))
+  complete <- function(plan) {
+    NROW(column(ends[1])) - length(unique(unlist(holes(c(ends, plan$set)))))
+  }
   best <- plan
   kept <- plan$dag$selected
   # A column is worth passing over only with the others that miss the same rows, so the search goes
@@ -98,7 +100,9 @@ check_effect_columns <- function(table, ends, is_flexible, call = parent.frame()
   }
   if (is_category[x] || is_flexible) check_limit(counts[x], "compared_levels", call = call)
   others <- counts[is_category]
-  check_limit(sum(others) - max(others, 0L), if (is_flexible) "contrasts" else "variables", call = call)
+  check_limit(
+    sum(others) - max(others, 0L), if (is_flexible) "contrasts" else "variables", call = call
+  )
   check_limit(length(counts), "variables", call = call)
 }
 

@@ -54,7 +54,8 @@ effect_checks <- function(x, about, field) {
 
 warn_of_effects <- function(x) {
   about <- attr(x, "about")
-  if (any(about$checks$without_overlap > overlap_warned, na.rm = TRUE) && length(about$levels$level) > 0L) {
+  has_levels <- length(about$levels$level) > 0L
+  if (has_levels && any(about$checks$without_overlap > overlap_warned, na.rm = TRUE)) {
     notes <- overlap_notes(x, about, overlap_warned, "adjusted")
     if (length(notes) > 0L) warn_data("{notes[1]}", class = "overlap")
   }
@@ -71,7 +72,8 @@ no_path_sentence <- function(about) {
 
 effect_sentences <- function(x, about, has_path) {
   set <- attr(x, "adjusted_for")
-  adjusted <- if (length(set) > 0L) paste("Adjusted for", list_names(set)) else "With no need to adjust"
+  unadjusted <- "With no need to adjust"
+  adjusted <- if (length(set) > 0L) paste("Adjusted for", list_names(set)) else unadjusted
   instrumented <- paste0(
     "With ", list_names(about$instruments),
     if (length(about$instruments) > 1L) " as instruments" else " as the instrument",
@@ -83,7 +85,9 @@ effect_sentences <- function(x, about, has_path) {
       "No set of measured nodes removes the bias, so adjustment gives no estimate."
     },
     if (has_path && length(about$instruments) > 0L && isTRUE(about$has_contrasts)) {
-      paste0(instrumented, ", there would be an estimate for two levels of ", about$x, " at a time.")
+      paste0(
+        instrumented, ", there would be an estimate for two levels of ", about$x, " at a time."
+      )
     },
     if (length(rows) <= most_sentences) {
       vapply(rows, function(row) {
@@ -91,7 +95,7 @@ effect_sentences <- function(x, about, has_path) {
         if (!is.null(about[["by"]])) {
           lead <- paste0(
             "Where ", about[["by"]], " is ", x$by[row],
-            if (lead != "With no need to adjust") sub("^(.)", ", \\L\\1", lead, perl = TRUE)
+            if (lead != unadjusted) sub("^(.)", ", \\L\\1", lead, perl = TRUE)
           )
         }
         paste0(lead, ", ", effect_clause(x[row, ], about), ".")
@@ -110,7 +114,7 @@ effect_clause <- function(row, about) {
     paste("one unit more of", about$x)
   }
   numbers <- c(row$estimate, row$conf_low, row$conf_high)
-  verb <- if (isTRUE(numbers[2] > 0)) "raises" else if (isTRUE(numbers[3] < 0)) "lowers" else "changes"
+  verb <- c("raises", "lowers", "changes")[which(c(numbers[2] > 0, numbers[3] < 0, TRUE))[1L]]
   numbers <- format_number(if (verb == "lowers") -numbers[c(1, 3, 2)] else numbers)
   sprintf(
     "%s %s %s by %s (%s interval %s to %s)", cause, verb, outcome_words(about), numbers[1],
@@ -141,13 +145,14 @@ overlap_notes <- function(x, about, least, types = c("adjusted", "direct")) {
     given <- if (type == "direct") "the covariates and mediators" else "the covariates"
     term <- effect_terms(x, about)[worst]
     paste0(
-      if (is_number) "Little overlap" else "Poor overlap", if (term != "adjusted") paste0(" (", term, ")"), ": ",
+      if (is_number) "Little overlap" else "Poor overlap",
+      if (term != "adjusted") paste0(" (", term, ")"), ": ",
       if (is_number) {
         paste(given, "account for", whole_percent(shares[worst]), "of the variance of", about$x)
       } else {
         paste0(
-          "in ", whole_percent(shares[worst]), " of the rows, ", given, " all but rule out a level of ",
-          about$x
+          "in ", whole_percent(shares[worst]), " of the rows, ", given,
+          " all but rule out a level of ", about$x
         )
       },
       if (is.na(x$estimate[worst])) {
@@ -185,8 +190,9 @@ disagreement_note <- function(x, about) {
   is_apart <- gap > 1e-9 * abs(x$estimate[adjusted])
   if (any(is_apart, na.rm = TRUE)) {
     paste0(
-      "The intervals of the adjusted and the total effect do not meet. The diagram may lack an edge",
-      if (isTRUE(any(x[["n"]][total] < x[["n"]][adjusted]))) ", or the missing values bias the total",
+      "The intervals of the adjusted and the total effect do not meet. ",
+      "The diagram may lack an edge",
+      if (isTRUE(any(x[["n"]][total] < x[["n"]][adjusted]))) ", or missing values bias the total",
       "; check it with dag_test()."
     )
   }
@@ -226,12 +232,15 @@ sensitivity_note <- function(x, about) {
   }
   row <- used[which.max(found$robustness_value[used])]
   paste0(
-    "To explain the ", if (length(used) > 1L) paste0("most robust effect (", found$term[row], ")") else "effect",
+    "To explain the ",
+    if (length(used) > 1L) paste0("most robust effect (", found$term[row], ")") else "effect",
     " away, a hidden confounder would have to account for ",
     whole_percent(found$robustness_value[row]), " of the remaining variance of both ", about$x,
     " and ", about$y,
     if (isTRUE(found$robustness_interval[row] > 0)) {
-      paste0("; with ", whole_percent(found$robustness_interval[row]), " the interval would reach 0")
+      paste0(
+        "; with ", whole_percent(found$robustness_interval[row]), " the interval would reach 0"
+      )
     },
     "."
   )
@@ -243,10 +252,14 @@ column_notes <- function(x, about) {
   has_own_rows <- !is.null(x[["n"]]) && any(tapply(x$n[in_sum], groups[in_sum], varies))
   c(
     if (length(about$absent) > 0L) {
-      paste0("The data have no column for ", list_names(about$absent), ", so the estimates do without.")
+      paste0(
+        "The data have no column for ", list_names(about$absent), ", so the estimates do without."
+      )
     },
     if (length(about$holey) > 0L) {
-      paste0("Passed over for missing values: ", list_names(about$holey), ". The set used is valid too.")
+      paste0(
+        "Passed over for missing values: ", list_names(about$holey), ". The set used is valid too."
+      )
     },
     if (about$left_out > 0L) {
       paste0("Left out for missing values: ", count_of(about$left_out, "row"), ".")

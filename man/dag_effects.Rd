@@ -85,7 +85,7 @@ says why.
 \section{The two models}{
 
 The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
-covariates that \code{x} or \code{y} calls for, as \code{\link[=dep_test]{dep_test()}} does. Score tests then decide whether the
+covariates that \code{x} or \code{y} calls for, as \code{\link[=dep_test]{dep_test()}} does. Robust tests then decide whether the
 effect bends, or varies with a covariate or with the chance of exposure. If the effect of a level
 varies, or \code{y} has two levels, its average gets the inverse-probability correction (AIPW). Where
 straight lines suffice, the estimate is that of \code{\link[=lm]{lm()}}. Standard errors come from each row's

@@ -22,13 +22,17 @@ list(
     "headline: dag_effects of 5,000 rows, {exposure} x",
     setup = data <- confounded_rows(5000, exposure),
     ours = dag_effects(confounded, data),
-    peers = alist("mgcv::gam" = mgcv::gam(y ~ x + s(z1) + s(z2) + s(z3) + s(z4) + s(z5), data = data)),
+    peers = alist(
+      "mgcv::gam" = mgcv::gam(y ~ x + s(z1) + s(z2) + s(z3) + s(z4) + s(z5), data = data)
+    ),
     agree = abs(ours$estimate[1] - coef(peer)[["x"]]) < ours$std_error[1], target = 10
   )),
   for_each(data.frame(role = c("weights", "cluster")), job(
     "dag_effects of 100,000 rows with {role}",
     setup = {
-      data <- cbind(confounded_rows(1e5, "numeric"), weights = rexp(1e5), cluster = sample(200, 1e5, TRUE))
+      data <- cbind(
+        confounded_rows(1e5, "numeric"), weights = rexp(1e5), cluster = sample(200, 1e5, TRUE)
+      )
       declared <- do.call(dep_data, c(list(data), stats::setNames(list(role), role)))
     },
     ours = dag_effects(confounded, declared),

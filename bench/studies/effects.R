@@ -94,7 +94,9 @@ cases <- list(
   "-3 and 1, by a group" = case(
     -1, halves(list(draw = function(n) coin(0.5, n), cut = 0.5)), averaged(y ~ x * z)
   ),
-  "-3 and 1, by a number" = case(-1, halves(list(draw = rnorm, cut = 0)), averaged(y ~ x * I(z > 0))),
+  "-3 and 1, by a number" = case(
+    -1, halves(list(draw = rnorm, cut = 0)), averaged(y ~ x * I(z > 0))
+  ),
   "mediator missing" = case(1, dag = mediated, right = half_width(y ~ x), function(n) {
     x <- rnorm(n)
     m <- x + rnorm(n)
@@ -129,6 +131,11 @@ cases <- list(
     z <- normals(n)
     x <- rowSums(z) / 2 + rnorm(n)
     data.frame(z, x, y = x + rowSums(z) + rnorm(n))
+  }),
+  "straight, 30 rows" = case(1, n = 30, right = half_width(y ~ .), function(n) {
+    z <- rnorm(n)
+    x <- z + rnorm(n)
+    data.frame(z, x, y = x + z + rnorm(n))
   }),
   "straight, two-level x" = case(1, dag = five, right = half_width(y ~ .), function(n) {
     z <- normals(n)
@@ -175,7 +182,9 @@ run_case <- function(case) {
     data <- case$draw(case$n)
     declared <- do.call(dep_data, c(list(data), case$roles))
     one <- function(model) {
-      effects <- suppressMessages(suppressWarnings(dag_effects(dag, declared, "x", "y", model = model)))
+      effects <- suppressMessages(
+        suppressWarnings(dag_effects(dag, declared, "x", "y", model = model))
+      )
       row <- lapply(unclass(effects), `[`, match(case$type, effects$type))
       covers <- isTRUE(row$conf_low <= case$truth && case$truth <= row$conf_high)
       c(row$estimate, covers, (row$conf_high - row$conf_low) / 2)

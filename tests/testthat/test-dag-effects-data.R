@@ -5,11 +5,15 @@ test_that("a covariate may be a category, and a cause a factor of two levels", {
   peer <- coef(summary(lm(Petal.Length ~ wide + Species, data)))
   expect_equal(c(effects$estimate[1], effects$std_error[1]), unname(peer["wideyes", 1:2]))
   expect_match(printed(effects), "being yes rather than no", all = FALSE)
-  expect_error(dag_effects("wide -> Species", data, "wide", "Species"), class = "condep_error_column_type")
+  expect_error(
+    dag_effects("wide -> Species", data, "wide", "Species"), class = "condep_error_column_type"
+  )
 })
 
 test_that("rows are left out only for the columns in use, and never silently", {
-  of <- function(data) dag_effects("Temp -> Ozone; Solar.R", data, "Temp", "Ozone", model = "linear")
+  of <- function(data) {
+    dag_effects("Temp -> Ozone; Solar.R", data, "Temp", "Ozone", model = "linear")
+  }
   expect_message(effects <- of(airquality), "37 of 153")
   expect_equal(effects$estimate[1], coef(lm(Ozone ~ Temp, airquality))[[2]])
   expect_match(printed(effects), "37 rows", all = FALSE)
@@ -57,7 +61,8 @@ test_that("another valid set stands in for one with an absent or holey column", 
   expect_setequal(set(data), c("b", "w"))
   expect_equal(set(data[names(data) != "w"]), "b")
   expect_setequal(set(data[names(data) != "b"]), c("a", "w"))
-  expect_match(printed(dag_effects(dag, data[-match("b", names(data))], "x", "y")), "no column for b", all = FALSE)
+  without_b <- dag_effects(dag, data[names(data) != "b"], "x", "y")
+  expect_match(printed(without_b), "no column for b", all = FALSE)
   data[1:80, c("b", "w")] <- NA
   effects <- expect_silent(dag_effects(dag, data, "x", "y", model = "linear"))
   expect_equal(effects$estimate[1], coef(lm(y ~ x + a, data))[[2]])
@@ -78,13 +83,17 @@ test_that("`by` gives what each group gives alone", {
   for (model in c("flexible", "linear")) {
     effects <- dag_effects(dag, mtcars, "wt", "mpg", model = model, by = "am")
     alone <- dag_effects(dag, mtcars[mtcars$am == 1, ], "wt", "mpg", model = model)
-    expect_equal(as.matrix(effects[effects$by == "1", 3:6]), as.matrix(alone[3:6]), ignore_attr = TRUE)
+    expect_equal(
+      as.matrix(effects[effects$by == "1", 3:6]), as.matrix(alone[3:6]), ignore_attr = TRUE
+    )
   }
   expect_equal(names(coef(effects))[1], "adjusted, am = 0")
   tiny <- dag_effects(dag, mtcars, "wt", "mpg", by = "carb")
   expect_true(all(is.na(tiny$estimate[tiny$by == "8"])))
   expect_match(printed(tiny), "too few", all = FALSE)
-  expect_error(dag_effects(dag, mtcars, "wt", "mpg", by = "hp"), "affected", class = "condep_error_argument")
+  expect_error(
+    dag_effects(dag, mtcars, "wt", "mpg", by = "hp"), "affected", class = "condep_error_argument"
+  )
 })
 
 test_that("counts give what the rows written out give", {
@@ -103,7 +112,9 @@ test_that("counts give what the rows written out give", {
 })
 
 test_that("a billion cases need no more than their table", {
-  of <- function(data) dag_effects("Dept -> {Gender Admit}; Gender -> Admit", data, "Gender", "Admit")
+  of <- function(data) {
+    dag_effects("Dept -> {Gender Admit}; Gender -> Admit", data, "Gender", "Admit")
+  }
   few <- of(UCBAdmissions)
   many <- of(UCBAdmissions * 250000)
   expect_equal(many$n[1], 4526 * 250000)

@@ -12,9 +12,13 @@ test_that("a confounder of any shape is removed", {
   curved <- data.frame(z, x = z^2 + rnorm(2000), y = 1.5 * z^2 + rnorm(2000))
   right <- coef(lm(y ~ x + I(z^2), curved))[["x"]]
   expect_within(confounded(curved)$estimate[1], right, 0.005)
-  expect_within(dag_effects(list(y ~ x + I(z^2), x ~ z), curved, "x", "y")$estimate[1], right, 0.005)
+  expect_within(
+    dag_effects(list(y ~ x + I(z^2), x ~ z), curved, "x", "y")$estimate[1], right, 0.005
+  )
   z <- sample(4, 2000, TRUE)
-  stepped <- data.frame(z = ordered(z), x = 2 * (z == 4) + rnorm(2000), y = 2 * (z == 4) + rnorm(2000))
+  stepped <- data.frame(
+    z = ordered(z), x = 2 * (z == 4) + rnorm(2000), y = 2 * (z == 4) + rnorm(2000)
+  )
   expect_covers(confounded(stepped), "adjusted", 0, 0.03)
 })
 
@@ -44,14 +48,19 @@ test_that("an effect that varies is averaged over all rows", {
 test_that("admissions have the standardised risks and the mediation formula", {
   rejected <- prop.table(UCBAdmissions, 2:3)["Rejected", , ]
   applied <- prop.table(margin.table(UCBAdmissions, 2:3), 1)
-  effects <- dag_effects("Gender -> Dept -> Admit; Gender -> Admit", UCBAdmissions, "Gender", "Admit")
+  effects <- dag_effects(
+    "Gender -> Dept -> Admit; Gender -> Admit", UCBAdmissions, "Gender", "Admit"
+  )
   direct <- sum((rejected["Female", ] - rejected["Male", ]) * applied["Male", ])
   indirect <- sum(rejected["Female", ] * (applied["Female", ] - applied["Male", ]))
-  expect_equal(effects$estimate[1:4], c(direct + indirect, direct + indirect, direct, indirect), tolerance = 1e-4)
+  total <- direct + indirect
+  expect_equal(effects$estimate[1:4], c(total, total, direct, indirect), tolerance = 1e-4)
   expect_equal(effects$contrast[1], "Female vs Male")
 
   risks <- drop(rejected %*% prop.table(margin.table(UCBAdmissions, 3)))
-  effects <- dag_effects("Dept -> {Gender Admit}; Gender -> Admit", UCBAdmissions, "Gender", "Admit")
+  effects <- dag_effects(
+    "Dept -> {Gender Admit}; Gender -> Admit", UCBAdmissions, "Gender", "Admit"
+  )
   expect_equal(coef(effects)[["adjusted"]], diff(risks)[[1]], tolerance = 1e-4)
   expect_equal(coef(effects)[["risk_ratio"]], risks[[2]] / risks[[1]], tolerance = 1e-4)
 })
@@ -79,7 +88,9 @@ test_that("the natural effects allow for exposure times mediator", {
 })
 
 test_that("each level is compared with the first", {
-  effects <- dag_effects("{wool tension} -> breaks", warpbreaks, "tension", "breaks", model = "linear")
+  effects <- dag_effects(
+    "{wool tension} -> breaks", warpbreaks, "tension", "breaks", model = "linear"
+  )
   peer <- lm(breaks ~ wool + tension, warpbreaks)
   expect_equal(effects$contrast[1:2], c("M vs L", "H vs L"))
   expect_equal(confint(effects, 1:2), confint(peer, 3:4), ignore_attr = TRUE)

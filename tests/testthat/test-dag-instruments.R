@@ -4,7 +4,9 @@ instrument_sets <- function(graph, x, y, z) {
   paths <- every_path(graph, x, y)
   causal <- Filter(is_causal_path, paths)
   affected <- unique(c(y, unlist(lapply(causal, function(path) path$nodes[-1]))))
-  allowed <- setdiff(seq_len(graph$size), c(x, graph$latent, members_of(union_of(descendants[affected]))))
+  allowed <- setdiff(
+    seq_len(graph$size), c(x, graph$latent, members_of(union_of(descendants[affected])))
+  )
   if (!z %in% allowed) {
     return(integer())
   }
@@ -46,7 +48,9 @@ test_that("instruments are dagitty's", {
     if (is.na(edge)) next
     ends <- letters[c(graph$from[edge], graph$to[edge])]
     dag <- small_dag(graph)
-    peer <- dagitty::instrumentalVariables(dagitty::dagitty(dag_format(dag, "dagitty")), ends[1], ends[2])
+    peer <- dagitty::instrumentalVariables(
+      dagitty::dagitty(dag_format(dag, "dagitty")), ends[1], ends[2]
+    )
     expect_setequal(dag_instruments(dag, ends[1], ends[2])$instrument, vapply(peer, `[[`, "", "I"))
   }
 })
@@ -61,7 +65,9 @@ test_that("where adjustment fails, the estimate is ivreg()'s", {
   for (instruments in c("sales_tax", "sales_tax + excise")) {
     dag <- list(reformulate(c(instruments, "income"), "price"), packs ~ price + income)
     dag <- as_dag(rbind(edge_table(as_dag(dag)), list("price", "packs", "<->")))
-    peer <- AER::ivreg(as.formula(paste("packs ~ price + income | income +", instruments)), data = data)
+    peer <- AER::ivreg(
+      as.formula(paste("packs ~ price + income | income +", instruments)), data = data
+    )
     row <- tidy(dag_effects(dag, data, "price", "packs", model = "linear"))
     row <- row[row$type == "instrumental", c("estimate", "std.error", "p.value")]
     expect_equal(unlist(row), coef(summary(peer))["price", -3], ignore_attr = TRUE)
@@ -80,7 +86,9 @@ test_that("a weak instrument is named", {
 
 test_that("instruments print", {
   expect_snapshot({
-    dag_instruments("{tax law} -> price -> sales; price <-> sales; income -> {tax sales}", "price", "sales")
+    dag_instruments(
+      "{tax law} -> price -> sales; price <-> sales; income -> {tax sales}", "price", "sales"
+    )
     dag_instruments("x -> y; x <-> y", "x", "y")
   })
 })

@@ -72,14 +72,19 @@ class EffectTable {
 
   std::vector<EffectRow> rows() {
     const bool may_fail = request_.within.column < 0;
-    if (request_.adjusting) {
+    // Path analysis may give the adjusted and the crude effect on its way.
+    const bool parts_first = uses_likelihood();
+    const auto parts = [&] {
+      attempt({EffectType::kTotal, EffectType::kDirect, EffectType::kIndirect}, false,
+              [&] { add_parts(); });
+    };
+    if (parts_first) parts();
+    if (!request_.adjusting) rows_.push_back({EffectType::kAdjusted});
+    if (!has_row(EffectType::kAdjusted)) {
       attempt({EffectType::kAdjusted}, may_fail, [&] { add_adjusted(); });
-    } else {
-      rows_.push_back({EffectType::kAdjusted});
     }
-    attempt({EffectType::kTotal, EffectType::kDirect, EffectType::kIndirect}, false,
-            [&] { add_parts(); });
-    attempt({EffectType::kCrude}, may_fail, [&] { add_crude(); });
+    if (!parts_first) parts();
+    if (!has_row(EffectType::kCrude)) attempt({EffectType::kCrude}, may_fail, [&] { add_crude(); });
     if (plan_.instruments && !plan_.edges.empty() && !by_level_) {
       attempt({EffectType::kInstrumental}, false, [&] { add_instrumental(); });
     }
@@ -250,32 +255,64 @@ class EffectTable {
                        [&](const Slope& edge) { return edge.from == x_ && edge.to == y_; });
   }
 
+  bool has_row(EffectType type) const {
+    return std::any_of(rows_.begin(), rows_.end(),
+                       [&](const EffectRow& row) { return row.type == type; });
+  }
+
+  bool has_levelled_mediator(bool even_ordered) const {
+    return std::any_of(plan_.mediators.begin(), plan_.mediators.end(),
+                       [&](int node) { return has_levels(node, even_ordered); });
+  }
+
+  // Whether each edge of the paths has one number for its effect.
+  bool has_slopes() const { return !by_level_ && !has_levelled_mediator(false); }
+
+  bool uses_likelihood() const {
+    const Roles& roles = table_.roles;
+    if (request_.flexible || roles.weights || roles.cluster || roles.steps) return false;
+    const NodeSet nodes = regression_nodes(plan_);
+    return has_slopes() && std::none_of(nodes.begin(), nodes.end(), [&](int node) {
+             return has_levels(node, false, kMostIndicators);
+           });
+  }
+
+  void add_path_analysis(EffectRow like, const EffectSample& sample) {
+    const PathAnalysis analysis = path_analysis(plan_, paths_, sample, control_);
+    add_split(like, analysis.split);
+    // Other rows may serve the two slopes, and levels call for more than a slope.
+    const auto is_number = [&](int node) { return sample.levels(node, 2).empty(); };
+    if (sample.rows() < table_.rows || !is_number(x_) || !is_number(y_)) return;
+    like.type = EffectType::kCrude;
+    like.size = analysis.crude;
+    rows_.push_back(like);
+    if (std::isnan(analysis.free_share) ||
+        request_.adjusting != covariates_of(plan_, plan_.total)) {
+      return;
+    }
+    like.type = EffectType::kAdjusted;
+    const EffectSize& size = like.size = analysis.adjusted;
+    like.without_overlap = 1 - analysis.free_share;
+    like.strength = std::abs(size.estimate / size.std_error) / std::sqrt(size.df);
+    like.residual_df = size.df;
+    rows_.push_back(like);
+  }
+
   void add_parts() {
     constexpr EffectSize kNone{0, 0};
-    const auto any_mediator = [&](bool even_ordered) {
-      return std::any_of(plan_.mediators.begin(), plan_.mediators.end(),
-                         [&](int node) { return has_levels(node, even_ordered); });
-    };
-    const bool has_slopes = !by_level_ && !any_mediator(false);
     if (plan_.edges.empty()) return add_split({}, {kNone, kNone, kNone, {}});
-    const Roles& roles = table_.roles;
-    const NodeSet nodes = regression_nodes(plan_);
-    const bool by_likelihood =
-        has_slopes && !request_.flexible && !roles.weights && !roles.cluster && !roles.steps &&
-        std::none_of(nodes.begin(), nodes.end(),
-                     [&](int node) { return has_levels(node, false, kMostIndicators); });
-    if (plan_.edges.size() == 1 && !by_likelihood) {
+    if (plan_.edges.size() == 1 && !uses_likelihood()) {
       for (EffectRow row : adjusted_.empty() ? std::vector<EffectRow>(1) : adjusted_) {
         row.strength = row.without_overlap = kNoEstimate;
-        add_split(row, {row.size, row.size, kNone, {has_slopes ? paths_.size() : 0, row.size}});
+        add_split(row, {row.size, row.size, kNone, {has_slopes() ? paths_.size() : 0, row.size}});
       }
       return;
     }
 
-    Rows rows(*this, nodes);
+    Rows rows(*this, regression_nodes(plan_));
     EffectRow like;
     like.cases = rows.sample.roles().cases();
-    if (by_likelihood) return add_split(like, path_analysis(plan_, paths_, rows.sample, control_));
+    if (uses_likelihood()) return add_path_analysis(like, rows.sample);
 
     std::optional<ExposureFit> total;
     std::optional<AverageEffects> averages;
@@ -284,12 +321,12 @@ class EffectTable {
       averages.emplace(*total, control_);
     }
     PathEffects by_path;
-    if (has_slopes) {
+    if (has_slopes()) {
       const bool has_total = total && total->is_estimable();
       by_path = path_effects(plan_, paths_, rows.confounding,
                              has_total ? averages->effect(0).estimate : Influenced{});
       // A step from level to level is no small change, so the chain rule holds for straight lines.
-      const bool has_steps = !rows.sample.levels(x_, 2).empty() || any_mediator(true);
+      const bool has_steps = !rows.sample.levels(x_, 2).empty() || has_levelled_mediator(true);
       if (by_path.is_straight || !has_steps || !plan_.mediators_give_direct) {
         return add_split(like, by_path.split);
       }

@@ -112,12 +112,18 @@ double ExposureFit::evidence(std::vector<Series> candidates) const {
     // has when the term is fitted to the others (HC3). A few clusters would make that too erratic.
     const double* weights = sample_.table().roles.weights;
     for (std::size_t row = 0; row < scores.size() && !has_clusters; ++row) {
-      const double square = term[row] * term[row];
-      const double left = 1 - square * (weights == nullptr ? 1 : weights[row]);
-      if (left > kLeastNewShare) scores[row] = (scores[row] - slope * square) / left;
+      const double own = term[row] * term[row];
+      const double left = 1 - own * (weights == nullptr ? 1 : weights[row]);
+      if (left > kLeastNewShare) scores[row] = (scores[row] - slope * own) / left;
     }
     const Series totals = sample_.roles().unit_totals(scores.data(), false);
-    statistic += slope * slope / inner(totals, totals) - kEntryPerTerm;
+    double square = slope * slope / inner(totals, totals);
+    if (!has_clusters) {
+      // From a squared t to a chi-square, since few rows may decide the variance.
+      const double df = sample_.roles().df(term.data());
+      square = df * std::log1p(square * residual_df() / sample_.roles().cases() / df);
+    }
+    statistic += square - kEntryPerTerm;
     accepted.push_back(std::move(term));
   }
   const double room =

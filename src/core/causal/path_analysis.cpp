@@ -48,6 +48,18 @@ class FittedPlan {
     return -fits_[slope.regression].residual.weights[position(slope)];
   }
 
+  double parameters(const Slope& slope) const {
+    return static_cast<double>(fits_[slope.regression].residual.columns.size());
+  }
+
+  double free_share(const Slope& slope) {
+    Fit& fit = fits_[slope.regression];
+    std::vector<double> inverse(fit.regressors.size());
+    inverse[position(slope)] = 1;
+    fit.factor.solve(inverse.data());
+    return 1 / inverse[position(slope)];
+  }
+
   // To first order, a row moves the estimate by the sum over regressions of (b'v)(a'v) / n, where v
   // is the row, a'v the residual, and b the derivatives times the regressors' inverse covariance.
   // Isserlis's theorem gives the covariance of two such products.
@@ -177,8 +189,8 @@ Spread spread_of(const Table& table, const EffectSample& sample, Control& contro
 
 }  // namespace
 
-EffectSplit path_analysis(const EffectPlan& plan, const std::vector<Path>& paths,
-                          const EffectSample& sample, Control& control) {
+PathAnalysis path_analysis(const EffectPlan& plan, const std::vector<Path>& paths,
+                           const EffectSample& sample, Control& control) {
   const int x = plan.total.from;
   const int y = plan.total.to;
   Table table{sample.rows(), {}, {}};
@@ -210,7 +222,9 @@ EffectSplit path_analysis(const EffectPlan& plan, const std::vector<Path>& paths
   }
 
   Spread spread = spread_of(table, sample, control);
-  FittedPlan fitted(plan, std::move(spread.cor), sample.roles().cases(), columns, control);
+  const double cases = sample.roles().cases();
+  const double r = spread.cor(columns[x].at(0), columns[y].at(0));
+  FittedPlan fitted(plan, std::move(spread.cor), cases, columns, control);
   const double unit = spread.sd[columns[y].at(0)] / spread.sd[columns[x].at(0)];
   const auto size_of = [&](const Linearised& effect) {
     return EffectSize{unit * effect.value, unit * std::sqrt(fitted.variance(effect))};
@@ -237,7 +251,15 @@ EffectSplit path_analysis(const EffectPlan& plan, const std::vector<Path>& paths
     }
     effects.paths.push_back(size_of(sum_of_paths(edges, x, y, fitted)));
   }
-  return effects;
+  const double crude_error = std::sqrt(std::max(1 - r * r, 0.0) / (cases - 2));
+  PathAnalysis result{
+      std::move(effects), size_of(adjusted), {unit * r, unit * crude_error, cases - 2}};
+  if (plan.total.regression != Slope::kUnidentified) {
+    result.adjusted.df = cases - fitted.parameters(plan.total);
+    result.adjusted.std_error *= std::sqrt(cases / result.adjusted.df);
+    result.free_share = fitted.free_share(plan.total);
+  }
+  return result;
 }
 
 }  // namespace condep
