@@ -37,7 +37,7 @@
 #' * Clusters: nlme's `groupedData`, by its outermost grouping.
 #'
 #' `dep_data()` replaces the counts or the cluster of such data if you name another, and keeps the
-#' rest. With no role at all it declares that the rows are independent.
+#' rest. With no role at all it declares that the rows are independent; a [table()] keeps its counts.
 #'
 #' @section Rows that you have not declared:
 #' condep changes no number on a guess, but it looks at the first 4,000 rows for two signs.
@@ -61,6 +61,12 @@
 #' @export
 dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time = NULL, lags = 1) {
   call <- environment()
+  withCallingHandlers(list(counts, weights, cluster, time), error = function(error) {
+    abort_input(
+      "A role is the name of a column in quotes, as in {.code cluster = \"id\"}.",
+      class = "argument", call = call, parent = error
+    )
+  })
   roles <- list(
     counts = if (!is.null(counts)) check_string(counts),
     weights = if (!is.null(weights)) check_string(weights),
@@ -70,7 +76,8 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
   roles <- roles[lengths(roles) > 0L]
   own <- own_roles(data) %||% list(data = data)
   table_shape(own$data, "data", call)
-  if (length(roles) > 0L) roles <- utils::modifyList(as.list(own$roles), roles)
+  # The cells of a table are never observations.
+  if (length(roles) > 0L || inherits(data, c("table", "ftable"))) roles <- utils::modifyList(as.list(own$roles), roles)
   if (!missing(lags) && is.null(roles$time)) {
     abort_input("{.arg lags} needs {.arg time}.", class = "argument")
   }

@@ -21,7 +21,7 @@ dependence_columns <- function(x, y, given = NULL, data = NULL, categories = TRU
     columns$roles <- source$roles
   }
   if (!categories && any(columns$kinds == "category")) abort_unordered(columns, call)
-  c(inspected_table(columns, call), list(named = !is.null(data), vectors = vectors))
+  c(inspected_table(columns, call, source$rows), list(named = !is.null(data), vectors = vectors))
 }
 
 # These two give the `vectors`, with the `roles` and `rows` of as_source().

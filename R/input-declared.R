@@ -17,8 +17,9 @@ own_roles <- function(data) {
     roles <- list(cluster = keys, time = as.vector(attr(data, "index")))
     list(data = plain_frame(data), roles = roles[lengths(roles) > 0L])
   } else {
-    groups <- attr(data, "formula")[[3L]][[3L]]
-    list(data = plain_frame(data), roles = list(cluster = all.vars(groups)[1L]))
+    # The class outlives the column.
+    cluster <- all.vars(attr(data, "formula")[[3L]][[3L]])[1L]
+    if (cluster %in% names(data)) list(data = plain_frame(data), roles = list(cluster = cluster))
   }
 }
 
@@ -29,6 +30,14 @@ spare_name <- function(name, taken) utils::tail(make.unique(c(taken, name)), 1L)
 
 cell_rows <- function(table) {
   table <- as.table(table)
+  has_total <- vapply(dimnames(table), function(levels) identical(utils::tail(levels, 1L), "Sum"), NA)
+  if (any(has_total)) {
+    abort_input(
+      c("The table has a margin {.val Sum}, which would count each case again.",
+        i = "Pass it without {.fn addmargins}."),
+      class = "role", call = NULL
+    )
+  }
   counts <- spare_name("Freq", names(dimnames(table)))
   cells <- as.data.frame(table, responseName = counts)
   # as.data.frame() makes the names syntactic.

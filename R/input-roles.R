@@ -28,6 +28,7 @@ as_source <- function(data, call) {
 
 read_roles <- function(own, call) {
   data <- own$data
+  table_shape(data, "data", call)
   known <- column_names(data)
   named <- Filter(is.character, own$roles)
   positions <- Map(function(name, role) match_names(name, known, role, "column", call), named, names(named))
@@ -121,11 +122,23 @@ role_amounts <- function(vector, role, call) {
 
 cluster_codes <- function(vectors, call) {
   codes <- lapply(names(vectors), function(name) {
-    values <- as_column(vectors[[name]], name, TRUE, call, trusted = TRUE)$values
+    values <- as_column(exact_ids(vectors[[name]]), name, TRUE, call, trusted = TRUE)$values
     if (anyNA(values)) abort_role_value(name, "cluster", "missing", which(is.na(values)), call)
     values
   })
   group_codes(codes)
+}
+
+# Numbers that stand for people, as a factor. factor() would merge those of over 15 digits.
+exact_ids <- function(ids) {
+  if (inherits(ids, "integer64")) {
+    factor(bit64::as.character.integer64(ids))
+  } else if (is.numeric(ids) && !is.object(ids)) {
+    values <- sort(unique(ids))
+    structure(match(ids, values), levels = sprintf("%.17g", as.double(values)), class = "factor")
+  } else {
+    ids
+  }
 }
 
 time_values <- function(vector, call) {
@@ -134,8 +147,10 @@ time_values <- function(vector, call) {
   }
   if (is.factor(vector[[1L]])) {
     # Years as a factor keep their gaps.
-    years <- suppressWarnings(as.double(levels(vector[[1L]])))
-    vector[[1L]] <- (if (anyNA(years)) seq_along(years) else years)[vector[[1L]]]
+    levels <- levels(vector[[1L]])
+    years <- suppressWarnings(as.double(levels))
+    times <- if (anyNA(years) || is.unsorted(years)) seq_along(levels) else years
+    vector[[1L]] <- replace(times, is_blank(levels), NA)[vector[[1L]]]
   }
   role_numbers(vector, "time", call)
 }
@@ -178,7 +193,11 @@ check_honoured <- function(roles, honours, call, what = "This function") {
   if (length(refused) > 0L) {
     abort_input(
       c("{what} cannot allow for the {.arg {refused}} of the rows.",
-        i = "To take the rows for independent observations anyway, pass {.code dep_data(data)}."),
+        i = if ("counts" %in% refused) {
+          "Write each row out as often as it occurred."
+        } else {
+          "To take the rows for independent observations anyway, pass {.code dep_data(data)}."
+        }),
       class = "role_refused", call = call
     )
   }

@@ -28,10 +28,10 @@ as_table <- function(data, categories = FALSE, arg = "data", call = parent.frame
   table <- source_columns(source, columns, known[columns], categories, arg, call)
   if (!is.null(fixed)) {
     table$given <- source_columns(source, fixed, known[fixed], TRUE, arg, call)
-    check_given(table$given, call)
+    check_given(table$given, source$rows, call)
   }
   table$roles <- source$roles
-  inspected_table(table, call)
+  inspected_table(table, call, source$rows)
 }
 
 source_columns <- function(source, columns, names, categories, arg, call) {
@@ -57,7 +57,7 @@ read_columns <- function(vectors, names, categories, call, roles = NULL) {
     vector <- vectors[[j]]
     # People's numbers are no measurements.
     is_cluster <- !is.null(roles) && any(names[j] == roles$columns$cluster)
-    if (is_cluster && !is.factor(vector)) vector <- factor(vector)
+    if (is_cluster) vector <- as.factor(exact_ids(vector))
     if (!is.double(vector) || !is.null(attributes(vector))) {
       column <- as_column(vector, names[j], categories, call, is_cluster || !is.null(roles$counts))
       table$values[[j]] <- column$values
@@ -77,22 +77,23 @@ new_intake <- function(values, names, rows) {
   )
 }
 
-inspected_table <- function(table, call) {
+# `rows` are the numbers that the user knows the rows by, if they were sorted or some left out.
+inspected_table <- function(table, call, rows = NULL) {
   found <- inspect_table_cpp(table, is.null(table$roles), run_control(NULL, call))
   if (is.null(found)) {
     return(table)
   }
   cell <- found$infinite
-  if (length(cell) > 0L) abort_infinite(table$names[cell[2L]], cell[1L], call)
+  if (length(cell) > 0L) abort_infinite(table$names[cell[2L]], rows[cell[1L]] %||% cell[1L], call)
   if (found$copies > 0) warn_joined_rows(found$copies, table$rows)
   if (length(found$wandering) > 0L) table$wandering <- table$names[found$wandering]
   if (found$alike) table$rows_alike <- TRUE
   table
 }
 
-check_given <- function(given, call) {
+check_given <- function(given, rows, call) {
   given$roles <- list()
-  inspected_table(given, call)
+  inspected_table(given, call, rows)
   is_id <- given$kinds == "number" & grepl("(?i:^|[._ ])(?i:id)$|[a-z]I[Dd]$", given$names, perl = TRUE)
   if (any(is_id)) {
     inform_data(

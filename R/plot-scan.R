@@ -40,11 +40,17 @@ check_has_pairs <- function(count, call) {
   }
 }
 
+# A scan of format 1 took any data for independent rows, and a two-way table for a matrix.
+scanned_data <- function(about) {
+  data <- about$data
+  if ((about$format %||% 1L) > 1L) data else dep_data(if (is.matrix(data)) unclass(data) else data)
+}
+
 draw_scan_pairs <- function(scan, top, call = parent.frame()) {
   rows <- utils::head(which(scan$n > 0L), top)
   check_has_pairs(length(rows), call)
   about <- table_about(scan, "scan")
-  source <- as_source(about$data, call)
+  source <- as_source(scanned_data(about), call)
   read_pair <- function(names) {
     pair <- suppressWarnings(
       dependence_columns(names[1L], names[2L], data = source, honours = all_roles),

@@ -122,6 +122,9 @@ plot.condep_result <- function(x, ...) {
 }
 
 #' @export
+plot.condep_implied <- plot.condep_result
+
+#' @export
 report_blocks.condep_table <- function(x, ...) {
   list(block_table(x))
 }

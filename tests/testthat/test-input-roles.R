@@ -85,3 +85,23 @@ test_that("undeclared series wander, and sorted tables do not", {
   expect_null(row_notes(as_table(related)))
   expect_null(row_notes(as_table(noise(20, 2000))))
 })
+
+test_that("roles are read as they were meant", {
+  months <- factor(c(11, 12, 1, 2, 3), c(11, 12, 1, 2, 3))
+  table <- roles_of(dep_data(data.frame(months, x = 1:5), time = "months"))
+  expect_identical(c(table$values[[1]], table$roles$steps), c(1:5, 1:5) + 0)
+  expect_refused(dep_data(data.frame(t = factor(c("a", "")), x = 1:2), time = "t"), "role", "row 2")
+  expect_refused(roles_of(dep_data(data.frame(t = 3:1, x = c(Inf, 1, 2)), time = "t")), "infinite_value", "row 1")
+  expect_identical(sum(roles_of(dep_data(Titanic))$roles$counts), 2201)
+  expect_refused(dep_scan(stats::addmargins(table(mtcars$am, mtcars$vs))), "role", "addmargins")
+  expect_refused(dep_scan(table(character())), "empty_table")
+  expect_refused(dep_data(cars, cluster = speed), "argument", "quotes")
+  chicks <- ChickWeight
+  chicks$Chick <- NULL
+  expect_null(roles_of(chicks)$roles)
+  skip_if_not_installed("bit64")
+  for (id in list(1e15 + 1:3, bit64::as.integer64("1234567890123456000") + 1:3)) {
+    table <- roles_of(dep_data(data.frame(id, x = 1:3), cluster = "id"), given = "id")
+    expect_identical(c(table$roles$cluster, table$given$values[[1]]), c(1:3, 1:3))
+  }
+})

@@ -211,3 +211,11 @@ test_that("a result of a later format is refused, not misread", {
   attr(scan, "scan")$format <- result_format + 1L
   expect_refused(scan, igraph::as.igraph, function(scan) plot(scan, type = "heatmap"))
 })
+
+test_that("scans of format 1 plot, though their data would now declare roles", {
+  withr::local_pdf(NULL)
+  for (scan in readRDS(test_path("fixtures", "format-1-more", "declared-scans.rds"))) {
+    expect_no_error(plot(scan))
+    expect_output(print(scan), "Scan of")
+  }
+})
