@@ -48,6 +48,24 @@ list(
       "partial_cor, {n} x {p}, skewed, with its message", x <- exp(x), partial_cor(x), base_pearson
     )
   ),
+  for_each(
+    data.frame(role = c("counts", "weights", "cluster")),
+    setup = {
+      x <- gaussian_model(20, 100000)$data
+      values <- if (role == "cluster") sample(10000, 100000, TRUE) else sample(2, 100000, TRUE)
+      declared <- do.call(dep_data, stats::setNames(list(cbind(x, k = values), "k"), c("data", role)))
+    },
+    job(
+      "ggm_select with {role}, 100,000 x 20",
+      ours = ggm_select(declared), peers = alist(`no role` = ggm_select(x)), target = 0.5
+    )
+  ),
+  job(
+    "partial_cor given 10,000 people, 50,000 x 20",
+    x <- cbind(gaussian_model(20, 50000)$data, id = gl(10000, 5)), partial_cor(x, given = "id"),
+    alist(`rowsum()` = base_partial_cor(cor(x[1:20] - rowsum(x[1:20], x$id)[x$id, ] / 5))),
+    agree = same_matrix(ours, peer, 1e-10)
+  ),
   job(
     "headline: polychoric matrix, bfi", x <- psych::bfi[1:25], partial_cor(x, cor = "polychoric"),
     alist(

@@ -1,7 +1,7 @@
 # Error rates of the Gaussian functions under sampling weights and clusters. Each table is a chain
 # of eight variables, so 21 pairs have no edge.
 #
-#   Rscript bench/studies/weights-and-clusters.R [runs] [pattern of designs]
+#   Rscript bench/studies/weights-and-clusters.R [runs] [pattern of designs] [runs for each bootstrap]
 #
 # test, step, graph  % of true hypotheses rejected at 5%: by partial_cor_test(), by anova() for one
 #                    more edge, and by the test of the true graph
@@ -11,6 +11,7 @@ library(condep)
 options(condep.threads = 1, width = 120)
 arguments <- commandArgs(TRUE)
 runs <- as.integer(c(arguments, 300)[1])
+every <- as.integer(c(arguments[-(1:2)], 10)[1])
 
 size <- 8
 precision <- diag(size)
@@ -70,6 +71,6 @@ one_run <- function(design, resample) {
 
 set.seed(1)
 rates <- vapply(designs[grepl(c(arguments[-1], "")[1], names(designs))], function(design) {
-  rowMeans(suppressMessages(sapply(seq_len(runs), function(k) one_run(design, k %% 10 == 0))), na.rm = TRUE)
+  rowMeans(suppressMessages(sapply(seq_len(runs), function(k) one_run(design, k %% every == 0))), na.rm = TRUE)
 }, numeric(7))
 print(round(t(rates), 1))
