@@ -78,7 +78,8 @@ pairs_before <- function(size) cumsum(c(0L, rev(seq_len(size - 1L))))
 
 pair_places <- function(pairs, size) (pairs_before(size) - seq_len(size))[pairs[, 1L]] + pairs[, 2L]
 
-# Percentiles of few units are too close together. These reach as far as Student's t (Hesterberg 2015).
+# Percentiles of few units are too close together. These reach as far as Student's t (Hesterberg
+# 2015).
 percentile_level <- function(boot, conf_level) {
   df <- boot$fit$moments$design_df
   if (is.null(df) || boot$type != "rows") {

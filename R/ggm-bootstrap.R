@@ -151,7 +151,8 @@ bootstrap_job <- function(fit, type, times, control) {
     # So can normal scores of very many.
     is_plain <- moments$method == "pearson" ||
       moments$method == "normal_scores" && moments$n > limits$expanded_rows$most
-    job["table"] <- list(if (!is_plain || !is.null(moments$pair_n)) expanded_table(job$table, control$frame))
+    needs_rows <- !is_plain || !is.null(moments$pair_n)
+    job["table"] <- list(if (needs_rows) expanded_table(job$table, control$frame))
   } else {
     job$table$roles$cluster <- units$cluster
   }

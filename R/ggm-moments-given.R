@@ -21,7 +21,8 @@ given_gaps <- function(table, call) {
   lacking <- given$names[counts$columns > 0]
   if (length(kept) < 2L) {
     abort_input(
-      c("Only {length(kept)} of the {table$rows} rows can be used: the others lack {.val {lacking}}.",
+      c("Only {length(kept)} of the {table$rows} rows can be used: the others lack
+         {.val {lacking}}.",
         i = "Leave {cli::qty(length(lacking))}{?it/them} out of {.arg given}."),
       class = "too_few_rows", call = call
     )

@@ -89,7 +89,8 @@ check_values_independent <- function(moments, known, control, call) {
   }
   found <- known %||% estimate_moments(table, "pearson", for_tests = FALSE, control)
   if (is_failure(found)) {
-    if (found$kind == "determined" && table$rows == moments$table$rows) check_adjusted(found, table, call)
+    has_all_rows <- table$rows == moments$table$rows
+    if (found$kind == "determined" && has_all_rows) check_adjusted(found, table, call)
     return(NULL)
   }
   if (is.null(known)) found <- c(found, definiteness_cpp(found$cor, control))

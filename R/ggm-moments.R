@@ -6,7 +6,7 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #   log_det         of `cor`; -Inf if it is singular
 #   mean, sd        in the data's units, sd with divisor n - 1; 0 and 1 for ranks and latent
 #                   variables; no mean from a matrix
-#   n, pair_n       the cases used, less `spent`; and NULL or the effective number for each pair's edge
+#   n, pair_n       the cases used, less `spent`; and NULL or each pair's effective number
 #   sparse_pair_n   the same for a search among sparse graphs; larger when rows are few
 #   spent           NULL, or the degrees of freedom that went into `given` and earlier rows
 #   design_df       NULL, or those of the effective sizes under weights or clusters
@@ -108,7 +108,8 @@ series_moments <- function(table, cor, missing, for_tests, control) {
 }
 
 # `rows` are NULL, or the places of the table's rows in the user's data.
-table_moments <- function(table, rows, cor, missing, for_tests, control, on_rows = row_notes(table)) {
+table_moments <- function(table, rows, cor, missing, for_tests, control,
+                          on_rows = row_notes(table)) {
   call <- control$frame
   on_rows <- c(on_rows, given_note(table$given))
   lacking <- given_gaps(table, call)
@@ -137,7 +138,9 @@ table_moments <- function(table, rows, cor, missing, for_tests, control, on_rows
   known <- if (cor == "pearson" && !incomplete) c(estimate, rank)
   nearly_collinear <- check_values_independent(moments, known, control, call)
   if (!is.null(rows)) inform_distortion(table, estimate, rows)
-  moments$notes <- c(on_rows, lacking$note, moments_notes(moments, estimate, gaps, nearly_collinear))
+  moments$notes <- c(
+    on_rows, lacking$note, moments_notes(moments, estimate, gaps, nearly_collinear)
+  )
   moments
 }
 

@@ -46,7 +46,8 @@ partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_
   rows <- if (is.null(moments$pair_n)) moments$n else moments$pair_n[cells]
 
   df <- (moments$n - size) * rows / moments$n
-  p_value <- 2 * stats::pt(-abs(pcor) * sqrt(df / (1 - pcor^2)), pmin(df, moments$design_df %||% Inf))
+  reference_df <- pmin(df, moments$design_df %||% Inf)
+  p_value <- 2 * stats::pt(-abs(pcor) * sqrt(df / (1 - pcor^2)), reference_df)
   interval <- fisher_interval(pcor, df, conf_level, moments$design_df)
   new_table(list(
     from = moments$variables[from], to = moments$variables[to], pcor = pcor,

@@ -123,7 +123,10 @@ partial_cor <- function(x, n = NULL, cor = "pearson", missing = "em", threads = 
     if (nargs() > 1L) check_no_estimation_options(names(match.call()))
     return(ggm_partial_cor(x, control))
   }
-  moments <- as_moments(x, n, cor, missing, control, for_tests = FALSE, stored = FALSE, given = given)
+  moments <- as_moments(
+    x, n, cor, missing, control,
+    for_tests = FALSE, stored = FALSE, given = given
+  )
   check_full_rank(moments)
   inform_adjustments(moments)
   partial_cor_cpp(moments$cor, control)

@@ -21,8 +21,8 @@
 #' fewer edges. AIC and BIC need more rows than columns.
 #'
 #' Missing values, rare events, long tails, weights, clusters, and Spearman's or polychoric
-#' correlations can say less about a pair than `n` complete Gaussian rows would. Its edge is then judged with that pair's
-#' effective sample size in front of `log det W`.
+#' correlations can say less about a pair than `n` complete Gaussian rows would. Its edge is then
+#' judged with that pair's effective sample size in front of `log det W`.
 #'
 #' @section The search:
 #' Edges are added and dropped, starting from no edges but `keep_edges`. With up to 30 variables a
@@ -112,8 +112,8 @@ check_score_bounded <- function(procedure, moments, call = parent.frame()) {
   is_plain <- procedure$score %in% c("aic", "bic") || identical(procedure$gamma, 0)
   if (is_plain && moments$n <= size) {
     abort_input(
-      c("There are {rows_left(moments)} for {size} variables, so AIC and BIC keep adding edges without
-         end.",
+      c("There are {rows_left(moments)} for {size} variables, so AIC and BIC keep adding edges
+         without end.",
         i = "Leave {.arg score} and {.arg gamma} at their defaults, which allow for that."),
       class = "too_few_rows", call = call
     )

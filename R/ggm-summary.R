@@ -9,9 +9,9 @@
 #' the graph having been chosen on the same data. With no more rows than columns there is no test.
 #'
 #' Where holes, ranks, coarse items, weights or clusters leave less information than `n` complete
-#' rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood always treats the
-#' correlations as those of `n` Gaussian rows, and counts a parameter for each variance and edge.
-#' The indices are defined as in lavaan.
+#' rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood
+#' always treats the correlations as those of `n` Gaussian rows, and counts a parameter for each
+#' variance and edge. The indices are defined as in lavaan.
 #'
 #' @inheritParams condep_ggm
 #' @returns `summary()` returns a list with `deviance`, `df`, `p_value` (plain),
@@ -81,7 +81,7 @@ fit_df <- function(fit) {
 #' @rdname summary.condep_ggm
 #' @importFrom stats nobs
 #' @export
-nobs.condep_ggm <- function(object, ...) moments_cases(object$moments) # stats passes `use.fallback`.
+nobs.condep_ggm <- function(object, ...) moments_cases(object$moments) # stats fills the dots.
 
 #' @rdname summary.condep_ggm
 #' @importFrom stats logLik

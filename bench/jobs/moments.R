@@ -53,7 +53,7 @@ list(
     setup = {
       x <- gaussian_model(20, 100000)$data
       values <- if (role == "cluster") sample(10000, 100000, TRUE) else sample(2, 100000, TRUE)
-      declared <- do.call(dep_data, stats::setNames(list(cbind(x, k = values), "k"), c("data", role)))
+      declared <- do.call(dep_data, c(list(cbind(x, k = values)), stats::setNames(list("k"), role)))
     },
     job(
       "ggm_select with {role}, 100,000 x 20",

@@ -1,7 +1,7 @@
 # Error rates of the Gaussian functions under sampling weights and clusters. Each table is a chain
 # of eight variables, so 21 pairs have no edge.
 #
-#   Rscript bench/studies/weights-and-clusters.R [runs] [pattern of designs] [runs for each bootstrap]
+#   Rscript bench/studies/weights-and-clusters.R [runs] [pattern of designs] [runs per bootstrap]
 #
 # test, step, graph  % of true hypotheses rejected at 5%: by partial_cor_test(), by anova() for one
 #                    more edge, and by the test of the true graph
@@ -31,8 +31,10 @@ designs <- list(
   "20 x 20" = design(20, 20), "20 x 20, alike" = design(20, 20, 0.9),
   "20 x 20, unrelated" = design(20, 20, 0), "20, uneven" = design(20, 20, uneven = TRUE),
   "50 x 5" = design(50, 5), "200 x 5" = design(200, 5),
-  "weights, 200 rows" = design(200, 1, spread = 0.7), "weights, 1000 rows" = design(1000, 1, spread = 1),
-  "50 x 10, weights" = design(50, 10, spread = 0.7), "50 x 10, holes" = design(50, 10, holes = 0.15),
+  "weights, 200 rows" = design(200, 1, spread = 0.7),
+  "weights, 1000 rows" = design(1000, 1, spread = 1),
+  "50 x 10, weights" = design(50, 10, spread = 0.7),
+  "50 x 10, holes" = design(50, 10, holes = 0.15),
   "50 x 10, scores" = design(50, 10, cor = "normal_scores"),
   "50 x 10, polychoric" = design(50, 10, cor = "polychoric"),
   "30 x 10, within" = design(30, 10, within = TRUE),
@@ -40,9 +42,10 @@ designs <- list(
 )
 
 table_of <- function(design) {
-  each <- if (design$uneven) ceiling(design$each * stats::qexp(ppoints(design$clusters))) else design$each
+  each <- ceiling(design$each * if (design$uneven) qexp(ppoints(design$clusters)) else 1)
   id <- rep(seq_len(design$clusters), rep_len(each, design$clusters))
-  x <- sqrt(design$between) * draw(design$clusters)[id, ] + sqrt(1 - design$between) * draw(length(id))
+  x <- sqrt(design$between) * draw(design$clusters)[id, ] +
+    sqrt(1 - design$between) * draw(length(id))
   if (design$cor == "polychoric") x[] <- findInterval(x, c(-1, -0.2, 0.6))
   x[runif(length(x)) < design$holes] <- NA
   data <- stats::setNames(as.data.frame(x), variables)
@@ -71,6 +74,7 @@ one_run <- function(design, resample) {
 
 set.seed(1)
 rates <- vapply(designs[grepl(c(arguments[-1], "")[1], names(designs))], function(design) {
-  rowMeans(suppressMessages(sapply(seq_len(runs), function(k) one_run(design, k %% every == 0))), na.rm = TRUE)
+  results <- suppressMessages(sapply(seq_len(runs), function(k) one_run(design, k %% every == 0)))
+  rowMeans(results, na.rm = TRUE)
 }, numeric(7))
 print(round(t(rates), 1))

@@ -135,7 +135,8 @@ test_that("a given number is held fixed as a node would be", {
   data <- airquality[c("Ozone", "Solar.R", "Wind", "Temp")]
   for (cor in cor_methods) {
     whole <- quietly(partial_cor(data, cor = cor))
-    expect_equal(quietly(partial_cor(data, cor = cor, given = "Temp")), whole[1:3, 1:3], tolerance = 1e-6)
+    adjusted <- quietly(partial_cor(data, cor = cor, given = "Temp"))
+    expect_equal(adjusted, whole[1:3, 1:3], tolerance = 1e-6)
   }
 })
 
@@ -152,26 +153,42 @@ test_that("10,000 people are held fixed, also with missing values", {
   expect_named(coef(ggm_select(data, given = "id", cor = "pearson")), chain)
 })
 
-test_that("with missing values, two rows for each person give the estimate of their differences", {
+test_that("two incomplete rows for each person give the estimate of their differences", {
   withr::local_seed(8)
   data <- clustered_chain(100, 2)
   data[c(TRUE, FALSE), 1:4][matrix(runif(400) < 0.15, 100)] <- NA
   change <- data[c(TRUE, FALSE), 1:4] - data[c(FALSE, TRUE), 1:4]
   expected <- partial_cor(dep_data(rbind(change, -change)))
-  expect_equal(partial_cor(transform(data, id = factor(id)), given = "id"), expected, tolerance = 1e-4)
+  data$id <- factor(data$id)
+  expect_equal(partial_cor(data, given = "id"), expected, tolerance = 1e-4)
+})
+
+test_that("every kind of resample keeps the weights and the given columns", {
+  withr::local_seed(9)
+  data <- clustered_chain(200, 4)
+  data[1:4] <- data[1:4] + 3 * rnorm(200)[data$id] + 3 * (z <- rnorm(800))
+  data <- transform(data, id = factor(id), z = z, w = runif(800, 0.1, 2))
+  fit <- ggm_fit(dep_data(data, weights = "w"), given = c("id", "z"))
+  for (type in c("rows", "parametric")) {
+    expect_lt(max(abs(confint(ggm_bootstrap(fit, 400, type)) - confint(fit))), 0.035)
+  }
+  expect_output(print(ggm_bootstrap(fit, 10, "case_drop")), "subsets of the levels of id")
 })
 
 test_that("what given cannot do is said", {
   data <- transform(mtcars[c("mpg", "wt", "hp", "cyl")], engine = factor(cyl), total = wt + hp)
-  expect_error(ggm_select(data[1:5], given = "engine"), "cyl", class = "condep_error_determined_column")
+  expect_error(
+    ggm_select(data[1:5], given = "engine"), "cyl",
+    class = "condep_error_determined_column"
+  )
   expect_error(
     ggm_select(data[-5], given = c("wt", "hp")), "total",
     class = "condep_error_determined_column"
   )
   expect_error(ggm_fit(cor(mtcars), n = 32, given = "wt"), class = "condep_error_needs_rows")
   expect_error(
-    partial_cor(transform(data[1:4], car = factor(1:32 %% 25)), given = "car", cor = "polychoric"),
-    class = "condep_error"
+    partial_cor(transform(airquality, Day = ordered(Day)), given = "Day", cor = "polychoric"),
+    class = "condep_error_too_many_levels"
   )
   data$wt[1:3] <- NA
   expect_message(partial_cor(data[1:4], given = "wt"), "3 of 32 rows were left out")
