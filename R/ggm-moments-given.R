@@ -44,26 +44,26 @@ given_note <- function(given) {
 
 # Words the core's failures that come of `given`, and lets others pass.
 check_adjusted <- function(estimate, table, call) {
-  given <- table$given$names
   switch(estimate$kind,
     determined = {
       columns <- table$names[estimate$indices]
       abort_input(
         c("{cli::qty(length(columns))}Column{?s} {.val {columns}} {?is/are} determined by
-           {.val {given}}, so nothing is left of {cli::qty(length(columns))}{?it/them} to relate.",
+           {.val {table$given$names}}, so nothing is left of
+           {cli::qty(length(columns))}{?it/them} to relate.",
           i = "Leave {cli::qty(length(columns))}{?it/them} out, or name
                {cli::qty(length(columns))}{?it/them} in {.arg given} too."),
         class = "determined_column", call = call, columns = columns
       )
     },
     no_rows_left = abort_input(
-      c("Adjusting for {.val {given}} uses up all {format_count(table$rows)} rows.",
+      c("Adjusting for {.val {table$given$names}} uses up all {format_count(table$rows)} rows.",
         i = "Each number and each level of a category takes one."),
       class = "too_few_rows", call = call
     ),
     too_many_levels = abort_input(
       c("Polychoric correlations cannot be adjusted for a category of over 20 levels, such as
-         {.val {given[which.max(lengths(table$given$levels))]}}.",
+         {.val {table$given$names[which.max(lengths(table$given$levels))]}}.",
         i = "Use {.code cor = \"normal_scores\"}."),
       class = "too_many_levels", call = call
     )

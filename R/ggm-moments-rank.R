@@ -15,7 +15,8 @@ check_full_rank <- function(moments, call = parent.frame()) {
   is_data <- !is.null(moments$table)
   if ((is_data || !is.finite(moments$log_det)) && !is.null(moments$n) && moments$n <= size) {
     abort_input(
-      c("There are {rows_left(moments)} for {size} variables, and this needs more rows than variables.",
+      c("There are {rows_left(moments)} for {size} variables, and this needs more rows than
+         variables.",
         i = "{.fn ggm_select} finds a sparse graph from so few rows."
       ),
       class = "too_few_rows", call = call

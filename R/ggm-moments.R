@@ -155,7 +155,8 @@ check_observations <- function(table, n, cor, call) {
   }
   if (!is.null(n) && n != table_cases(table)) {
     abort_input(
-      c("{.arg n} is {n}, but {.arg x} is a table of {format_count(table_cases(table))} observations.",
+      c("{.arg n} is {n}, but {.arg x} is a table of {format_count(table_cases(table))}
+         observations.",
         i = "Leave {.arg n} out. It goes with a correlation or covariance matrix, which is square
              and symmetric."
       ),

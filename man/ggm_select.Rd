@@ -78,8 +78,8 @@ about one edge or none; the 2.5 is Bartlett's correction for few rows. A larger 
 fewer edges. AIC and BIC need more rows than columns.
 
 Missing values, rare events, long tails, weights, clusters, and Spearman's or polychoric
-correlations can say less about a pair than \code{n} complete Gaussian rows would. Its edge is then judged with that pair's
-effective sample size in front of \verb{log det W}.
+correlations can say less about a pair than \code{n} complete Gaussian rows would. Its edge is then
+judged with that pair's effective sample size in front of \verb{log det W}.
 }
 
 \section{The search}{

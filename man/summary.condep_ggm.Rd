@@ -43,9 +43,9 @@ correction scales the deviance to the right mean, so read that p-value first. Ne
 the graph having been chosen on the same data. With no more rows than columns there is no test.
 
 Where holes, ranks, coarse items, weights or clusters leave less information than \code{n} complete
-rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood always treats the
-correlations as those of \code{n} Gaussian rows, and counts a parameter for each variance and edge.
-The indices are defined as in lavaan.
+rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood
+always treats the correlations as those of \code{n} Gaussian rows, and counts a parameter for each
+variance and edge. The indices are defined as in lavaan.
 }
 \examples{
 fit <- ggm_prune(video_cor, n = 63)
