@@ -57,7 +57,8 @@ invisible(loadNamespace("parallel")) # It sets mc.cores from the variable MC_COR
 clean <- c(
   names_are_unique(list.files("R", full.names = TRUE), "^([\\w.]+) <- "),
   names_are_unique(
-    list.files("src", "\\.h$", full.names = TRUE, recursive = TRUE), "^(?:class|struct) (\\w+) [{:]"
+    list.files("src", "\\.h$", full.names = TRUE, recursive = TRUE),
+    "^(?:enum class|class|struct) (\\w+) [{:]"
   ),
   all_clean(grep("\\.(R|Rmd)$", files, value = TRUE), lints_clean),
   length(cpp_files) == 0 || runs_clean("clang-format", c("--dry-run", "--Werror", cpp_files)),

@@ -20,12 +20,12 @@ constexpr double kFewestClusters = 10;
 // Path analysis has a column for each level of a category, where the other fits have a mean.
 constexpr double kMostIndicators = 1000;
 
-Obstacle obstacle_of(const Failure& failure) {
+EffectObstacle obstacle_of(const Failure& failure) {
   if (failure.kind() == "few_clusters" || failure.kind() == "lone_cluster") {
-    return Obstacle::kFewClusters;
+    return EffectObstacle::kFewClusters;
   }
-  if (failure.kind() == "constant_column") return Obstacle::kConstant;
-  return failure.kind() == "collinear" ? Obstacle::kCollinear : Obstacle::kFewRows;
+  if (failure.kind() == "constant_column") return EffectObstacle::kConstant;
+  return failure.kind() == "collinear" ? EffectObstacle::kCollinear : EffectObstacle::kFewRows;
 }
 
 NodeSet together(NodeSet nodes, const NodeSet& others) {
@@ -156,7 +156,7 @@ class EffectTable {
     row.without_overlap = averages.without_overlap(contrast);
     if (!fit.is_estimable() ||
         (request_.flexible && !is_number && row.without_overlap > kMostWithoutOverlap)) {
-      row.obstacle = Obstacle::kOverlap;
+      row.obstacle = EffectObstacle::kOverlap;
     }
     return row;
   }
@@ -191,7 +191,7 @@ class EffectTable {
     for (std::size_t contrast = 0; contrast < fit.contrasts(); ++contrast) {
       EffectRow row = row_of(EffectType::kAdjusted, fit, averages, contrast);
       EffectRow ratio = row_of(EffectType::kRiskRatio, fit, contrast);
-      if (row.obstacle == Obstacle::kNone) {
+      if (row.obstacle == EffectObstacle::kNone) {
         const Average average = averages.effect(contrast);
         const Series& noise = fit.outcome().residuals;
         row.size = size_of(average, fit);
@@ -204,7 +204,7 @@ class EffectTable {
           const double mean = sample.mean(sample.indicator(y_, outcomes[1]));
           ratio.size = sample.size_of(
               log_risk_ratio(fit, averages, average.estimate, mean * (outcomes[1] - outcomes[0])));
-          if (std::isnan(ratio.size.estimate)) ratio.obstacle = Obstacle::kNoRisk;
+          if (std::isnan(ratio.size.estimate)) ratio.obstacle = EffectObstacle::kNoRisk;
         }
       }
       adjusted_.push_back(row);
@@ -348,11 +348,11 @@ class EffectTable {
     for (std::size_t contrast = 0; contrast < total_fit.contrasts(); ++contrast) {
       EffectRow like = row_of(EffectType::kTotal, total_fit, totals, contrast);
       EffectSplit split{{}, {}, {}, paths};
-      if (like.obstacle == Obstacle::kNone) {
+      if (like.obstacle == EffectObstacle::kNone) {
         const Average total = totals.effect(contrast);
         split.total = size_of(total, total_fit);
         if (fit) like = row_of(EffectType::kDirect, *fit, *directs, contrast);
-        if (fit && like.obstacle == Obstacle::kNone) {
+        if (fit && like.obstacle == EffectObstacle::kNone) {
           const Average direct = directs->direct_effect(contrast, totals);
           split.direct = size_of(direct, *fit);
           split.indirect = sample.size_of(total.estimate.plus(-1, direct.estimate));

@@ -15,7 +15,7 @@ struct EffectRequest {
   bool flexible = true;
   /// The covariates of the adjusted effect, if it has any valid ones.
   std::optional<NodeSet> adjusting;
-  /// With one, what the rows cannot give is an `Obstacle` and never a Failure.
+  /// With one, what the rows cannot give is an `EffectObstacle` and never a Failure.
   Subgroup within;
 };
 
@@ -31,7 +31,15 @@ enum class EffectType {
 };
 
 /// Why the data give no estimate of an effect that the diagram identifies.
-enum class Obstacle { kNone, kFewRows, kConstant, kCollinear, kOverlap, kNoRisk, kFewClusters };
+enum class EffectObstacle {
+  kNone,
+  kFewRows,
+  kConstant,
+  kCollinear,
+  kOverlap,
+  kNoRisk,
+  kFewClusters
+};
 
 struct EffectRow {
   EffectType type = EffectType::kAdjusted;
@@ -41,7 +49,7 @@ struct EffectRow {
   double level = kNoEstimate;
   double reference = kNoEstimate;
   double cases = kNoEstimate;
-  Obstacle obstacle = Obstacle::kNone;
+  EffectObstacle obstacle = EffectObstacle::kNone;
   /// See AverageEffects::without_overlap().
   double without_overlap = kNoEstimate;
   /// Of an adjusted effect, the partial Cohen's f that its sensitivity to hidden confounding goes

@@ -36,6 +36,12 @@ CONDEP_INLINE bool any(const Lanes& flags) {
   return (pairs[0] | pairs[1] | pairs[2] | pairs[3]) != 0;
 }
 
+CONDEP_INLINE void lanes_in_use(int size, Lanes& flags) {
+  flags = Lanes{0, 1, 2, 3, 4, 5, 6, 7} < size;
+}
+
+}  // namespace
+
 // Distances from the points of a leaf. With kDimensions above 0 there are that many, and no
 // categories, which lets the compiler keep everything in registers.
 template <int kDimensions>
@@ -78,12 +84,6 @@ struct Ruler {
     });
   }
 };
-
-CONDEP_INLINE void lanes_in_use(int size, Lanes& flags) {
-  flags = Lanes{0, 1, 2, 3, 4, 5, 6, 7} < size;
-}
-
-}  // namespace
 
 // Halves `stretch` again and again, and calls finish() for each part of at most `most_points`.
 template <class Finish>
