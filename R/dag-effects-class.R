@@ -207,16 +207,10 @@ coef.condep_effects <- function(object, ...) {
 confint.condep_effects <- function(object, parm, level = 0.95, ...) {
   check_dots_empty(...)
   level <- check_number(level, 0, 1, open = TRUE)
-  df <- effect_df(object, table_about(object, "about"))
-  bounds <- effect_bounds(object$type, object$estimate, object$std_error, df, level)
-  percents <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3)
-  dimnames(bounds) <- list(effect_terms(object), paste(percents, "%"))
-  if (missing(parm)) {
-    return(bounds)
-  }
-  is_position <- is.numeric(parm) && all(parm %in% seq_len(nrow(bounds)))
-  rows <- if (is_position) parm else match_names(parm, rownames(bounds), noun = "effect")
-  bounds[rows, , drop = FALSE]
+  terms <- tidy(object, conf.level = level)
+  interval_matrix(terms, if (!missing(parm)) parm, level, function(unknown, call) {
+    abort_unknown_name(as.character(unknown), terms$term, "parm", "effect", call)
+  })
 }
 
 #' @export
@@ -228,8 +222,9 @@ tidy.condep_effects <- function(x, conf.int = TRUE, # nolint: object_name_linter
   )
   columns$p.value <- c(x[["p_value"]])
   if (check_flag(conf.int)) {
-    level <- conf.level %||% table_about(x, "about")$conf_level
-    bounds <- unname(stats::confint(x, level = check_number(level, 0, 1, TRUE, "conf.level")))
+    about <- table_about(x, "about")
+    level <- check_number(conf.level %||% about$conf_level, 0, 1, TRUE, "conf.level")
+    bounds <- effect_bounds(x$type, x$estimate, x$std_error, effect_df(x, about), level)
     columns[c("conf.low", "conf.high")] <- list(bounds[, 1], bounds[, 2])
   }
   for (name in intersect(c("contrast", "by", "n"), names(x))) columns[[name]] <- c(x[[name]])

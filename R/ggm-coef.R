@@ -113,19 +113,21 @@ edge_terms <- function(edges, has_intervals) {
   new_table(columns)
 }
 
-interval_matrix <- function(terms, parm, level, call = parent.frame()) {
-  ends <- paste(format(50 * (1 + c(-level, level)), trim = TRUE, digits = 3), "%")
+interval_matrix <- function(terms, parm, level, abort = abort_no_term, call = parent.frame()) {
+  ends <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3)
   intervals <- cbind(terms$conf.low, terms$conf.high)
-  dimnames(intervals) <- list(terms$term, ends)
+  dimnames(intervals) <- list(terms$term, paste(ends, "%"))
   if (is.null(parm)) {
     return(intervals)
   }
   rows <- match(parm, if (is.numeric(parm)) seq_along(terms$term) else terms$term)
-  if (anyNA(rows)) {
-    abort_input(
-      c("The fit has no edge {.val {parm[is.na(rows)]}}.", i = "{.fn coef} lists its edges."),
-      class = "no_edge", call = call
-    )
-  }
+  if (anyNA(rows)) abort(parm[is.na(rows)], call)
   intervals[rows, , drop = FALSE]
+}
+
+abort_no_term <- function(unknown, call) {
+  abort_input(
+    c("The fit has no edge {.val {unknown}}.", i = "{.fn coef} lists its edges."),
+    class = "no_edge", call = call
+  )
 }
