@@ -105,7 +105,7 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
     data = rlang::duplicate(if (isS4(data)) as.matrix(data) else data),
     variables = rlang::duplicate(table$names), target = if (position > 0L) table$names[position],
     pairs = count, p_adjust = p_adjust, format = result_format, adjusted = adjusted_for(table),
-    wandering = if (lacks_test) table$wandering, row_notes = row_notes(table),
+    wandering = if (lacks_test) table$wandering, row_notes = if (!lacks_test) row_notes(table),
     clustered = !is.null(table$roles$cluster)
   )
   scan

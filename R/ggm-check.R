@@ -52,6 +52,7 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
   check_limit(size, "tested_nodes", "Fit and check fewer variables.")
   check_limit(table$rows, "conditional_rows", "Fit and check a sample of the rows.")
   check_rows(table, control$frame)
+  if (length(table$names) > size) check_contrasts(table, list(seq_along(table$names)), "nonlinear", control$frame)
 
   joined <- diag(size) == 1
   joined[rbind(fit$edges, fit$edges[, 2:1])] <- TRUE

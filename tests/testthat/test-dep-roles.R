@@ -208,3 +208,15 @@ test_that("results say what the rows are, and scans of them plot", {
   on.exit(grDevices::dev.off())
   for (scan in scans) expect_identical(plot(unserialize(serialize(scan, NULL))), scan)
 })
+
+test_that("ggm_check() allows for the roles and the given columns of its fit", {
+  set.seed(10)
+  d <- transform(site_rows()[c("id", "z", "x", "y")], u = rnorm(180), k = sample(3, 180, TRUE))
+  p_of_xy <- function(data, ...) {
+    check <- ggm_check(ggm_fit(data, ~ x:u, ...))
+    check$p_value[check$from == "x" & check$to == "y"]
+  }
+  sites <- dep_data(d[-6], cluster = "id")
+  expect_equal(p_of_xy(sites, given = "z"), dep_test("x", "y", c("u", "z"), sites)$p.value)
+  expect_equal(p_of_xy(dep_data(d[3:6], counts = "k")), p_of_xy(written_out(d[3:6], "k")))
+})
