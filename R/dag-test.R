@@ -7,8 +7,9 @@
 #' The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
 #' depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
 #' sensitive to many small faults, but needs independent tests. Those exist for `method = "linear"`
-#' on complete numbers in independent or counted rows, with more rows than nodes, at most 300 nodes,
-#' and no latent or selected node or bidirected edge. Then the p-value is twice the smaller of the two.
+#' on complete numbers in independent or counted rows, with more rows than nodes, at most 300
+#' nodes, and no latent or selected node or bidirected edge.
+#' Then the p-value is twice the smaller of the two.
 #'
 #' Each test uses the rows in which its variables are observed. If whether a value is missing
 #' depends on a common effect of two variables, that can make them look related.
@@ -17,8 +18,9 @@
 #' between values at the same time, and each test is also given the earlier values of its variables.
 #'
 #' @inheritParams dag_format
-#' @param data A data frame, matrix or [dep_data()] with a column for each node that is not latent.
-#'   Other columns are ignored. A selected node needs no column; if it has one, it is given in every test.
+#' @param data A data frame, matrix or [dep_data()] with a column for each node that is not
+#'   latent. Other columns are ignored. A selected node needs no column; if it has one, it is given
+#'   in every test.
 #' @param method `"auto"`, `"linear"`, `"discrete"` or `"nonlinear"`; see [dep_test()].
 #' @param conf_level The coverage of each interval.
 #' @param p_adjust A method of [stats::p.adjust()], for the column `p_adjusted`.
@@ -63,7 +65,9 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   statements <- implied_statements(implied, selected, table$names)
   poll(control)
   tested <- tested_table(table, statements, method, control$frame)
-  tests <- named_tests(test_statements_cpp(tested, statements, match(method, test_methods), control))
+  tests <- named_tests(
+    test_statements_cpp(tested, statements, match(method, test_methods), control)
+  )
   poll(control)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
@@ -138,8 +142,10 @@ most_fisher_c_nodes <- 300L
 fisher_c_test <- function(dag, table, control) {
   size <- length(dag$nodes)
   hidden <- length(dag$latent) + length(dag$selected) + sum(dag$type == "<->")
-  plain <- !any(table$kinds == "category") && !anyNA(table$values, recursive = TRUE) &&
-    !has_design(table$roles) && is.null(table$roles$steps)
+  plain <- !any(
+    table$kinds == "category", anyNA(table$values, recursive = TRUE), has_design(table$roles),
+    !is.null(table$roles$steps)
+  )
   if (hidden > 0L || !plain || size >= case_count(table) || size > most_fisher_c_nodes) {
     return(NULL)
   }

@@ -84,16 +84,18 @@ mutual_info <- function(x, y, given = NULL, data = NULL,
   }
 
   columns <- dependence_columns(x, y, given, data, TRUE, control$frame, described_roles)
+  column_information(columns, method, bins, k, control) / log(base)
+}
+
+column_information <- function(columns, method, bins, k, control) {
+  check_information_size(columns, method, control$frame)
   if (method == "bins" || !is.null(columns$roles$counts)) columns <- complete_table(columns)
   if (method == "bins" && is.null(bins)) {
     # By default, a cell holds about as many rows as a variable has bins.
     bins <- max(2, ceiling(case_count(columns)^(1 / (length(columns$names) + 1)) - 1e-9))
   }
-  estimate <- function(table) {
-    check_information_size(table, method, control$frame)
-    mutual_info_cpp(table, method, bins, k, control)
-  }
-  (estimate(columns) %||% estimate(expanded_table(columns, control$frame))) / log(base)
+  mutual_info_cpp(columns, method, bins, k, control) %||%
+    column_information(expanded_table(columns, control$frame), method, bins, k, control)
 }
 
 # A measure with no p-value describes rows in clusters or in time order as they stand.

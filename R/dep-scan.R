@@ -84,11 +84,16 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
   lacks_test <- test && length(table$wandering) > 0L
   if (lacks_test) {
     if (length(measures) == 0L) check_rows(table, control$frame)
-    warn_data(c("The scan has no p-values.", `names<-`(wandering_message, c("!", "i", "i"))), "undeclared_time")
+    warn_data(
+      c("The scan has no p-values.", `names<-`(wandering_message, c("!", "i", "i"))),
+      "undeclared_time"
+    )
   }
 
   scanned <- scanned_table(table, measures, test && !lacks_test, control$frame)
-  columns <- measure_pairs(scanned, length(table$given$names), count, position, measures, test && !lacks_test, control)
+  columns <- measure_pairs(
+    scanned, length(table$given$names), count, position, measures, test && !lacks_test, control
+  )
   # By the last column, and in place. Only xi is weaker the more negative it is.
   by_size <- names(columns)[length(columns)] != "xi"
   pairs <- sort_scan_cpp(columns, by_size, test && !lacks_test, table$names, position, control)
@@ -113,7 +118,9 @@ dep_scan <- function(data, target = NULL, measures = c("pearson", "spearman", "m
 
 target_position <- function(target, table, call = parent.frame()) {
   if (target %in% table$given$names) {
-    abort_input("{.val {target}} cannot be both the {.arg target} and {.arg given}.", "overlap", call = call)
+    abort_input(
+      "{.val {target}} cannot be both the {.arg target} and {.arg given}.", "overlap", call = call
+    )
   }
   match_names(target, table$names, "target", "column", call)
 }
@@ -141,7 +148,8 @@ possible_measures <- function(measures, are_chosen, table, call = parent.frame()
   if (are_chosen && length(refused) > 0L) {
     abort_input(
       c("{.val {refused}} cannot allow for {.arg {if (is_weighted) 'weights' else 'given'}}.",
-        i = "Choose {.arg measures} from {.val {possible}}. The test finds relations of any shape."),
+        i = "Choose {.arg measures} from {.val {possible}}.",
+        i = "The test still finds relations of any shape."),
       class = if (is_weighted) "role_refused" else "argument", call = call
     )
   }
@@ -170,7 +178,7 @@ scanned_table <- function(table, measures, test, call) {
   table
 }
 
-# In the order of Measure in src/core/independence/scan/scan.h, where the test and the cases come next.
+# In the order of Measure in src/core/independence/scan/scan.h. The test and the cases follow.
 scan_measures <- c("pearson", "spearman", "mi", "mic", "dcor", "xi")
 
 check_measures <- function(measures, test, call = parent.frame()) {
@@ -237,7 +245,10 @@ report_blocks.condep_scan <- function(x, ...) {
   list(
     block_title(paste("Scan of", scope)),
     if (length(text) > 0L) block_text(text),
-    block_table(if (is.null(scan$wandering)) x else new_table(.subset(x, !names(x) %in% scan_tests)), max_rows = 10)
+    block_table(
+      if (is.null(scan$wandering)) x else new_table(.subset(x, !names(x) %in% scan_tests)),
+      max_rows = 10
+    )
   )
 }
 
@@ -272,8 +283,12 @@ adjustment_note <- function(columns, adjusted) {
   are_not <- if (is.null(adjusted$given)) setdiff(shown, c("pearson", "spearman", "p_value"))
   are <- setdiff(shown, are_not)
   c(
-    if (length(are) > 0L) paste0("Adjusted for ", list_names(unlist(adjusted)), ": ", list_names(are), "."),
-    if (length(are_not) > 0L) paste0("Not adjusted, and so high for any two trends: ", list_names(are_not), ".")
+    if (length(are) > 0L) {
+      paste0("Adjusted for ", list_names(unlist(adjusted)), ": ", list_names(are), ".")
+    },
+    if (length(are_not) > 0L) {
+      paste0("Not adjusted, and so high for any two trends: ", list_names(are_not), ".")
+    }
   )
 }
 

@@ -164,7 +164,8 @@ check_test_size <- function(table, statements, method, call) {
   }
   # Where the levels are at hand, their number mostly settles it.
   levels <- table$levels
-  if (is.null(levels) || sum(lengths(levels)) > limits$contrasts$most || !is.null(table$roles$steps)) {
+  in_time <- !is.null(table$roles$steps)
+  if (is.null(levels) || sum(lengths(levels)) > limits$contrasts$most || in_time) {
     check_contrasts(table, statements, method, call)
   }
 }

@@ -45,14 +45,17 @@ ggm_check <- function(fit, p_adjust = "holm", threads = NULL) {
   size <- length(table$names)
   variables <- table$names
   notes <- c(
-    if (!is.null(table$given)) paste0("Every test is also given ", list_names(table$given$names), "."),
-    if (is.null(fit$moments$time)) row_notes(table) else "The tests are of what earlier times leave unpredicted."
+    if (!is.null(table$given)) paste0("Every test is", given_words(table$given$names), "."),
+    if (is.null(fit$moments$time)) row_notes(table),
+    if (!is.null(fit$moments$time)) "The tests are of what earlier times leave unpredicted."
   )
   table <- expanded_table(with_given_columns(table), control$frame)
   check_limit(size, "tested_nodes", "Fit and check fewer variables.")
   check_limit(table$rows, "conditional_rows", "Fit and check a sample of the rows.")
   check_rows(table, control$frame)
-  if (length(table$names) > size) check_contrasts(table, list(seq_along(table$names)), "nonlinear", control$frame)
+  if (length(table$names) > size) {
+    check_contrasts(table, list(seq_along(table$names)), "nonlinear", control$frame)
+  }
 
   joined <- diag(size) == 1
   joined[rbind(fit$edges, fit$edges[, 2:1])] <- TRUE
@@ -102,7 +105,8 @@ report_blocks.condep_ggm_check <- function(x, ...) {
     )
   }
   list(
-    title, block_text(c(verdict, untested_note(x$p_value, x$reason), table_about(x, "check")$notes)),
+    title,
+    block_text(c(verdict, untested_note(x$p_value, x$reason), table_about(x, "check")$notes)),
     block_table(new_table(.subset(x, names(x) != "reason")), max_rows = 10)
   )
 }

@@ -33,8 +33,9 @@ dag_test(
 
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
 
-\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} with a column for each node that is not latent.
-Other columns are ignored. A selected node needs no column; if it has one, it is given in every test.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} with a column for each node that is not
+latent. Other columns are ignored. A selected node needs no column; if it has one, it is given
+in every test.}
 
 \item{method}{\code{"auto"}, \code{"linear"}, \code{"discrete"} or \code{"nonlinear"}; see \code{\link[=dep_test]{dep_test()}}.}
 
@@ -72,8 +73,9 @@ independences (\code{\link[=dag_alternatives]{dag_alternatives()}}), and a small
 The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
 depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
 sensitive to many small faults, but needs independent tests. Those exist for \code{method = "linear"}
-on complete numbers in independent or counted rows, with more rows than nodes, at most 300 nodes,
-and no latent or selected node or bidirected edge. Then the p-value is twice the smaller of the two.
+on complete numbers in independent or counted rows, with more rows than nodes, at most 300
+nodes, and no latent or selected node or bidirected edge.
+Then the p-value is twice the smaller of the two.
 
 Each test uses the rows in which its variables are observed. If whether a value is missing
 depends on a common effect of two variables, that can make them look related.

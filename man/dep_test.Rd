@@ -86,8 +86,8 @@ Pass \code{\link[=dep_data]{dep_data()}} as \code{data} to say what the rows are
 categories with weights or clusters, do write them out.
 \item \strong{Weights and clusters.} Both variables are adjusted by weighted regression, and the products
 of their residuals are summed within each cluster. The test is then a score test that takes
-its variance from those sums, so the clusters bound the evidence: 20 of them seldom give a
-p-value below 1e-8. For two numbers, \code{"linear"} has instead the t statistic that
+its variance from those sums, so few clusters give modest p-values even for a strong
+link. For two numbers, \code{"linear"} has instead the t statistic that
 \code{survey::svyglm()} and \code{sandwich::vcovCL(type = "HC0")} give for the slope of \code{y} on \code{x}. Its
 degrees of freedom are the effective number of clusters or rows (Carter and others 2017), and
 so fewer than theirs.

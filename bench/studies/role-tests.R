@@ -123,17 +123,28 @@ run_tests <- function(case, link, scale = 1, declared = TRUE) {
   given <- intersect("z", names(made$rows))
   vapply(case$methods, function(method) {
     test <- suppressWarnings(dep_test("x", "y", given, data, method))
-    c(p = test$p.value, estimate = unname(test$estimate), low = test$conf.int[1], high = test$conf.int[2])
+    c(
+      p = test$p.value, estimate = unname(test$estimate), low = test$conf.int[1],
+      high = test$conf.int[2]
+    )
   }, numeric(4))
 }
 
-percent <- function(is) paste(format(round(100 * rowMeans(is, na.rm = TRUE), 1), nsmall = 1), collapse = " / ")
-cat("| case (default / linear) | level | undeclared | power | coverage |\n| --- | ---: | ---: | ---: | ---: |\n")
+percent <- function(is) paste(
+  format(round(100 * rowMeans(is, na.rm = TRUE), 1), nsmall = 1), collapse = " / "
+)
+cat(
+  "| case (default / linear) | level | undeclared | power | coverage |\n",
+  "| --- | ---: | ---: | ---: | ---: |\n",
+  sep = ""
+)
 for (name in names(cases)) {
   set.seed(1)
   one <- cases[[name]]
   repeated <- function(times, ...) {
-    found <- vapply(seq_len(times), function(i) run_tests(one, ...), matrix(0, 4, length(one$methods)))
+    found <- vapply(
+      seq_len(times), function(i) run_tests(one, ...), matrix(0, 4, length(one$methods))
+    )
     lapply(c(p = 1, low = 3, high = 4), function(k) matrix(found[k, , ], ncol = times))
   }
   null <- repeated(runs, 0)

@@ -2,7 +2,9 @@ written_out <- function(cells, counts = "Freq") {
   dep_data(cells[rep(seq_len(nrow(cells)), cells[[counts]]), names(cells) != counts])
 }
 
-numbers_of <- function(test) test[c("statistic", "parameter", "p.value", "estimate", "conf.int", "n")]
+numbers_of <- function(test) test[c(
+  "statistic", "parameter", "p.value", "estimate", "conf.int", "n"
+)]
 
 # Sites differ in all three variables, and z drives both x and y.
 site_rows <- function(sites = 30, size = 6) {
@@ -12,7 +14,9 @@ site_rows <- function(sites = 30, size = 6) {
   data.frame(id, w = rexp(length(id)) + 0.2, z, x = z + noise(), y = z + noise())
 }
 
-walks <- function(rows, count) apply(matrix(rnorm(rows * count), rows, dimnames = list(NULL, letters[1:count])), 2, cumsum)
+walks <- function(rows, count) apply(
+  matrix(rnorm(rows * count), rows, dimnames = list(NULL, letters[1:count])), 2, cumsum
+)
 
 test_that("counts give what the rows written out give", {
   set.seed(1)
@@ -25,7 +29,9 @@ test_that("counts give what the rows written out give", {
   counted <- dep_data(cells, counts = "k")
   rows <- written_out(cells, "k")
   for (names in list(c("a", "b"), c("u", "v", "a"), c("a", "u", "v", "b"))) {
-    both <- function(f, ...) lapply(list(counted, rows), function(d) f(names[1], names[2], names[-(1:2)], d, ...))
+    both <- function(f, ...) lapply(
+      list(counted, rows), function(d) f(names[1], names[2], names[-(1:2)], d, ...)
+    )
     for (method in c("auto", "linear", "discrete", "nonlinear")) {
       tests <- lapply(both(dep_test, method), numbers_of)
       expect_equal(tests[[1]], tests[[2]])
@@ -54,7 +60,9 @@ test_that("a scan of a table is that of its cases", {
   pair <- scan[scan$from == "Sex" & scan$to == "Survived", ]
   expect_identical(pair$n, 2201L)
   expect_lt(pair$p_value, 1e-90)
-  same <- function(...) expect_equal(data.frame(dep_scan(cells, ...)), data.frame(dep_scan(written_out(cells), ...)))
+  same <- function(...) expect_equal(
+    data.frame(dep_scan(cells, ...)), data.frame(dep_scan(written_out(cells), ...))
+  )
   same(measures = setdiff(scan_measures, "xi"))
   same(measures = "xi")
   same(measures = c("pearson", "spearman", "mi"), given = "Class")
@@ -68,10 +76,17 @@ test_that("billions of cases are not written out", {
   huge <- UCBAdmissions * 1e6
   test <- dep_test("Gender", "Admit", "Dept", huge)
   expect_identical(test$n, 4526e6)
-  expect_equal(unname(test$statistic), 1e6 * loglin(UCBAdmissions, list(c(1, 3), 2:3), print = FALSE)$lrt)
-  expect_identical(dep_test("Gender", "Admit", "Dept", huge, "linear")$parameter, c(df = 4526e6 - 7))
+  expect_equal(
+    unname(test$statistic), 1e6 * loglin(UCBAdmissions, list(c(1, 3), 2:3), print = FALSE)$lrt
+  )
+  expect_identical(
+    dep_test("Gender", "Admit", "Dept", huge, "linear")$parameter, c(df = 4526e6 - 7)
+  )
   expect_identical(dep_scan(huge)$n, rep(4526e6, 3))
-  expect_equal(mutual_info("Gender", "Dept", data = huge), mutual_info(proportions(margin.table(huge, 2:3))), tolerance = 1e-7)
+  expect_equal(
+    mutual_info("Gender", "Dept", data = huge), mutual_info(proportions(margin.table(huge, 2:3))),
+    tolerance = 1e-7
+  )
   expect_error(dep_test("Gender", "Admit", "Dept", huge, "nonlinear"), class = "condep_error_limit")
 })
 
@@ -87,14 +102,21 @@ test_that("the linear test has the t statistic of the survey and sandwich packag
   set.seed(2)
   d <- site_rows()
   d$g <- sample(letters[1:4], nrow(d), TRUE)
-  t_of <- function(...) unname(dep_test("x", "y", c("z", "g"), dep_data(d, ...), "linear")$statistic)
+  t_of <- function(...) unname(
+    dep_test("x", "y", c("z", "g"), dep_data(d, ...), "linear")$statistic
+  )
   by_survey <- function(ids) {
-    coef(summary(survey::svyglm(y ~ x + z + g, survey::svydesign(ids, weights = ~w, data = d))))["x", 3]
+    coef(
+      summary(survey::svyglm(y ~ x + z + g, survey::svydesign(ids, weights = ~w, data = d)))
+    )["x", 3]
   }
   expect_equal(t_of(weights = "w"), by_survey(~1))
   expect_equal(t_of(weights = "w", cluster = "id"), by_survey(~id))
   fit <- lm(y ~ x + z + g, d)
-  expect_equal(t_of(cluster = "id"), coef(fit)[["x"]] / sqrt(sandwich::vcovCL(fit, d$id, type = "HC0")["x", "x"]))
+  expect_equal(
+    t_of(cluster = "id"),
+    coef(fit)[["x"]] / sqrt(sandwich::vcovCL(fit, d$id, type = "HC0")["x", "x"])
+  )
 })
 
 test_that("the order of rows, the scale of weights and counted copies change nothing", {
@@ -118,7 +140,10 @@ test_that("a true chain is rejected at its level once the sites are declared", {
     b <- a + rnorm(48)
     d <- data.frame(site = 1:48, a, b, c = b + rnorm(48))[rep(1:48, 4), ]
     d$c <- d$c + rnorm(192)
-    c(dag_test("a -> b -> c", dep_data(d, cluster = "site"))$p_value, dag_test("a -> b -> c", dep_data(d))$p_value)
+    c(
+      dag_test("a -> b -> c", dep_data(d, cluster = "site"))$p_value,
+      dag_test("a -> b -> c", dep_data(d))$p_value
+    )
   })
   expect_gt(mean(p[1, ] <= 0.05), 0.02)
   expect_lt(mean(p[1, ] <= 0.05), 0.085)
@@ -139,7 +164,7 @@ test_that("weights undo a link that the sampling made", {
   expect_null(scan$mic)
 })
 
-test_that("a test in time is given the earlier values of its variables, and loses only those rows", {
+test_that("a test in time is given its variables' earlier values, and loses only those rows", {
   set.seed(6)
   d <- data.frame(walks(120, 4), id = rep(1:4, each = 30), t = c(1:14, 16:31))
   d$c[40] <- NA
@@ -176,23 +201,32 @@ test_that("a role that cannot be honoured is refused", {
   weighted <- dep_data(d, weights = "w")
   expect_error(mutual_info("x", "y", data = weighted), class = "condep_error_role_refused")
   expect_error(mic("x", "y", weighted), class = "condep_error_role_refused")
-  expect_error(dep_test("x", "y", data = weighted, method = "mic"), class = "condep_error_role_refused")
+  expect_error(
+    dep_test("x", "y", data = weighted, method = "mic"), class = "condep_error_role_refused"
+  )
   expect_error(dep_scan(weighted, measures = "mic"), class = "condep_error_role_refused")
-  expect_error(dep_scan(dep_data(d[1:30, ], cluster = "id")), class = "condep_error_too_few_clusters")
+  expect_error(
+    dep_scan(dep_data(d[1:30, ], cluster = "id")), class = "condep_error_too_few_clusters"
+  )
 })
 
 test_that("every number of a scan allows for `given`", {
   set.seed(9)
   d <- transform(site_rows(10000, 3)[-2], id = factor(id))
   scan <- dep_scan(d, given = c("id", "z"))
-  expect_named(scan, c("from", "to", "n", "pearson", "spearman", "p_value", "p_adjusted", "pattern"))
+  expect_named(
+    scan, c("from", "to", "n", "pearson", "spearman", "p_value", "p_adjusted", "pattern")
+  )
   partial <- function(f) {
     within <- lapply(d[-1], function(v) f(v) - ave(f(v), d$id))
     cor(residuals(lm(cbind(x, y) ~ z, within)))[1, 2]
   }
   expect_equal(c(scan$pearson, scan$spearman), c(partial(identity), partial(rank)))
   expect_equal(scan$p_value, dep_test("x", "y", c("id", "z"), d)$p.value)
-  expect_equal(dep_scan(iris[3:5], measures = "mi", given = "Species")$mi, mutual_info(iris[[3]], iris[[4]], iris[[5]]))
+  expect_equal(
+    dep_scan(iris[3:5], measures = "mi", given = "Species")$mi,
+    mutual_info(iris[[3]], iris[[4]], iris[[5]])
+  )
   expect_error(dep_scan(iris, measures = "mic", given = "Species"), class = "condep_error_argument")
   expect_error(dep_scan(iris, "Species", given = "Species"), class = "condep_error_overlap")
 })
