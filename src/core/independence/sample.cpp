@@ -23,12 +23,12 @@ bool is_function_of(const Key* key, const double* values, std::size_t rows) {
 
 }  // namespace
 
-void Sample::Derived::add(Series column, ColumnKind kind) {
+void TestRows::Derived::add(Series column, ColumnKind kind) {
   const Series& kept = values.emplace_back(std::move(column));
   variables.push_back(std::move(variables_of({kept.size(), {kept.data()}, {kind}}).front()));
 }
 
-Sample::Sample(const Table& table)
+TestRows::TestRows(const Table& table)
     : roles_(table.roles),
       columns_(variables_of(table)),
       pasts_(table.roles.steps != nullptr ? columns_.size() : 0) {
@@ -40,7 +40,7 @@ Sample::Sample(const Table& table)
   add(roles_.steps != nullptr ? series_ : of_roles_, roles_.cluster, ColumnKind::kCategory);
 }
 
-const Sample::Past& Sample::past(std::size_t column) const {
+const TestRows::Past& TestRows::past(std::size_t column) const {
   return pasts_[column].get([&] {
     const Variable& now = *columns_[column];
     Past past;
@@ -57,7 +57,7 @@ const Sample::Past& Sample::past(std::size_t column) const {
   });
 }
 
-Variables Sample::variables(const Statement& statement) const {
+Variables TestRows::variables(const Statement& statement) const {
   Variables found;
   const auto append = [&](const Derived& derived) {
     for (const auto& variable : derived.variables) found.push_back(variable.get());
@@ -82,7 +82,7 @@ Variables Sample::variables(const Statement& statement) const {
 Cases::Cases(Variables variables)
     : all_(std::move(variables)), size_(static_cast<double>(all_.rows())) {}
 
-Cases::Cases(const Sample& sample, const Statement& statement)
+Cases::Cases(const TestRows& sample, const Statement& statement)
     : Cases(sample.variables(statement)) {
   design_.in_time = sample.roles_.steps != nullptr;
   role_count_ = sample.of_roles_.variables.size();

@@ -25,9 +25,9 @@ struct Design {
 };
 
 /// A table's columns and roles as variables. Views the table, and is safe to share between threads.
-class Sample {
+class TestRows {
  public:
-  explicit Sample(const Table& table);
+  explicit TestRows(const Table& table);
 
   const Variable& operator[](std::size_t column) const { return *columns_[column]; }
   std::size_t size() const { return columns_.size(); }
@@ -63,7 +63,7 @@ class Sample {
 /// The rows that one test uses: those in which all its variables are observed.
 class Cases {
  public:
-  Cases(const Sample& sample, const Statement& statement);
+  Cases(const TestRows& sample, const Statement& statement);
   /// Independent rows.
   explicit Cases(Variables variables);
 

@@ -150,7 +150,7 @@ void scan_pairs(const Table& table, int given, PairRange range,
   const auto block = static_cast<std::size_t>(std::ceil(kNanosecondsPerTask / pair_cost));
   const std::size_t tasks = (pairs + block - 1) / block;
 
-  const Sample sample(table);
+  const TestRows sample(table);
   const std::size_t scanned = sample.size() - given;
   Progress progress(control, "Scanning pairs", static_cast<double>(pairs));
   const int workers = control.workers(tasks, pair_cost * static_cast<double>(pairs));
