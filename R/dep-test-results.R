@@ -6,7 +6,8 @@ link_patterns <- c("monotone", "curved", "wavy", "groups")
 test_obstacles <- c(
   "fewer than 4 complete rows", "a variable is constant",
   "the given variables determine one of the two", "too few rows for the given variables",
-  "fewer than 4 clusters have complete rows"
+  "fewer than 4 clusters have complete rows",
+  "the series are too short for how slowly they change"
 )
 
 single_test_methods <- c(test_methods, "mic")

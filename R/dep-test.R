@@ -47,8 +47,10 @@
 #' * **Time.** The test is of values at the same time. It is also given the `lags` earlier values of
 #'   `x`, `y` and `given`, and each series if there are several. It leaves out only the rows that
 #'   lack one of these. If the series remember more than that, or have seasons, raise `lags`.
-#'   Each series' own mean biases the slopes on earlier values (Nickell 1981). So with many short
-#'   series whose `given` variables change slowly and act strongly on both, it rejects too often.
+#'   Each series' own mean biases the slopes on earlier values (Nickell 1981). That can feign a
+#'   link, so where a bias-corrected autoregression (Breitung and others 2022) shows a weaker
+#'   correlation, the test and its estimate use that one. In short series that are close to random
+#'   walks the correction is unsure, and if it could decide the answer the p-value is `NA`.
 #'
 #' `"mic"` takes only counts. Undeclared rows that wander like time series are refused.
 #'
@@ -77,6 +79,9 @@
 #'
 #' Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
 #' robust to cluster heterogeneity. *Review of Economics and Statistics*, 99, 698--709.
+#'
+#' Breitung, J., Kripfganz, S. and Hayakawa, K. (2022). Bias-corrected method of moments estimators
+#' for dynamic panel data models. *Econometrics and Statistics*, 24, 116--132.
 #'
 #' Nickell, S. (1981). Biases in dynamic models with fixed effects. *Econometrica*, 49, 1417--1426.
 #'

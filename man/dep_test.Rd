@@ -94,8 +94,10 @@ so fewer than theirs.
 \item \strong{Time.} The test is of values at the same time. It is also given the \code{lags} earlier values of
 \code{x}, \code{y} and \code{given}, and each series if there are several. It leaves out only the rows that
 lack one of these. If the series remember more than that, or have seasons, raise \code{lags}.
-Each series' own mean biases the slopes on earlier values (Nickell 1981). So with many short
-series whose \code{given} variables change slowly and act strongly on both, it rejects too often.
+Each series' own mean biases the slopes on earlier values (Nickell 1981). That can feign a
+link, so where a bias-corrected autoregression (Breitung and others 2022) shows a weaker
+correlation, the test and its estimate use that one. In short series that are close to random
+walks the correction is unsure, and if it could decide the answer the p-value is \code{NA}.
 }
 
 \code{"mic"} takes only counts. Undeclared rows that wander like time series are refused.
@@ -125,6 +127,9 @@ generalised covariance measure. \emph{Annals of Statistics}, 48, 1514--1538.
 
 Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
 robust to cluster heterogeneity. \emph{Review of Economics and Statistics}, 99, 698--709.
+
+Breitung, J., Kripfganz, S. and Hayakawa, K. (2022). Bias-corrected method of moments estimators
+for dynamic panel data models. \emph{Econometrics and Statistics}, 24, 116--132.
 
 Nickell, S. (1981). Biases in dynamic models with fixed effects. \emph{Econometrica}, 49, 1417--1426.
 

@@ -63,6 +63,9 @@ generalised covariance measure. \emph{Annals of Statistics}, 48, 1514--1538.
 Carter, A. V., Schnepel, K. T. and Steigerwald, D. G. (2017). Asymptotic behavior of a t-test
 robust to cluster heterogeneity. \emph{Review of Economics and Statistics}, 99, 698--709.
 
+Breitung, J., Kripfganz, S. and Hayakawa, K. (2022). Bias-corrected method of moments estimators
+for dynamic panel data models. \emph{Econometrics and Statistics}, 24, 116--132.
+
 Nickell, S. (1981). Biases in dynamic models with fixed effects. \emph{Econometrica}, 49, 1417--1426.
 
 Landis, J. R., Heyman, E. R. and Koch, G. G. (1978). Average partial association in three-way

@@ -5,7 +5,7 @@
 # `pattern` chooses cases by name. Each case makes x and y, and maybe a confounder z, with a `link`
 # that is 0 under the hypothesis. Cells are percentages: true hypotheses rejected at 5%, the same
 # when the roles are not declared, links found, and 95% intervals that cover the value which the
-# estimate has in a very large sample.
+# estimate has in a very large sample. Last come the true hypotheses that get no p-value.
 library(condep)
 options(condep.threads = 1, cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -79,6 +79,23 @@ series <- function(memory, rows = 200, people = 1, confounded = FALSE) {
   }
 }
 
+# Flags that follow their own last value and a persistent series.
+chains <- function(rows, people, coarsen = identity) {
+  function(link, scale) {
+    d <- expand.grid(t = seq_len(rows), id = seq_len(people * scale))
+    d$z <- coarsen(c(stats::filter(matrix(rnorm(nrow(d)), rows), 0.8, "recursive")))
+    push <- 2 * c(scale(d$z))
+    d$x <- d$y <- FALSE
+    for (step in seq_len(rows)) {
+      now <- which(d$t == step)
+      before <- now - (step > 1)
+      d$x[now] <- push[now] + 2 * d$x[before] + stats::rlogis(length(now)) > 1
+      d$y[now] <- push[now] + 2 * d$y[before] + link * d$x[now] + stats::rlogis(length(now)) > 1
+    }
+    list(rows = d, roles = list(time = "t", cluster = "id"))
+  }
+}
+
 case <- function(make, shape = "numbers", methods = c("auto", "linear")) {
   list(make = make, shape = shapes[[shape]], methods = methods)
 }
@@ -113,6 +130,12 @@ cases <- list(
   `panel 30 x 10, AR 0.5` = case(series(0.5, 10, 30)),
   `panel 30 x 20, AR 0.5, z` = case(series(0.5, 20, 30, TRUE)),
   `panel 30 x 20, AR 0.9, z` = case(series(0.9, 20, 30, TRUE)),
+  `panel 200 x 20, AR 0.9, z` = case(series(0.9, 20, 200, TRUE)),
+  `panel 500 x 6, AR 0.5, z` = case(series(0.5, 6, 500, TRUE)),
+  `panel 200 x 8, AR 0.9, z` = case(series(0.9, 8, 200, TRUE)),
+  `panel 200 x 8, walks, z` = case(series(1, 8, 200, TRUE)),
+  `panel 200 x 10, chains of flags, z` = case(chains(10, 200), methods = "auto"),
+  `panel 200 x 10, chains of flags, z a flag` = case(chains(10, 200, function(z) z > 0)),
   `panel 100 x 6, walks` = case(series(1, 6, 100))
 )
 if (length(arguments) > 1) cases <- cases[grep(arguments[2], names(cases))]
@@ -130,12 +153,13 @@ run_tests <- function(case, link, scale = 1, declared = TRUE) {
   }, numeric(4))
 }
 
+is_found <- function(tests) !is.na(tests$p) & tests$p <= 0.05
 percent <- function(is) paste(
   format(round(100 * rowMeans(is, na.rm = TRUE), 1), nsmall = 1), collapse = " / "
 )
 cat(
-  "| case (default / linear) | level | undeclared | power | coverage |\n",
-  "| --- | ---: | ---: | ---: | ---: |\n",
+  "| case (default / linear) | level | undeclared | power | coverage | no answer |\n",
+  "| --- | ---: | ---: | ---: | ---: | ---: |\n",
   sep = ""
 )
 for (name in names(cases)) {
@@ -152,8 +176,8 @@ for (name in names(cases)) {
   linked <- repeated(runs / 2, 0.7)
   truth <- run_tests(one, 0.7, 100)["estimate", ]
   cells <- c(
-    name, percent(null$p <= 0.05), percent(undeclared$p <= 0.05), percent(linked$p <= 0.05),
-    percent(linked$low <= truth & truth <= linked$high)
+    name, percent(is_found(null)), percent(undeclared$p <= 0.05), percent(is_found(linked)),
+    percent(linked$low <= truth & truth <= linked$high), percent(is.na(null$p))
   )
   cat("|", paste(cells, collapse = " | "), "|\n")
 }

@@ -174,9 +174,17 @@ test_that("a test in time is given its variables' earlier values, and loses only
   panel <- dep_data(d, cluster = "id", time = "t")
   for (given in list("c", c("c", "id"))) {
     test <- dep_test("a", "b", given, panel, "linear")
-    expect_equal(test$p.value, coef(summary(fit))["a", 4])
+    # The bias of the series' means is taken off the correlation, on the same degrees of freedom.
+    r <- unname(test$estimate)
+    expect_equal(test$p.value, 2 * pt(-abs(r) * sqrt(fit$df.residual / (1 - r^2)), fit$df.residual))
+    expect_gte(test$p.value, coef(summary(fit))["a", 4])
     expect_identical(test$n, nobs(fit))
   }
+  first <- d$id == 1
+  expect_equal(
+    dep_test("a", "b", "c", dep_data(d[first, ], time = "t"), "linear")$p.value,
+    coef(summary(lm(b ~ a + c + as.matrix(earlier), d, subset = first)))["a", 4]
+  )
   scan <- dep_scan(panel, target = "a", given = "c")
   expect_equal(scan$pearson[scan$to == "b"], unname(test$estimate))
   expect_equal(scan$p_value[scan$to == "b"], dep_test("a", "b", "c", panel)$p.value)
@@ -253,4 +261,41 @@ test_that("ggm_check() allows for the roles and the given columns of its fit", {
   sites <- dep_data(d[-6], cluster = "id")
   expect_equal(p_of_xy(sites, given = "z"), dep_test("x", "y", c("u", "z"), sites)$p.value)
   expect_equal(p_of_xy(dep_data(d[3:6], counts = "k")), p_of_xy(written_out(d[3:6], "k")))
+})
+
+# Each series has a `z` with this memory, which drives `x` and `y`.
+driven_panel <- function(series, rows, memory, link = 0) {
+  d <- expand.grid(t = seq_len(rows), id = seq_len(series))
+  run <- function(shocks) {
+    c(stats::filter(matrix(shocks, rows), memory, "recursive")) + rnorm(series)[d$id]
+  }
+  shocks <- matrix(rnorm(3 * nrow(d)), ncol = 3)
+  d$z <- run(shocks[, 1])
+  d$x <- run(shocks[, 2] + d$z / 2)
+  d$y <- run(shocks[, 3] + d$z / 2 + link * shocks[, 2])
+  dep_data(d, cluster = "id", time = "t")
+}
+
+test_that("the means of many short series do not feign a link", {
+  set.seed(8)
+  # Least squares with a mean for each series gives a correlation of about 0.02, 4 standard errors.
+  unrelated <- driven_panel(3000, 12, 0.7)
+  related <- driven_panel(300, 12, 0.7, link = 0.25)
+  for (method in c("auto", "linear")) {
+    expect_gt(dep_test("x", "y", "z", unrelated, method)$p.value, 0.05)
+    test <- dep_test("x", "y", "z", related, method)
+    expect_lt(test$p.value, 1e-10)
+    expect_lt(abs(test$estimate - 0.25 / sqrt(1 + 0.25^2)), 0.04)
+  }
+  expect_lt(abs(dep_scan(unrelated, given = "z")$pearson), 0.012)
+})
+
+test_that("short random walks get no p-value where their bias could be the link", {
+  set.seed(9)
+  panel <- driven_panel(1000, 8, 1)
+  for (method in c("auto", "linear")) {
+    expect_warning(test <- dep_test("x", "y", "z", panel, method), "too short")
+    expect_true(is.na(test$p.value))
+  }
+  expect_lt(dep_test("x", "y", "z", driven_panel(1000, 8, 1, link = 0.5))$p.value, 1e-10)
 })

@@ -75,7 +75,8 @@ Series ProductTest::unit_products(const Series& x, const Series& y) const {
   return map_rows(product, x, y, weights_);
 }
 
-ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesList& ys) const {
+ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesList& ys,
+                                             double bias) const {
   const auto count = static_cast<double>(xs.size() * ys.size());
   const bool are_many =
       design_.clusters != nullptr && count > 1 && kClustersPerProduct * count > constant_length_;
@@ -105,7 +106,9 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
   double explained = products.explained(constant_) / constant_length_;
   // Rare events that happen not to meet leave products with too little spread.
   if (both_tied_ && design_.clusters == nullptr) explained = std::min(explained, sum);
-  Outcome outcome{log_pillai_tail(explained, size, 1, constant_length_), df_ * explained, sum, size,
+  const double net = squares_less_bias(sum, bias);
+  if (net < sum) explained *= net / sum;
+  Outcome outcome{log_pillai_tail(explained, size, 1, constant_length_), df_ * explained, net, size,
                   df_};
   if (!design_.is_complex()) return outcome;
 
@@ -121,7 +124,7 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
 }
 
 TestResult ProductTest::of_groups(const SeriesList& xs, const SeriesList& ys) const {
-  const Outcome outcome = (*this)(xs, ys);
+  const Outcome outcome = (*this)(xs, ys, design_.bias.size);
   TestResult result;
   result.pattern = LinkPattern::kGroups;
   result.log_p = outcome.log_p;
@@ -156,7 +159,8 @@ double set_design_correlation(TestResult& result, const Series& x, const Series&
   const std::size_t rows = x.size();
   const int* clusters = design.clusters != nullptr ? design.clusters->group.data() : nullptr;
   const RoleVariance variance({design.counts, design.weights, clusters}, rows);
-  const double r = result.estimate = as_correlation(inner(x, y));
+  const double r = as_correlation(inner(x, y));
+  result.estimate = less_bias(r, design.bias.size);
   Series values = new_series(rows);
   Series others = new_series(rows);
   for (std::size_t i = 0; i < rows; ++i) {
@@ -176,7 +180,7 @@ double set_design_correlation(TestResult& result, const Series& x, const Series&
   }
   const double spread = std::sqrt(variance.variance(values.data()));
   result.std_error = std::abs(r) < 1 ? spread / (1 - r * r) : 0;
-  return r == 0 ? 0 : r / std::sqrt(variance.variance(others.data()));
+  return result.estimate == 0 ? 0 : result.estimate / std::sqrt(variance.variance(others.data()));
 }
 
 }  // namespace condep

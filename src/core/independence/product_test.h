@@ -36,8 +36,8 @@ class ProductTest {
   /// `both_tied`: neither variable is continuous. The design has no counts.
   ProductTest(Side x, Side y, bool both_tied, const Design& design, Control& control);
 
-  /// Each list is orthonormal.
-  Outcome operator()(const SeriesList& xs, const SeriesList& ys) const;
+  /// Each list is orthonormal. `bias` is taken off the length of their correlations.
+  Outcome operator()(const SeriesList& xs, const SeriesList& ys, double bias) const;
 
   /// The whole test of two lists of contrasts.
   TestResult of_groups(const SeriesList& xs, const SeriesList& ys) const;

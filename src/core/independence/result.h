@@ -19,7 +19,8 @@ enum class Obstacle : std::uint8_t {
   kConstant,
   kDetermined,
   kFewRowsForGiven,
-  kFewClusters
+  kFewClusters,
+  kShortSeries
 };
 
 /// A test that meets an obstacle leaves the numbers NaN.

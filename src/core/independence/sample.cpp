@@ -79,12 +79,36 @@ Variables TestRows::variables(const Statement& statement) const {
   return found;
 }
 
+PanelBias TestRows::bias(const Statement& statement, Control& control) const {
+  if (series_.variables.empty()) return {};
+  std::vector<History> histories;
+  Variables groups{series_.variables.front().get()};
+  for (std::size_t place = 0; place < statement.size(); ++place) {
+    const Past& earlier = past(statement[place]);
+    if (earlier.is_constant_in_series && place < 2) return {};
+    if (earlier.is_constant_in_series) continue;
+    History history{columns_[statement[place]].get()};
+    if (place >= 2 && earlier.follows_from_present) {
+      groups.push_back(history.front());
+      continue;
+    }
+    for (const auto& lag : earlier.lags.variables) history.push_back(lag.get());
+    if (place >= 2 && history.front()->kind() == ColumnKind::kCategory) {
+      groups.insert(groups.end(), history.begin(), history.end());
+    } else {
+      histories.push_back(std::move(history));
+    }
+  }
+  return panel_bias(histories, groups, roles_, control);
+}
+
 Cases::Cases(Variables variables)
     : all_(std::move(variables)), size_(static_cast<double>(all_.rows())) {}
 
-Cases::Cases(const TestRows& sample, const Statement& statement)
+Cases::Cases(const TestRows& sample, const Statement& statement, Control& control)
     : Cases(sample.variables(statement)) {
   design_.in_time = sample.roles_.steps != nullptr;
+  design_.bias = sample.bias(statement, control);
   role_count_ = sample.of_roles_.variables.size();
   std::size_t next = all_.size() - role_count_;
   if (sample.roles_.counts != nullptr) {

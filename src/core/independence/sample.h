@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "core/data/table.h"
+#include "core/independence/panel_bias.h"
 #include "core/regression/variable.h"
+#include "core/support/control.h"
 
 namespace condep {
 
@@ -19,6 +21,8 @@ struct Design {
   const double* weights = nullptr;
   const RankedColumn* clusters = nullptr;
   bool in_time = false;
+  /// To be taken off the correlation of the main residuals.
+  PanelBias bias;
 
   /// Whether the variance of a statistic must come from its own spread.
   bool is_complex() const { return weights != nullptr || clusters != nullptr; }
@@ -52,6 +56,7 @@ class TestRows {
   /// Those of the statement, then in time order their earlier values and the series, then the
   /// roles.
   Variables variables(const Statement& statement) const;
+  PanelBias bias(const Statement& statement, Control& control) const;
 
   Roles roles_;
   std::vector<std::unique_ptr<Variable>> columns_;
@@ -63,7 +68,7 @@ class TestRows {
 /// The rows that one test uses: those in which all its variables are observed.
 class Cases {
  public:
-  Cases(const TestRows& sample, const Statement& statement);
+  Cases(const TestRows& sample, const Statement& statement, Control& control);
   /// Independent rows.
   explicit Cases(Variables variables);
 

@@ -142,7 +142,7 @@ ResidualSpaces residual_spaces(const Variable& x, const Variable& y, const Varia
   return spaces;
 }
 
-TestResult classical_test(const ResidualSpaces& spaces, bool of_groups) {
+TestResult classical_test(const ResidualSpaces& spaces, bool of_groups, double bias) {
   TestResult result;
   const auto& [x_basis, y_basis, df] = spaces;
   const auto x_size = static_cast<double>(x_basis.size());
@@ -153,7 +153,7 @@ TestResult classical_test(const ResidualSpaces& spaces, bool of_groups) {
 
   double sum = 0;
   for (std::size_t j = 0; j < y_basis.size(); ++j) sum += x_basis.explained(y_basis[j]);
-  sum = std::min(sum, smaller);
+  sum = squares_less_bias(std::min(sum, smaller), bias);
   result.log_p = log_pillai_tail(sum, x_size, y_size, df);
   result.df = x_size * y_size;
   result.residual_df = smaller * (df - std::max(x_size, y_size));
@@ -164,7 +164,7 @@ TestResult classical_test(const ResidualSpaces& spaces, bool of_groups) {
     set_association(result, df * sum - result.df, 2 * result.df, df * smaller);
   } else {
     result.pattern = LinkPattern::kMonotone;
-    set_correlation(result, inner(x_basis[0], y_basis[0]), df);
+    set_correlation(result, less_bias(inner(x_basis[0], y_basis[0]), bias), df);
     result.statistic = std::copysign(std::sqrt(result.statistic), result.estimate);
   }
   return result;
@@ -204,12 +204,14 @@ TestResult linear_test(const Cases& cases, Control& control) {
   const Variable& y = cases.y();
   const bool of_groups = x.is_category() || y.is_category();
   if (cases.design().counts == nullptr && !cases.design().is_complex()) {
-    return classical_test(residual_spaces(x, y, cases.given(), control), of_groups);
+    return classical_test(residual_spaces(x, y, cases.given(), control), of_groups,
+                          cases.design().bias.size);
   }
   const StraightModel straight(cases, false, control);
   if (cases.design().is_complex()) return design_test(cases, straight, control);
   const double df = straight.model().residual_df() + cases.size() - static_cast<double>(x.rows());
-  return classical_test({straight.residuals(x), straight.residuals(y), df}, of_groups);
+  return classical_test({straight.residuals(x), straight.residuals(y), df}, of_groups,
+                        cases.design().bias.size);
 }
 
 }  // namespace condep

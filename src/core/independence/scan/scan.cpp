@@ -70,7 +70,8 @@ class Measurer {
     if (!applies(measure, x, y, cases.size())) return TestResult::kUnknown;
     if (is_correlation || measure == Measure::kDistance) {
       const double r =
-          StraightModel(cases, measure == Measure::kSpearman, control_).correlation(x, y);
+          less_bias(StraightModel(cases, measure == Measure::kSpearman, control_).correlation(x, y),
+                    design.bias.size);
       // Between two-valued columns, the distance correlation is the size of Pearson's.
       return is_correlation ? r : std::abs(r);
     }
@@ -174,7 +175,7 @@ void scan_pairs(const Table& table, int given, PairRange range,
       if (!is_plain) {
         Statement statement{static_cast<int>(pair.from()), static_cast<int>(pair.to())};
         for (int j = 0; j < given; ++j) statement.push_back(static_cast<int>(scanned) + j);
-        const Cases cases(sample, statement);
+        const Cases cases(sample, statement, control);
         measure(index, cases.x().rows(), cases, Variables{&x, &y}, given > 0);
       } else if (x.is_complete() && y.is_complete()) {
         measure(index, x.rows(), x, y);

@@ -36,7 +36,8 @@ void set_estimate(TestResult& result, const ProductTest::Outcome& outcome, const
   const double df = test.df();
   // Normal data give a statistic of df r^2 / (1 + 2 r^2); a smaller one shows extra spread.
   const double normal = df * outcome.sum / (1 + 2 * outcome.sum);
-  set_correlation(result, inner(x, y), df, outcome.statistic > 0 ? normal / outcome.statistic : 1);
+  set_correlation(result, less_bias(inner(x, y), design.bias.size), df,
+                  outcome.statistic > 0 ? normal / outcome.statistic : 1);
 }
 
 TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y, bool x_is_category,
@@ -67,7 +68,8 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
       if (!could_beat(bar, part, correlations, test.df())) continue;
     }
 
-    const ProductTest::Outcome outcome = test(ranged.range(part), other.partner(part.partner));
+    const ProductTest::Outcome outcome =
+        test(ranged.range(part), other.partner(part.partner), is_main ? design.bias.size : 0);
     if (is_main && x_is_category) test.set_association(result, outcome, 1);
     if (is_main && !x_is_category)
       set_estimate(result, outcome, x.main(0), y.main(0), design, test);
