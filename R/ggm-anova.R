@@ -8,7 +8,8 @@
 #' @param test The name of the test, as in [stats::anova.glm()]. Both names mean the same one.
 #' @returns A data frame with a row for each `model`: its `edges`, its `deviance` and `df` against
 #'   the complete graph, and the plain chi-square test against the row above, `step_deviance`,
-#'   `step_df` and `p_value`.
+#'   `step_df` and `p_value`. With fewer than 20 effective clusters, only a step of one edge has a
+#'   p-value; see [summary.condep_ggm()].
 #' @inherit ggm_prune references
 #' @examples
 #' pruned <- ggm_prune(video_cor, n = 63)
@@ -40,7 +41,7 @@ anova.condep_ggm <- function(object, ..., test = c("Chisq", "LRT")) {
     model = models, edges = vapply(fits, function(fit) nrow(fit$edges), 0L),
     deviance = vapply(fits, fit_deviance, 0), df = df,
     step_deviance = c(NA, step_deviance), step_df = c(NA, step_df),
-    p_value = c(NA, deviance_p_value(step_deviance, step_df))
+    p_value = c(NA, deviance_p_value(step_deviance, step_df, fits[[1]]$moments))
   ))
 }
 

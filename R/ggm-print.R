@@ -98,6 +98,13 @@ describe_test <- function(test) {
   if (test$df == 0) {
     return("The graph is complete, so it fits exactly.")
   }
+  if (is.na(test$p_value)) {
+    return(paste(
+      "There is no test against the complete graph: it needs", fewest_joint_units, "effective",
+      "clusters or weighted rows, and these are too few or too unequal. partial_cor_test() tests",
+      "each pair."
+    ))
+  }
   plain <- format_p_value(test$p_value)
   paste0(
     "Against the complete graph: deviance ", format_number(test$deviance), " on ",

@@ -51,10 +51,10 @@ ggm_prune <- function(x, n = NULL, alpha = 0.05, max_pcor = 1, allow_isolated = 
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
   pruning <- check_estimate(prune_cpp(moments, procedure, control), moments)
   estimate <- finish_estimate(pruning$estimate, moments, control)
-  new_ggm(moments, estimate, procedure, pruning_steps(pruning, procedure$dropped))
+  new_ggm(moments, estimate, procedure, pruning_steps(pruning, procedure$dropped, moments))
 }
 
-pruning_steps <- function(tried, dropped) {
+pruning_steps <- function(tried, dropped, moments) {
   start_df <- if (nrow(dropped) > 0) length(unique(pair_keys(dropped))) else 0
   accepted <- tried$verdict == 1L
   dropped_so_far <- replace(cumsum(accepted) + !accepted, is.na(tried$deviance), NA)
@@ -68,7 +68,7 @@ pruning_steps <- function(tried, dropped) {
     reason = reasons[tried$verdict], deviance = finite_or_na(tried$deviance),
     df = start_df + dropped_so_far, step_deviance = finite_or_na(tried$step_deviance),
     start_p_value = if (start_df > 0) {
-      deviance_p_value(finite_or_na(tried$start_deviance), dropped_so_far)
+      deviance_p_value(finite_or_na(tried$start_deviance), dropped_so_far, moments)
     }
   )
 }

@@ -26,7 +26,8 @@ ggm_steps <- function(fit) {
     step = seq_along(steps$from), action = steps$action,
     from = variables[steps$from], to = variables[steps$to], pcor = steps$pcor,
     accepted = steps$accepted, reason = steps$reason,
-    deviance = steps$deviance, df = steps$df, p_value = deviance_p_value(steps$deviance, steps$df),
+    deviance = steps$deviance, df = steps$df,
+    p_value = deviance_p_value(steps$deviance, steps$df, fit$moments),
     step_deviance = steps$step_deviance, step_p_value = deviance_p_value(steps$step_deviance, 1)
   )
   columns$start_p_value <- steps$start_p_value
@@ -69,6 +70,15 @@ new_steps <- function(pairs = no_pairs, action = character(), pcor = double(),
 no_steps <- new_steps(matrix(integer(), 0, 2))
 
 # A model without constraints cannot be rejected.
-deviance_p_value <- function(deviance, df) {
-  replace(stats::pchisq(deviance, df, lower.tail = FALSE), which(df == 0 & !is.na(deviance)), 1)
+deviance_p_value <- function(deviance, df, moments = NULL) {
+  p <- stats::pchisq(deviance, df, lower.tail = FALSE)
+  p[which(df == 0 & !is.na(deviance))] <- 1
+  replace(p, which(df > 1 & has_few_units(moments)), NA)
 }
+
+# With fewer effective clusters, or weighted rows, the statistics of several missing edges rise and
+# fall together, and their sum rejects 10% to 17% of true graphs
+# (bench/studies/weights-and-clusters.R).
+fewest_joint_units <- 20
+
+has_few_units <- function(moments) round(moments$design_df %||% Inf) + 1 < fewest_joint_units

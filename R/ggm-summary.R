@@ -13,6 +13,10 @@
 #' always treats the correlations as those of `n` Gaussian rows, and counts a parameter for each
 #' variance and edge. The indices are defined as in lavaan.
 #'
+#' A test of several missing edges at once needs 20 effective clusters, or as many effective rows
+#' under weights. Unequal sizes count for less: 20 clusters of 1 to 74 rows are worth 11. With fewer
+#' the p-values are `NA`, and [partial_cor_test()] still tests each pair.
+#'
 #' @inheritParams condep_ggm
 #' @returns `summary()` returns a list with `deviance`, `df`, `p_value` (plain),
 #'   `bartlett_p_value`, `log_lik`, `aic`, `bic`, `gfi`, `agfi`, `nfi`, `rmsea`, `srmr`, `n` and the
@@ -102,9 +106,10 @@ graph_test <- function(fit) {
   fit <- result_fields(fit)
   deviance <- fit_deviance(fit)
   df <- fit_df(fit)
+  corrected <- if (df > 0) deviance * fit$bartlett else deviance
   list(
-    deviance = deviance, df = df, p_value = deviance_p_value(deviance, df),
-    bartlett_p_value = deviance_p_value(if (df > 0) deviance * fit$bartlett else deviance, df)
+    deviance = deviance, df = df, p_value = deviance_p_value(deviance, df, fit$moments),
+    bartlett_p_value = deviance_p_value(corrected, df, fit$moments)
   )
 }
 

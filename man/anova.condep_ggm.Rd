@@ -14,7 +14,8 @@
 \value{
 A data frame with a row for each \code{model}: its \code{edges}, its \code{deviance} and \code{df} against
 the complete graph, and the plain chi-square test against the row above, \code{step_deviance},
-\code{step_df} and \code{p_value}.
+\code{step_df} and \code{p_value}. With fewer than 20 effective clusters, only a step of one edge has a
+p-value; see \code{\link[=summary.condep_ggm]{summary.condep_ggm()}}.
 }
 \description{
 Tests each graph against the one before it, by the difference in deviance. The fits must come

@@ -46,6 +46,10 @@ Where holes, ranks, coarse items, weights or clusters leave less information tha
 rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood
 always treats the correlations as those of \code{n} Gaussian rows, and counts a parameter for each
 variance and edge. The indices are defined as in lavaan.
+
+A test of several missing edges at once needs 20 effective clusters, or as many effective rows
+under weights. Unequal sizes count for less: 20 clusters of 1 to 74 rows are worth 11. With fewer
+the p-values are \code{NA}, and \code{\link[=partial_cor_test]{partial_cor_test()}} still tests each pair.
 }
 \examples{
 fit <- ggm_prune(video_cor, n = 63)

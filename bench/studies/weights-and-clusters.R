@@ -4,7 +4,7 @@
 #   Rscript bench/studies/weights-and-clusters.R [runs] [pattern of designs] [runs per bootstrap]
 #
 # test, step, graph  % of true hypotheses rejected at 5%: by partial_cor_test(), by anova() for one
-#                    more edge, and by the test of the true graph
+#                    more edge, and by the test of the true graph (NaN: too few effective clusters for a p-value)
 # cover, boot        % of the chain's edges that 95% intervals cover: Fisher's and the bootstrap's
 # false, missed      edges of ggm_select(), for each table
 library(condep)
@@ -30,6 +30,7 @@ design <- function(clusters, each, between = 0.5, spread = 0, uneven = FALSE, ho
 designs <- list(
   "20 x 20" = design(20, 20), "20 x 20, alike" = design(20, 20, 0.9),
   "20 x 20, unrelated" = design(20, 20, 0), "20, uneven" = design(20, 20, uneven = TRUE),
+  "40, uneven" = design(40, 20, uneven = TRUE),
   "50 x 5" = design(50, 5), "200 x 5" = design(200, 5),
   "weights, 200 rows" = design(200, 1, spread = 0.7),
   "weights, 1000 rows" = design(1000, 1, spread = 1),

@@ -194,3 +194,16 @@ test_that("what given cannot do is said", {
   expect_message(partial_cor(data[1:4], given = "wt"), "3 of 32 rows were left out")
   expect_output(print(ggm_select(data[1:4], given = "wt")), "3 of 32 rows were left out")
 })
+
+test_that("several missing edges are tested at once only with 20 effective clusters", {
+  withr::local_seed(1)
+  even <- clustered_chain(20, 20)
+  uneven <- even[rep(1:20, 20) <= even$id, ]
+  chain <- data.frame(from = c("a", "b", "c"), to = c("b", "c", "d"))
+  expect_false(is.na(glance(ggm_fit(dep_data(even, cluster = "id"), chain))$p.value))
+  fit <- ggm_fit(dep_data(uneven, cluster = "id"), chain)
+  expect_true(is.na(glance(fit)$p.value))
+  expect_true(all(is.na(anova(fit)$p_value)))
+  expect_false(is.na(anova(fit, ggm_add(fit, "a", "d"))$p_value[2]))
+  expect_output(print(fit), "no test against the complete graph")
+})
