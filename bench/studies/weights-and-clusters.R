@@ -4,7 +4,7 @@
 #   Rscript bench/studies/weights-and-clusters.R [runs] [pattern of designs] [runs per bootstrap]
 #
 # test, step, graph  % of true hypotheses rejected at 5%: by partial_cor_test(), by anova() for one
-#                    more edge, and by the test of the true graph (NaN: too few effective clusters for a p-value)
+#                    more edge, and by the test of the true graph (NaN: too few clusters)
 # cover, boot        % of the chain's edges that 95% intervals cover: Fisher's and the bootstrap's
 # false, missed      edges of ggm_select(), for each table
 library(condep)
