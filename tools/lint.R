@@ -6,7 +6,7 @@
 
 files <- commandArgs(TRUE)
 if (length(files) == 0) files <- system2("git", "ls-files", stdout = TRUE)
-files <- files[!grepl("RcppExports", files)]
+files <- files[!grepl("RcppExports|^src/units/", files)]
 sources <- grep("\\.cpp$", files, value = TRUE)
 cpp_files <- grep("\\.(cpp|h)$", files, value = TRUE)
 

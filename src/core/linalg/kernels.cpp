@@ -48,32 +48,32 @@ CONDEP_INLINE void inner_some(const double* const* xs, const double* y, std::siz
 }
 
 // Three by three: nine sums, three loaded vectors and two temporaries fit AVX2's 16 registers.
-constexpr std::size_t kTile = 3;
+constexpr std::size_t kGroup = 3;
 
 template <class Pack>
 CONDEP_INLINE void cross_tile(Columns a, Columns b, std::size_t length, double* out,
                               std::size_t out_stride) {
-  const double* left[kTile];
-  const double* right[kTile];
-  for (std::size_t k = 0; k < kTile; ++k) {  // A short tile repeats its last vector.
+  const double* left[kGroup];
+  const double* right[kGroup];
+  for (std::size_t k = 0; k < kGroup; ++k) {  // A short tile repeats its last vector.
     left[k] = a.data + std::min(k, a.count - 1) * a.stride;
     right[k] = b.data + std::min(k, b.count - 1) * b.stride;
   }
-  Pack sums[kTile][kTile] = {};
+  Pack sums[kGroup][kGroup] = {};
   std::size_t row = 0;
   for (; row + kLanes <= length; row += kLanes) {
 #pragma GCC unroll 3
-    for (std::size_t j = 0; j < kTile; ++j) {
+    for (std::size_t j = 0; j < kGroup; ++j) {
 #pragma GCC unroll 3
-      for (std::size_t i = 0; i < kTile; ++i) {
+      for (std::size_t i = 0; i < kGroup; ++i) {
         sums[j][i] += *pack_at<Pack>(left[i] + row) * *pack_at<Pack>(right[j] + row);
       }
     }
   }
 #pragma GCC unroll 3
-  for (std::size_t j = 0; j < kTile; ++j) {
+  for (std::size_t j = 0; j < kGroup; ++j) {
 #pragma GCC unroll 3
-    for (std::size_t i = 0; i < kTile; ++i) {
+    for (std::size_t i = 0; i < kGroup; ++i) {
       double sum = sum_lanes(sums[j][i]);
       for (std::size_t rest = row; rest < length; ++rest) sum += left[i][rest] * right[j][rest];
       if (i < a.count && j < b.count) out[i + j * out_stride] += sum;
@@ -123,9 +123,9 @@ void cross_products(Columns a, Columns b, std::size_t length, double* out, std::
                     bool upper_only) {
   vectorized([=](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;
-    for (std::size_t j = 0; j < b.count; j += kTile) {
-      const std::size_t end = upper_only ? std::min(a.count, j + kTile) : a.count;
-      for (std::size_t i = 0; i < end; i += kTile) {
+    for (std::size_t j = 0; j < b.count; j += kGroup) {
+      const std::size_t end = upper_only ? std::min(a.count, j + kGroup) : a.count;
+      for (std::size_t i = 0; i < end; i += kGroup) {
         cross_tile<Pack>({a.data + i * a.stride, a.count - i, a.stride},
                          {b.data + j * b.stride, b.count - j, b.stride}, length,
                          out + i + j * out_stride, out_stride);

@@ -15,7 +15,7 @@ constexpr double kBartlettRows = 2.5;
 // So few that no edge pays its price, and no division by zero.
 constexpr double kNoRows = 1e-6;
 // A move must improve the score by more than rounding could.
-constexpr double kTie = 1e-9;
+constexpr double kTiedScore = 1e-9;
 
 constexpr double kEbicGamma = 0.5;
 constexpr double kLeastAdaptiveGamma = 0.75;
@@ -65,7 +65,7 @@ double Score::price(std::size_t edges) const {
 }
 
 double Score::allowance(Move move, std::size_t edges) const {
-  return ((move.adds ? -price(edges + 1) : price(edges)) - kTie) / rows(move.edge);
+  return ((move.adds ? -price(edges + 1) : price(edges)) - kTiedScore) / rows(move.edge);
 }
 
 double Score::per_row(const Estimate& estimate) const {

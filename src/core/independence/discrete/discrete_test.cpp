@@ -34,9 +34,9 @@ double sum_of_count_log_count(const Counts& counts) {
 }
 
 // One margin of the table of each stratum in turn.
-class Margin {
+class LevelTotals {
  public:
-  Margin(const Cells& table, int levels, int Cells::Cell::*level)
+  LevelTotals(const Cells& table, int levels, int Cells::Cell::*level)
       : of_level_(levels), level_(level) {
     all_.reserve(table.cells.size());
   }
@@ -72,8 +72,8 @@ double log_g_tail(double g, NullMoments null) {
 }  // namespace
 
 TestResult discrete_test(const Cells& table, Control& control) {
-  Margin x_margin(table, table.x_levels, &Cells::Cell::x);
-  Margin y_margin(table, table.y_levels, &Cells::Cell::y);
+  LevelTotals x_margin(table, table.x_levels, &Cells::Cell::x);
+  LevelTotals y_margin(table, table.y_levels, &Cells::Cell::y);
   Counts strata(table.strata());
 
   GMoments g_moments;

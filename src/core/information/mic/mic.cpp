@@ -34,7 +34,7 @@ constexpr int kCeilingColumns = 4;
 // Less work than this, in nanoseconds, needs no threads, progress or checks.
 constexpr double kBriefWork = 1e6;
 
-void raise_to(std::atomic<double>& best, double value) {
+void raise_shared(std::atomic<double>& best, double value) {
   double seen = best.load(std::memory_order_relaxed);
   while (value > seen && !best.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
   }
@@ -159,7 +159,7 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
     return score(searcher, bound, columns) + kRounding < best;
   };
   const auto offer = [&](int columns) {
-    raise_to(best, score(searcher, cuts.information(columns), columns));
+    raise_shared(best, score(searcher, cuts.information(columns), columns));
   };
 
   units.split_rows(orientations_[family.split], family.rows);
@@ -177,7 +177,7 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
     const double even =
         family.rows == 2 ? score(searcher, cuts.even_information(columns), columns) : 0;
     if (even > kPromising * best) {
-      raise_to(best, even - kRounding);
+      raise_shared(best, even - kRounding);
     } else if (family.rows == 3) {
       // From three columns on the divisor stays the same, so one bound serves all.
       if (cannot_win(cuts.priced_information(columns, kPriceOfColumn), 3)) return;

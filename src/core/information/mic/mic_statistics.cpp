@@ -10,7 +10,7 @@
 namespace condep {
 namespace {
 
-constexpr double kSameScore = 1e-9;
+constexpr double kNearScore = 1e-9;
 
 // Part of the definition of MCN in Albanese and others (2013).
 constexpr double kMcnAllowance = 1e-4;
@@ -58,7 +58,7 @@ double CharacteristicMatrix::total() const {
 }
 
 Shape CharacteristicMatrix::best_shape() const {
-  const double enough = *std::max_element(scores_.begin(), scores_.end()) - kSameScore;
+  const double enough = *std::max_element(scores_.begin(), scores_.end()) - kNearScore;
   Shape best{budget_, budget_};
   for_each_shape([&](Shape shape) {
     if ((*this)[shape] >= enough && shape.cells() < best.cells()) best = shape;
