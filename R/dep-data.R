@@ -37,7 +37,8 @@
 #' * Clusters: nlme's `groupedData`, by its outermost grouping.
 #'
 #' `dep_data()` replaces the counts or the cluster of such data if you name another, and keeps the
-#' rest. With no role at all it declares that the rows are independent; a [table()] keeps its counts.
+#' rest. With no role at all it declares that the rows are independent; a [table()] keeps its
+#' counts.
 #'
 #' @section Rows that you have not declared:
 #' condep changes no number on a guess, but it looks at the first 4,000 rows for two signs.
@@ -77,7 +78,9 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
   own <- own_roles(data) %||% list(data = data)
   table_shape(own$data, "data", call)
   # The cells of a table are never observations.
-  if (length(roles) > 0L || inherits(data, c("table", "ftable"))) roles <- utils::modifyList(as.list(own$roles), roles)
+  if (length(roles) > 0L || inherits(data, c("table", "ftable"))) {
+    roles <- utils::modifyList(as.list(own$roles), roles)
+  }
   if (!missing(lags) && is.null(roles$time)) {
     abort_input("{.arg lags} needs {.arg time}.", class = "argument")
   }
@@ -93,8 +96,9 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
 report_blocks.condep_data <- function(x, ...) {
   source <- as_source(x, NULL)
   variables <- column_names(source$data)[source$variables]
+  rows <- count_of(nrow(source$data), "row")
   list(
-    block_title(paste(count_of(nrow(source$data), "row"), "of", count_of(length(variables), "variable"))),
+    block_title(paste(rows, "of", count_of(length(variables), "variable"))),
     block_text(c(
       role_sentences(source$roles) %||% "The rows are declared independent.",
       paste0("Variables: ", list_names(variables), ".")
@@ -114,14 +118,15 @@ role_sentences <- function(roles) {
     },
     if (!is.null(roles$weights)) paste0("The rows have sampling weights", by("weights"), "."),
     if (clusters > 0L) {
-      what <- if (is.null(roles$steps)) count_of(clusters, "cluster") else paste(format_count(clusters), "series")
-      paste0("The rows come in ", what, by("cluster"), ".")
+      what <- if (is.null(roles$steps)) " clusters" else " series"
+      paste0("The rows come in ", format_count(clusters), what, by("cluster"), ".")
     },
     if (!is.null(roles$steps)) {
       gaps <- sum(diff(roles$steps) > 1) - max(clusters - 1L, 0L)
       paste0(
-        "The rows are in time order", by("time"), if (gaps > 0L) paste(", with", count_of(gaps, "gap")),
-        "; ", count_of(roles$lags, "earlier time"), if (roles$lags == 1L) " is" else " are", " allowed for."
+        "The rows are in time order", by("time"),
+        if (gaps > 0L) paste(", with", count_of(gaps, "gap")), "; ",
+        count_of(roles$lags, "earlier time"), " ", is_or_are(seq_len(roles$lags)), " allowed for."
       )
     }
   )

@@ -64,7 +64,8 @@ named_vectors <- function(x, y, given, data, call) {
 
 chosen_columns <- function(x, y, given, known, call) {
   # People call this in loops, and one look settles it if each name has a column of its own.
-  if (is.character(x) && is.character(y) && length(x) == 1L && length(y) == 1L && !is.object(given)) {
+  are_names <- is.character(x) && is.character(y) && !is.object(given)
+  if (are_names && length(x) == 1L && length(y) == 1L) {
     names <- c(x, y, given)
     found <- match(known, names, 0L)
     positions <- match(seq_along(names), found)

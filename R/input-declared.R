@@ -30,8 +30,7 @@ spare_name <- function(name, taken) utils::tail(make.unique(c(taken, name)), 1L)
 
 cell_rows <- function(table) {
   table <- as.table(table)
-  has_total <- vapply(dimnames(table), function(levels) identical(utils::tail(levels, 1L), "Sum"), NA)
-  if (any(has_total)) {
+  if ("Sum" %in% unlist(lapply(dimnames(table), utils::tail, 1L))) {
     abort_input(
       c("The table has a margin {.val Sum}, which would count each case again.",
         i = "Pass it without {.fn addmargins}."),
@@ -65,11 +64,11 @@ series_rows <- function(series) {
     return(list(data = values, roles = list(time = TRUE)))
   }
   time <- spare_name("index", names)
-  data <- list2DF(stats::setNames(c(matrix_vectors(values), list(c(unclass(index)))), c(names, time)))
-  list(data = data, roles = list(time = time))
+  columns <- c(matrix_vectors(values), list(c(unclass(index))))
+  list(data = list2DF(stats::setNames(columns, c(names, time))), roles = list(time = time))
 }
 
-# Numbers the combinations of some columns' values, in an order that the rows' order does not change.
+# Numbers the combinations of some columns' values, the same for any order of the rows.
 group_codes <- function(vectors) {
   codes <- lapply(vectors, function(x) {
     if (is.character(x)) text_levels(x)$codes else match(unclass(x), sort(unique(unclass(x))))

@@ -31,7 +31,8 @@ read_roles <- function(own, call) {
   table_shape(data, "data", call)
   known <- column_names(data)
   named <- Filter(is.character, own$roles)
-  positions <- Map(function(name, role) match_names(name, known, role, "column", call), named, names(named))
+  position_of <- function(name, role) match_names(name, known, role, "column", call)
+  positions <- Map(position_of, named, names(named))
   check_roles_fit(own$roles, unlist(positions), known, call)
   vectors <- lapply(positions, function(j) `names<-`(column_vectors(data, j), known[j]))
   roles <- list(
@@ -41,12 +42,7 @@ read_roles <- function(own, call) {
   )
   times <- if (isTRUE(own$roles$time)) seq_len(nrow(data)) else time_values(vectors$time, call)
 
-  is_kept <- (roles$counts %||% 1) > 0 & (roles$weights %||% 1) > 0
-  rows <- if (!all(is_kept)) which(is_kept)
-  if (!is.null(times)) {
-    in_order <- order(roles$cluster %||% integer(length(times)), times, method = "radix")
-    if (!is.null(rows) || is.unsorted(in_order)) rows <- if (is.null(rows)) in_order else in_order[is_kept[in_order]]
-  }
+  rows <- rows_in_order(roles, times)
   roles$times <- times
   if (!is.null(rows)) roles <- rows_of(roles, rows)
   if (!is.null(times)) {
@@ -57,9 +53,18 @@ read_roles <- function(own, call) {
   if (!is.null(roles$weights)) roles$weights <- roles$weights / mean(roles$weights)
   roles <- roles[lengths(roles) > 0L]
   roles$columns <- as.list(own$roles)
-  list(
-    data = data, variables = setdiff(seq_along(known), unlist(positions)), rows = rows, roles = roles
-  )
+  variables <- setdiff(seq_along(known), unlist(positions))
+  list(data = data, variables = variables, rows = rows, roles = roles)
+}
+
+# The rows that count, in time order; NULL if that is every row as it stands.
+rows_in_order <- function(roles, times) {
+  is_kept <- (roles$counts %||% 1) > 0 & (roles$weights %||% 1) > 0
+  if (is.null(times)) {
+    return(if (!all(is_kept)) which(is_kept))
+  }
+  rows <- order(roles$cluster %||% integer(length(times)), times, method = "radix")
+  if (!all(is_kept)) rows[is_kept[rows]] else if (is.unsorted(rows)) rows
 }
 
 check_roles_fit <- function(roles, positions, known, call) {
@@ -98,7 +103,8 @@ role_numbers <- function(vector, role, call) {
   }
   values <- column$values
   if (anyNA(values)) abort_role_value(name, role, "missing", which(is.na(values)), call)
-  if (!all(is.finite(values))) abort_role_value(name, role, "infinite", which(is.infinite(values)), call)
+  infinite <- which(is.infinite(values))
+  if (length(infinite) > 0L) abort_role_value(name, role, "infinite", infinite, call)
   values
 }
 
@@ -109,7 +115,9 @@ role_amounts <- function(vector, role, call) {
   name <- names(vector)
   values <- role_numbers(vector, role, call)
   if (min(values) < 0) abort_role_value(name, role, "negative", which(values < 0), call)
-  if (max(values) == 0) abort_role_value(name, role, "0", seq_along(values), call, "No row is left.")
+  if (max(values) == 0) {
+    abort_role_value(name, role, "0", seq_along(values), call, "No row is left.")
+  }
   if (role == "counts" && any(values != trunc(values))) {
     abort_role_value(
       name, role, "no whole number", which(values != trunc(values)), call,
@@ -166,7 +174,7 @@ time_steps <- function(times, cluster, time, rows, call) {
       abort_role_value(
         time, "time", "the same as in another row", sort(rows[repeated] %||% repeated), call,
         if (is.null(cluster)) {
-          "If the rows hold several series, name the column that tells them apart in {.arg cluster}."
+          "If the rows hold several series, name the column that parts them in {.arg cluster}."
         } else {
           "Each cluster can have one row for each time."
         }
@@ -215,7 +223,7 @@ check_rows <- function(table, call) {
       c("{.val {roles$columns$cluster}} has {clusters} cluster{?s}, and allowing for clusters takes
          at least {fewest_clusters}.",
         i = "For the relations within these few, leave the role out, as {.code dep_data(data)} does,
-             and name the column in {.arg given}."),
+             and adjust for the column, by {.arg given} or as a node of the diagram."),
       class = "too_few_clusters", call = call
     )
   }

@@ -17,10 +17,10 @@ as_table <- function(data, categories = FALSE, arg = "data", call = parent.frame
   }
   table_shape(source$data, arg, call)
   known <- column_names(source$data)
-  fixed <- if (length(given) > 0L) unique.default(match_names(given, known, "given", "column", call))
+  fixed <- if (length(given) > 0L) unique(match_names(given, known, "given", "column", call))
   columns <- columns %||% setdiff(source$variables %||% seq_along(known), fixed)
   if (length(columns) == 0L) {
-    abort_input("{.arg {arg}} has no columns left as variables.", class = "empty_table", call = call)
+    abort_input("{.arg {arg}} has no variables left.", class = "empty_table", call = call)
   }
   # A name is a fault only among the columns that are read, or if it is shared with one of them.
   is_read <- known %in% known[c(columns, fixed)]
@@ -94,11 +94,12 @@ inspected_table <- function(table, call, rows = NULL) {
 check_given <- function(given, rows, call) {
   given$roles <- list()
   inspected_table(given, call, rows)
-  is_id <- given$kinds == "number" & grepl("(?i:^|[._ ])(?i:id)$|[a-z]I[Dd]$", given$names, perl = TRUE)
-  if (any(is_id)) {
+  named_id <- grepl("(?i:^|[._ ])(?i:id)$|[a-z]I[Dd]$", given$names, perl = TRUE)
+  ids <- given$names[named_id & given$kinds == "number"]
+  if (length(ids) > 0L) {
     inform_data(
-      c("!" = paste(quoted_names(given$names[is_id]), "in `given` holds numbers, so it is adjusted for as a measurement."),
-        i = "If the numbers stand for people or groups, make it a factor, or the `cluster` of `dep_data()`."),
+      c("!" = paste(quoted_names(ids), "in `given` holds numbers, and counts as a measurement."),
+        i = "If they stand for people or groups, make it a factor, or declare it the `cluster`."),
       class = "numeric_id"
     )
   }

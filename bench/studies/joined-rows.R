@@ -25,4 +25,5 @@ rates <- lapply(lapply(real_tables(), usable_columns), function(table) {
   })
 })
 print_markdown(as_percent(Reduce(`+`, rates) / length(rates), 1), "rows", "Warned, in %:")
-cat("\nWarned as they are:", toString(names(Filter(function(rate) any(rate[1, ] > 0), rates))), "\n")
+warned <- Filter(function(rate) any(rate[1, ] > 0), rates)
+cat("\nWarned as they are:", toString(names(warned)), "\n")

@@ -15,7 +15,8 @@ tables <- real_tables(if (held_out) held_out_table_names else real_table_names)
 calls <- alist(
   partial_cor = partial_cor(numbers), partial_cor_test = partial_cor_test(numbers),
   ggm_fit = ggm_fit(numbers), ggm_prune = ggm_prune(numbers), ggm_select = ggm_select(numbers),
-  ggm_bootstrap = ggm_bootstrap(ggm_select(numbers), 20), ggm_check = ggm_check(ggm_select(numbers)),
+  ggm_bootstrap = ggm_bootstrap(ggm_select(numbers), 20),
+  ggm_check = ggm_check(ggm_select(numbers)),
   dep_scan = dep_scan(columns), dep_test = dep_test(any[1], any[2], any[3:4], columns),
   mutual_info = mutual_info(any[1], any[2], data = columns),
   mic_fit = mic_fit(ordered[1], ordered[2], columns),

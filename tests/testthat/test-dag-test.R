@@ -122,7 +122,8 @@ test_that("the order of rows and columns, and the units, do not matter", {
   dag <- "dis -> zn -> rm -> medv; rad -> tax -> medv; dis -> lstat -> medv; chas -> rm"
   for (method in c("auto", "linear")) {
     expect_equal(
-      dag_test(dag, dep_data(rearranged(MASS::Boston)), method), dag_test(dag, dep_data(MASS::Boston), method),
+      dag_test(dag, dep_data(rearranged(MASS::Boston)), method),
+      dag_test(dag, dep_data(MASS::Boston), method),
       tolerance = 1e-6
     )
   }

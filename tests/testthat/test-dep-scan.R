@@ -19,7 +19,8 @@ test_that("each measure is that of its own function", {
   data <- mixed_table()[-5]
   scan <- dep_scan(data)
   expect_named(
-    scan, c("from", "to", "n", "pearson", "spearman", "mi", "mic", "p_value", "p_adjusted", "pattern")
+    scan,
+    c("from", "to", "n", "pearson", "spearman", "mi", "mic", "p_value", "p_adjusted", "pattern")
   )
   expect_setequal(paste(scan$from, scan$to), combn(names(data), 2, paste, collapse = " "))
   expect_identical(scan$n, by_pair(scan, data, function(x, y) length(x)))
