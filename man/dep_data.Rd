@@ -65,7 +65,8 @@ and a column \code{Freq}.
 }
 
 \code{dep_data()} replaces the counts or the cluster of such data if you name another, and keeps the
-rest. With no role at all it declares that the rows are independent; a \code{\link[=table]{table()}} keeps its counts.
+rest. With no role at all it declares that the rows are independent; a \code{\link[=table]{table()}} keeps its
+counts.
 }
 
 \section{Rows that you have not declared}{
