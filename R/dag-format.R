@@ -7,7 +7,7 @@
 #' | --- | --- | --- | --- |
 #' | `"dagitty"` | nearly any | yes | roles, coefficients, positions, labels |
 #' | `"dot"` (Graphviz) | nearly any | yes | roles, coefficients, positions, labels |
-#' | `"lavaan"` | syntactic R names | yes | latent nodes, coefficients |
+#' | `"lavaan"` | syntactic R names but `efa` | yes | latent nodes, coefficients |
 #' | `"bnlearn"` | without brackets, bars or colons | no | nothing |
 #'
 #' A name or an edge that the format cannot hold is an error. Anything else that is left out is
@@ -282,7 +282,8 @@ model_string <- function(dag, call) {
 
 lavaan_text <- function(dag, call) {
   nodes <- dag$nodes
-  check_format_names(nodes[make.names(nodes) != nodes], "lavaan", call)
+  # lavaan takes `efa` for its keyword.
+  check_format_names(nodes[make.names(nodes) != nodes | nodes == "efa"], "lavaan", call)
   if (any(dag$beta == 0, na.rm = TRUE)) {
     abort_format("lavaan", "an edge with the coefficient 0", call)
   }

@@ -59,7 +59,8 @@ read_roles <- function(own, call) {
 
 # The rows that count, in time order; NULL if that is every row as it stands.
 rows_in_order <- function(roles, times) {
-  is_kept <- (roles$counts %||% 1) > 0 & (roles$weights %||% 1) > 0
+  has_zero <- min(roles$counts, roles$weights, 1) == 0
+  is_kept <- if (has_zero) (roles$counts %||% 1) > 0 & (roles$weights %||% 1) > 0 else TRUE
   if (is.null(times)) {
     return(if (!all(is_kept)) which(is_kept))
   }
@@ -103,8 +104,9 @@ role_numbers <- function(vector, role, call) {
   }
   values <- column$values
   if (anyNA(values)) abort_role_value(name, role, "missing", which(is.na(values)), call)
-  infinite <- which(is.infinite(values))
-  if (length(infinite) > 0L) abort_role_value(name, role, "infinite", infinite, call)
+  if (any(is.infinite(range(values)))) {
+    abort_role_value(name, role, "infinite", which(is.infinite(values)), call)
+  }
   values
 }
 
@@ -134,7 +136,7 @@ cluster_codes <- function(vectors, call) {
     if (anyNA(values)) abort_role_value(name, "cluster", "missing", which(is.na(values)), call)
     values
   })
-  group_codes(codes)
+  if (length(codes) == 1L && is.integer(codes[[1L]])) codes[[1L]] else group_codes(codes)
 }
 
 # Numbers that stand for people, as a factor. factor() would merge those of over 15 digits.

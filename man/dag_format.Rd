@@ -33,7 +33,7 @@ invisibly.
    format \tab names \tab bidirected edges \tab also keeps \cr
    \code{"dagitty"} \tab nearly any \tab yes \tab roles, coefficients, positions, labels \cr
    \code{"dot"} (Graphviz) \tab nearly any \tab yes \tab roles, coefficients, positions, labels \cr
-   \code{"lavaan"} \tab syntactic R names \tab yes \tab latent nodes, coefficients \cr
+   \code{"lavaan"} \tab syntactic R names but \code{efa} \tab yes \tab latent nodes, coefficients \cr
    \code{"bnlearn"} \tab without brackets, bars or colons \tab no \tab nothing \cr
 }
 

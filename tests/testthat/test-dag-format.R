@@ -161,7 +161,8 @@ test_that("sem() fits a diagram and nothing more", {
   expect_equal(lavaan::fitMeasures(lavaan::sem(chain, scale(mtcars)), "df")[[1]], 3)
   expect_equal(dag_format("f [latent]; f -> a; f -> b [beta=2]", "lavaan"), "f =~ 2*b + a")
 
-  names <- c("a", "b.1", "c_2", "group", "start", "level", "efa", "e1", "t1", "T")
+  expect_refused(dag_format("efa -> y", "lavaan"), "format", "efa")
+  names <- c("a", "b.1", "c_2", "group", "start", "level", "e1", "t1", "T")
   for (i in 1:40) {
     dag <- random_diagram(sample(names, 7), drawn = FALSE)
     text <- dag_format(dag, "lavaan")

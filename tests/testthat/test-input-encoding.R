@@ -16,5 +16,5 @@ test_that("a name is found in the C locale, whether or not it is marked as UTF-8
 test_that("categories get the same codes in the C locale", {
   withr::local_locale(c(LC_CTYPE = "C"))
   answers <- unmarked(rep(c("\u00e9t\u00e9", "hiver"), 3))
-  expect_identical(as_column(answers, "season", categories = TRUE)$values, rep(c(2, 1), 3))
+  expect_identical(as_column(answers, "season", categories = TRUE)$values, rep(2:1, 3))
 })

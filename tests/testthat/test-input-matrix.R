@@ -82,10 +82,9 @@ test_that("a paper's stars and brackets are named as the cause", {
   expect_refused(as_moments(bracketed, n = 99), "marked_matrix", ".81")
 })
 
-test_that("a table of counts is neither observations nor covariances", {
-  for (x in list(table(mtcars$am, mtcars$vs), table(c(1, 1, 2), c(1, 1, 2)), ftable(Titanic))) {
-    expect_refused(partial_cor(x), "role_refused", "counts")
-  }
+test_that("a table of counts stands for its cases, never for covariances", {
+  expect_equal(partial_cor(table(mtcars$am, mtcars$vs))[1, 2], cor(mtcars$am, mtcars$vs))
+  expect_refused(partial_cor(table(c(1, 1, 2), c(1, 1, 2))), "collinear_columns")
   expect_equal(partial_cor(as.table(video_cor)), partial_cor(video_cor))
 })
 

@@ -55,7 +55,7 @@ test_that("workers stop when the call that they work for has ended", {
   withr::local_seed(1)
   table <- as_table(matrix(rnorm(1e4 * 200), 1e4))
   task <- list(
-    fun = scan_chunk, arguments = list(table, 0L, match("mic", scan_measures), 1L),
+    fun = scan_chunk, arguments = list(table, 0L, 0L, match("mic", scan_measures), FALSE, 1L),
     version = getNamespaceVersion("condep"), lifeline = lifeline
   )
   for (seconds_to_end in c(0, 1)) {
