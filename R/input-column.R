@@ -87,11 +87,10 @@ abort_column_type <- function(x, name, call) {
 unwrap_column <- function(x, name, call) {
   if (is.array(x) && length(unclass(x)) != nrow(x)) {
     is_survival <- inherits(x, "Surv")
-    what <- if (is_survival) "holds survival times, in" else "is a matrix of"
     abort_input(
       c(
-        "Column {.val {name}} {what} {ncol(x)} columns.",
-        i = if (is_survival) "Censored times need a survival model. Leave the column out.",
+        "Column {.val {name}} is a matrix of {ncol(x)} columns.",
+        i = if (is_survival) "It holds survival times, which need a survival model. Leave it out.",
         i = if (!is_survival) "Make each of them a column of its own."
       ),
       class = "column_type", call = call

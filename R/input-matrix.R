@@ -6,11 +6,14 @@ most_extra_rows <- 20L
 # The largest difference between mirrored correlations that rounding, as in solve(), explains.
 mirror_tolerance <- 1e-6
 
+is_nearly_square <- function(shape) {
+  length(shape) == 2L && min(shape) >= 2L && abs(shape[1L] - shape[2L]) <= most_extra_rows
+}
+
 # `x` as a named square matrix that has every value, if it is meant as a correlation or covariance
 # matrix; else NULL.
 as_square_matrix <- function(x, n, call) {
-  shape <- dim(x)
-  if (length(shape) != 2L || min(shape) < 2L || abs(shape[1L] - shape[2L]) > most_extra_rows) {
+  if (!is_nearly_square(dim(x))) {
     return(NULL)
   }
   if (is.table(x) && any(x %% 1 != 0, na.rm = TRUE)) x <- unclass(x)

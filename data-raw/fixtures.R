@@ -13,6 +13,7 @@ dir.create(folder, recursive = TRUE)
 
 air <- airquality[c("Ozone", "Solar.R", "Wind", "Temp")]
 selected <- ggm_select(air)
+days <- dep_data(air, time = TRUE)
 
 # Every role and attribute, and names that need quotes or UTF-8.
 dag <- as_dag(c(
@@ -32,6 +33,9 @@ results <- list(
   `case-drop` = ggm_bootstrap(selected, times = 40, type = "case_drop"),
   explanation = dag_explain("x -> m -> y; x <-> y", "x", "y", "m", paths = "biasing"),
   alternatives = dag_alternatives("a -> b -> c"),
+  days = days, `in-time` = ggm_select(days),
+  `flexible-effects` = dag_effects("Gender -> {Dept Admit}; Dept -> Admit", UCBAdmissions,
+                                   "Gender", "Admit"),
   effects = dag_effects(
     "cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg", model = "linear"
   )
