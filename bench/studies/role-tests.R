@@ -154,9 +154,9 @@ run_tests <- function(case, link, scale = 1, declared = TRUE) {
 }
 
 is_found <- function(tests) !is.na(tests$p) & tests$p <= 0.05
-percent <- function(is) paste(
-  format(round(100 * rowMeans(is, na.rm = TRUE), 1), nsmall = 1), collapse = " / "
-)
+percent <- function(is) {
+  paste(format(round(100 * rowMeans(is, na.rm = TRUE), 1), nsmall = 1), collapse = " / ")
+}
 cat(
   "| case (default / linear) | level | undeclared | power | coverage | no answer |\n",
   "| --- | ---: | ---: | ---: | ---: | ---: |\n",

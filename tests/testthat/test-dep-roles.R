@@ -2,9 +2,9 @@ written_out <- function(cells, counts = "Freq") {
   dep_data(cells[rep(seq_len(nrow(cells)), cells[[counts]]), names(cells) != counts])
 }
 
-numbers_of <- function(test) test[c(
-  "statistic", "parameter", "p.value", "estimate", "conf.int", "n"
-)]
+numbers_of <- function(test) {
+  test[c("statistic", "parameter", "p.value", "estimate", "conf.int", "n")]
+}
 
 # Sites differ in all three variables, and z drives both x and y.
 site_rows <- function(sites = 30, size = 6) {
@@ -14,9 +14,9 @@ site_rows <- function(sites = 30, size = 6) {
   data.frame(id, w = rexp(length(id)) + 0.2, z, x = z + noise(), y = z + noise())
 }
 
-walks <- function(rows, count) apply(
-  matrix(rnorm(rows * count), rows, dimnames = list(NULL, letters[1:count])), 2, cumsum
-)
+walks <- function(rows, count) {
+  apply(matrix(rnorm(rows * count), rows, dimnames = list(NULL, letters[1:count])), 2, cumsum)
+}
 
 test_that("counts give what the rows written out give", {
   set.seed(1)
@@ -29,9 +29,9 @@ test_that("counts give what the rows written out give", {
   counted <- dep_data(cells, counts = "k")
   rows <- written_out(cells, "k")
   for (names in list(c("a", "b"), c("u", "v", "a"), c("a", "u", "v", "b"))) {
-    both <- function(f, ...) lapply(
-      list(counted, rows), function(d) f(names[1], names[2], names[-(1:2)], d, ...)
-    )
+    both <- function(f, ...) {
+      lapply(list(counted, rows), function(d) f(names[1], names[2], names[-(1:2)], d, ...))
+    }
     for (method in c("auto", "linear", "discrete", "nonlinear")) {
       tests <- lapply(both(dep_test, method), numbers_of)
       expect_equal(tests[[1]], tests[[2]])
@@ -60,9 +60,9 @@ test_that("a scan of a table is that of its cases", {
   pair <- scan[scan$from == "Sex" & scan$to == "Survived", ]
   expect_identical(pair$n, 2201L)
   expect_lt(pair$p_value, 1e-90)
-  same <- function(...) expect_equal(
-    data.frame(dep_scan(cells, ...)), data.frame(dep_scan(written_out(cells), ...))
-  )
+  same <- function(...) {
+    expect_equal(data.frame(dep_scan(cells, ...)), data.frame(dep_scan(written_out(cells), ...)))
+  }
   same(measures = setdiff(scan_measures, "xi"))
   same(measures = "xi")
   same(measures = c("pearson", "spearman", "mi"), given = "Class")
@@ -102,9 +102,9 @@ test_that("the linear test has the t statistic of the survey and sandwich packag
   set.seed(2)
   d <- site_rows()
   d$g <- sample(letters[1:4], nrow(d), TRUE)
-  t_of <- function(...) unname(
-    dep_test("x", "y", c("z", "g"), dep_data(d, ...), "linear")$statistic
-  )
+  t_of <- function(...) {
+    unname(dep_test("x", "y", c("z", "g"), dep_data(d, ...), "linear")$statistic)
+  }
   by_survey <- function(ids) {
     coef(
       summary(survey::svyglm(y ~ x + z + g, survey::svydesign(ids, weights = ~w, data = d)))

@@ -85,7 +85,12 @@ IncompleteGroups::IncompleteGroups(const MatrixXd& values, const Grouping& group
 /// matrices here are on the columns that the group lacks.
 void IncompleteGroups::fill(const Group& group, const MatrixXd& precision, double* deviations,
                             Scratch& scratch, Expectation& sums) const {
-  auto& [of_row, whole, every, in, out] = scratch;
+  // A lambda may not capture a structured binding before C++20.
+  auto& of_row = scratch.of_row;
+  auto& whole = scratch.whole;
+  auto& every = scratch.every;
+  auto& in = scratch.in;
+  auto& out = scratch.out;
   const std::vector<int>& lacking = group.lacking;
   const auto size = static_cast<Index>(lacking.size());
   const Index variables = precision.rows();
