@@ -2,7 +2,8 @@
 #'
 #' Draws new samples, and on each repeats all that made the fit: the correlations, the treatment of
 #' missing values, and the selection or pruning with the same options. A graph that was given, or
-#' edited by hand, stays fixed and only its partial correlations are estimated again.
+#' edited by hand, stays fixed and only its partial correlations are estimated again. To save time,
+#' the search on a resample stops when no single edge improves it, and tries no exchanges.
 #'
 #' * `"rows"` draws as many rows as the data have, with replacement. It assumes only that rows are
 #'   independent.

@@ -98,6 +98,7 @@ Each series' own mean biases the slopes on earlier values (Nickell 1981). That c
 link, so where a bias-corrected autoregression (Breitung and others 2022) shows a weaker
 correlation, the test and its estimate use that one. In short series that are close to random
 walks the correction is unsure, and if it could decide the answer the p-value is \code{NA}.
+The interval leaves out the error of that correction, so in a panel it is too narrow.
 }
 
 \code{"mic"} takes only counts. Undeclared rows that wander like time series are refused.

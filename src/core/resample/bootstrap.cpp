@@ -47,6 +47,8 @@ Procedure pruning(PruneOptions options) {
 }
 
 Procedure selecting(SelectOptions options) {
+  // The noise of a resample makes many close calls, and exchanges would take most of the time.
+  options.exchanges = false;
   return [options = std::move(options)](SampleMoments moments, Control& control) {
     const Sample sample = sample_of(moments, control);
     const bool plain = Score(moments, options.score, options.gamma).gamma() == 0;

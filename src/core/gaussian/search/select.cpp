@@ -32,7 +32,7 @@ Selection select_in_order(const Moments& moments, const Sample& sample,
     const double lead = score.per_row(sparse.estimate()) - score.per_row(dense->estimate());
     if (lead * moments.n > kClearWin) best = &*dense;
   }
-  best->exchange_edges(progress);
+  if (options.exchanges) best->exchange_edges(progress);
   return std::move(*best).finish(small, progress);
 }
 
@@ -43,7 +43,7 @@ Selection select(const Moments& moments, const Sample& sample, const SelectOptio
   const CanonicalOrder order(moments.cor);
   const Moments ordered{order.apply(moments.cor), moments.n, order.apply(moments.pair_n)};
   const SelectOptions constraints{options.score, options.gamma, order.apply(options.kept),
-                                  order.apply(options.dropped)};
+                                  order.apply(options.dropped), options.exchanges};
   Selection found;
   try {
     found = select_in_order(ordered, Sample(ordered.cor, sample.log_det), constraints, control);

@@ -14,6 +14,7 @@ struct SelectOptions {
   std::optional<double> gamma;
   UndirectedGraph kept;     ///< edges that every graph has
   UndirectedGraph dropped;  ///< pairs that none has
+  bool exchanges = true;    ///< whether to try several moves at once, after the single ones
 };
 
 struct Selection {
