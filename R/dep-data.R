@@ -41,7 +41,8 @@
 #' counts.
 #'
 #' @section Rows that you have not declared:
-#' condep changes no number on a guess, but it looks at the first 4,000 rows for two signs.
+#' condep changes no number on a guess, but it looks for two signs in the first 4,000 rows (or as
+#' few as 200, of a wide table).
 #'
 #' * Columns that *wander* like a time series: each value is close to the one before (a correlation
 #'   of normal scores over 0.9), and further from the one before that. Unrelated series of this kind

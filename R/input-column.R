@@ -51,11 +51,13 @@ text_column <- function(x, name, categories, call, trusted) {
   new_column(used$codes, "category", used$levels)
 }
 
-factor_levels <- function(x) used_levels(`attributes<-`(x, NULL), as.character(attr(x, "levels")))
+factor_levels <- function(x) used_levels(x, as.character(attr(x, "levels")))
 
 # Leaves out the levels that are blank or unused. The codes are copied only if they change.
 used_levels <- function(codes, levels) {
   counts <- tabulate(codes, length(levels))
+  # Only now: tabulate() would copy the codes that this shares with the factor.
+  codes <- `attributes<-`(codes, NULL)
   used <- counts > 0L & !is_blank(levels)
   if (!all(used)) {
     codes <- match(seq_along(levels), which(used))[codes]

@@ -11,6 +11,9 @@ namespace {
 
 // bench/studies/undeclared-rows.R tries these on real tables.
 constexpr std::size_t kRowsInspected = 4000;
+// Of a wide table, fewer rows keep this look short beside the job itself.
+constexpr std::size_t kValuesInspected = 80'000;
+constexpr std::size_t kRowsInspectedIfWide = 200;
 constexpr std::size_t kFewestInspected = 10;
 constexpr double kAlikeCorrelation = 0.5;
 constexpr double kWanderingCorrelation = 0.9;
@@ -54,7 +57,8 @@ RowOrder inspect_row_order(const Table& table, Control& control) {
   std::size_t numeric = 0;
   int alike = 0;
   std::vector<double> values;
-  const std::size_t rows = std::min(table.rows, kRowsInspected);
+  const std::size_t rows = std::min(table.rows, std::clamp(kValuesInspected / table.columns.size(),
+                                                           kRowsInspectedIfWide, kRowsInspected));
   // In few rows of many columns, chance alone reaches about this many standard errors.
   const double chance = std::sqrt(2 * std::log(table.columns.size()) + 4);
   for (std::size_t j = 0; j < table.columns.size(); ++j) {
