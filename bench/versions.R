@@ -25,6 +25,6 @@ for (area in unique(times$area)) {
 }
 times <- times[!is.na(times$other), c("job", "seconds", "other")]
 times$slower <- times$seconds / times$other
-cat(nrow(times), "jobs; the median is", round(stats::median(times$slower), 2), "times the other's\n")
+cat(nrow(times), "jobs; median ratio:", round(stats::median(times$slower), 2), "\n")
 slower <- times[times$slower > 1.1, ]
 print(slower[order(-slower$slower), ], digits = 3, row.names = FALSE)
