@@ -75,7 +75,7 @@ effect_table <- function(plan, data, source, by, call = parent.frame()) {
   if (!is.null(by) && !by %in% table$names) {
     position <- match_names(by, column_names(source$data), "by", "column", call)
     extra <- as_table(source, TRUE, call = call, honours = all_roles, columns = position)
-    if (is.matrix(table$values)) table$values <- matrix_vectors(table$values)
+    table$values <- table_vectors(table)
     extra$values <- list(table_column(extra, 1L))
     extra$owners <- length(dag$nodes) + 1L
     fields <- c("names", "kinds", "levels", "values", "owners")

@@ -67,7 +67,7 @@ dag_write <- function(dag, file, format = c("dagitty", "dot")) {
   with_file(write_bytes(text, file), "write", file)
   unreadable <- if (format == "dagitty") beyond_dagitty(unclass(dag))
   if (length(unreadable) > 0L) {
-    warn_data("{.fn dag_read} can read {list_quoted(unreadable)}, but dagitty cannot.", "format")
+    warn_data("{.fn dag_read} can read {quoted_names(unreadable)}, but dagitty cannot.", "format")
   }
   invisible(dag)
 }
@@ -130,10 +130,8 @@ abort_format <- function(format, what, call) {
   )
 }
 
-list_quoted <- function(names) list_names(encodeString(names, quote = "\""))
-
 check_format_names <- function(refused, format, call) {
-  if (length(refused) > 0L) abort_format(format, list_quoted(refused), call)
+  if (length(refused) > 0L) abort_format(format, quoted_names(refused), call)
 }
 
 # dagitty and DOT ---------------------------------------------------------------------------------

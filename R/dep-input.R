@@ -51,11 +51,10 @@ paired_series <- function(x, y, call) {
 named_vectors <- function(x, y, given, data, call) {
   source <- unclass(as_source(data, call))
   data <- source$data
-  is_frame <- inherits(data, "data.frame")
-  if (!is_frame && !is.matrix(data)) abort_not_data(x, data, call)
+  if (!is.data.frame(data) && !is.matrix(data)) abort_not_data(x, data, call)
   known <- column_names(data)
   positions <- chosen_columns(x, y, given, known, call)
-  vectors <- if (is_frame) .subset(data, positions) else matrix_vectors(data, positions)
+  vectors <- column_vectors(data, positions)
   if (is.null(source$roles) && length(vectors[[1L]]) <= length(known)) check_not_moments(data, call)
   names(vectors) <- known[positions]
   source$vectors <- vectors

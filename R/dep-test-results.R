@@ -41,8 +41,7 @@ with_given_columns <- function(table) {
   if (is.null(given)) {
     return(table)
   }
-  vectors <- function(part) if (is.matrix(part$values)) matrix_vectors(part$values) else part$values
-  table$values <- c(vectors(table), vectors(given))
+  table$values <- c(table_vectors(table), table_vectors(given))
   for (field in c("names", "kinds", "levels")) table[[field]] <- c(table[[field]], given[[field]])
   table$given <- NULL
   table

@@ -139,6 +139,10 @@ table_column <- function(table, j) {
   if (is.matrix(table$values)) table$values[, j] else table$values[[j]]
 }
 
+table_vectors <- function(table) {
+  if (is.matrix(table$values)) matrix_vectors(table$values) else table$values
+}
+
 matrix_vectors <- function(matrix, positions = seq_len(ncol(matrix))) {
   lapply(positions, function(j) matrix[, j])
 }
