@@ -169,6 +169,10 @@ avx2_enabled_cpp <- function() {
     .Call(`_condep_avx2_enabled_cpp`)
 }
 
+parse_dag_cpp <- function(text, max_depth, max_nodes, max_edges, control) {
+    .Call(`_condep_parse_dag_cpp`, text, max_depth, max_nodes, max_edges, control)
+}
+
 table_moments_cpp <- function(table, method, for_tests, dimnames, control) {
     .Call(`_condep_table_moments_cpp`, table, method, for_tests, dimnames, control)
 }
@@ -227,9 +231,5 @@ sparse_intervals_cpp <- function(values, groups, totals, conf_level, control) {
 
 sparse_cor_cpp <- function(reference, values, places, resamples, times, control) {
     .Call(`_condep_sparse_cor_cpp`, reference, values, places, resamples, times, control)
-}
-
-parse_dag_cpp <- function(text, max_depth, max_nodes, max_edges, control) {
-    .Call(`_condep_parse_dag_cpp`, text, max_depth, max_nodes, max_edges, control)
 }
 

@@ -537,6 +537,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// parse_dag_cpp
+SEXP parse_dag_cpp(SEXP text, int max_depth, int max_nodes, int max_edges, SEXP control);
+RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP max_depthSEXP, SEXP max_nodesSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    Rcpp::traits::input_parameter< int >::type max_depth(max_depthSEXP);
+    Rcpp::traits::input_parameter< int >::type max_nodes(max_nodesSEXP);
+    Rcpp::traits::input_parameter< int >::type max_edges(max_edgesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, max_depth, max_nodes, max_edges, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // table_moments_cpp
 SEXP table_moments_cpp(SEXP table, std::string method, bool for_tests, SEXP dimnames, SEXP control);
 RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP for_testsSEXP, SEXP dimnamesSEXP, SEXP controlSEXP) {
@@ -740,20 +754,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// parse_dag_cpp
-SEXP parse_dag_cpp(SEXP text, int max_depth, int max_nodes, int max_edges, SEXP control);
-RcppExport SEXP _condep_parse_dag_cpp(SEXP textSEXP, SEXP max_depthSEXP, SEXP max_nodesSEXP, SEXP max_edgesSEXP, SEXP controlSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    Rcpp::traits::input_parameter< int >::type max_depth(max_depthSEXP);
-    Rcpp::traits::input_parameter< int >::type max_nodes(max_nodesSEXP);
-    Rcpp::traits::input_parameter< int >::type max_edges(max_edgesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(parse_dag_cpp(text, max_depth, max_nodes, max_edges, control));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_condep_known_nodes_cpp", (DL_FUNC) &_condep_known_nodes_cpp, 2},
@@ -798,6 +798,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_inspect_table_cpp", (DL_FUNC) &_condep_inspect_table_cpp, 3},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
+    {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 5},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 5},
     {"_condep_to_correlation_cpp", (DL_FUNC) &_condep_to_correlation_cpp, 2},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
@@ -813,7 +814,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
     {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
     {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},
-    {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 5},
     {NULL, NULL, 0}
 };
 

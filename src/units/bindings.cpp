@@ -7,7 +7,6 @@
 #include "bind_moments.cpp"
 #include "bind_paths.cpp"
 #include "bind_resample.cpp"
-#include "bind_text.cpp"
 #include "dag_view.cpp"
 #include "host.cpp"
 #include "r_values.cpp"
