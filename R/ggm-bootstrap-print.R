@@ -29,7 +29,7 @@ describe_bootstrap <- function(boot) {
   failure <- boot$draws$failure
   counts <- boot$draws$count[!nzchar(failure)]
   procedure <- boot$fit$procedure$name
-  units <- resampled_units(boot$fit$moments)$name
+  units <- if (boot$type != "parametric") resampled_units(boot$fit$moments$table)$name
   c(
     paste0("Bootstrap of a ", describe_fit(boot$fit)[1L]),
     paste(
@@ -48,11 +48,7 @@ describe_bootstrap <- function(boot) {
         "The graph was held fixed."
       }
     ),
-    if (any(nzchar(failure))) {
-      paste0(format_count(sum(nzchar(failure))), " failed: ", describe_failures(failure), ".")
-    } else {
-      "None failed."
-    },
+    failure_sentence(failure),
     describe_excess(boot)
   )
 }

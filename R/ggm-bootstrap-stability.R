@@ -23,7 +23,7 @@ case_drop_rows <- function(n, times, call) {
 
 # The tables `stability` and `case_drop` of the summary.
 case_drop_stability <- function(boot, conf_level, control = run_control()) {
-  dropped <- 1 - boot$kept_rows / resampled_units(boot$fit$moments)$count
+  dropped <- 1 - boot$kept_rows / resampled_units(boot$fit$moments$table)$count
   correlations <- correlations_with_fit(boot, control)
   statistics <- names(correlations)
   level <- rep_len(seq_along(dropped), boot$times)

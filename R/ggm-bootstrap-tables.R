@@ -73,11 +73,6 @@ successes <- function(boot) sum(!nzchar(boot$draws$failure))
 # The resample that each stored edge belongs to.
 resample_of_edges <- function(boot) rep.int(seq_len(boot$times), boot$draws$count)
 
-# The number of pairs before those of each `from`, when all are sorted by `from` and then `to`.
-pairs_before <- function(size) cumsum(c(0L, rev(seq_len(size - 1L))))
-
-pair_places <- function(pairs, size) (pairs_before(size) - seq_len(size))[pairs[, 1L]] + pairs[, 2L]
-
 # Percentiles of few units are too close together. These reach as far as Student's t (Hesterberg
 # 2015).
 percentile_level <- function(boot, conf_level) {
@@ -90,29 +85,12 @@ percentile_level <- function(boot, conf_level) {
 
 # The columns of the edge table, by default only for the pairs that the fit or some resample chose.
 pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_control()) {
-  variables <- boot$fit$moments$variables
-  size <- length(variables)
-  drawn <- pair_places(boot$draws$edges, size)
-  fitted <- pair_places(boot$fit$edges, size)
-  chosen <- tabulate(drawn, choose(size, 2))
-  places <- seq_along(chosen)
-  if (!every_pair) {
-    places <- which(replace(chosen, fitted, 1L) > 0L)
-    row_of <- replace(chosen, places, seq_along(places))
-    drawn <- row_of[drawn]
-    fitted <- row_of[fitted]
-  }
-  before <- pairs_before(size)
-  from <- findInterval(places - 1L, before)
-  total <- successes(boot)
-  interval <- sparse_intervals_cpp(
-    boot$draws$pcor, drawn, rep(total, length(places)), percentile_level(boot, conf_level), control
+  pairs <- drawn_pairs(
+    boot$draws, boot$draws$pcor, boot$fit$moments$variables, boot$fit$edges,
+    percentile_level(boot, conf_level), every_pair, control
   )
-  list(
-    from = variables[from], to = variables[places - before[from] + from],
-    pcor = replace(numeric(length(places)), fitted, pair_partial_cor(boot$fit)),
-    inclusion = chosen[places] / total, conf_low = interval$low, conf_high = interval$high
-  )
+  pcor <- replace(numeric(length(pairs$from)), pairs$fitted, pair_partial_cor(boot$fit))
+  c(pairs[c("from", "to")], list(pcor = pcor), pairs[c("inclusion", "conf_low", "conf_high")])
 }
 
 node_intervals <- function(boot, conf_level, control) {

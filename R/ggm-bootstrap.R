@@ -67,13 +67,11 @@ ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "cas
   type <- resampling_type(type, fit)
   control <- run_control(threads)
   job <- bootstrap_job(fit, type, times, control)
-  chunks <- map_chunks(
-    chunk_ranges(times), bootstrap_chunk, job, control$threads,
-    .label = "Resampling"
-  )
-  if (is_failure(chunks[[1L]])) abort_damaged_result(control)
-  draws <- bind_draws(chunks)
-  report_failures(draws$failure, type)
+  draws <- resample("bootstrap_cpp", job, times, control, advice = c(
+    i = "The rows are too few for so many columns.",
+    i = if (type != "parametric") "{.code type = \"parametric\"} draws as many distinct rows."
+  ))
+  names(draws)[names(draws) == "value"] <- "pcor"
   new_result(
     list(fit = fit, type = type, times = times, kept_rows = job$kept_rows, draws = draws),
     "condep_bootstrap"
@@ -118,49 +116,14 @@ resampling_type <- function(type, fit, call = parent.frame()) {
   type
 }
 
-# A given category with so many levels is people or the like. Rows drawn within each would repeat
-# too often.
-fewest_drawn_levels <- 50L
-
-# What a resample draws: their `name`, their `count`, and NULL or each row's `cluster`.
-resampled_units <- function(moments) {
-  table <- moments$table
-  cluster <- table$roles$cluster
-  name <- "clusters"
-  levels <- lengths(table$given$levels)
-  if (is.null(cluster) && any(levels >= fewest_drawn_levels)) {
-    cluster <- as.integer(table_column(table$given, which.max(levels)))
-    name <- paste("levels of", table$given$names[which.max(levels)])
-  }
-  if (!is.null(cluster)) {
-    return(list(name = name, count = length(unique(cluster)), cluster = cluster))
-  }
-  list(name = if (is.null(table$roles$counts)) "rows" else "cases", count = moments_cases(moments))
-}
-
-# All that a worker needs, and no more: it may be sent to another machine.
 bootstrap_job <- function(fit, type, times, control) {
-  moments <- fit$moments
-  job <- list(
-    size = length(moments$variables), n = moments$n, method = moments$method, type = type,
-    table = moments$table, procedure = fit$procedure, edges = fit$edges
-  )
-  units <- resampled_units(moments)
-  if (type == "parametric") {
-    job$model <- gaussian_model_of(fit, control)
-    # Pearson's correlations of complete rows can be drawn without the rows.
-    # So can normal scores of very many.
-    is_plain <- moments$method == "pearson" ||
-      moments$method == "normal_scores" && moments$n > limits$expanded_rows$most
-    needs_rows <- !is_plain || !is.null(moments$pair_n)
-    job["table"] <- list(if (needs_rows) expanded_table(job$table, control$frame))
-  } else {
-    job$table$roles$cluster <- units$cluster
-  }
+  model <- if (type == "parametric") gaussian_model_of(fit, control)
+  job <- c(moments_job(fit$moments, model, control$frame), fit[c("procedure", "edges")])
   if (type == "case_drop") {
-    job$kept_rows <- case_drop_rows(units$count, times, control$frame)
+    job$type <- type
+    job$kept_rows <- case_drop_rows(resampled_units(job$table)$count, times, control$frame)
   }
-  c(job, list(seed = draw_seed()))
+  job
 }
 
 # The correlations of Gaussian rows from which the fit's method would estimate the fitted ones.
@@ -171,61 +134,4 @@ gaussian_model_of <- function(fit, control) {
   model <- 2 * sin(pi / 6 * fit$fitted)
   diag(model) <- 1
   if (is.finite(definiteness_cpp(model, control)$log_det)) model else fit$fitted
-}
-
-bootstrap_chunk <- function(range, job, threads) {
-  bootstrap_cpp(job, range[1], range[2], run_control(threads))
-}
-
-# Draws are stored sparsely. Each resample has a `failure` ("" if it worked) and a `count` of edges;
-# `edges` and `pcor` list those of every resample in turn.
-bind_draws <- function(chunks) {
-  if (length(chunks) == 1L) {
-    return(chunks[[1L]])
-  }
-  field <- function(name) lapply(chunks, `[[`, name)
-  list(
-    failure = unlist(field("failure")), count = unlist(field("count")),
-    edges = do.call(rbind, field("edges")), pcor = unlist(field("pcor"))
-  )
-}
-
-failure_causes <- c(
-  constant_column = "a column was constant",
-  empty_column = "a column had no values",
-  determined = "`given` determined a column",
-  no_rows_left = "`given` used up the rows",
-  singular = "the correlations were singular",
-  unobserved_pair = "two columns had no row in common",
-  no_estimate = "the rows were too few for the graph",
-  no_convergence = "the fit did not converge"
-)
-
-# For example "a column was constant (3)".
-describe_failures <- function(failure) {
-  counts <- sort(table(failure[nzchar(failure)]), decreasing = TRUE)
-  causes <- failure_causes[names(counts)]
-  paste0(ifelse(is.na(causes), names(counts), causes), " (", format_count(counts), ")",
-    collapse = "; "
-  )
-}
-
-report_failures <- function(failure, type, call = parent.frame()) {
-  failed <- sum(nzchar(failure))
-  if (failed == length(failure)) {
-    abort_input(
-      c("Every resample failed: {describe_failures(failure)}.",
-        i = "The rows are too few for so many columns.",
-        i = if (type != "parametric") "{.code type = \"parametric\"} draws as many distinct rows."),
-      class = "failed_resamples", call = call
-    )
-  }
-  if (failed > 0L) {
-    warn_data(
-      c("{format_count(failed)} of {format_count(length(failure))} resamples failed:
-         {describe_failures(failure)}.",
-        i = "The results rest on the others."),
-      class = "failed_resamples"
-    )
-  }
 }

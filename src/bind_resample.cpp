@@ -1,3 +1,5 @@
+#include "bind_resample.h"
+
 #include <algorithm>
 #include <stdexcept>
 #include <string>
@@ -11,7 +13,8 @@ using namespace condep;
 
 namespace {
 
-Procedure procedure_from(const Rcpp::List& job, int size) {
+MomentsProcedure procedure_from(const Rcpp::List& job) {
+  const int size = Rcpp::as<int>(job["size"]);
   const Rcpp::List procedure = job["procedure"];
   const auto name = Rcpp::as<std::string>(procedure["name"]);
   if (name == "select") return selecting(select_options_from(procedure, size));
@@ -19,7 +22,8 @@ Procedure procedure_from(const Rcpp::List& job, int size) {
   return fitting(UndirectedGraph(size, pairs_from(job["edges"], size)));
 }
 
-Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
+Resampler resampler_from(const Rcpp::List& job, Control& control) {
+  const int size = Rcpp::as<int>(job["size"]);
   if (Rf_isNull(job["table"])) {
     return gaussian_resampler(square_from(job["model"], size), Rcpp::as<double>(job["n"]), control);
   }
@@ -36,24 +40,28 @@ Resampler resampler_from(const Rcpp::List& job, int size, Control& control) {
   return model_resampler(square_from(job["model"], size), table, given, method, control);
 }
 
+Chunk chunk_from(const Rcpp::List& job, std::size_t first, std::size_t last) {
+  return {static_cast<std::uint64_t>(Rcpp::as<double>(job["seed"])), first - 1, last - first + 1};
+}
+
 SEXP wrap_replicates(const std::vector<Replicate>& replicates, Control& control) {
   std::size_t total = 0;
   for (const Replicate& each : replicates) total += each.edges.size();
   Rcpp::IntegerMatrix edges = new_matrix<INTSXP>(total, 2);
-  Rcpp::NumericVector partial_cors = new_vector<REALSXP>(total);
+  Rcpp::NumericVector values = new_vector<REALSXP>(total);
   int* from = edges.begin();
   int* to = from + total;
-  double* partial_cor = partial_cors.begin();
+  double* value = values.begin();
   for (const Replicate& each : replicates) {
     control.check();
     for (const Pair& edge : each.edges) *from++ = edge.from + 1, *to++ = edge.to + 1;
-    partial_cor = std::copy(each.partial_cors.begin(), each.partial_cors.end(), partial_cor);
+    value = std::copy(each.values.begin(), each.values.end(), value);
   }
   const auto count = [](const Replicate& each) { return static_cast<int>(each.edges.size()); };
   return named_list({{"failure", SEXP{column_of<STRSXP>(replicates, &Replicate::failure)}},
                      {"count", SEXP{column_of<INTSXP>(replicates, count)}},
                      {"edges", SEXP{edges}},
-                     {"pcor", SEXP{partial_cors}}});
+                     {"value", SEXP{values}}});
 }
 
 Grouped grouped_from(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& groups) {
@@ -79,15 +87,23 @@ SEXP run_on_draws(SEXP control, const Job& job) {
 
 }  // namespace
 
-// `job` comes from bootstrap_job() in R. The resamples count from 1.
+SEXP condep::bootstrap_tables(const Rcpp::List& job, int first, int last, TableProcedure procedure,
+                              Control& control) {
+  const Trial trial =
+      on_tables(table_view(job["table"]), given_view(job["table"]), std::move(procedure));
+  return wrap_replicates(replicate(trial, chunk_from(job, first, last), control), control);
+}
+
+SEXP condep::bootstrap_moments(const Rcpp::List& job, int first, int last,
+                               MomentsProcedure procedure, Control& control) {
+  const Trial trial = on_moments(resampler_from(job, control), std::move(procedure));
+  return wrap_replicates(replicate(trial, chunk_from(job, first, last), control), control);
+}
+
 // [[Rcpp::export(rng = false)]]
 SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control) {
   return run(control, [&](Control& c) {
-    const int size = Rcpp::as<int>(job["size"]);
-    const auto seed = static_cast<std::uint64_t>(Rcpp::as<double>(job["seed"]));
-    return wrap_replicates(bootstrap(resampler_from(job, size, c), procedure_from(job, size), seed,
-                                     first - 1, last - first + 1, c),
-                           c);
+    return bootstrap_moments(job, first, last, procedure_from(job), c);
   });
 }
 
