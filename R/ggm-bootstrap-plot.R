@@ -99,7 +99,7 @@ draw_inclusion <- function(boot, min_inclusion, layout, main, call = parent.fram
   edges <- notable_pairs(boot, 0.95, min_inclusion)
   style <- match(sign(edges$pcor), c(1, -1, 0))
   colours <- c(sign_colour(c(1, -1)), condep_colours[["grey"]])
-  dashes <- c(sign_lty(c(1, -1)), "22")
+  dashes <- c(sign_dashes[1:2], "22")
   used <- sort(unique(style))
   shares <- c(0.25, 0.5, 1)
   width <- function(share) 1 + 3.5 * share^2

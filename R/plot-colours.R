@@ -17,6 +17,15 @@ tint <- function(colour, strength = 0.25) {
   grDevices::rgb(mix(1L), mix(2L), mix(3L))
 }
 
+# More colours than these cannot be told apart by all readers, so further groups are also numbered.
+max_unmarked_groups <- 7L
+
+group_colours <- function(count) {
+  hues <- condep_colours[c("orange", "sky", "green", "yellow", "purple", "vermillion", "blue")]
+  dark <- c("#332288", "#882255", "#117733", "#6B4C1E", "#555555")
+  rep_len(c(tint(hues, if (count > max_unmarked_groups) 0.8 else 0.6), dark), count)
+}
+
 # From light to dark.
 shade_colours <- grDevices::hcl.colors(64, "Blues 3", rev = TRUE)
 

@@ -32,7 +32,10 @@ plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL) {
   if (length(x$from) <= max_labelled_edges) {
     edges$label <- ifelse(is.na(x$beta), NA, sprintf("%.3g", x$beta))
   }
-  legend <- style_legend(legend_node, styles[used_roles(x)])
+  legend <- c(
+    style_legend(legend_node, styles[used_roles(x)]),
+    if (any(x$type == "--")) list(legend_edge("direction unknown", edge_defaults()$colour))
+  )
   draw_graph(nodes, edges, legend, layout %||% "layered", main)
 }
 

@@ -5,14 +5,14 @@ max_dot_names <- 100L
 # The share of the region that the names may hide.
 dot_name_cover <- 0.04
 
-place_dots <- function(xy, region, arrangement) {
+place_dots <- function(nodes, xy, region, arrangement) {
   room <- region_size(region)
   radius <- min(max(0.1 * sqrt(prod(room) / nrow(xy)), 0.012), 0.05)
   if (arrangement == "force") {
     xy <- spread_crowds(xy, room)
   }
-  halves <- rep(radius, nrow(xy))
-  c(fit_to_region(xy, radius, region, arrangement == "layered"),
+  halves <- radius * pmax(nodes$size, 0.4)
+  c(fit_to_region(xy, max(halves), region, arrangement == "layered"),
     list(half_width = halves, half_height = halves))
 }
 

@@ -16,28 +16,39 @@ label_size <- function(labels, cex = 1, font = 1L) {
   lines <- nchar(gsub("[^\n]", "", labels)) + 1L
   width <- numeric(length(labels))
   groups <- split_by_family(labels)
+  cex <- rep_len(cex, length(labels))
   for (k in seq_along(groups)) {
-    own <- groups[[k]]
-    width[own] <- graphics::strwidth(labels[own], "inches", cex, font, family = names(groups)[k])
+    for (own in split(groups[[k]], match(cex, cex)[groups[[k]]])) {
+      width[own] <- graphics::strwidth(
+        labels[own], "inches", cex[own[1L]], font, family = names(groups)[k]
+      )
+    }
   }
   list(width = width, height = lines * line_height(cex))
 }
 
 # text(), in the fonts that label_size() measures with.
-draw_text <- function(x, y, labels, col = condep_colours[["ink"]], ...) {
+draw_text <- function(x, y, labels, col = condep_colours[["ink"]], cex = 1, ...) {
   groups <- split_by_family(labels)
   for (k in which(lengths(groups) > 0L)) {
     own <- function(values) rep_len(values, length(labels))[groups[[k]]]
-    graphics::text(own(x), own(y), own(labels), col = own(col), family = names(groups)[k], ...)
+    graphics::text(
+      own(x), own(y), own(labels), col = own(col), cex = own(cex), family = names(groups)[k], ...
+    )
   }
 }
 
-# Wraps each text to at most `inches` wide. One that needs more than `max_lines` loses its middle,
-# since long names tend to differ at their ends.
+# Wraps each text to at most `inches` wide, between words if that can be done. One that needs more
+# than `max_lines` loses its middle, since long names tend to differ at their ends.
 fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
   labels <- plot_text(text)
   widths <- label_size(labels, cex, font)$width
   for (i in which(widths > inches)) {
+    by_words <- if (max_lines > 1L) flow_words(text[i], inches, cex, font)
+    if (length(by_words) %in% seq_len(max_lines)) {
+      labels[i] <- paste(by_words, collapse = "\n")
+      next
+    }
     whole <- trimws(labels[i], "right")
     columns <- floor(text_width(whole) * inches / widths[i])
     repeat {
@@ -48,6 +59,23 @@ fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
     }
   }
   labels
+}
+
+# A word ends at a space or a mark, before a capital, and after a Japanese or Chinese character.
+label_words <- function(text) {
+  ends <- paste0(
+    "([ _/\u3001\u3002]+|(?<=\\w)-(?=\\pL)|\\.(?=\\pL)|\\p{Ll}(?=\\p{Lu})|",
+    "[\\p{Lu}\\d](?=\\p{Lu}\\p{Ll}{2})|[\u3041-\u9fff](?![\u3001\u3002\u30fc]))"
+  )
+  strsplit(gsub(ends, "\\1\n", as_utf8(visible_text(text)), perl = TRUE), "\n", fixed = TRUE)[[1L]]
+}
+
+# Lines of whole words, or NULL if a word is too wide.
+flow_words <- function(text, inches, cex, font) {
+  words <- label_words(text)
+  rows <- flow_rows(label_size(plot_text(words), cex, font)$width, inches)
+  lines <- plot_text(trimws(vapply(split(words, rows), paste, "", collapse = ""), "right"))
+  if (all(label_size(lines, cex, font)$width <= inches)) lines
 }
 
 label_lines <- function(label, columns, max_lines) {

@@ -132,10 +132,17 @@ pack_components <- function(parts) {
   do.call(rbind, parts) + shift[rep(seq_along(parts), sizes), , drop = FALSE]
 }
 
-# Every arrow points down.
+# Every arrow points down, but for the fewest that close a cycle.
 layered_layout <- function(size, edges) {
-  from <- edges$from[edges$type == "->"]
-  to <- edges$to[edges$type == "->"]
+  arrows <- rows_of(edges, edges$type == "->")
+  graph <- index_graph(size, arrows$from, arrows$to, directed = TRUE)
+  graph <- igraph::delete_edges(graph, igraph::feedback_arc_set(graph))
+  # An undirected edge also joins two layers, in whichever order the arrows allow.
+  place <- order(as.integer(igraph::topo_sort(graph)))
+  links <- rows_of(edges, edges$type != "<->")
+  downward <- place[links$from] < place[links$to]
+  from <- replace(links$to, downward, links$from[downward])
+  to <- links$from + links$to - from
   graph <- index_graph(size, from, to, directed = TRUE)
   layer <- node_layers(graph, from, to)
   x <- if (length(from) > 0L && size + sum(layer[to] - layer[from]) <= max_layer_crossings) {

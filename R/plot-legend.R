@@ -6,9 +6,9 @@ legend_edge <- function(label, colour = condep_colours[["ink"]], width = 1.5, lt
 }
 
 legend_node <- function(label, fill = node_defaults()$fill, border = node_defaults()$border,
-                        lty = "solid", lwd = 1, shape = "round") {
+                        lty = "solid", lwd = 1, shape = "round", mark = "") {
   legend_entries("node", label = label, fill = fill, border = border, lty = lty, lwd = lwd,
-                 shape = shape)
+                 shape = shape, mark = mark)
 }
 
 legend_point <- function(label, colour = condep_colours[["blue"]], filled = TRUE) {
@@ -33,7 +33,7 @@ draw_legend <- function(keys, region) {
   if (length(keys) == 0L) {
     return(region)
   }
-  cex <- furniture_cex(0.8)
+  cex <- furniture_cex(if (length(keys) > 15L) 0.6 else 0.8)
   unit <- line_height(cex)
   room <- region_size(region)[1L]
   symbol <- 2 * unit
@@ -63,7 +63,13 @@ draw_key <- function(key, x, y, unit) {
   switch(key$kind,
     edge = graphics::segments(x - 0.8 * unit, y, x + 0.8 * unit, y,
                               col = key$colour, lwd = key$width, lty = key$lty),
-    node = draw_node_shapes(add_box(NULL, x, y, 0.7 * unit, 0.42 * unit), key),
+    node = {
+      draw_node_shapes(add_box(NULL, x, y, 0.7 * unit, 0.42 * unit), key)
+      if (nzchar(key$mark)) {
+        cex <- max(0.8 * unit / line_height(), smallest_cex())
+        draw_text(x, y, key$mark, col = text_colour(key$fill), cex = cex)
+      }
+    },
     point = draw_estimates(x, y, key$colour, key$filled, cex = 1)
   )
 }

@@ -9,25 +9,30 @@ max_cover <- 0.45
 # No page has room for more names than this, and none is measured for them.
 max_named_nodes <- 1500L
 
+# `shape` is "round", "box", "pointed" or "slanted".
 node_defaults <- function() {
   list(
-    note = "", fill = "#F5F5F5", border = "#555555", lty = "solid", lwd = 1, shape = "round",
-    priority = 0
+    note = "", mark = "", fill = "#F5F5F5", border = "#555555", lty = "solid", lwd = 1,
+    shape = "round", size = 1, priority = 0
   )
 }
 
-# Boxes with `label` and `cex`, or NULL if they cannot all be fitted in. `arrangement` is "force"
-# (free to spread), "layered" (free to turn on its side) or "fixed".
-place_named_nodes <- function(nodes, xy, region, arrangement) {
+# Boxes with a `label` and `cex` each, and the `scale` of the whole; or NULL if they cannot all be
+# fitted in. `arrangement` is "force" (free to spread), "layered" (free to turn on its side) or
+# "fixed".
+place_named_nodes <- function(nodes, edges, xy, region, arrangement) {
   room <- region_size(region)
-  label <- node_labels(nodes, room)
-  full <- node_boxes(label, 1)
+  label <- node_labels(nodes$label, room)
+  boxes_at <- function(cex) node_boxes(label, nodes, pmax(cex * nodes$size, smallest_cex()))
+  full <- boxes_at(1)
   cover <- 4 * sum(full$half_width * full$half_height) / prod(room)
-  if (cover * smallest_cex()^2 > max_cover) {
+  if (cover * (smallest_cex() / max(min(nodes$size), 1))^2 > max_cover) {
     return(NULL)
   }
-  cex <- max(sqrt(easy_cover / cover), min(sqrt(tight_cover / cover), 0.7))
-  cex <- min(cex, 1, room / (2.2 * largest_half(full)))
+  # Nodes that the user made larger are not simply shrunk again.
+  usual <- cover / max(mean(nodes$size^2), smallest_cex()^2)
+  cex <- max(sqrt(easy_cover / usual), min(sqrt(tight_cover / usual), 0.7))
+  cex <- min(cex, 1, sqrt(max_cover / cover), room / (2.2 * largest_half(full)))
   roomy <- function(xy) clear_scale(fit_to_region(xy, largest_half(full) * cex, region), full)
   if (arrangement == "layered") {
     xy <- turn_layers(xy, full, room)
@@ -35,44 +40,70 @@ place_named_nodes <- function(nodes, xy, region, arrangement) {
     xy <- spread_crowds(xy, room)
   }
   # Text shrinks a little so that nodes can stay where they belong; beyond that they move.
-  cex <- max(min(cex, max(roomy(xy), 0.8 * cex)), smallest_cex())
+  cex <- max(min(cex, max(roomy(xy), 0.8 * cex)), smallest_cex() / max(nodes$size, 1))
 
-  boxes <- node_boxes(label, cex)
+  boxes <- boxes_at(cex)
   boxes <- c(fit_to_region(xy, largest_half(boxes), region, arrangement == "layered"), boxes)
   spare <- sqrt(prod(room) / nrow(xy)) * max(0.4 - sqrt(cover) * cex / 2, 0.05)
   gap <- min(spare, if (arrangement == "force") 0.3 else 0.08)
   placed <- separate_boxes(boxes, region, gap, layer_leeway(xy, boxes, arrangement)) %||%
     separate_boxes(boxes, region, gap / 3, c(Inf, Inf))
-  if (!is.null(placed)) c(placed, list(label = label, cex = cex))
+  if (!is.null(placed)) c(placed, list(label = label, cex = boxes$cex, scale = cex))
 }
 
 largest_half <- function(boxes) {
   c(max(boxes$half_width), max(boxes$half_height))
 }
 
-# Long names are wrapped to a width that makes a compact node.
-node_labels <- function(nodes, room) {
-  label <- plot_text(nodes$label)
+# Long names are wrapped to a width that makes a compact node, or to that of their longest word.
+node_labels <- function(text, room) {
+  label <- plot_text(text)
   size <- label_size(label)
-  width <- pmax(7 * line_height(), sqrt(4 * size$width * size$height))
+  width <- pmax(6 * line_height(), sqrt(4 * size$width * size$height))
   width <- pmin(width, 12 * line_height(), max(room[1L] / 2.5, 4 * line_height()))
   for (i in which(size$width > width)) {
-    label[i] <- fit_labels(nodes$label[i], width[i], max_lines = 5L)
+    word <- max(label_size(plot_text(label_words(text[i])))$width)
+    width[i] <- max(width[i], if (word <= widest_word * line_height()) word)
+    label[i] <- fit_labels(text[i], width[i], max_lines = 5L)
   }
-  noted <- !is.na(nodes$note) & nzchar(nodes$note)
-  label[noted] <- paste0(label[noted], "\n(", plot_text(nodes$note[noted]), ")")
   label
 }
 
-node_boxes <- function(label, cex) {
-  size <- label_size(label, cex)
+# In line heights; about 40 letters. Anything longer is a code, and may be broken anywhere.
+widest_word <- 18
+
+with_notes <- function(label, note) {
+  ifelse(nzchar(note), paste0(label, "\n(", plot_text(note), ")"), label)
+}
+
+node_boxes <- function(label, nodes, cex) {
+  size <- label_size(with_notes(label, nodes$note), cex)
   unit <- line_height(cex)
   # A crowded picture has small text, and no room for generous padding.
-  half_height <- size$height / 2 + 0.35 * unit * cex
+  padding <- 0.35 * pmin(cex, 1) * unit
+  half_height <- size$height / 2 + padding
+  sides <- 0.2 * unit + padding + 0.25 * unit * nodes$shape %in% c("pointed", "slanted") +
+    badge_radius(cex) * nzchar(nodes$mark)
   list(
-    half_width = pmax(size$width / 2 + (0.2 + 0.35 * cex) * unit, pmin(half_height, unit)),
-    half_height = half_height
+    half_width = pmax(size$width / 2 + sides, pmin(half_height, unit)), half_height = half_height,
+    cex = cex
   )
+}
+
+badge_cex <- function(cex) pmax(0.6 * cex, smallest_cex())
+
+badge_radius <- function(cex) 0.7 * line_height(badge_cex(cex))
+
+# A node's mark stands in a white disc on its left end.
+draw_badges <- function(boxes, nodes) {
+  marked <- nzchar(nodes$mark)
+  if (any(marked)) {
+    radius <- badge_radius(boxes$cex[marked])
+    x <- (boxes$x - boxes$half_width)[marked] + 0.7 * radius
+    discs <- add_box(NULL, x, boxes$y[marked], radius, radius)
+    draw_node_shapes(discs, with_defaults(list(fill = "white"), node_defaults(), sum(marked)))
+    draw_text(x, discs$y, nodes$mark[marked], cex = badge_cex(boxes$cex[marked]))
+  }
 }
 
 # Layers run from left to right when that leaves clearly more room, as it does for long names.
@@ -176,7 +207,7 @@ golden_angle <- pi * (3 - sqrt(5))
 
 corner_radius <- function(boxes, shape) {
   largest <- 0.85 * line_height(boxes$cex %||% 1)
-  (shape == "round") * pmin(boxes$half_width, boxes$half_height, largest)
+  (shape %in% c("round", "pointed")) * pmin(boxes$half_width, boxes$half_height, largest)
 }
 
 # `style` has `fill`, `border`, `lty`, `lwd` and `shape`.
@@ -184,11 +215,17 @@ draw_node_shapes <- function(boxes, style) {
   radius <- corner_radius(boxes, style$shape)
   steps <- if (length(radius) > max_named_nodes) 3L else 8L
   angle <- rep(0:3, each = steps) * pi / 2 + seq(0, pi / 2, length.out = steps)
-  outline <- function(centre, half, side, turn) {
-    cbind(centre + outer(half - radius, rep(side, each = steps)) + outer(radius, turn), NA)
+  # A pointed node has the corners of a round one, cut straight.
+  angle <- outer(style$shape != "pointed", angle) +
+    outer(style$shape == "pointed", round(angle / (pi / 2)) * pi / 2)
+  outline <- function(half, side, turn) {
+    cbind(outer(half - radius, rep(side, each = steps)) + radius * turn, NA)
   }
-  x <- outline(boxes$x, boxes$half_width, c(1, -1, -1, 1), cos(angle))
-  y <- outline(boxes$y, boxes$half_height, c(1, 1, -1, -1), sin(angle))
+  slant <- 0.3 * (style$shape == "slanted")
+  y <- outline(boxes$half_height, c(1, 1, -1, -1), sin(angle))
+  x <- outline(boxes$half_width - slant * boxes$half_height, c(1, -1, -1, 1), cos(angle))
+  x <- boxes$x + x + slant * y
+  y <- boxes$y + y
   # polygon() takes only one line width.
   for (own in split(seq_along(radius), style$lwd)) {
     graphics::polygon(

@@ -13,7 +13,11 @@
   groups = NULL,
   min_pcor = 0,
   main = NULL,
-  which = c("both", "same_time", "lagged")
+  which = c("both", "same_time", "lagged"),
+  colours = NULL,
+  sizes = NULL,
+  edge_colours = NULL,
+  edge_scale = NULL
 )
 }
 \arguments{
@@ -31,8 +35,9 @@ written on a graph of up to 15 edges.}
 \item{labels}{Text to show in place of the names: one string for each variable, or a named vector
 for some of them.}
 
-\item{groups}{A group for each variable, in order or by name, or a named list with the variables
-of each group. Nodes are coloured by group; there may be up to seven.}
+\item{groups}{A group for each variable, in order or by name; a named list with the variables of
+each group; or a data frame of \code{node} and its group. Nodes are coloured by group. With more
+than seven groups, each node also bears the number that its group has in the legend.}
 
 \item{min_pcor}{Edges weaker than this are left out of the picture, which says how many.}
 
@@ -40,6 +45,18 @@ of each group. Nodes are coloured by group; there may be up to seven.}
 
 \item{which}{A fit to rows in time order has two graphs: \code{"same_time"}, and \code{"lagged"} with an
 arrow for each row of \code{\link[=lag_table]{lag_table()}}. By default both are drawn, in the same positions.}
+
+\item{colours}{The nodes' colours: one for all, or one for each variable, in order or by name.
+With \code{groups}, one for each group.}
+
+\item{sizes}{The nodes' sizes, as multiples of the usual size: one for all, or one for each
+variable, in order or by name. If any is over 3, all are scaled down to make that 3. No name
+gets too small to read.}
+
+\item{edge_colours}{The colours of positive and of negative edges.}
+
+\item{edge_scale}{The partial correlation that gets the widest line; by default the strongest.
+Give two plots the same value, and their widths can be compared.}
 }
 \value{
 Invisibly, a matrix of the nodes' positions.
@@ -74,14 +91,16 @@ the PDF viewer supplies. Use \code{\link[=cairo_pdf]{cairo_pdf()}} for a file th
 
 \examples{
 fit <- ggm_prune(video_cor, n = 63)
-positions <- plot(fit)
+positions <- plot(fit, edge_scale = 0.8)
 
-# Another fit in the same positions
+# Another fit in the same positions and on the same scale
 plot(
   ggm_prune(video_cor_normal, n = 63),
-  layout = positions, labels = c(duration = "length of the video"),
+  layout = positions, edge_scale = 0.8, labels = c(duration = "length of the video"),
   groups = list(reactions = c("comments", "likes", "dislikes")), main = "Normal scores"
 )
+
+plot(fit, colours = c(views = "gold"), sizes = c(views = 1.5), edge_colours = c("black", "red"))
 }
 \references{
 Fruchterman, T. M. J. and Reingold, E. M. (1991). Graph drawing by force-directed placement.

@@ -9,9 +9,8 @@ test_that("a small graph shows its names, its values and a legend", {
   expect_tidy_plot(plot(video()))
 })
 
-test_that("sign shows in colour and dashes, and strength in width", {
+test_that("sign shows in colour, and strength in width", {
   expect_identical(sign_colour(c(0.2, -0.2)), unname(condep_colours[c("blue", "vermillion")]))
-  expect_identical(sign_lty(c(0.2, -0.2)) == "solid", c(TRUE, FALSE))
   expect_identical(order(pcor_width(c(0.5, -0.7, 0.1), 0.7)), c(3L, 1L, 2L))
 })
 
