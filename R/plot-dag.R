@@ -1,81 +1,185 @@
-#' Draw a DAG or an explanation
+#' Draw a DAG, an adjustment set or an explanation
 #'
-#' A DAG is drawn in layers, causes before effects, unless it stores a position for every node. The
-#' picture of a [dag_explain()] marks the given nodes, the open paths, and the nodes that block the
-#' other paths. In a graph of more than 30 nodes it shows only those that the listed paths involve.
+#' A DAG is drawn in layers, causes before effects, unless it stores a position for every node.
+#' Edges go round the nodes in their way, and names break only between words or at capitals.
+#'
+#' The picture of a [dag_explain()] marks the given nodes, the open paths, and the nodes that block
+#' the other paths. In a graph of more than 30 nodes it shows only those that the paths involve.
 #'
 #' @param x A DAG from [as_dag()], or the result of [dag_explain()].
 #' @param ... Not used.
 #' @param layout `NULL` for the stored positions if there are any, and otherwise layers. Or
-#'   `"layered"`, `"force"`, `"circle"`, or a matrix of x and y with a row for each node.
+#'   `"layered"`, `"force"`, `"circle"`, or a matrix of x and y with a row for each node, such as
+#'   the value of an earlier `plot()`.
 #' @param labels Text to show in place of the names: one string for each node, or a named vector for
 #'   some of them. By default the labels that the DAG stores.
-#' @param paths The rows of `x$paths` to mark; by default all.
-#' @param main A title.
+#' @param adjust Nodes to draw as adjusted for: their names, or the result of [dag_adjust()], whose
+#'   sets get a panel each. If the exposure and the outcome are known, the open causal paths are
+#'   marked. A set that is not valid is called so, and a path that it leaves open is marked too.
+#' @param paths The rows of `x$paths` to mark. By default all, or as many as there is room for in
+#'   panels. At most 16 panels are drawn.
+#' @param panels Whether each path gets a panel of its own. By default it does if paths meet, since
+#'   a node can block one path and let another through.
+#' @inheritParams plot.condep_ggm
 #' @returns Invisibly, a matrix of the nodes' positions.
 #' @references
 #' Sugiyama, K., Tagawa, S. and Toda, M. (1981). Methods for visual understanding of hierarchical
 #' system structures. *IEEE Transactions on Systems, Man, and Cybernetics*, 11, 109-125.
 #' @examples
-#' dag <- as_dag("age -> {exercise health}; exercise -> weight -> health", "exercise", "health")
+#' dag <- as_dag(
+#'   "age -> {fitness health}; fitness -> exercise -> weight -> health", "exercise", "health"
+#' )
 #' plot(dag)
-#' plot(dag_explain(dag, given = "age"))
+#' plot(dag, adjust = dag_adjust(dag))
+#' plot(dag, adjust = "weight")
+#' plot(dag_explain(dag, given = "age"), panels = TRUE)
 #' @export
-plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL) {
+plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL, adjust = NULL,
+                            groups = NULL, colours = NULL, sizes = NULL) {
   check_dots_empty(...)
-  x <- dag_fields(x)
-  styles <- role_styles()
-  nodes <- drawn_nodes(x, layout, labels)
-  for (role in dag_roles) nodes <- with_style(nodes, x[[role]], styles[[role]])
-  nodes$priority <- has_role(x, "exposure") + has_role(x, "outcome")
-  edges <- list(from = x$from, to = x$to, type = x$type)
-  if (length(x$from) <= max_labelled_edges) {
-    edges$label <- ifelse(is.na(x$beta), NA, sprintf("%.3g", x$beta))
+  dag <- dag_fields(x)
+  about <- if (inherits(adjust, "condep_sets")) attr(adjust, "about")
+  if (!is.null(about)) {
+    dag$exposure <- find_nodes(dag, about$x, "adjust")
+    dag$outcome <- find_nodes(dag, about$y, "adjust")
   }
-  legend <- c(
-    style_legend(legend_node, styles[used_roles(x)]),
-    if (any(x$type == "--")) list(legend_edge("direction unknown", edge_defaults()$colour))
+  if (!is.null(adjust)) dag$adjusted <- integer()
+  styles <- role_styles()
+  nodes <- drawn_nodes(dag, layout, labels)
+  for (role in dag_roles) nodes <- with_style(nodes, dag[[role]], styles[[role]])
+  nodes$priority <- has_role(dag, "exposure") + has_role(dag, "outcome")
+
+  look <- node_look(dag$nodes, NULL, groups, colours, sizes, environment())
+  is_coloured <- look$nodes$fill != node_defaults()$fill
+  nodes$fill[is_coloured] <- look$nodes$fill[is_coloured]
+  nodes[c("size", "mark")] <- list(look$nodes$size, look$nodes$mark)
+  # A role whose nodes all have the user's colours has no colour to explain.
+  roles <- Filter(
+    function(role) is.null(styles[[role]]$fill) || !all(is_coloured[dag[[role]]]), used_roles(dag)
   )
-  draw_graph(nodes, edges, legend, layout %||% "layered", main)
+  legend <- c(
+    style_legend(legend_node, styles[roles]), look$legend,
+    if (any(dag$type == "--")) list(legend_edge("direction unknown", edge_defaults()$colour))
+  )
+
+  edges <- list(from = dag$from, to = dag$to, type = dag$type)
+  if (length(dag$from) <= max_labelled_edges) {
+    edges$label <- ifelse(is.na(dag$beta), NA, sprintf("%.3g", dag$beta))
+  }
+  if (is.null(adjust)) {
+    return(draw_graph(nodes, edges, legend, layout %||% "layered", main))
+  }
+  picture <- adjustment_picture(dag, nodes, adjust, about)
+  draw_panels(
+    nodes, picture$panels, c(legend, picture$legend), layout %||% "layered",
+    main %||% picture$title, picture$note
+  )
+}
+
+# `about` is that of the sets, or NULL if `adjust` is a vector of names.
+adjustment_picture <- function(dag, nodes, adjust, about, call = parent.frame()) {
+  sets <- if (is.null(about)) list(adjust) else unclass(adjust)[seq_along(adjust)]
+  if (length(sets) == 0L) {
+    abort_input("{.arg adjust} holds no set to draw. Print it to see why.", "argument", call)
+  }
+  shown <- utils::head(sets, room_for_panels(length(dag$nodes)))
+  shown <- lapply(shown, function(set) find_nodes(dag, set, "adjust", call))
+  is_asked <- length(dag$exposure) > 0L && length(dag$outcome) > 0L
+  is_judged <- is_asked && !identical(about$kind, "separators")
+  effect <- about$effect %||% "total"
+  panels <- lapply(shown, function(set) {
+    states <- rep(1L, length(dag$from))
+    fault <- NULL
+    if (is_judged) {
+      args <- c("exposure", "outcome", "adjust")
+      question <- as_question(dag, NULL, NULL, dag$nodes[set], args, call)
+      fault <- adjustment_fault(dag, question, effect, call)
+      why <- dag_explain(new_result(dag, "condep_dag"), given = dag$nodes[set], paths = "open")
+      # All biasing paths together would colour the whole diagram, and one makes the point.
+      biasing <- which(!why$paths$causal)
+      named <- vapply(why$paths$path[biasing], grepl, NA, fault %||% "", fixed = TRUE)
+      marked <- c(which(why$paths$causal), biasing[which.max(named)])
+      steps <- located_steps(dag, why)
+      states <- edge_states(dag, rows_of(steps, steps$path %in% marked), why$paths)
+    }
+    list(
+      title = if (length(shown) > 1L) adjusted_words(dag$nodes[set]), states = states,
+      nodes = with_style(nodes, set, explanation_node_styles()$given),
+      edges = styled_edges(dag, states), fault = fault
+    )
+  })
+  faults <- unlist(lapply(panels, `[[`, "fault"))
+  list(
+    panels = panels,
+    title = c(
+      if (is_judged) {
+        paste("The", effect, "effect of", list_nodes(dag$exposure, dag), "on",
+              list_nodes(dag$outcome, dag))
+      },
+      if (length(shown) == 1L) adjusted_words(dag$nodes[shown[[1L]]])
+    )[1L],
+    legend = c(
+      if (any(lengths(shown) > 0L)) {
+        style_legend(legend_node, list(adjusted = explanation_node_styles()$given))
+      },
+      state_legend(panels)
+    ),
+    note = c(
+      if (length(faults) > 0L) paste("Not a valid set.", faults[1L]),
+      shortfall(length(shown), length(sets), "sets")
+    )
+  )
+}
+
+adjusted_words <- function(names) {
+  if (length(names) == 0L) "No adjustment" else paste("Given", list_names(names))
+}
+
+max_panels <- 16L
+
+# A full grid of panels, in which each node has half a square inch.
+room_for_panels <- function(nodes) {
+  count <- prod(graphics::par("fin")) / (0.5 * max(nodes, 7L))
+  grids <- c(1L, 2L, 4L, 6L, 9L, 12L, max_panels)
+  max(grids[grids <= count], 1L)
 }
 
 #' @rdname plot.condep_dag
 #' @export
 plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels = NULL,
-                                    main = NULL) {
+                                    main = NULL, panels = NULL) {
   check_dots_empty(...)
   dag <- dag_fields(x$dag)
   rows <- check_path_rows(paths, nrow(x$paths))
-  steps <- rows_of(x$steps, x$steps$path %in% rows)
-  steps$at <- match_nodes(dag, steps$node)
-  marked <- list(
-    latent = dag$latent, "asked about" = match_nodes(dag, c(x$x, x$y)),
-    given = match_nodes(dag, x$given), "blocks a path" = unique(steps$at[steps$blocks])
-  )
-  node_styles <- explanation_node_styles()
-  nodes <- drawn_nodes(dag, layout, labels)
-  for (mark in names(marked)) nodes <- with_style(nodes, marked[[mark]], node_styles[[mark]])
-  nodes$note <- replace(character(length(dag$nodes)), marked[["blocks a path"]], "blocks")
-  nodes$priority <- tabulate(unlist(marked[c("asked about", "given")]), length(dag$nodes))
-
-  edge_styles <- explanation_edge_styles()
-  states <- edge_states(dag, steps, x$paths, names(edge_styles))
-  edges <- list(from = dag$from, to = dag$to, type = dag$type)
-  for (part in names(edge_styles[[1L]])) {
-    edges[[part]] <- unlist(lapply(edge_styles, `[[`, part), use.names = FALSE)[states]
+  steps <- located_steps(dag, x)
+  steps <- rows_of(steps, steps$path %in% rows)
+  paths_meet <- anyDuplicated(steps$at[steps$junction != "end"]) > 0L
+  by_path <- (if (is.null(panels)) paths_meet else check_flag(panels)) && length(rows) > 0L
+  if (by_path) {
+    size <- length(involved_nodes(dag, steps, NULL))
+    rows <- utils::head(rows, if (is.null(paths)) room_for_panels(size) else max_panels)
+    steps <- rows_of(steps, steps$path %in% rows)
   }
 
-  shown <- involved_nodes(dag, steps, unlist(marked[c("asked about", "given")]))
-  kept <- edges$from %in% shown & edges$to %in% shown
-  edges <- rows_of(edges, kept)
-  edges[c("from", "to")] <- lapply(edges[c("from", "to")], match, shown)
-  used <- vapply(marked, function(nodes) any(nodes %in% shown), NA)
-  draw_graph(
-    rows_of(nodes, shown), edges,
-    legend = c(
-      style_legend(legend_edge, edge_styles[setdiff(sort(unique(states[kept])), 1L)]),
-      style_legend(legend_node, node_styles[names(marked)[used]])
-    ),
+  marked <- list(
+    latent = dag$latent, "asked about" = match_nodes(dag, c(x$x, x$y)),
+    given = match_nodes(dag, x$given)
+  )
+  styles <- explanation_node_styles()
+  nodes <- drawn_nodes(dag, layout, labels)
+  for (mark in names(marked)) nodes <- with_style(nodes, marked[[mark]], styles[[mark]])
+  nodes$priority <- tabulate(unlist(marked[-1L]), length(dag$nodes))
+  shown <- involved_nodes(dag, steps, unlist(marked[-1L]))
+  panels <- lapply(if (by_path) rows else list(rows), function(own) {
+    path_panel(dag, nodes, rows_of(steps, steps$path %in% own), x$paths, shown, by_path)
+  })
+  used <- c(
+    vapply(marked, function(nodes) any(nodes %in% shown), NA),
+    any(unlist(lapply(panels, `[[`, "blocks")))
+  )
+  draw_panels(
+    rows_of(nodes, shown), panels,
+    legend = c(state_legend(panels), style_legend(legend_node, styles[used])),
     layout = layout %||% "layered",
     main = main %||% paste0(
       set_text(x$x), " and ", set_text(x$y), " are d-",
@@ -83,6 +187,49 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
     ),
     note = explanation_note(x, dag, length(rows), length(shown))
   )
+}
+
+located_steps <- function(dag, explanation) {
+  c(unclass(explanation$steps), list(at = match_nodes(dag, explanation$steps$node)))
+}
+
+# The nodes `shown`, with the paths of `steps` marked. A path that is `alone` is named in the title.
+path_panel <- function(dag, nodes, steps, paths, shown, alone) {
+  # A node that lets one of these paths through is not said to block.
+  blockers <- setdiff(steps$at[steps$blocks], steps$at[!steps$blocks])
+  nodes <- with_style(nodes, blockers, explanation_node_styles()[["blocks the path"]])
+  states <- edge_states(dag, steps, paths)
+  edges <- styled_edges(dag, states)
+  title <- NULL
+  if (alone) {
+    path <- steps$path[1L]
+    title <- paste0("Path ", path, ": ", if (paths$open[path]) {
+      if (paths$causal[path]) "open, causal" else "open, not causal"
+    } else {
+      paste("blocked by", list_names(nodes$label[blockers], 3L))
+    })
+    edges$colour[states == 1L] <- condep_colours[["light"]]
+    nodes$border[-steps$at] <- condep_colours[["light"]]
+  } else {
+    nodes$note[blockers] <- "blocks"
+  }
+  kept <- edges$from %in% shown & edges$to %in% shown
+  edges <- rows_of(edges, kept)
+  edges[c("from", "to")] <- lapply(edges[c("from", "to")], match, shown)
+  list(
+    title = title, nodes = rows_of(nodes, shown), edges = edges, states = states[kept],
+    blocks = length(blockers) > 0L
+  )
+}
+
+styled_edges <- function(dag, states) {
+  styles <- do.call(Map, c(list(c), unname(explanation_edge_styles())))
+  c(dag[c("from", "to", "type")], rows_of(styles, states))
+}
+
+state_legend <- function(panels) {
+  states <- sort(unique(unlist(lapply(panels, `[[`, "states"))))
+  style_legend(legend_edge, explanation_edge_styles()[setdiff(states, 1L)])
 }
 
 role_styles <- function() {
@@ -100,7 +247,7 @@ explanation_node_styles <- function() {
     latent = role_styles()$latent,
     "asked about" = role_styles()$outcome,
     given = list(shape = "box", fill = tint(condep_colours[["yellow"]], 0.6)),
-    "blocks a path" = list(border = condep_colours[["purple"]], lwd = 3.5)
+    "blocks the path" = list(border = condep_colours[["purple"]], lwd = 3.5)
   )
 }
 
@@ -140,8 +287,9 @@ check_path_rows <- function(paths, count, call = parent.frame()) {
   unique(paths) %||% seq_len(count)
 }
 
-# For each edge of the DAG, the position in `styles` of how to draw it.
-edge_states <- function(dag, steps, paths, styles) {
+# For each edge of the DAG, the position in explanation_edge_styles() of how to draw it.
+edge_states <- function(dag, steps, paths) {
+  styles <- names(explanation_edge_styles())
   size <- length(dag$nodes)
   leaving <- which(!is.na(steps$arrow))
   keys <- edge_keys(steps$at[leaving], steps$at[leaving + 1L], steps$arrow[leaving], size)
@@ -173,7 +321,10 @@ explanation_note <- function(x, dag, paths_marked, nodes_shown) {
   size <- length(dag$nodes)
   c(
     if (!x$complete || paths_marked < nrow(x$paths)) {
-      paste0("Not all paths are marked, only ", format_count(paths_marked), ".")
+      paste0(
+        "Marked are ", format_count(paths_marked), " of ", if (!x$complete) "over ",
+        count_of(nrow(x$paths), "path"), "; `paths` chooses others."
+      )
     },
     if (x$kind != "all") paste0("Only ", x$kind, " paths are marked."),
     if (!is.null(invalid_note(x, dag))) "The adjustment is not valid; printing says why.",

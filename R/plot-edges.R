@@ -1,4 +1,5 @@
-# Edges between placed nodes. Each is a quadratic Bezier curve, straight unless it has to bend.
+# Edges between placed nodes. Each is a quadratic Bezier curve, straight unless it has to bend, or
+# where no bend will do a line through the points `via`.
 
 # In a busier picture no bend finds a clear way, and straight lines are easier to follow.
 max_routed_nodes <- 80L
@@ -46,6 +47,14 @@ route_edges <- function(edges, boxes, region) {
     fewest[open[better]] <- hits[better]
     open <- open[hits > 0]
   }
+  curves$via <- vector("list", length(arc))
+  stuck <- if (can_untangle(boxes, edges)) open[fewest[open] >= 1]
+  for (i in stuck) {
+    # Ways round the same corner keep apart.
+    margin <- 0.05 + 0.02 * (edges$from[i] + edges$to[i] + arc[i]) %% 3L
+    way <- function(margin) detour(edges$from[i], edges$to[i], boxes, region, margin)
+    curves$via[i] <- list(way(margin) %||% way(0.015))
+  }
   curves
 }
 
@@ -54,7 +63,17 @@ curve_points <- function(curves, t) {
   bulge <- 2 * t * (1 - t) * curves$bend
   dx <- curves$x1 - curves$x0
   dy <- curves$y1 - curves$y0
-  list(x = curves$x0 + t * dx - bulge * dy, y = curves$y0 + t * dy + bulge * dx)
+  points <- list(x = curves$x0 + t * dx - bulge * dy, y = curves$y0 + t * dy + bulge * dx)
+  for (i in which(lengths(curves$via) > 0L)) {
+    via <- curves$via[[i]]
+    own <- seq(i, length(bulge), by = length(dx))
+    along <- cumsum(c(0, sqrt(diff(via$x)^2 + diff(via$y)^2)))
+    at <- rep_len(t, length(bulge))[own] * max(along)
+    for (axis in c("x", "y")) {
+      points[[axis]][own] <- stats::approx(along, via[[axis]], at, rule = 2L, ties = "ordered")$y
+    }
+  }
+  points
 }
 
 sample_curves <- function(curves, start = 0, end = 1, points = 40L) {
@@ -77,11 +96,14 @@ count_hits <- function(curves, from, to, boxes, obstacles, region) {
     outer(from, obstacles, `!=`) & outer(to, obstacles, `!=`)
   curve <- row(pairs)[pairs]
   node <- obstacles[col(pairs)[pairs]]
-  dx <- abs(path$x[curve, , drop = FALSE] - boxes$x[node]) - boxes$half_width[node]
-  dy <- abs(path$y[curve, , drop = FALSE] - boxes$y[node]) - boxes$half_height[node]
-  within <- function(gap) tabulate(curve[rowSums(dx < gap & dy < gap) > 0], length(from))
+  steps <- list(
+    x0 = path$x[curve, -1L, drop = FALSE], y0 = path$y[curve, -1L, drop = FALSE],
+    x1 = path$x[curve, -ncol(path$x), drop = FALSE], y1 = path$y[curve, -ncol(path$x), drop = FALSE]
+  )
+  passed <- rows_of(boxes[c("x", "y", "half_width", "half_height")], node)
+  within <- function(gap) tabulate(curve[rowSums(meets_box(steps, passed, gap)) > 0], length(from))
   # Leaving the figure is worst, and grazing a node is less bad than passing behind it.
-  100 * (rowSums(outside) > 0) + within(0) + 0.25 * within(edge_clearance)
+  100 * (rowSums(outside) > 0) + within(0.005) + 0.25 * within(edge_clearance)
 }
 
 # Where each curve, followed from its end `end` (0 or 1), is first `distance` clear of `node`.
@@ -109,11 +131,12 @@ draw_edges <- function(edges, curves, boxes, scale) {
   first <- curve_points(curves, start)
   last <- curve_points(curves, end)
   # Runs of straight edges go in one call; the order, thin to wide, is kept.
-  bent <- curves$bend != 0
+  bent <- curves$bend != 0 | lengths(curves$via) > 0L
   for (run in split(seq_along(bent), cumsum(bent | c(FALSE, bent[-length(bent)])))) {
     style <- list(col = edges$colour[run], lwd = edges$width[run], lty = edges$lty[run])
     if (bent[run[1L]]) {
-      path <- sample_curves(rows_of(curves, run), start[run], end[run])
+      points <- if (is.null(curves$via[[run]])) 40L else 400L
+      path <- sample_curves(rows_of(curves, run), start[run], end[run], points)
       do.call(graphics::lines, c(lapply(path, as.vector), style))
     } else {
       ends <- list(first$x[run], first$y[run], last$x[run], last$y[run])

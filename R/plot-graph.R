@@ -131,7 +131,7 @@ paint_panels <- function(nodes, edges, panels, xy, arrangement, region) {
     boxes$y <- boxes$y + cell$top - cells[[1L]]$top
     paint_graph(panel$nodes, panel$edges, boxes, cell)
   }, panels, cells)
-  remark <- c(boxes$remark, utils::head(unlist(remarks), 1L))
+  remark <- c(boxes$remark, unlist(utils::head(remarks[lengths(remarks) > 0L], 1L)))
   if (length(remark) > 0L) {
     draw_remark(paste(remark, collapse = " "), region)
   }
@@ -149,7 +149,7 @@ panel_cells <- function(titles, region) {
   across <- seq_len(count)
   across <- which.max(pmin(room[1L] / across / 1.1, room[2L] / ceiling(count / across)))
   step <- room / c(across, ceiling(count / across))
-  cex <- furniture_cex(if (count > 4L) 0.7 else 0.9)
+  cex <- furniture_cex(if (count > 3L) 0.7 else 0.9)
   titles <- fit_labels(vapply(titles, paste, "", collapse = " "), step[1L] - 0.2, cex, font = 2L)
   height <- max(label_size(titles, cex)$height) + canvas_margin
   left <- region$left + (seq_len(count) - 1L) %% across * step[1L]
@@ -170,7 +170,7 @@ place_nodes <- function(nodes, edges, xy, region, arrangement) {
   boxes <- NULL
   if (nrow(xy) <= max_named_nodes) {
     boxes <- place_named_nodes(nodes, edges, xy, region, arrangement)
-    if (is.null(boxes)) {
+    if (is.null(boxes) && nrow(xy) <= max_crowded_nodes) {
       boxes <- place_named_nodes(number_nodes(nodes), edges, xy, region, arrangement)
       if (!is.null(boxes)) boxes$remark <- "Nodes are numbered in order; enlarge for names."
     }
@@ -181,9 +181,10 @@ place_nodes <- function(nodes, edges, xy, region, arrangement) {
 # Returns a remark on what there was no room for.
 paint_graph <- function(nodes, edges, boxes, region) {
   dotted <- is.null(boxes$label)
+  if (dotted) edges <- fade_long_edges(edges, boxes, region)
   curves <- route_edges(edges, boxes, region)
   outlines <- c(boxes, list(radius = corner_radius(boxes, nodes$shape)))
-  draw_edges(edges, curves, outlines, scale = if (dotted) 0.3 else max(boxes$scale, 0.5))
+  draw_edges(edges, curves, outlines, scale = if (dotted) 0.3 else max(boxes$scale, 0.6))
   if (dotted) {
     return(draw_dots(nodes, edges, boxes, region))
   }

@@ -70,12 +70,16 @@ label_words <- function(text) {
   strsplit(gsub(ends, "\\1\n", as_utf8(visible_text(text)), perl = TRUE), "\n", fixed = TRUE)[[1L]]
 }
 
-# Lines of whole words, or NULL if a word is too wide.
+# Lines of whole words, or NULL if a word is too wide. A name in a sentence stays whole if it can.
 flow_words <- function(text, inches, cex, font) {
   words <- label_words(text)
-  rows <- flow_rows(label_size(plot_text(words), cex, font)$width, inches)
-  lines <- plot_text(trimws(vapply(split(words, rows), paste, "", collapse = ""), "right"))
-  if (all(label_size(lines, cex, font)$width <= inches)) lines
+  phrase <- cumsum(c(TRUE, endsWith(words, " ")))[seq_along(words)]
+  joined <- function(words, by) vapply(split(words, by), paste, "", collapse = "")
+  width <- function(words) label_size(plot_text(words), cex, font)$width
+  is_whole <- (width(joined(words, phrase)) <= inches)[phrase]
+  words <- joined(words, cumsum(!is_whole | !duplicated(phrase)))
+  lines <- trimws(joined(words, flow_rows(width(words), inches)), "right")
+  if (all(width(lines) <= inches)) plot_text(lines)
 }
 
 label_lines <- function(label, columns, max_lines) {

@@ -1,7 +1,7 @@
 # Where the nodes of a graph go, in units of about one edge, whatever the device.
 
 # Beyond this, only nearby nodes repel each other, since all pairs take too long.
-max_exact_nodes <- 400L
+max_exact_nodes <- 1000L
 
 # Sugiyama's layout adds a point wherever an edge crosses a layer, and is slow with more than this.
 max_layer_crossings <- 5000L
@@ -62,6 +62,7 @@ component_layout <- function(size, from, to, width) {
   # lengths leave more room for labels.
   busy <- length(from) > max(1.5 * size, 25)
   pull <- if (busy) (width / mean(width))^2 else rep(1, length(from))
+  if (busy && size > max_routed_nodes) pull <- pull * community_pull(graph, from, to, width)
   pull <- pmax(pull / mean(pull), 0.02)
   xy <- pivot_layout(graph, 1 / sqrt(pull))
   # Nodes with the same neighbours would start, and stay, on one spot.
@@ -80,6 +81,17 @@ component_layout <- function(size, from, to, width) {
   xy <- coil(xy / stats::median(edge_lengths(xy, from, to)))
   # A tangle is only a few edges across, but its nodes need as much room as those of other parts.
   xy * max(1, sqrt(size / 20 / prod(apply(xy, 2L, stats::sd) + 0.2)))
+}
+
+# In a large graph the many stray edges draw its communities into one ball, so they pull less. Any
+# graph can be cut into communities; those count that are clearly tighter than in a shuffled graph.
+# The constants are checked by bench/studies/pictures.R.
+community_pull <- function(graph, from, to, width) {
+  found <- igraph::cluster_louvain(graph, weights = width)
+  shuffled <- igraph::rewire(graph, igraph::keeping_degseq(niter = 5L * length(from)))
+  by_chance <- igraph::cluster_louvain(shuffled, weights = sample(width))
+  is_real <- max(found$modularity) > max(by_chance$modularity) + 0.1
+  ifelse(is_real & found$membership[from] != found$membership[to], 0.1, 1)
 }
 
 # Classical scaling on the distances to a few nodes (Brandes and Pich, 2007): an untangled start.

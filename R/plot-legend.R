@@ -33,7 +33,7 @@ draw_legend <- function(keys, region) {
   if (length(keys) == 0L) {
     return(region)
   }
-  cex <- furniture_cex(if (length(keys) > 15L) 0.6 else 0.8)
+  cex <- furniture_cex(if (length(keys) > 12L) 0.6 else 0.8)
   unit <- line_height(cex)
   room <- region_size(region)[1L]
   symbol <- 2 * unit

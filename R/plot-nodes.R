@@ -6,6 +6,9 @@ easy_cover <- 0.16
 tight_cover <- 0.3
 max_cover <- 0.45
 
+# With more nodes than this, a page full of names hides the structure, and dots show it.
+max_crowded_nodes <- 200L
+
 # No page has room for more names than this, and none is measured for them.
 max_named_nodes <- 1500L
 
@@ -26,12 +29,16 @@ place_named_nodes <- function(nodes, edges, xy, region, arrangement) {
   boxes_at <- function(cex) node_boxes(label, nodes, pmax(cex * nodes$size, smallest_cex()))
   full <- boxes_at(1)
   cover <- 4 * sum(full$half_width * full$half_height) / prod(room)
-  if (cover * (smallest_cex() / max(min(nodes$size), 1))^2 > max_cover) {
+  most <- if (nrow(xy) > max_crowded_nodes) easy_cover / 2 else max_cover
+  if (cover * (smallest_cex() / max(min(nodes$size), 1))^2 > most) {
     return(NULL)
   }
   # Nodes that the user made larger are not simply shrunk again.
   usual <- cover / max(mean(nodes$size^2), smallest_cex()^2)
   cex <- max(sqrt(easy_cover / usual), min(sqrt(tight_cover / usual), 0.7))
+  # Many arrows need room between the nodes.
+  arrows <- sum(edges$type != "--")
+  cex <- min(cex, max(sqrt(2 * nrow(xy) / arrows), 0.7))
   cex <- min(cex, 1, sqrt(max_cover / cover), room / (2.2 * largest_half(full)))
   roomy <- function(xy) clear_scale(fit_to_region(xy, largest_half(full) * cex, region), full)
   if (arrangement == "layered") {
@@ -45,10 +52,16 @@ place_named_nodes <- function(nodes, edges, xy, region, arrangement) {
   boxes <- boxes_at(cex)
   boxes <- c(fit_to_region(xy, largest_half(boxes), region, arrangement == "layered"), boxes)
   spare <- sqrt(prod(room) / nrow(xy)) * max(0.4 - sqrt(cover) * cex / 2, 0.05)
-  gap <- min(spare, if (arrangement == "force") 0.3 else 0.08)
+  gap <- min(spare, if (arrangement == "force") 0.3 else if (arrows > 0L) 0.2 * cex else 0.08)
   placed <- separate_boxes(boxes, region, gap, layer_leeway(xy, boxes, arrangement)) %||%
     separate_boxes(boxes, region, gap / 3, c(Inf, Inf))
-  if (!is.null(placed)) c(placed, list(label = label, cex = boxes$cex, scale = cex))
+  if (is.null(placed)) {
+    return(NULL)
+  }
+  if (arrangement == "layered" && can_untangle(placed, edges)) {
+    placed <- untangle(placed, edges, region, attr(xy, "layer_axis"))
+  }
+  c(placed, list(label = label, cex = boxes$cex, scale = cex))
 }
 
 largest_half <- function(boxes) {
@@ -129,7 +142,7 @@ layer_leeway <- function(xy, boxes, arrangement) {
 
 # Force layouts crowd the middle. The more nodes there are, the further each moves toward a cell
 # of its own, found by halving the nodes and the room again and again.
-spread_crowds <- function(xy, room) {
+spread_crowds <- function(xy, room, most = 0.5) {
   size <- nrow(xy)
   if (size <= 12L) {
     return(xy)
@@ -146,7 +159,7 @@ spread_crowds <- function(xy, room) {
       cells(nodes[-first], replace(low, axis, cut), high))
   }
   even <- matrix(cells(seq_len(size), c(0, 0), c(1, 1)), ncol = 3L, byrow = TRUE)
-  share <- min(0.2 + size / 600, 0.5)
+  share <- min(0.2 + size / 600, most)
   (1 - share) * apply(xy, 2L, unit_range) + share * even[order(even[, 1L]), -1L]
 }
 
