@@ -4,7 +4,7 @@
 #' @param ... Must be empty.
 #' @param what What to draw:
 #' * `"edges"`, the default: the interval of each partial correlation, the strongest first, and how
-#'   often its edge was chosen.
+#'   often its edge was chosen. If not all fit in the figure, the surest are left out.
 #' * `"inclusion"`: the graph, with edges the wider the more often they were chosen.
 #' * `"strength"`, `"expected_influence"` or `"degree"`: the interval of each variable.
 #' * `"stability"`, the default after `type = "case_drop"` and only for it: how the correlation with
@@ -25,7 +25,8 @@
 #' plot(ggm_bootstrap(fit, times = 200, type = "case_drop", threads = 2))
 #' @export
 plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_inclusion = 0.25,
-                                  layout = "force", main = NULL) {
+                                  layout = "force", main = NULL, labels = NULL, groups = NULL,
+                                  colours = NULL, sizes = NULL) {
   check_dots_empty(...)
   what <- check_choice(
     what %||% if (x$type == "case_drop") "stability" else "edges",
@@ -37,7 +38,14 @@ plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_in
   if (is.character(layout)) check_choice(layout, c("force", "circle"))
   check_title(main, environment())
   if (what == "inclusion") {
-    return(invisible(draw_inclusion(x, min_inclusion, layout, main)))
+    look <- node_look(x$fit$moments$variables, labels, groups, colours, sizes, environment())
+    return(invisible(draw_inclusion(x, min_inclusion, look, layout, main)))
+  }
+  if (length(c(labels, groups, colours, sizes)) > 0L) {
+    abort_input(
+      "{.arg {c('labels', 'groups', 'colours', 'sizes')}} need {.code what = \"inclusion\"}.",
+      class = "argument"
+    )
   }
   switch(what,
     edges = draw_edge_intervals(notable_pairs(x, conf_level, min_inclusion), conf_level, main),
@@ -64,6 +72,9 @@ draw_edge_intervals <- function(edges, conf_level, main) {
     edges$pcor, edges$conf_low, edges$conf_high,
     colour = ifelse(in_fit, sign_colour(edges$pcor), grey), filled = in_fit,
     xlab = "Partial correlation", main = main,
+    # The share of resamples that disagree with the fit; among equals, the weaker edge.
+    priority = abs(in_fit - edges$inclusion) - 1e-9 * abs(edges$pcor),
+    kept = "pairs, the most doubtful",
     legend = list(legend_point(
       pair_kinds[kinds], c(sign_colour(c(1, -1)), grey)[kinds],
       c(TRUE, TRUE, FALSE)[kinds]
@@ -94,8 +105,8 @@ statistic_titles <- c(
   degree = "Degree"
 )
 
-draw_inclusion <- function(boot, min_inclusion, layout, main, call = parent.frame()) {
-  variables <- boot$fit$moments$variables
+draw_inclusion <- function(boot, min_inclusion, look, layout, main, call = parent.frame()) {
+  variables <- look$nodes$name
   edges <- notable_pairs(boot, 0.95, min_inclusion)
   style <- match(sign(edges$pcor), c(1, -1, 0))
   colours <- c(sign_colour(c(1, -1)), condep_colours[["grey"]])
@@ -104,18 +115,18 @@ draw_inclusion <- function(boot, min_inclusion, layout, main, call = parent.fram
   shares <- c(0.25, 0.5, 1)
   width <- function(share) 1 + 3.5 * share^2
   draw_graph(
-    nodes = list(name = variables),
+    nodes = look$nodes,
     edges = list(
       from = match(edges$from, variables), to = match(edges$to, variables),
       colour = colours[style], lty = dashes[style], width = width(edges$inclusion),
       label = if (length(style) <= max_labelled_edges) sprintf("%.0f%%", 100 * edges$inclusion)
     ),
-    legend = if (length(style) > 0L) {
+    legend = c(if (length(style) > 0L) {
       list(
         legend_edge(pair_kinds[used], colours[used], 3, dashes[used]),
         legend_edge(sprintf("%.0f%%", 100 * shares), condep_colours[["ink"]], width(shares))
       )
-    },
+    }, look$legend),
     layout = layout, main = main, note = "Width shows how often an edge was chosen.", call = call
   )
 }

@@ -104,6 +104,9 @@ draw_remark <- function(remark, region) {
 
 shortfall <- function(shown, total, things) {
   if (shown < total) {
-    sprintf("%s of %s %s fit; enlarge for more.", format_count(shown), format_count(total), things)
+    sprintf(
+      "Showing %s of %s %s. A larger figure shows more.", format_count(shown), format_count(total),
+      things
+    )
   }
 }

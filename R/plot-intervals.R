@@ -1,19 +1,20 @@
 # A forest plot: a labelled row for each estimate and its interval, from the top down. If not all
-# rows fit, the first ones are drawn and the figure says so. `reference` is where a dashed line
-# goes, or NULL; `legend` is a list of legend_point().
+# rows fit, those of the highest `priority` are drawn, and the figure says so in the words `kept`.
+# `reference` is where a dashed line goes, or NULL; `legend` is a list of legend_point().
 draw_intervals <- function(labels, estimate, low = NULL, high = NULL,
                            colour = condep_colours[["blue"]], filled = TRUE, reference = 0,
                            xlab = NULL, main = NULL, legend = NULL, note = NULL,
-                           call = parent.frame()) {
+                           priority = 0, kept = "rows", call = parent.frame()) {
   check_title(main, call)
   rows <- with_defaults(
     list(label = labels, estimate = estimate, low = low, high = high, colour = colour,
-         filled = filled),
+         filled = filled, place = seq_along(labels), priority = priority),
     list(low = NA_real_, high = NA_real_), length(labels)
   )
+  rows <- rows_of(rows, order(-rows$priority))
   draw_canvas(
-    function(region) paint_intervals(rows, reference, xlab, region),
-    c(utils::head(labels, max_interval_rows), xlab), main, legend, note
+    function(region) paint_intervals(rows, reference, xlab, kept, region),
+    c(utils::head(rows$label, max_interval_rows), xlab), main, legend, note
   )
   invisible()
 }
@@ -21,7 +22,7 @@ draw_intervals <- function(labels, estimate, low = NULL, high = NULL,
 # No page has room for more.
 max_interval_rows <- 1000L
 
-paint_intervals <- function(rows, reference, xlab, region) {
+paint_intervals <- function(rows, reference, xlab, kept, region) {
   total <- length(rows$label)
   if (total == 0L) {
     draw_text((region$left + region$right) / 2, (region$bottom + region$top) / 2,
@@ -33,7 +34,9 @@ paint_intervals <- function(rows, reference, xlab, region) {
   panel$bottom <- panel$bottom + (if (is.null(xlab)) 1.6 else 2.8) * line_height(axis_cex)
   fitted <- fit_row_labels(rows$label, region_size(panel) * c(0.5, 1), axis_cex)
   shown <- length(fitted$label)
-  rows <- rows_of(rows, seq_len(shown))
+  top_down <- order(rows$place[seq_len(shown)])
+  rows <- rows_of(rows, top_down)
+  fitted$label <- fitted$label[top_down]
 
   # A few rows keep together in the middle of the figure.
   pitch <- min(region_size(panel)[2L] / shown, fitted$pitch + 2 * line_height())
@@ -55,7 +58,7 @@ paint_intervals <- function(rows, reference, xlab, region) {
                      lwd = 2.2 * fitted$cex)
   draw_estimates(to_inches(rows$estimate), y, rows$colour, rows$filled, 1.2 * fitted$cex)
   if (shown < total) {
-    draw_remark(shortfall(shown, total, "rows"), region)
+    draw_remark(shortfall(shown, total, kept), region)
   }
 }
 

@@ -61,6 +61,23 @@ fit_labels <- function(text, inches, cex = 1, max_lines = 3L, font = 1L) {
   labels
 }
 
+# The `label` of each level on one line of `inches`, and their `cex`. Text shrinks before it is
+# shortened, and shortened names stay different.
+fit_levels <- function(levels, inches, largest = 1) {
+  widest <- max(label_size(plot_text(levels))$width)
+  cex <- max(min(0.95 * inches / widest, largest), min(1.2 * smallest_cex(), 1))
+  label <- fit_labels(levels, inches, cex, max_lines = 1L)
+  same <- label %in% label[duplicated(label)]
+  if (any(same)) {
+    short <- suppressWarnings(abbreviate(visible_text(levels[same]), min(nchar(label[same]))))
+    label[same] <- fit_labels(short, inches, cex, max_lines = 1L)
+  }
+  if (anyDuplicated(label)) {
+    label <- fit_labels(paste(seq_along(levels), levels), inches, cex, max_lines = 1L)
+  }
+  list(label = label, cex = cex)
+}
+
 # A word ends at a space or a mark, before a capital, and after a Japanese or Chinese character.
 label_words <- function(text) {
   ends <- paste0(

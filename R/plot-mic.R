@@ -105,8 +105,8 @@ draw_mic_points <- function(points, ...) {
 draw_scale_axis <- function(side, scale) {
   if (!is.null(scale$levels)) {
     count <- length(scale$levels)
-    labels <- fit_labels(scale$levels, graphics::par("pin")[side] / min(count, 5), max_lines = 1L)
-    graphics::axis(side, at = scale$first_code + seq_len(count) - 1, labels = labels)
+    room <- graphics::par("pin")[side] / min(count, 5)
+    draw_level_axis(side, scale, fit_levels(scale$levels, room))
   } else if (!is.null(scale$time)) {
     ends <- graphics::par("usr")[2L * side - 1:0]
     attributes(ends) <- scale$time
@@ -115,6 +115,12 @@ draw_scale_axis <- function(side, scale) {
   } else {
     graphics::axis(side)
   }
+}
+
+# `fitted` comes from fit_levels().
+draw_level_axis <- function(side, scale, fitted, las = 0L) {
+  graphics::axis(side, scale$first_code + seq_along(fitted$label) - 1, fitted$label, las = las,
+                 cex.axis = fitted$cex, gap.axis = 0.1)
 }
 
 draw_mic_matrix <- function(fit) {

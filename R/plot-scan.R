@@ -106,11 +106,17 @@ draw_pair <- function(pair, caption, colour) {
   cell <- graphics::par("din") / graphics::par("mfrow")[2:1]
   titles <- Map(fit_labels, pair$names, 0.68 * cell, max_lines = 2L)
   title_lines <- 1L + grepl("\n", titles, fixed = TRUE)
-  levels <- column_scale(pair, 2L)$levels
-  if (!is.null(levels)) {
-    levels <- fit_labels(levels, 0.3 * cell[1L], max_lines = 1L)
-  }
-  tick_lines <- 0.9 + c(1, max(label_size(c(levels, ""))$width / line_height(), 1))
+  # Levels stand at right angles to their axis, unless they fit side by side below it.
+  levels <- lapply(1:2, function(side) {
+    names <- column_scale(pair, side)$levels
+    room <- 0.5 * cell[side] / length(names)
+    if (!is.null(names) && (side == 2L || max(label_size(plot_text(names), 0.8)$width) > room)) {
+      fit_levels(names, 0.3 * cell[3L - side], min(room / line_height(), 1))
+    }
+  })
+  tick_lines <- 0.9 + vapply(levels, function(fitted) {
+    max(label_size(c(fitted$label, ""), fitted$cex %||% 1)$width / line_height(), 1)
+  }, 1)
   graphics::par(mar = c(tick_lines + title_lines + 0.3, 2, 0.8))
 
   # Two irrational steps fill a square evenly without random numbers.
@@ -118,11 +124,12 @@ draw_pair <- function(pair, caption, colour) {
   graphics::plot.new()
   graphics::plot.window(range(points$x), range(points$y))
   draw_mic_points(points, col = condep_colours[[colour]])
-  draw_pair_axis(pair, 1L)
-  if (is.null(levels)) {
-    draw_pair_axis(pair, 2L)
-  } else {
-    graphics::axis(2L, column_scale(pair, 2L)$first_code + seq_along(levels) - 1, levels, las = 1L)
+  for (side in 1:2) {
+    if (is.null(levels[[side]])) {
+      draw_pair_axis(pair, side)
+    } else {
+      draw_level_axis(side, column_scale(pair, side), levels[[side]], las = 2L)
+    }
   }
   graphics::box()
   caption <- fit_labels(caption, 0.68 * cell[1L], max_lines = 1L)

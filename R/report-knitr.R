@@ -57,7 +57,7 @@ markdown_table <- function(table, paged) {
     return(note)
   }
   panel <- new_panel(Map(c, table$header, table$cells, USE.NAMES = FALSE), table$right)
-  panels <- if (paged) fit_panels(panel, page_width) else list(panel)
+  panels <- if (paged) fit_panels(panel, page_width, paper = TRUE) else list(panel)
   c(vapply(panels, markdown_panel, "", paged), note)
 }
 

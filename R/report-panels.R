@@ -16,19 +16,22 @@ line_width <- function(widths, gap = column_gap) {
   sum(widths) + gap * (length(widths) - 1L)
 }
 
-# A list of panels, none wider than `width`, that together hold the columns of `panel`.
-fit_panels <- function(panel, width) {
+# A list of panels, none wider than `width`, that together hold the columns of `panel`. On `paper`,
+# where they may land on different pages, each repeats the names that the rows start with.
+fit_panels <- function(panel, width, paper = FALSE) {
   squeezed <- squeeze_columns(panel$widths, panel$right, width)
   if (line_width(squeezed) <= width) {
     panel$widths <- squeezed
     return(list(panel))
   }
-  if (!starts_with_key(panel, width)) {
+  leading <- if (paper) min(sum(cumsum(panel$right) == 0L), 2L, length(panel$right) - 1L) else 0L
+  if (leading == 0L && !starts_with_key(panel, width)) {
     numbers <- c("", seq_len(length(panel$columns[[1L]]) - 1L))
     panel <- new_panel(c(list(numbers), panel$columns), c(TRUE, panel$right))
   }
-  panel$widths <- pmin(panel$widths, (width - column_gap) %/% 2L)
-  lapply(split_columns(panel$widths, width), function(own) lapply(panel, `[`, own))
+  keys <- max(leading, 1L)
+  panel$widths <- pmin(panel$widths, (width - keys * column_gap) %/% (keys + 1L))
+  lapply(split_columns(panel$widths, width, seq_len(keys)), function(own) lapply(panel, `[`, own))
 }
 
 # Narrows the widest text columns, as little as will make the table fit.
@@ -50,14 +53,14 @@ starts_with_key <- function(panel, width) {
   !is_measure && !anyDuplicated(key) && panel$widths[1L] <= width / 4
 }
 
-# As few groups of columns as fit the width, each led by the first column. They are made about
+# As few groups of columns as fit the width, each led by the columns `keys`. They are made about
 # equally wide, so that no column is left on its own.
-split_columns <- function(widths, width) {
-  rest <- widths[-1L] + column_gap
-  room <- width - widths[1L]
+split_columns <- function(widths, width, keys) {
+  rest <- widths[-keys] + column_gap
+  room <- width - line_width(widths[keys])
   count <- max(flow_rows(rest, room))
   while (room > max(rest) && max(flow_rows(rest, room - 1L)) == count) {
     room <- room - 1L
   }
-  lapply(unname(split(seq_along(rest) + 1L, flow_rows(rest, room))), function(own) c(1L, own))
+  lapply(unname(split(seq_along(widths)[-keys], flow_rows(rest, room))), function(own) c(keys, own))
 }

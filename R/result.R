@@ -118,7 +118,12 @@ print.condep_table <- function(x, ..., max_rows = NULL, digits = 3) {
 
 #' @export
 plot.condep_result <- function(x, ...) {
-  abort_input("A result of class {.cls {class(x)[1L]}} has no plot. Print it.", class = "no_plot")
+  abort_input(
+    c("A result of class {.cls {class(x)[1L]}} has no plot. Print it.",
+      i = if (inherits(x, "condep_sets")) "Or draw it on its DAG: {.code plot(dag, adjust = sets)}."
+    ),
+    class = "no_plot"
+  )
 }
 
 #' @export

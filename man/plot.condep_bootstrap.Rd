@@ -11,7 +11,11 @@
   conf_level = 0.95,
   min_inclusion = 0.25,
   layout = "force",
-  main = NULL
+  main = NULL,
+  labels = NULL,
+  groups = NULL,
+  colours = NULL,
+  sizes = NULL
 )
 }
 \arguments{
@@ -20,7 +24,7 @@
 \item{what}{What to draw:
 \itemize{
 \item \code{"edges"}, the default: the interval of each partial correlation, the strongest first, and how
-often its edge was chosen.
+often its edge was chosen. If not all fit in the figure, the surest are left out.
 \item \code{"inclusion"}: the graph, with edges the wider the more often they were chosen.
 \item \code{"strength"}, \code{"expected_influence"} or \code{"degree"}: the interval of each variable.
 \item \code{"stability"}, the default after \code{type = "case_drop"} and only for it: how the correlation with
@@ -39,6 +43,20 @@ order of the columns. Or a matrix of x and y with a row for each variable, such 
 an earlier \code{plot()}, to compare two fits. Nodes that would overlap are moved apart.}
 
 \item{main}{A title.}
+
+\item{labels}{Text to show in place of the names: one string for each variable, or a named vector
+for some of them.}
+
+\item{groups}{A group for each variable, in order or by name; a named list with the variables of
+each group; or a data frame of \code{node} and its group. Nodes are coloured by group. With more
+than seven groups, each node also bears the number that its group has in the legend.}
+
+\item{colours}{The nodes' colours: one for all, or one for each variable, in order or by name.
+With \code{groups}, one for each group.}
+
+\item{sizes}{The nodes' sizes, as multiples of the usual size: one for all, or one for each
+variable, in order or by name. If any is over 3, all are scaled down to make that 3. No name
+gets too small to read.}
 }
 \value{
 For \code{"inclusion"} a matrix of the nodes' positions, and otherwise \code{x}; both invisibly.

@@ -3,11 +3,29 @@
 \name{plot.condep_dag}
 \alias{plot.condep_dag}
 \alias{plot.condep_explanation}
-\title{Draw a DAG or an explanation}
+\title{Draw a DAG, an adjustment set or an explanation}
 \usage{
-\method{plot}{condep_dag}(x, ..., layout = NULL, labels = NULL, main = NULL)
+\method{plot}{condep_dag}(
+  x,
+  ...,
+  layout = NULL,
+  labels = NULL,
+  main = NULL,
+  adjust = NULL,
+  groups = NULL,
+  colours = NULL,
+  sizes = NULL
+)
 
-\method{plot}{condep_explanation}(x, ..., paths = NULL, layout = NULL, labels = NULL, main = NULL)
+\method{plot}{condep_explanation}(
+  x,
+  ...,
+  paths = NULL,
+  layout = NULL,
+  labels = NULL,
+  main = NULL,
+  panels = NULL
+)
 }
 \arguments{
 \item{x}{A DAG from \code{\link[=as_dag]{as_dag()}}, or the result of \code{\link[=dag_explain]{dag_explain()}}.}
@@ -15,27 +33,54 @@
 \item{...}{Not used.}
 
 \item{layout}{\code{NULL} for the stored positions if there are any, and otherwise layers. Or
-\code{"layered"}, \code{"force"}, \code{"circle"}, or a matrix of x and y with a row for each node.}
+\code{"layered"}, \code{"force"}, \code{"circle"}, or a matrix of x and y with a row for each node, such as
+the value of an earlier \code{plot()}.}
 
 \item{labels}{Text to show in place of the names: one string for each node, or a named vector for
 some of them. By default the labels that the DAG stores.}
 
 \item{main}{A title.}
 
-\item{paths}{The rows of \code{x$paths} to mark; by default all.}
+\item{adjust}{Nodes to draw as adjusted for: their names, or the result of \code{\link[=dag_adjust]{dag_adjust()}}, whose
+sets get a panel each. If the exposure and the outcome are known, the open causal paths are
+marked. A set that is not valid is called so, and a path that it leaves open is marked too.}
+
+\item{groups}{A group for each variable, in order or by name; a named list with the variables of
+each group; or a data frame of \code{node} and its group. Nodes are coloured by group. With more
+than seven groups, each node also bears the number that its group has in the legend.}
+
+\item{colours}{The nodes' colours: one for all, or one for each variable, in order or by name.
+With \code{groups}, one for each group.}
+
+\item{sizes}{The nodes' sizes, as multiples of the usual size: one for all, or one for each
+variable, in order or by name. If any is over 3, all are scaled down to make that 3. No name
+gets too small to read.}
+
+\item{paths}{The rows of \code{x$paths} to mark. By default all, or as many as there is room for in
+panels. At most 16 panels are drawn.}
+
+\item{panels}{Whether each path gets a panel of its own. By default it does if paths meet, since
+a node can block one path and let another through.}
 }
 \value{
 Invisibly, a matrix of the nodes' positions.
 }
 \description{
-A DAG is drawn in layers, causes before effects, unless it stores a position for every node. The
-picture of a \code{\link[=dag_explain]{dag_explain()}} marks the given nodes, the open paths, and the nodes that block the
-other paths. In a graph of more than 30 nodes it shows only those that the listed paths involve.
+A DAG is drawn in layers, causes before effects, unless it stores a position for every node.
+Edges go round the nodes in their way, and names break only between words or at capitals.
+}
+\details{
+The picture of a \code{\link[=dag_explain]{dag_explain()}} marks the given nodes, the open paths, and the nodes that block
+the other paths. In a graph of more than 30 nodes it shows only those that the paths involve.
 }
 \examples{
-dag <- as_dag("age -> {exercise health}; exercise -> weight -> health", "exercise", "health")
+dag <- as_dag(
+  "age -> {fitness health}; fitness -> exercise -> weight -> health", "exercise", "health"
+)
 plot(dag)
-plot(dag_explain(dag, given = "age"))
+plot(dag, adjust = dag_adjust(dag))
+plot(dag, adjust = "weight")
+plot(dag_explain(dag, given = "age"), panels = TRUE)
 }
 \references{
 Sugiyama, K., Tagawa, S. and Toda, M. (1981). Methods for visual understanding of hierarchical

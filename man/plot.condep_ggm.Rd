@@ -68,7 +68,8 @@ negative, and wider the stronger it is. The colours stay distinct for colour-bli
 \details{
 The same fit always gives the same picture. Names are wrapped and scaled so that none overlaps
 another. If the figure is too small for them, the nodes are numbered as the rows of
-\code{\link[=node_table]{node_table()}}, or in a very large graph drawn as dots, and the figure says so.
+\code{\link[=node_table]{node_table()}}, or beyond 200 nodes drawn as dots, and the figure says so. In a large graph with
+clear communities, the layout sets these apart; among dots, long edges are paler.
 }
 \section{Drawing with ggraph}{
 

@@ -31,3 +31,21 @@ test_that("bad options are refused", {
   expect_error(plot(boot, "nodes"), "strength", class = "condep_error_argument")
   expect_error(plot(boot, colour = "red"), class = "condep_error_argument")
 })
+
+test_that("a figure without room for every edge keeps the doubtful ones", {
+  boot <- seeded_bootstrap(ggm_select(mtcars), 50)
+  edges <- edge_table(boot)
+  edges <- edges[edges$pcor != 0 | edges$inclusion >= 0.25, ]
+  text <- expect_legible(plot(boot), 7, 2.5)
+  shown <- paste(edges$from, "--", edges$to) %in% sub(" \\(.*", "", text)
+  doubt <- ifelse(edges$pcor != 0, 1 - edges$inclusion, edges$inclusion)
+  expect_gte(min(doubt[shown]), max(doubt[!shown]) - 1e-6)
+  expect_match(text, "the most doubtful", all = FALSE)
+})
+
+test_that("the graph of inclusion takes groups", {
+  boot <- seeded_bootstrap(ggm_select(swiss), 10)
+  groups <- list(schooling = c("Education", "Examination"))
+  expect_true("schooling" %in% expect_legible(plot(boot, "inclusion", groups = groups)))
+  expect_error(plot(boot, groups = groups), "inclusion", class = "condep_error_argument")
+})

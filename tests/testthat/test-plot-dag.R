@@ -19,7 +19,7 @@ test_that("a DAG shows its labels, coefficients and roles", {
 test_that("an explanation marks given nodes, open paths and blocks", {
   why <- dag_explain("Z -> W <- X -> Y; Z -> M -> Y", "Z", "Y", given = c("W", "M"))
   expect_tidy_plot(plot(why))
-  text <- expect_legible(plot(why))
+  text <- expect_legible(plot(why, panels = FALSE))
   expect_equal(
     setdiff(c("given", "open, not causal", "blocked path", "(blocks)"), text), character()
   )
@@ -32,4 +32,33 @@ test_that("an explanation in a large graph shows only what it involves", {
   withr::local_pdf(NULL)
   dag <- c("x -> c <- y; c -> d -> e", paste0("x -> n", 1:40))
   expect_equal(rownames(plot(dag_explain(dag, "x", "y", "e"))), c("x", "c", "y", "d", "e"))
+})
+
+test_that("a node that blocks one path and opens another is called blocking only on the first", {
+  why <- dag_explain("x <- a -> m <- b -> y; x <- m -> y", "x", "y", given = "m")
+  text <- expect_legible(plot(why), 7, 5)
+  expect_identical(
+    grep("^Path", text, value = TRUE),
+    c("Path 1: open, not causal", paste0("Path ", 2:4, ": blocked by m"))
+  )
+  expect_false("(blocks)" %in% expect_legible(plot(why, panels = FALSE)))
+})
+
+test_that("adjustment sets are drawn on their diagram, and a wrong one is called so", {
+  dag <- as_dag("x <- a <- b -> y; x -> m -> y")
+  text <- expect_legible(plot(dag, adjust = dag_adjust(dag, "x", "y")))
+  expect_true(all(c("Given a", "Given b", "adjusted", "open, causal") %in% text))
+  expect_false(any(grepl("not causal|valid", text)))
+  expect_true("adjusted" %in% expect_legible(plot(dag, adjust = "a")))
+
+  marked <- as_dag(dag, "x", "y")
+  expect_match(expect_legible(plot(marked, adjust = "m")), "Not a valid set. m is a", all = FALSE)
+  expect_true("open, not causal" %in% expect_legible(plot(marked, adjust = character())))
+  expect_error(plot(marked, adjust = "q"), class = "condep_error_unknown_name")
+  expect_error(plot(marked, adjust = "x"), class = "condep_error_overlap")
+  expect_error(plot(dag_adjust(marked)), "adjust = sets", class = "condep_error_no_plot")
+})
+
+test_that("a DAG takes groups", {
+  expect_true("early" %in% expect_legible(plot(as_dag("a -> b"), groups = c(a = "early"))))
 })

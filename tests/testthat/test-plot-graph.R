@@ -36,7 +36,7 @@ test_that("nodes are numbered, then dots, when names do not fit, and the figure 
   star <- list(from = rep(7, 1999), to = setdiff(1:2000, 7))
   text <- expect_legible(draw_graph(list(name = paste0("gene", 1:2000)), star))
   expect_identical(text[1], "gene7")
-  expect_match(text[length(text)], paste0("^", length(text) - 1, " of 2,000 names fit"))
+  expect_match(text[length(text)], paste0("^Showing ", length(text) - 1, " of 2,000 names"))
 })
 
 test_that("edge labels keep clear of each other, or are counted as left out", {
@@ -45,7 +45,7 @@ test_that("edge labels keep clear of each other, or are counted as left out", {
   expect_true(all(edges$label %in% expect_legible(draw_graph(list(name = long_names(5)), edges))))
   edges <- c(random_edges(20, 190), list(label = "0.123456"))
   text <- expect_legible(draw_graph(list(name = letters[1:20]), edges), 4, 4)
-  expect_match(text[length(text)], paste0("^", sum(text == "0.123456"), " of 190 edge labels"))
+  expect_match(text[length(text)], paste0(" ", sum(text == "0.123456"), " of 190 edge labels"))
 })
 
 test_that("stored positions are followed, and coincident ones parted", {

@@ -15,7 +15,7 @@ test_that("rows that do not fit are counted", {
   text <- expect_legible(intervals(paste0("row", 1:200)))
   shown <- sum(startsWith(text, "row"))
   expect_true(all(paste0("row", seq_len(shown)) %in% text))
-  expect_match(text[length(text)], paste0("^", shown, " of 200 rows"))
+  expect_match(text[length(text)], paste0("^Showing ", shown, " of 200 rows"))
 })
 
 test_that("missing, infinite and absent values are drawn without complaint", {

@@ -51,3 +51,24 @@ test_that("no triangle of a small graph is drawn flat", {
     expect_gt(min(abs(areas)), 0.2)
   }
 })
+
+test_that("layers take undirected edges and cycles", {
+  y <- lay_out(3, list(from = 1:2, to = 2:3, type = c("--", "->")), "layered")[, 2]
+  expect_true(y[1] != y[2] && y[2] > y[3])
+  cycle <- list(from = 1:3, to = c(2, 3, 1), type = "->")
+  expect_length(unique(lay_out(3, cycle, "layered")[, 2]), 3)
+})
+
+test_that("the communities of 450 nodes lie apart, and a random graph is given none", {
+  withr::local_seed(1)
+  block <- rep(1:10, each = 45)
+  ends <- igraph::as_edgelist(igraph::sample_sbm(450, diag(0.13, 10) + 0.006, rep(45, 10)))
+  withr::local_pdf(NULL)
+  xy <- draw_graph(list(name = paste0("v", 1:450)), list(from = ends[, 1], to = ends[, 2]))
+  nearest <- apply(as.matrix(dist(xy)) + diag(Inf, 450), 1, which.min)
+  expect_gt(mean(block[nearest] == block), 0.8)
+
+  edges <- random_edges(450, 1900)
+  graph <- index_graph(450, edges$from, edges$to)
+  expect_true(all(community_pull(graph, edges$from, edges$to, edges$width) == 1))
+})

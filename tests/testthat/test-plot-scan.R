@@ -34,3 +34,9 @@ test_that("bad options are refused", {
   expect_error(plot(scan, "heatmap", measure = "xi"), class = "condep_error_argument")
   expect_error(plot(scan[0, ]), class = "condep_error_too_few_rows")
 })
+
+test_that("a small panel names its levels in full", {
+  jobs <- c("worker", "technical", "services", "office", "sales", "management")
+  data <- data.frame(job = rep(jobs, 20), a = 1:120 %% 6, b = 1:120 %% 3, c = 1:120 %% 2)
+  expect_true(all(jobs %in% expect_legible(plot(dep_scan(dep_data(data))), 6.5, 5)))
+})
