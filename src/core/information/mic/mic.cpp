@@ -22,8 +22,12 @@ constexpr double kSameScore = 1e-14;
 // With fewer units than this, a bound costs about as much as the answer.
 constexpr int kFewestUnitsToBound = 24;
 
-// A bound seldom rules out two rows whose even columns have this share of the best score.
-constexpr double kPromising = 0.4;
+// A shortlist of cuts pays from this many units for each column, and this many columns.
+constexpr int kUnitsToShortlist = 4;
+constexpr int kColumnsToShortlist = 8;
+
+// Beyond this many points for each count of the units, counting beats trying every cut.
+constexpr int kPointsToCount = 2;
 
 // About what one more column gains by chance on three rows, in nats times points.
 constexpr double kPriceOfColumn = 2.5;
@@ -164,7 +168,10 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
 
   units.split_rows(orientations_[family.split], family.rows);
   int columns = hopeful_columns(searcher, family, best);
-  if (columns < 2 || (columns == 2 && cannot_win(units.two_column_bound(), 2))) return;
+  if (columns < 2) return;
+  const bool has_few_points =
+      points_ / kPointsToCount <= std::int64_t{family.most_units} * family.rows;
+  if (columns == 2 && has_few_points && cannot_win(units.two_column_bound(), 2)) return;
   units.find_units(family.most_units);
   cuts.reset(units, entropy_);
   offer(2);
@@ -172,16 +179,19 @@ void MicWorkspace::improve(Searcher& searcher, const Family& family,
     const double finest = cuts.finest_information();
     while (columns > 2 && cannot_win(finest, columns)) --columns;
   }
+  if (units.rows() == 2 && columns >= kColumnsToShortlist &&
+      units.count() >= kUnitsToShortlist * columns) {
+    // With two rows the divisor never changes, so the most columns score best.
+    const double needed = (best - kRounding) * logs_[2];
+    const auto found = searcher.shortlist.information(cuts, units, entropy_, columns, needed);
+    if (found) raise_shared(best, score(searcher, *found, columns));
+    return;
+  }
   if (columns > 2 && units.count() >= kFewestUnitsToBound) {
-    // Even columns give the other threads something to beat while this one solves a large family.
-    const double even =
-        family.rows == 2 ? score(searcher, cuts.even_information(columns), columns) : 0;
-    if (even > kPromising * best) {
-      raise_shared(best, even - kRounding);
-    } else if (family.rows == 3) {
+    if (family.rows == 3) {
       // From three columns on the divisor stays the same, so one bound serves all.
       if (cannot_win(cuts.priced_information(columns, kPriceOfColumn), 3)) return;
-    } else {
+    } else if (family.rows > 3) {
       cuts.bound(columns);
       while (columns > 2 && cannot_win(cuts.information(columns), columns)) --columns;
     }
@@ -249,7 +259,7 @@ Grid MicWorkspace::grid(Shape shape) {
   const Units& units = searcher.units;
   std::vector<int> row_lines;
   for (int row = 1; row < units.rows(); ++row) {
-    row_lines.push_back(axes_[split]->starts[units.row_start(row)]);
+    row_lines.push_back(units.row_start(row));
   }
   std::vector<int> column_lines = searcher.cuts.best_cuts(columns);
   for (int& line : column_lines) line = units.before(line)[units.rows()];

@@ -6,6 +6,7 @@
 
 #include "core/data/ranked_column.h"
 #include "core/information/mic/mic_cuts.h"
+#include "core/information/mic/mic_shortlist.h"
 #include "core/information/mic/mic_statistics.h"
 #include "core/information/mic/mic_units.h"
 #include "core/support/control.h"
@@ -61,9 +62,10 @@ class MicWorkspace {
 
   /// What one thread needs to search a family.
   struct Searcher {
-    explicit Searcher(Control& control) : cuts(control) {}
+    explicit Searcher(Control& control) : cuts(control), shortlist(control) {}
     Units units;
     CutSearch cuts;
+    CutShortlist shortlist;
   };
 
   /// The most information that any rows can share with 2, 3, ... columns. The last entry holds for

@@ -232,14 +232,6 @@ double CutSearch::information(int columns) const {
   return (std::max<double>(best[0], best[1]) - last[0]) / units_->points();
 }
 
-double CutSearch::even_information(int columns) const {
-  const int count = units_->count();
-  const int width = (count + columns - 1) / columns;
-  double total = 0;
-  for (int s = 0; s < count; s += width) total += worth(s, std::min(s + width, count));
-  return (total - last_column_[0]) / units_->points();
-}
-
 double CutSearch::finest_information() const {
   double total = 0;
   for (int s = 0; s < units_->count(); ++s) total += worth(s, s + 1);
@@ -248,10 +240,11 @@ double CutSearch::finest_information() const {
 
 // With a price on each column in place of a limit on their number (Lagrange), one level is enough,
 // and cuts are soon ruled out (Killick and others 2012).
-double CutSearch::priced_information(int columns, double price) {
+void CutSearch::sweep_priced(double price) {
   const int count = units_->count();
-  double* const all_totals = room_for(priced_, stride_);
-  double* const all_worths = room_for(worths_, kLanes * stride_);
+  const std::size_t stride = count + kLanes;
+  double* const all_totals = room_for(priced_, stride);
+  double* const all_worths = room_for(worths_, kLanes * stride);
   vectorized([=](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;
     double* totals = all_totals;
@@ -276,7 +269,28 @@ double CutSearch::priced_information(int columns, double price) {
         ++oldest;
     }
   });
-  return (all_totals[count] + price * columns - last_column_[0]) / units_->points();
+}
+
+double CutSearch::priced_information(int columns, double price) {
+  sweep_priced(price);
+  return (priced_[units_->count()] + price * columns - last_column_[0]) / units_->points();
+}
+
+const double* CutSearch::pay_for_columns(const Units& units, const EntropyTable& entropy,
+                                         double price) {
+  units_ = &units;
+  entropy_ = entropy.at_zero();
+  sweep_priced(price);
+  return priced_totals();
+}
+
+int CutSearch::priced_columns(double price) const {
+  int columns = 1;
+  int end = units_->count();
+  for (int s = end - 1; s > 0; --s) {
+    if (priced_[s] + worth(s, end) - price >= priced_[end] - kSameTotal) ++columns, end = s;
+  }
+  return columns;
 }
 
 std::vector<int> CutSearch::best_cuts(int columns) const {

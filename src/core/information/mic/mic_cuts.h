@@ -42,12 +42,16 @@ class CutSearch {
 
   /// The mutual information of the rows and the best columns, in nats.
   double information(int columns) const;
-  /// The same for columns of equally many units: a quick lower bound.
-  double even_information(int columns) const;
   /// The same with a column for each unit: a quick upper bound.
   double finest_information() const;
   /// An upper bound for `columns` columns. It is close where one more would gain about `price`.
   double priced_information(int columns, double price);
+  /// After that, how many columns the price bought, and the best total, less their price, of the
+  /// units before each boundary.
+  int priced_columns(double price) const;
+  const double* priced_totals() const { return priced_.data(); }
+  /// priced_totals() of other units, which may run backwards. Needs no reset(), and undoes it.
+  const double* pay_for_columns(const Units& units, const EntropyTable& entropy, double price);
   /// After solve(), the inner boundaries of the best columns, ascending.
   std::vector<int> best_cuts(int columns) const;
 
@@ -57,6 +61,7 @@ class CutSearch {
   const double* totals(int columns) const {
     return totals_.data() + (std::min(columns, units_->count()) - 1) * stride_;
   }
+  void sweep_priced(double price);
   void sweep(int columns, int stretch);
   void cross_to(int boundary, int stretch, int levels);
   template <class Pack>

@@ -17,6 +17,16 @@ typedef int Counts __attribute__((vector_size(kCountsAtOnce * sizeof(int)), alig
 
 Counts* counts_at(int* values) { return reinterpret_cast<Counts*>(values); }
 
+constexpr int kNoRow = -1;
+
+// From here on, a loop for each unit is worth the mispredicted branch at its end.
+constexpr int kPointsOfLongUnit = 32;
+
+// The group of the point that comes at `place` in the column's order.
+int group_at(const RankedColumn& column, int place) {
+  return column.has_ties() ? column.group[column.order[place]] : place;
+}
+
 }  // namespace
 
 void Orientation::assign(const RankedColumn& u, const RankedColumn& v, const double* f) {
@@ -88,14 +98,21 @@ void Orientation::describe_groups() {
 
 void Units::split_rows(const Orientation& pair, int most_rows) {
   pair_ = &pair;
-  const int groups = pair.v_->groups();
-  int* firsts = room_for(row_starts_, std::min(most_rows, groups) + 1);
-  const int rows = rows_ = equipartition(pair.v_->starts.data(), groups, most_rows, firsts);
+  const RankedColumn& v = *pair.v_;
+  const int groups = v.groups();
+  int* starts = room_for(row_starts_, std::min(most_rows, groups) + 1);
+  const auto group_block = [&](int point) {
+    const int group = group_at(v, point);
+    return PointBlock{v.starts[group], v.starts[group + 1]};
+  };
+  const int rows = rows_ = equipartition(v.rows(), most_rows, group_block, starts);
   // Each row may run over into the next, which is filled later.
-  int* row_of_group = room_for(row_of_group_, groups + 2 * kCountsAtOnce);
+  constexpr int kRun = 16;
+  std::int16_t* row_of_group = room_for(row_of_group_, groups + kRun);
   for (int row = 0; row < rows; ++row) {
-    for (int g = firsts[row], end = firsts[row + 1]; g < end; g += 2 * kCountsAtOnce) {
-      *counts_at(row_of_group + g) = *counts_at(row_of_group + g + kCountsAtOnce) = Counts{} + row;
+    const int end = group_at(v, starts[row + 1] - 1) + 1;
+    for (int g = group_at(v, starts[row]); g < end; g += kRun) {
+      std::fill_n(row_of_group + g, kRun, static_cast<std::int16_t>(row));
     }
   }
 }
@@ -105,14 +122,14 @@ double Units::two_column_bound() {
   const double* f = pair.f_;
   Sides* sides = room_for(sides_, rows_);
   for (int row = 0; row < rows_; ++row) {
-    const int size = pair.v_->starts[row_starts_[row + 1]] - pair.v_->starts[row_starts_[row]];
+    const int size = row_starts_[row + 1] - row_starts_[row];
     sides[row] = {0, size, f[size]};
   }
   const int cells = pair.cells_;
   const int* sizes = pair.sizes_.data();
   const int* v_group = pair.v_group_.data();
   const double* cut_costs = pair.cut_costs_.data();
-  const int* row_of_group = row_of_group_.data();
+  const std::int16_t* row_of_group = row_of_group_.data();
   double gain = f[points()];
   double best = 0;
   for (int cell = 0; cell < cells; ++cell) {
@@ -127,48 +144,64 @@ double Units::two_column_bound() {
 }
 
 void Units::find_units(int most_units) {
-  find_clumps();
+  find_clumps(most_units);
   if (count_ > most_units) merge_clumps(most_units);
   count_points();
 }
 
-// A clump is a run of groups that lie wholly in one row, or a single group that does not.
-void Units::find_clumps() {
-  const Orientation& pair = *pair_;
-  constexpr int kNoRow = -1;
-  const int groups = pair.u_->groups();
-  const int* row_of_group = row_of_group_.data();
-  int* starts = room_for(unit_starts_, groups + 1 + kPadding);
+void Units::pick(const Units& other, const int* boundaries, int count) {
+  pair_ = other.pair_;
+  rows_ = other.rows_;
+  count_ = count;
+  const int stride = stride_ = other.stride_;
+  int* before = room_for(before_, static_cast<std::size_t>(count + 1 + kPadding) * stride);
+  for (int t = 0; t <= count + kPadding; ++t, before += stride) {
+    const int* counts = other.before(boundaries[std::min(t, count)]);
+    for (int i = 0; i < stride; i += kCountsAtOnce)
+      std::copy_n(counts + i, kCountsAtOnce, before + i);
+  }
+}
+
+// The row in which a group of u lies, or kNoRow if it spans several.
+inline int Units::row_of_whole(int group) const {
+  if (!pair_->u_->has_ties()) return row_of_group_[pair_->v_group_[group]];
+  const Orientation::Span span = pair_->spans_[group];
+  const int lowest = row_of_group_[span.lowest];
+  return lowest | -static_cast<int>(lowest != row_of_group_[span.highest]);
+}
+
+// A clump is a run of groups that lie wholly in one row, or a single group that does not. Stops
+// once there are more than `most`.
+void Units::find_clumps(int most) {
+  const int groups = pair_->u_->groups();
+  const int* points_before = pair_->u_->starts.data();
+  int* starts = room_for(unit_starts_, std::min(groups, most) + 2 + kPadding);
   int clumps = 0;
-  int open_row = kNoRow;
-  if (pair.u_->has_ties()) {
-    const Orientation::Span* spans = pair.spans_.data();
-    const int* points_before = pair.u_->starts.data();
-    for (int g = 0; g < groups; ++g) {
-      const int lowest = row_of_group[spans[g].lowest];
-      const int highest = row_of_group[spans[g].highest];
-      starts[clumps] = points_before[g];
-      clumps += ((lowest ^ open_row) | (lowest ^ highest)) != 0;
-      open_row = lowest | -static_cast<int>(lowest != highest);
-    }
-  } else {
-    const int* v_group = pair.v_group_.data();
-    for (int g = 0; g < groups; ++g) {
-      const int row = row_of_group[v_group[g]];
-      starts[clumps] = g;
-      clumps += row != open_row;
-      open_row = row;
-    }
+  for (int g = 0, open_row = kNoRow; g < groups && clumps <= most; ++g) {
+    const int row = row_of_whole(g);
+    starts[clumps] = points_before[g];
+    clumps += static_cast<int>(row != open_row) | static_cast<int>(row == kNoRow);
+    open_row = row;
   }
   starts[clumps] = points();
   count_ = clumps;
 }
 
+// Only the clumps at the ends of the parts matter, so the others are never found.
 void Units::merge_clumps(int most_units) {
-  int* starts = unit_starts_.data();
-  int* firsts = room_for(first_clumps_, most_units + 1);
-  const int count = count_ = equipartition(starts, count_, most_units, firsts);
-  for (int t = 0; t <= count; ++t) starts[t] = starts[firsts[t]];
+  const RankedColumn& u = *pair_->u_;
+  const int groups = u.groups();
+  const auto clump_at = [&](int point) {
+    int first = group_at(u, point);
+    int end = first + 1;
+    const int row = row_of_whole(first);
+    if (row != kNoRow) {
+      while (first > 0 && row_of_whole(first - 1) == row) --first;
+      while (end < groups && row_of_whole(end) == row) ++end;
+    }
+    return PointBlock{u.starts[first], u.starts[end]};
+  };
+  count_ = equipartition(points(), most_units, clump_at, unit_starts_.data());
 }
 
 void Units::count_points() {
@@ -178,26 +211,32 @@ void Units::count_points() {
   const int count = count_;
   const int stride = stride_ = (rows / kCountsAtOnce + 1) * kCountsAtOnce;
   int* starts = unit_starts_.data();
-  int* step_at = room_for(step_at_cell_, cells);
-  if (pair.merged_) {
-    const RankedColumn& u = *pair.u_;
-    for (int t = 0; t < count; ++t) step_at[pair.first_cell_[u.group[u.order[starts[t]]]]] = stride;
-  } else {
-    for (int t = 0; t < count; ++t) step_at[starts[t]] = stride;
-  }
-
   const int size = (count + 1 + kPadding) * stride;
   int* before = room_for(before_, size);
   std::fill_n(before, size, 0);
-  const int* row_of_group = row_of_group_.data();
+  const std::int16_t* row_of_group = row_of_group_.data();
   const int* v_group = pair.v_group_.data();
   const int* sizes = pair.sizes_.data();
   int* unit = before;
-  for (int cell = 0; cell < cells; ++cell) {
-    unit += step_at[cell];
-    unit[row_of_group[v_group[cell]]] += sizes[cell];
+  if (!pair.merged_ && cells > kPointsOfLongUnit * count) {
+    for (int t = 0; t < count; ++t) {
+      unit += stride;
+#pragma GCC unroll 4
+      for (int cell = starts[t], end = starts[t + 1]; cell < end; ++cell) {
+        ++unit[row_of_group[v_group[cell]]];
+      }
+    }
+  } else {
+    int* step_at = room_for(step_at_cell_, cells);
+    for (int t = 0; t < count; ++t) {
+      step_at[pair.merged_ ? pair.first_cell_[group_at(*pair.u_, starts[t])] : starts[t]] = stride;
+    }
+    for (int cell = 0; cell < cells; ++cell) {
+      unit += step_at[cell];
+      unit[row_of_group[v_group[cell]]] += sizes[cell];
+    }
+    std::fill_n(step_at, cells, 0);
   }
-  std::fill_n(step_at, cells, 0);
 
   for (int row = 0; row < rows; row += kCountsAtOnce) {
     Counts sums = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "core/data/ranked_column.h"
@@ -55,9 +56,11 @@ class Units {
   /// Boundaries up to this far past the last one may be read, and equal it.
   static constexpr int kPadding = 3;
 
-  /// First this, and then find_units().
+  /// First this, for under 2^15 rows, and then find_units().
   void split_rows(const Orientation& pair, int most_rows);
   void find_units(int most_units);
+  /// Becomes the `count` units between the listed boundaries of `other`. Only their counts are set.
+  void pick(const Units& other, const int* boundaries, int count);
 
   /// Before find_units(), a bound on the mutual information of the rows and any two columns. It
   /// tries a cut after every group of u, which takes less time than finding the units.
@@ -70,11 +73,12 @@ class Units {
   const int* before(int boundary) const { return before_.data() + boundary * stride_; }
   int stride() const { return stride_; }
 
-  /// The group of v with which a row starts.
+  /// The points of v below a row.
   int row_start(int row) const { return row_starts_[row]; }
 
  private:
-  void find_clumps();
+  int row_of_whole(int group) const;
+  void find_clumps(int most);
   void merge_clumps(int most_units);
   void count_points();
 
@@ -92,8 +96,7 @@ class Units {
   Scratch<int> row_starts_;
   Scratch<int> unit_starts_;  // In points.
   Scratch<int> before_;
-  Scratch<int> row_of_group_;
-  Scratch<int> first_clumps_;
+  Scratch<std::int16_t> row_of_group_;  // Narrow, so that it stays in the cache.
   Scratch<Sides> sides_;
   Scratch<int> step_at_cell_;  // stride_ where a unit starts; all 0 between calls.
 };
