@@ -155,6 +155,24 @@ report_few_rows <- function(effects, strength, title) {
 }
 report_few_rows(effects, 0, "False rejections (%) at 5% of the nonlinear test, with few rows.")
 report_few_rows(effects[1:2], 2.8, "Its power (%) for a slope of 2.8 / sqrt(rows).")
+
+# With many rows, a few data sets show the bias: the test's z less that of the true noise.
+shift_of_z <- function(effect, n = 2e5) {
+  given <- matrix(stats::rnorm(3 * n), n)
+  noise <- matrix(stats::rnorm(2 * n), n)
+  shared <- effect(given[, 1], given[, 2], given[, 3])
+  test <- dep_test(shared + noise[, 1], shared + noise[, 2], given)
+  (test$estimate[[1]] - stats::cor(noise)[2]) * sqrt(n)
+}
+shared_effects <- list(
+  kinks = function(a, b, c) abs(a) + abs(b) + abs(c),
+  curves = function(a, b, c) sin(2 * a) + b^2 + tanh(2 * c),
+  products = function(a, b, c) a * b + a * sin(c),
+  faint = function(a, b, c) 0.03 * (sin(4 * a) + abs(b) + (c > 0.3))
+)
+shifts <- vapply(shared_effects, function(effect) mean(replicate(3, shift_of_z(effect))), 0)
+print_markdown(cbind(shift = round(shifts, 2)), "confounding",
+               "Bias of the nonlinear test's z at 200,000 rows; 0.2 would raise 5% to 5.5%.")
 writeLines(c("", paste0(
   "1,500 data sets each, but ", paste(fewer, "for", names(fewer), collapse = ", "), "."
 )))

@@ -35,7 +35,7 @@ class ConfounderModel {
   void add(Series term) { model_.add(std::move(term)); }
   /// At most so many terms more, until the next call.
   void limit_growth(double terms);
-  /// By what factor clusters raise the gain that a term has by chance.
+  /// Multiplies every penalty, as when clusters raise the gain that a term has by chance.
   void set_design_effect(double factor) { design_effect_ = factor; }
 
   /// Frees what only the growth for earlier targets needed. Their terms stay.

@@ -87,6 +87,13 @@ double design_effect(const Series& residuals, const RankedColumn& clusters) {
                   inner(totals, totals) / std::max(inner(residuals, residuals), kCollinearShare));
 }
 
+// A term that both sides leave out shifts the test's z by its gain over the root of the rows. So
+// with many rows its penalty may grow as that root (bench/studies/conditional-tests.R).
+double tolerance_of_many(std::size_t rows) {
+  constexpr double kRowsOfPlainPenalty = 10000;
+  return std::sqrt(std::max(1.0, static_cast<double>(rows) / kRowsOfPlainPenalty));
+}
+
 }  // namespace
 
 AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel* start,
@@ -99,11 +106,13 @@ AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderMod
   std::vector<Residuals> of_main;
   if (start != nullptr) {
     ConfounderModel confounders = *start;
+    double factor = tolerance_of_many(variable.rows());
     // Else a trait of whole clusters would be fitted until nothing is left of it.
     if (design.clusters != nullptr) {
-      confounders.set_design_effect(
-          design_effect(start->model().residuals(own_.column(0)).values, *design.clusters));
+      factor = std::max(
+          factor, design_effect(start->model().residuals(own_.column(0)).values, *design.clusters));
     }
+    confounders.set_design_effect(factor);
     of_main = adjust(variable, std::move(confounders), design.in_time);
   }
   if (design.weights != nullptr) {
