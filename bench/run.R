@@ -12,7 +12,8 @@ for (file in list.files("bench/inputs", full.names = TRUE)) source(file)
 arguments <- commandArgs(TRUE)
 area <- c(arguments, "all")[1]
 pattern <- c(arguments[-1], "")[1]
-areas <- if (area == "all") sub("\\.R$", "", list.files("bench/jobs")) else area
+areas <- sub("\\.R$", "", list.files("bench/jobs"))
+areas <- if (area == "all") setdiff(areas, "waits") else area
 seed <- as.integer(Sys.getenv("BENCH_SEED", "1"))
 
 grDevices::pdf(NULL)
