@@ -86,6 +86,7 @@ articles:
       - covariance-selection
       - d-separation
       - mutual-information
+      - methods
   - title: Whole analyses
     navbar: Whole analyses
     contents:
