@@ -48,6 +48,8 @@ reference:
       - dag_instruments
       - dag_implied
       - dag_equivalent
+      - dag_edit
+      - condep-pdag
       - dag_moral
   - subtitle: Diagrams and data
     contents:

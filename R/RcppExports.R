@@ -29,6 +29,10 @@ relatives_cpp <- function(dag, positions, relation, control) {
     .Call(`_condep_relatives_cpp`, dag, positions, relation, control)
 }
 
+deciding_edge_cpp <- function(dag, question, direct, control) {
+    .Call(`_condep_deciding_edge_cpp`, dag, question, direct, control)
+}
+
 separators_cpp <- function(dag, question, max_sets, control) {
     .Call(`_condep_separators_cpp`, dag, question, max_sets, control)
 }
@@ -49,8 +53,8 @@ moral_edges_cpp <- function(dag, max_edges, control) {
     .Call(`_condep_moral_edges_cpp`, dag, max_edges, control)
 }
 
-cpdag_cpp <- function(dag, control) {
-    .Call(`_condep_cpdag_cpp`, dag, control)
+edge_tails_cpp <- function(dag, form, control) {
+    .Call(`_condep_edge_tails_cpp`, dag, form, control)
 }
 
 are_equivalent_cpp <- function(dag, other, same_node, control) {

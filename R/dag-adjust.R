@@ -10,6 +10,9 @@
 #' Latent nodes are never offered. Selected nodes count as part of every set, and are not listed;
 #' the effect is then the one among the selected cases.
 #'
+#' With undirected edges ([condep-pdag]), a set must be valid whichever way they point. If the effect
+#' itself depends on a direction, no set is, and the result names the edge.
+#'
 #' @inheritParams dag_separators
 #' @param x,y Names of the exposure and the outcome, each one node or several. `NULL` stands for
 #'   those that the DAG marks.
@@ -62,12 +65,16 @@ dag_adjust <- function(dag, x = NULL, y = NULL, effect = c("total", "direct"),
   check_included(dag, included, excluded)
   if (type == "optimal") check_no_hidden(dag, "The optimal set")
 
-  found <- dag_value(adjust_cpp(
-    dag, question, c(excluded, dag$latent), effect == "direct", type, max_sets, run_control()
-  ))
-  if (type == "optimal") check_optimal_allowed(dag, found$sets, setdiff(excluded, dag$selected))
-  obstacle <- if (length(found$sets) == 0L && length(question$given) > 0L) {
-    forbidden_reason(adjustment_faults(dag, question, effect), dag, effect)
+  obstacle <- direction_fault(dag, question, effect)
+  found <- list(sets = list(), complete = TRUE)
+  if (is.null(obstacle)) {
+    found <- dag_value(adjust_cpp(
+      dag, question, c(excluded, dag$latent), effect == "direct", type, max_sets, run_control()
+    ))
+    if (type == "optimal") check_optimal_allowed(dag, found$sets, setdiff(excluded, dag$selected))
+    if (length(found$sets) == 0L && length(question$given) > 0L) {
+      obstacle <- forbidden_reason(adjustment_faults(dag, question, effect), dag, effect)
+    }
   }
   new_sets(
     found, dag, question, type,
@@ -95,6 +102,10 @@ dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
 
 # Why adjusting for `question$given` is not valid, or NULL if it is.
 adjustment_fault <- function(dag, question, effect, call = parent.frame()) {
+  undecided <- direction_fault(dag, question, effect, call)
+  if (!is.null(undecided)) {
+    return(undecided)
+  }
   faults <- adjustment_faults(dag, question, effect, call)
   latent <- question$given[question$given %in% dag$latent & !question$given %in% dag$selected]
   if (length(latent) > 0L) {
@@ -102,7 +113,7 @@ adjustment_fault <- function(dag, question, effect, call = parent.frame()) {
   } else if (length(faults$forbidden) > 0L) {
     forbidden_reason(faults, dag, effect)
   } else if (length(faults$open) > 0L) {
-    paste("The path", short_path(faults$open), "is open and adds bias.")
+    paste0("The path ", short_path(faults$open), " is open and adds bias", member_words(dag), ".")
   }
 }
 
@@ -126,14 +137,21 @@ forbidden_reason <- function(faults, dag, effect) {
   if (length(faults$forbidden) == 0L) {
     return(NULL)
   }
-  paste(dag$nodes[c(faults$causal, faults$forbidden)[1L]], if (length(faults$causal) > 0L) {
-    "is a mediator: adjusting for it removes part of the effect."
+  is_mediator <- length(faults$causal) > 0L
+  role <- if (is_mediator) {
+    "a mediator"
   } else if (effect == "total") {
-    "is a descendant of a mediator or of the outcome: adjusting for it distorts the effect."
+    "a descendant of a mediator or of the outcome"
   } else {
-    "is a descendant of the outcome: adjusting for it distorts the effect."
-  })
+    "a descendant of the outcome"
+  }
+  paste0(
+    dag$nodes[c(faults$causal, faults$forbidden)[1L]], " is ", role, member_words(dag),
+    ": adjusting for it ", if (is_mediator) "removes part of" else "distorts", " the effect."
+  )
 }
+
+member_words <- function(dag) if (has_undirected(dag)) " in a DAG that the diagram stands for"
 
 check_included <- function(dag, included, excluded, call = parent.frame()) {
   if (length(included) == 0L) {

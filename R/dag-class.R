@@ -2,6 +2,7 @@
 #   nodes, x, y, label                a value for each node; y points down, as in dagitty
 #   from, to, type, beta,             a value for each edge; `from` and `to` are positions in
 #   bend_x, bend_y                    `nodes`, and the bend is the control point of a curve
+#                                     `type` is "->", "<->" or "--"
 #   exposure, outcome, latent,        the positions of the nodes with that role
 #   adjusted, selected
 #   box                               dagitty's bounding box, or empty
@@ -11,6 +12,7 @@ dag_roles <- c("exposure", "outcome", "latent", "adjusted", "selected")
 # What each field holds where the input says nothing.
 dag_edge_defaults <- list(type = "->", beta = NA_real_, bend_x = NA_real_, bend_y = NA_real_)
 dag_node_defaults <- list(x = NA_real_, y = NA_real_, label = NA_character_)
+edge_fields <- c("from", "to", names(dag_edge_defaults))
 empty_dag <- c(
   list(nodes = character(), from = integer(), to = integer()), lapply(dag_edge_defaults, `[`, 0L),
   sapply(dag_roles, function(role) integer(), simplify = FALSE),
@@ -20,20 +22,14 @@ empty_dag <- c(
 # `fields` has `nodes` in UTF-8, `from` and `to`, and any other fields that say something. Edges may
 # repeat. The DAG keeps these very vectors, so they must not be the user's own.
 new_dag <- function(fields, call, control) {
-  check_limit(length(fields$from), "dag_edges", call = call)
-  check_limit(length(fields$nodes), "dag_nodes", call = call)
-  dag <- empty_dag
-  dag[names(dag_edge_defaults)] <- lapply(dag_edge_defaults, rep.int, length(fields$from))
-  dag[names(dag_node_defaults)] <- lapply(dag_node_defaults, rep.int, length(fields$nodes))
-  given <- names(fields)[lengths(fields) > 0L & names(fields) %in% names(dag)]
-  dag[given] <- fields[given]
-
+  dag <- all_fields(fields, call)
   verdict <- admit_dag_cpp(dag, control)
   if (is_failure(verdict)) {
     nodes <- dag$nodes[verdict$indices]
     switch(verdict$kind,
       repeated_edge = return(new_dag(without_repeats(dag, call), call, control)),
       cycle = abort_cycle(nodes, call),
+      no_member = abort_no_member(edge_texts(dag, verdict$indices), call),
       loop = abort_input("{.val {nodes}} has an edge to itself.", "cycle", call),
       dag_value(verdict, call)
     )
@@ -41,15 +37,34 @@ new_dag <- function(fields, call, control) {
   new_result(dag, "condep_dag")
 }
 
+all_fields <- function(fields, call) {
+  check_limit(length(fields$from), "dag_edges", call = call)
+  check_limit(length(fields$nodes), "dag_nodes", call = call)
+  dag <- empty_dag
+  given <- names(fields)[lengths(fields) > 0L & names(fields) %in% names(dag)]
+  dag[given] <- fields[given]
+  for (field in setdiff(names(dag_edge_defaults), given)) {
+    dag[[field]] <- rep.int(dag_edge_defaults[[field]], length(dag$from))
+  }
+  for (field in setdiff(names(dag_node_defaults), given)) {
+    dag[[field]] <- rep.int(dag_node_defaults[[field]], length(dag$nodes))
+  }
+  dag
+}
+
 # One number for each edge of an acyclic graph of `size` nodes, whichever way round it is written.
 edge_keys <- function(from, to, type, size) {
   2 * (pmin.int(from, to) * as.double(size) + pmax.int(from, to)) + (type == "<->")
 }
 
-# Keeps the first mention of each edge, with the numbers that any mention states.
+# Keeps the first mention of each edge, with the direction and the numbers that any mention states.
 without_repeats <- function(dag, call) {
   keys <- edge_keys(dag$from, dag$to, dag$type, length(dag$nodes))
   first <- match(keys, keys)
+  arrows <- which(dag$type == "->" & dag$type[first] == "--")
+  dag[c("from", "to", "type")] <- lapply(dag[c("from", "to", "type")], function(values) {
+    replace(values, first[arrows], values[arrows])
+  })
   beta <- dag$beta
   for (field in c("beta", "bend_x", "bend_y")) {
     mentions <- rev(which(!is.na(dag[[field]])))
@@ -63,8 +78,7 @@ without_repeats <- function(dag, call) {
       class = "edge_table", call = call
     )
   }
-  per_edge <- c("from", "to", names(dag_edge_defaults))
-  dag[per_edge] <- rows_of(dag[per_edge], which(first == seq_along(first)))
+  dag[edge_fields] <- rows_of(dag[edge_fields], which(first == seq_along(first)))
   dag
 }
 
@@ -105,7 +119,8 @@ abort_cycle <- function(cycle, call) {
   abort_input(
     c("The graph has a cycle: {short_path(paste(c(cycle, cycle[1]), collapse = ' -> '))}.",
       i = if (length(cycle) == 2) {
-        "An edge of a DAG has one direction. For a hidden common cause, write {.code <->}."
+        "An edge of a DAG has one direction. For a hidden common cause, write {.code <->}. If two
+         opposite arcs stand for an unknown direction, use {.code as_dag(undirected = TRUE)}."
       } else {
         "Remove or reverse one of these edges, or give each time of a feedback loop its own node."
       }),
@@ -138,7 +153,7 @@ dag_value <- function(value, call = parent.frame()) {
 abort_damaged_dag <- function(call) {
   abort_input(
     c("This DAG is damaged: its parts no longer fit together.",
-      i = "Make it again. To change a DAG, edit its {.fn dag_format} and call {.fn as_dag}."),
+      i = "Make it again. To change a DAG, use {.fn dag_edit}."),
     class = "damaged_dag", call = call
   )
 }
@@ -184,7 +199,11 @@ node_table.condep_dag <- function(x, ...) {
 as.igraph.condep_dag <- function(x, ...) {
   check_dots_empty(...)
   x <- dag_fields(x)
-  igraph_on_nodes(x, rbind(x$from, x$to), edge_columns(x), directed = TRUE)
+  # An undirected edge is two arcs, as bnlearn and pcalg have it.
+  columns <- c(edge_columns(x), list(reversible = x$type == "--"))
+  back <- which(columns$reversible)
+  if (length(back) > 0L) columns <- rows_of(columns, c(seq_along(x$from), back))
+  igraph_on_nodes(x, rbind(c(x$from, x$to[back]), c(x$to, x$from[back])), columns, directed = TRUE)
 }
 
 # An igraph with the nodes of `dag` and what it states of them. `ends` has both ends of each edge.
@@ -203,11 +222,12 @@ report_blocks.condep_dag <- function(x, ...) {
   marked <- c(x[dag_roles], list(which(tabulate(c(x$from, x$to), length(x$nodes)) == 0)))
   lines <- paste0(c(roles, "Without edges"), ": ", vapply(marked, list_nodes, "", dag = x))
   shown <- seq_len(min(length(x$from), max_printed_edges))
-  edges <- paste(x$nodes[x$from[shown]], x$type[shown], x$nodes[x$to[shown]])
+  edges <- edge_texts(x, shown)
   beta <- x$beta[shown]
   list(
     block_title(paste(
-      "DAG with", count_of(length(x$nodes), "node"), "and", count_of(length(x$from), "edge")
+      if (has_undirected(x)) "Partly directed graph with" else "DAG with",
+      count_of(length(x$nodes), "node"), "and", count_of(length(x$from), "edge")
     )),
     block_text(lines[lengths(marked) > 0]),
     block_code(paste0(edges, ifelse(is.na(beta), "", sprintf(" [beta=%.3g]", beta)))),
@@ -215,7 +235,8 @@ report_blocks.condep_dag <- function(x, ...) {
       block_text(paste(
         "...and", format_count(length(x$from) - length(shown)), "more; edge_table() has them all."
       ))
-    }
+    },
+    block_text(undirected_notes(x))
   )
 }
 

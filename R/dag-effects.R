@@ -113,6 +113,8 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
     match_names(by, column_names(source$data), "by", "column")
     dag$selected <- sort(union(selected, subgroup_node(dag, ends, by)))
   }
+  undecided <- direction_fault(dag, ends_question(ends), "total")
+  if (!is.null(undecided)) abort_input("{undecided}", "undirected")
   if (!is.null(adjust)) adjust <- checked_adjustment(dag, ends, adjust)
 
   plan <- effect_plan(dag, ends, source, adjust, control)
@@ -153,6 +155,8 @@ effect_ends <- function(dag, x, y, call = parent.frame()) {
   ends
 }
 
+ends_question <- function(ends) list(x = ends[1], y = ends[2], given = integer())
+
 # The node of the column `by`, if it is one.
 subgroup_node <- function(dag, ends, by, call = parent.frame()) {
   node <- match_nodes(dag, by)
@@ -162,8 +166,13 @@ subgroup_node <- function(dag, ends, by, call = parent.frame()) {
   affected <- dag_value(relatives_cpp(dag, ends[1], "descendants", run_control(NULL, call)), call)
   problem <- if (node %in% ends) {
     "is the cause or the outcome"
-  } else if (node %in% affected) {
+  } else if (node %in% affected$in_all) {
     "is affected by the cause"
+  } else if (isTRUE(affected$depends_on[node] > 0L)) {
+    paste(
+      "may be affected by the cause, depending on the direction of",
+      edge_texts(dag, affected$depends_on[node])
+    )
   } else if (node %in% dag$latent) {
     "is latent"
   }

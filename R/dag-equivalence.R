@@ -8,17 +8,20 @@
 #' and `dag_cpdag()` shows at once on which directions they agree. None takes a graph with latent or
 #' selected nodes or bidirected edges.
 #'
+#' Of a diagram with undirected edges, `dag_alternatives()` lists the DAGs that it stands for, which
+#' keep all its arrows. The other two go by the independences alone.
+#'
 #' @param dag,other DAGs, in any form that [as_dag()] takes. Nodes are matched by name.
 #' @param max_dags The most DAGs to list.
 #' @returns `dag_equivalent()` gives `TRUE` or `FALSE`; DAGs with different nodes are not
 #'   equivalent.
 #'
 #'   `dag_alternatives()` gives a list of DAGs with the attribute `complete`: whether these are all.
-#'   The first is `dag` itself, and those that reverse fewer edges come before those that reverse
-#'   more. They have no coefficients.
+#'   The first is `dag` itself, if it is a DAG, and those that reverse fewer edges come before those
+#'   that reverse more. They have no coefficients.
 #'
-#'   `dag_cpdag()` gives a directed igraph in which an edge that could point either way is a pair of
-#'   arcs. The edge attribute `reversible` marks those.
+#'   `dag_cpdag()` gives a diagram in which each edge that could point either way is undirected;
+#'   see [condep-pdag]. It has no coefficients.
 #' @references
 #' Chickering, D. M. (1995). A transformational characterization of equivalent Bayesian network
 #' structures. *Proceedings of the 11th Conference on Uncertainty in Artificial Intelligence*,
@@ -45,8 +48,8 @@ dag_equivalent <- function(dag, other) {
 #' @export
 dag_cpdag <- function(dag) {
   dag <- read_plain_dag(dag, "dag")
-  arcs <- dag_value(cpdag_cpp(dag, run_control()))
-  igraph_on_nodes(dag, arcs$ends, arcs["reversible"], directed = TRUE)
+  dag$beta[] <- NA
+  new_result(redirected(dag, "cpdag"), "condep_dag")
 }
 
 #' @rdname dag_equivalent
@@ -56,21 +59,20 @@ dag_alternatives <- function(dag, max_dags = 100) {
   max_dags <- check_list_length(max_dags)
   reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
   dag$beta[] <- NA
+  member <- redirected(dag, "member")
   dags <- lapply(utils::head(reversals, max_dags), function(reversed) {
-    turned <- dag
-    turned$from[reversed] <- dag$to[reversed]
-    turned$to[reversed] <- dag$from[reversed]
-    new_result(turned, "condep_dag")
+    new_result(with_turned(member, reversed), "condep_dag")
   })
   structure(
     dags,
     complete = length(reversals) <= max_dags, format = result_format,
+    undirected = if (has_undirected(dag)) which(dag$type == "--"),
     class = c("condep_alternatives", "condep_result", "list")
   )
 }
 
 read_plain_dag <- function(dag, arg, call = parent.frame()) {
-  dag <- unclass(read_dag(dag, arg, call))
+  dag <- unclass(read_dag(dag, arg, call))[names(empty_dag)]
   check_no_hidden(dag, "Equivalence", call)
   if (length(dag$selected) > 0L) {
     abort_input(
@@ -85,11 +87,17 @@ read_plain_dag <- function(dag, arg, call = parent.frame()) {
 #' @export
 report_blocks.condep_alternatives <- function(x, ...) {
   dags <- lapply(x, result_fields)
-  reversed <- lapply(dags, function(dag) {
-    turned <- which(dag$from != dags[[1L]]$from)
-    paste(dag$nodes[dag$from[turned]], "->", dag$nodes[dag$to[turned]], recycle0 = TRUE)
-  })
   complete <- attr(x, "complete")
+  undirected <- attr(x, "undirected")
+  if (!is.null(undirected)) {
+    directions <- lapply(dags, edge_texts, undirected)
+    return(list(
+      block_title(paste(count_of(length(x), "DAG"), "that the diagram stands for")),
+      if (length(x) > 0L) block_table(new_table(list(dag = seq_along(x), directions = directions))),
+      if (!complete) block_text(cut_note(length(x), "DAG", "max_dags"))
+    ))
+  }
+  reversed <- lapply(dags, function(dag) edge_texts(dag, dag$from != dags[[1L]]$from))
   list(
     block_title(count_of(length(x), "equivalent DAG")),
     if (length(x) > 1L) {

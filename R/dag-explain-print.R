@@ -15,11 +15,30 @@ report_blocks.condep_explanation <- function(x, ...) {
       block_title(
         paste0("Is ", set_text(x$x), " independent of ", set_text(x$y), given_words(x$given), "?")
       ),
-      block_text(c(short_verdict(x), role_notes(dag, asked_question(x, dag))))
+      block_text(c(short_verdict(x), member_note(x, dag), role_notes(dag, asked_question(x, dag))))
     ),
     path_blocks(rows_of(paths, is_explained), unclass(x$steps)),
     if (!all(is_explained)) list(block_text("The other paths:"), block_table(new_table(rest))),
     list(block_text(c(listing_note(x), verdict(x))), block_text(invalid_note(x, dag)))
+  )
+}
+
+member_note <- function(x, dag) {
+  if (!has_undirected(dag)) {
+    return(NULL)
+  }
+  steps <- unclass(x$steps)
+  at <- match_nodes(dag, steps$node)
+  leaving <- which(!is.na(steps$arrow))
+  size <- length(dag$nodes)
+  is_walked <- edge_keys(dag$from, dag$to, dag$type, size) %in%
+    edge_keys(at[leaving], at[leaving + 1L], steps$arrow[leaving], size)
+  chosen <- edge_texts(redirected(dag, "member", NULL), is_walked & dag$type == "--")
+  paste0(
+    "That holds in every DAG that the diagram stands for.",
+    if (length(chosen) > 0L) {
+      paste0(" The paths are those of one that has ", list_names(chosen), ".")
+    }
   )
 }
 
@@ -30,9 +49,13 @@ asked_question <- function(x, dag) as_question(dag, x$x, x$y, x$given, call = NU
 # Whoever asks for the biasing paths wants to know whether the adjustment works, and it can fail
 # without one.
 invalid_note <- function(x, dag) {
-  fault <- if (x$kind == "biasing" && length(x$given) > 0L) {
-    adjustment_fault(dag, asked_question(x, dag), "total", call = NULL)
+  if (x$kind != "biasing") {
+    return(NULL)
   }
+  if (length(x$given) == 0L) {
+    return(direction_fault(dag, asked_question(x, dag), "total", call = NULL))
+  }
+  fault <- adjustment_fault(dag, asked_question(x, dag), "total", call = NULL)
   if (!is.null(fault)) {
     paste0(
       "Adjusting for ", list_names(x$given), " is not valid for the total effect of ",

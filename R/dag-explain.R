@@ -6,6 +6,8 @@
 #' A path is blocked by a chain (`-> m ->`) or fork (`<- m ->`) whose middle node is given, or by a
 #' collider (`-> m <-`) that is not given and has no given descendant. If every path is blocked, the
 #' nodes are d-separated, and so independent. Nodes marked as selected are always given.
+#' For a diagram with undirected edges ([condep-pdag]), the verdict is that of all its members. The
+#' paths are those of one, and printing says which directions it has.
 #'
 #' A graph can have exponentially many paths, but the time depends only on how many are listed. One
 #' search is harder: for biasing paths that set out along an arrow and later turn back. Where a

@@ -10,6 +10,10 @@
 #' | `"lavaan"` | syntactic R names but `efa` | yes | latent nodes, coefficients |
 #' | `"bnlearn"` | without brackets, bars or colons | no | nothing |
 #'
+#' Only dagitty, as a `pdag`, and DOT hold undirected edges. `igraph::as.igraph()` leads to other
+#' packages: pass its result to `bnlearn::as.bn()`, `igraph::as_graphnel()` (for pcalg) or
+#' `igraph::as_adjacency_matrix()`.
+#'
 #' A name or an edge that the format cannot hold is an error. Anything else that is left out is
 #' named in a warning.
 #'
@@ -44,6 +48,10 @@ dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
   format <- check_choice(format, c("dagitty", "dot", "bnlearn", "lavaan"))
   call <- environment()
   if (format == "dagitty") check_format_names(beyond_dagitty(dag), format, call)
+  if (format %in% c("bnlearn", "lavaan") && has_undirected(dag)) {
+    undirected <- list_names(edge_texts(dag, dag$type == "--"))
+    abort_format(format, paste("an edge without a direction:", undirected), call)
+  }
   format_text(dag, format, call)
 }
 
@@ -216,9 +224,10 @@ dagitty_text <- function(dag) {
   edges <- bracketed(list(
     number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y)
   ))
-  arrows <- c(" -> ", " <-> ")[(dag$type == "<->") + 1L]
+  arrows <- paste0(" ", dag_arrows, " ")[match(dag$type, dag_arrows)]
   paste0(
-    "dag {\n", if (length(dag$box) > 0L) paste0(box_setting("bb", dag), "\n"),
+    if (has_undirected(dag)) "p", "dag {\n",
+    if (length(dag$box) > 0L) paste0(box_setting("bb", dag), "\n"),
     join_rows(names, nodes, "\n"),
     join_rows(names[dag$from], arrows, names[dag$to], edges, "\n"), "}"
   )
@@ -233,6 +242,7 @@ dot_text <- function(dag, call) {
   )))
   edges <- bracketed(list(
     mark_setting(dag$type == "<->", "dir=both,style=dashed,constraint=false"),
+    mark_setting(dag$type == "--", "dir=none"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
   ends <- function(settings) if (is.null(settings)) "\";\n" else paste0("\"", settings, ";\n")

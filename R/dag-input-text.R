@@ -4,12 +4,12 @@
 #'
 #' @section dagitty:
 #' Text pasted from dagitty.net works as it is. Statements are parted by white space or `;`, and
-#' comments start with `#` or `//`. `dag { }` is optional, and a `pdag { }` is read if all its edges
-#' have arrows.
+#' comments start with `#` or `//`. `dag { }` or `pdag { }` around them is optional.
 #'
 #' * **Names** may hold letters of any script, digits, `_`, `.` and inner hyphens. Any other name
 #'   goes in double quotes, with `\"` for a quote. Double the backslashes that come before a quote.
-#' * **Edges** are `->`, `<-` and `<->`, which stands for a hidden common cause. They form chains,
+#' * **Edges** are `->`, `<-` and `<->`, which stands for a hidden common cause. Except in a
+#'   `dag { }`, `--` is an edge whose direction is not known ([condep-pdag]). Edges form chains,
 #'   and braces group nodes: `a -> {b c} -> d`.
 #' * **Roles** follow a node in brackets: `exposure`, `outcome`, `latent`, `adjusted` (the default
 #'   `include` of [dag_adjust()]) and `selected` (given in every question). So do `pos="x,y"` and
@@ -22,7 +22,7 @@
 #' @section DOT:
 #' A `digraph { }` has the nodes and edges that Graphviz reads, with its subgraphs, lists of nodes,
 #' and defaults such as `node [latent=true]`. An edge points where its arrows are drawn, so
-#' `dir=both` is `<->`, and an edge without an arrow is an error. DoWhy's `observed="no"` marks a
+#' `dir=both` is `<->`, and an edge without an arrow is `--`. DoWhy's `observed="no"` marks a
 #' latent node. Where the nodes are numbers with a `name`, as igraph writes them, that is their
 #' name. Other attributes for drawing are passed over.
 #'
@@ -44,7 +44,7 @@
 NULL
 
 # A character vector is the lines of one text.
-text_dag <- function(text, arg, call, control) {
+text_fields <- function(text, arg, call, control) {
   text <- joined_lines(text, arg, call)
   parsed <- parse_dag_cpp(
     text, limits$dag_depth$most, limits$dag_nodes$most, limits$dag_edges$most, control
@@ -52,7 +52,7 @@ text_dag <- function(text, arg, call, control) {
   if (is_failure(parsed) && !parsed$kind %in% names(syntax_problems)) dag_value(parsed, call)
   # No other language is valid dagitty with an edge.
   fields <- if (length(parsed$from) == 0L) other_text_fields(as_utf8(text), parsed, arg, call)
-  new_dag(fields %||% parsed_fields(parsed, text, arg, call), call, control)
+  fields %||% parsed_fields(parsed, text, arg, call)
 }
 
 # The bytes are UTF-8, but may lack that mark: setting it would copy a long text.
@@ -97,8 +97,8 @@ parsed_fields <- function(parsed, text, arg, call) {
     )
   }
   c(
-    list(nodes = nodes, type = edge_types(parsed$bidirected)), parsed[c("from", "to", "box")],
-    parsed$node_notes[c(dag_roles, "x", "y", "label")], parsed$edge_notes
+    list(nodes = nodes, type = c("--", "->", "<->")[parsed$heads + 1L]),
+    parsed[c("from", "to", "box")], parsed$node_notes[c(dag_roles, "x", "y", "label")], parsed$edge_notes
   )
 }
 
@@ -151,12 +151,13 @@ other_texts <- list(
 # The parser's failures. They are templates, and `found` is the text at fault.
 syntax_problems <- c(
   character = paste(
-    "unexpected {found}; edges are ->, <- and <->,",
+    "unexpected {found}; edges are ->, <-, <-> and --,",
     "and a name with such a character goes in double quotes"
   ),
   comma = "unexpected {found}; part statements with `;`, and group nodes as in a -> {{b c}}",
-  edge_kind = "a DAG has only the edges ->, <- and <->",
-  graph_kind = "this is a {found}, and only a `dag` can be read",
+  edge_kind = "a diagram has only the edges ->, <-, <-> and --",
+  undirected = "an edge without a direction needs `pdag` in place of `dag`, or in DOT [dir=none]",
+  graph_kind = "this is a {found}, and only a `dag` or `pdag` can be read",
   open_brace = "this `{{` is never closed",
   open_comment = "this comment is never closed",
   open_quote = "this quote is never closed",

@@ -1,8 +1,9 @@
 #' Make a causal diagram
 #'
-#' `as_dag()` reads a directed acyclic graph (DAG), which may have latent nodes and bidirected
-#' edges. Every function that takes a DAG calls it, so you can pass them any of these forms too.
-#' For many questions about one large graph, convert it once.
+#' `as_dag()` reads a directed acyclic graph (DAG), which may have latent nodes, bidirected edges,
+#' and edges whose direction is not known ([condep-pdag]). Every function that takes a DAG calls it,
+#' so you can pass them any of these forms too. For many questions about one large graph, convert it
+#' once.
 #'
 #' @section Forms:
 #' | form | example |
@@ -14,6 +15,7 @@
 #' | a from/to table | `data.frame(from = "x", to = "y")` |
 #' | an adjacency matrix, from row to column | entries other than 0 and 1 become coefficients |
 #' | a directed igraph; a dagitty, `bn` or `bn.fit` object | |
+#' | a `graphNEL`; pcalg's `amat`, or its result of `pc()` or `ges()` | |
 #'
 #' In a table, an empty `to` is a node without edges. A table or igraph may have the columns or
 #' attributes that [edge_table()] and [node_table()] give.
@@ -23,17 +25,21 @@
 #' @param x A graph in one of the forms below.
 #' @param exposure,outcome,latent Names of nodes. They replace the marks that `x` has;
 #'   `character()` removes those.
+#' @param undirected Whether two opposite arcs, or an edge of an undirected igraph, stand for an edge
+#'   whose direction is not known. Otherwise they are an error, since they may be a feedback loop.
+#'   The objects of bnlearn and pcalg need no such flag.
 #' @returns A list of class `condep_dag`, which prints, plots ([plot.condep_dag()]) and converts
-#'   with `igraph::as.igraph()`.
+#'   with `igraph::as.igraph()`. There an undirected edge is a pair of arcs, marked by the edge
+#'   attribute `reversible`.
 #'
-#'   `edge_table()` has `from`, `to` and `type` (`"->"` or `"<->"`), and where the graph states
-#'   them `beta` and a curve's `bend_x` and `bend_y`. `node_table()` has `node`, a logical column
-#'   for each role, and where stated `x`, `y` and `label`.
+#'   `edge_table()` has `from`, `to` and `type` (`"->"`, `"<->"` or `"--"`), and where the graph
+#'   states them `beta` and a curve's `bend_x` and `bend_y`. `node_table()` has `node`, a logical
+#'   column for each role, and where stated `x`, `y` and `label`.
 #' @references
 #' Textor, J., van der Zander, B., Gilthorpe, M. S., Liskiewicz, M. and Ellison, G. T. H. (2016).
 #' Robust causal inference using directed acyclic graphs: the R package 'dagitty'.
 #' *International Journal of Epidemiology*, 45, 1887-1894.
-#' @seealso [dag_read()] and [dag_format()] for files and other programs.
+#' @seealso [dag_read()] and [dag_format()] for files and other programs, and [dag_edit()].
 #' @examples
 #' as_dag("Z -> W <- X -> Y")
 #'
@@ -45,8 +51,8 @@
 #' node_table(dag)
 #' @aliases condep_dag
 #' @export
-as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL) {
-  dag <- read_dag(x, "x", environment())
+as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL, undirected = FALSE) {
+  dag <- read_dag(x, "x", environment(), check_flag(undirected))
   if (!is.null(exposure)) dag$exposure <- sort(find_nodes(dag, exposure))
   if (!is.null(outcome)) dag$outcome <- sort(find_nodes(dag, outcome))
   if (!is.null(latent)) dag$latent <- sort(find_nodes(dag, latent))
@@ -54,18 +60,27 @@ as_dag <- function(x, exposure = NULL, outcome = NULL, latent = NULL) {
 }
 
 # as_dag() for an argument of another function.
-read_dag <- function(x, arg = "dag", call = parent.frame()) {
+read_dag <- function(x, arg = "dag", call = parent.frame(), undirected = FALSE) {
   if (inherits(x, "condep_dag")) {
     return(new_result(dag_fields(x, call), "condep_dag"))
   }
   control <- run_control(NULL, call)
-  if (is.character(x) && !is.matrix(x)) {
-    return(text_dag(x, arg, call, control))
-  }
-  fields <- if (is_edge_input(x)) {
-    graph_fields(as_edges(x, arg, call), arg, call)
+  fields <- input_fields(x, arg, call, control, undirected)
+  new_dag(if (undirected) with_pairs_undirected(fields) else fields, call, control)
+}
+
+# What `x` states, which need not be a DAG.
+input_fields <- function(x, arg, call, control, undirected = FALSE) {
+  if (inherits(x, "condep_dag")) {
+    dag_fields(x, call)
+  } else if (is.character(x) && !is.matrix(x)) {
+    text_fields(x, arg, call, control)
   } else if (inherits(x, c("bn", "bn.fit"))) {
     network_fields(if (inherits(x, "bn")) x$nodes else x, arg, call)
+  } else if (is_pcalg_graph(x)) {
+    pcalg_fields(x, arg, call)
+  } else if (is_edge_input(x)) {
+    graph_fields(as_edges(x, arg, call), arg, call, undirected)
   } else if (is_formula_list(formulas <- if (is.call(x)) list(x) else x)) {
     read <- formula_fields(formulas, call, control)
     replace(read, "nodes", list(as_utf8(read$nodes)))
@@ -73,27 +88,76 @@ read_dag <- function(x, arg = "dag", call = parent.frame()) {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"
     abort_argument(x, expected, arg, call)
   }
-  new_dag(fields, call, control)
+}
+
+# Both of two opposite arcs become undirected, and so repeats of one edge.
+with_pairs_undirected <- function(fields) {
+  type <- if (length(fields$type) > 0L) fields$type else rep.int("->", length(fields$from))
+  size <- as.double(length(fields$nodes))
+  arcs <- replace(fields$from * size + fields$to, type != "->", NA)
+  fields$type <- replace(type, type == "->" & (fields$to * size + fields$from) %in% arcs, "--")
+  fields
 }
 
 # `network` is bnlearn's named list of nodes, each with its parents and, in a bn, all its
-# neighbours. An undirected arc makes each end a parent of the other, which is shown as a cycle.
+# neighbours.
 network_fields <- function(network, arg, call) {
   nodes <- check_node_names(as.character(names(network)), arg, call)
-  parents <- lapply(network, function(node) {
-    neighbours <- node[["nbr"]] %||% node[["parents"]]
-    neighbours[!neighbours %in% node[["children"]]]
-  })
-  from <- match(unlist(parents, use.names = FALSE), names(network))
-  list(nodes = nodes, from = from, to = rep.int(seq_along(parents), lengths(parents)))
+  network <- lapply(unname(network), unclass)
+  arcs <- function(relation) {
+    others <- lapply(network, `[[`, relation)
+    list(
+      from = match(unlist(others, use.names = FALSE), nodes),
+      to = rep.int(seq_along(others), lengths(others))
+    )
+  }
+  directed <- arcs("parents")
+  around <- arcs("nbr")
+  if (length(around$from) <= 2L * length(directed$from)) {
+    return(c(list(nodes = nodes), directed))
+  }
+  keys <- function(arcs) edge_keys(arcs$from, arcs$to, "->", length(nodes))
+  open <- rows_of(around, around$from < around$to & !keys(around) %in% keys(directed))
+  type <- rep(c("->", "--"), c(length(directed$from), length(open$from)))
+  c(list(nodes = nodes, type = type), Map(c, directed, open))
+}
+
+# ges() returns a list with the class that it found and one of its members.
+is_pcalg_graph <- function(x) {
+  inherits(x, c("pcAlgo", "graphNEL", "EssGraph", "ParDAG", "amat")) ||
+    is.list(x) && inherits(.subset2(x, "essgraph"), "EssGraph")
+}
+
+pcalg_fields <- function(x, arg, call) {
+  if (is.list(x)) x <- x[["essgraph"]]
+  if (inherits(x, c("EssGraph", "ParDAG"))) {
+    parents <- x$.in.edges
+    return(with_pairs_undirected(list(
+      nodes = check_node_names(x$.nodes, arg, call), from = as.integer(unlist(parents)),
+      to = rep.int(seq_along(parents), lengths(parents))
+    )))
+  }
+  # An amat has its arcs from column to row.
+  is_amat <- inherits(x, "amat")
+  cells <- if (is_amat) t(unclass(x)) else methods::as(attr(x, "graph", TRUE) %||% x, "matrix")
+  if (!inherits(x, "graphNEL") && (identical(attr(x, "type"), "pag") || any(cells > 1))) {
+    abort_input(
+      c("{.arg {arg}} is an ancestral graph, or has edges with conflicting directions.",
+        i = "Only a DAG or a CPDAG of pcalg can be read."),
+      class = "edge_table", call = call
+    )
+  }
+  with_pairs_undirected(graph_fields(as_edges(cells, arg, call), arg, call, undirected = TRUE))
 }
 
 # `edges` is a value of as_edges().
-graph_fields <- function(edges, arg, call) {
-  if (isFALSE(edges$directed) && any(edges$from != edges$to)) {
+graph_fields <- function(edges, arg, call, undirected) {
+  is_undirected <- isFALSE(edges$directed) && any(edges$from != edges$to)
+  if (is_undirected && !undirected) {
     abort_input(
       c("{.arg {arg}} is undirected, and every edge of a DAG has a direction.",
-        i = "For separation in an undirected graph, use {.fn ggm_separated}."),
+        i = "For separation in an undirected graph, use {.fn ggm_separated}.",
+        i = "For a DAG whose directions are not known, use {.code as_dag(undirected = TRUE)}."),
       class = "undirected", call = call
     )
   }
@@ -102,15 +166,14 @@ graph_fields <- function(edges, arg, call) {
   if (edges$source == "matrix") data <- if (any(data$value != 1)) list(beta = data$value)
   if (length(data) > 0L) fields <- with_edge_data(fields, data, arg, call)
   if (length(edges$node_data) > 0L) fields <- with_node_data(fields, edges$node_data, arg, call)
+  if (is_undirected) fields$type <- rep.int("--", length(fields$from))
   fields
 }
 
 with_edge_data <- function(fields, data, arg, call) {
   type <- stated_types(data, arg, call)
   backward <- which(type == "<-")
-  turned <- fields$from[backward]
-  fields$from[backward] <- fields$to[backward]
-  fields$to[backward] <- turned
+  fields <- with_turned(fields, backward)
   fields$type <- replace(type, backward, "->")
   with_numbers(fields, data, c("beta", "bend_x", "bend_y"), arg, call)
 }
@@ -137,7 +200,7 @@ with_numbers <- function(fields, data, columns, arg, call) {
   fields
 }
 
-dag_arrows <- c("<-", "<->", "->")
+dag_arrows <- c("<-", "<->", "->", "--")
 
 # Packages name the column of arrows variously, and `type` may be about something else, so it is
 # told by its values. Empty if there is no such column.
@@ -155,7 +218,8 @@ stated_types <- function(data, arg, call) {
     unknown <- setdiff(type, dag_arrows)
     if (length(unknown) > 0) {
       abort_input(
-        "{.arg {arg}} has an edge of type {.val {unknown[1]}}; a DAG has only ->, <- and <->.",
+        "{.arg {arg}} has an edge of type {.val {unknown[1]}}; a diagram has only ->, <-, <->
+         and --.",
         class = "edge_table", call = call
       )
     }

@@ -8,6 +8,7 @@
 #' ancestors of the instrument and of `y`, and the set listed is the minimal one nearest to `y`. If
 #' the diagram has any conditional instrument, it has one of this kind. No latent node is used, and
 #' no descendant of `y` or of a mediator. Selected nodes are always given, and are not listed.
+#' With undirected edges ([condep-pdag]), an instrument must be one whichever way they point.
 #'
 #' @inheritParams dag_effects
 #' @returns A data frame with the columns `instrument` and `given`, a list of character vectors. It
@@ -23,7 +24,8 @@
 dag_instruments <- function(dag, x = NULL, y = NULL) {
   dag <- unclass(read_dag(dag))
   ends <- effect_ends(dag, x, y)
-  found <- dag_value(instruments_cpp(dag, ends[1], ends[2], run_control()))
+  obstacle <- direction_fault(dag, ends_question(ends), "total")
+  found <- if (is.null(obstacle)) dag_value(instruments_cpp(dag, ends[1], ends[2], run_control()))
   table <- new_table(
     list(
       instrument = dag$nodes[vapply(found, `[[`, 0L, "instruments")],
@@ -35,6 +37,7 @@ dag_instruments <- function(dag, x = NULL, y = NULL) {
     x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], selected = dag$nodes[dag$selected],
     found = length(found), format = result_format
   )
+  attr(table, "about")$obstacle <- obstacle
   table
 }
 
@@ -45,6 +48,8 @@ report_blocks.condep_instruments <- function(x, ...) {
     block_title(paste("Instruments for the effect of", about$x, "on", about$y)),
     if (about$found > 0L) {
       block_table(x)
+    } else if (!is.null(about[["obstacle"]])) {
+      block_text(paste("None.", about$obstacle))
     } else {
       block_text(paste0(
         "None: no measured node is related to ", about$x, " and only through it to ", about$y, "."

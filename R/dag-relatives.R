@@ -5,6 +5,9 @@
 #' @param relation Which nodes to find. `"blanket"` is the Markov blanket: the fewest measured nodes
 #'   that make `x` independent of all other measured nodes. In a plain DAG those are the parents,
 #'   the children and the children's other parents.
+#' @param members For a diagram with undirected edges ([condep-pdag]): whether a node must be a
+#'   relative in all the DAGs that it stands for, or in any. If you do not choose and they differ, a
+#'   message names the nodes and the edges.
 #' @returns The names of the relatives, in the order of the graph and without `x` itself.
 #' @references
 #' Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems*. Morgan Kaufmann.
@@ -13,12 +16,27 @@
 #' dag_relatives(dag, "U", "ancestors")
 #' dag_relatives(dag, "Z", "blanket")
 #' @export
-dag_relatives <- function(dag, x = NULL, relation) {
+dag_relatives <- function(dag, x = NULL, relation, members = c("all", "any")) {
   dag <- unclass(read_dag(dag))
   relations <- c("parents", "children", "ancestors", "descendants", "blanket")
   relation <- check_choice(if (!missing(relation)) relation, relations, "relation")
+  is_chosen <- !missing(members)
+  members <- check_choice(members, c("all", "any"))
   nodes <- end_nodes(dag, x, "exposure", "x", environment())
-  dag$nodes[dag_value(relatives_cpp(dag, nodes, relation, run_control()))]
+  found <- dag_value(relatives_cpp(dag, nodes, relation, run_control()))
+  unsure <- which(found$depends_on > 0L)
+  if (length(unsure) > 0L && !is_chosen) {
+    inform_data(
+      paste0(
+        "Left out ", list_names(dag$nodes[unsure]), ": which are ", relation,
+        " depends on the direction of ",
+        list_names(edge_texts(dag, unique(found$depends_on[unsure]))),
+        ". Use `members = \"any\"` to have them too."
+      ),
+      class = "undirected"
+    )
+  }
+  dag$nodes[if (members == "any") sort(c(found$in_all, unsure)) else found$in_all]
 }
 
 #' The moral graph of a DAG

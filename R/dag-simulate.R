@@ -14,7 +14,8 @@
 #' @inheritParams dag_implied
 #' @param n The number of rows.
 #' @returns A data frame with a column for each node that is not latent. Its attribute `beta` has
-#'   the coefficients that were used, in the order of [edge_table()].
+#'   the coefficients that were used, in the order of [edge_table()]. For a diagram with undirected
+#'   edges ([condep-pdag]), the attribute `dag` is the member that the data were drawn from.
 #' @references
 #' Wright, S. (1934). The method of path coefficients. *Annals of Mathematical Statistics*, 5,
 #' 161-215.
@@ -27,6 +28,8 @@ dag_simulate <- function(dag, n, threads = NULL) {
   dag <- unclass(read_dag(dag))
   n <- check_count(n)
   check_limit(as.double(n) * length(dag$nodes), "simulated_values")
+  is_partly_directed <- has_undirected(dag)
+  if (is_partly_directed) dag <- simulated_member(dag)
   beta <- c(dag$beta)
   unstated <- which(is.na(beta))
   parents <- pmax.int(tabulate(dag$to[dag$type == "->"], length(dag$nodes)), 1L)
@@ -42,5 +45,22 @@ dag_simulate <- function(dag, n, threads = NULL) {
   names(columns) <- dag$nodes
   data <- list2DF(columns[!has_role(dag, "latent")], n)
   attr(data, "beta") <- beta
+  if (is_partly_directed) attr(data, "dag") <- new_result(dag[names(empty_dag)], "condep_dag")
   data
+}
+
+# What a coefficient means depends on the other parents of its edge's head.
+simulated_member <- function(dag, call = parent.frame()) {
+  closed <- redirected(dag, "closed", call)
+  heads <- closed$to[!is.na(closed$beta) & closed$type != "<->"]
+  open <- which(closed$type == "--" & (closed$from %in% heads | closed$to %in% heads))
+  if (length(open) > 0L) {
+    abort_input(
+      c("What the coefficients mean depends on the direction of
+         {list_names(edge_texts(closed, open))}.",
+        i = "Add the directions with {.fn dag_edit}, or leave the coefficients out."),
+      class = "undirected", call = call
+    )
+  }
+  redirected(dag, "member", call)
 }

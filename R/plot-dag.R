@@ -311,8 +311,8 @@ involved_nodes <- function(dag, steps, asked) {
   indirect <- which(steps$opened_by != steps$node)
   dag <- new_result(dag, "condep_dag")
   between <- intersect(
-    dag_relatives(dag, steps$node[indirect], "descendants"),
-    dag_relatives(dag, steps$opened_by[indirect], "ancestors")
+    dag_relatives(dag, steps$node[indirect], "descendants", "any"),
+    dag_relatives(dag, steps$opened_by[indirect], "ancestors", "any")
   )
   sort(unique(c(steps$at, asked, match_nodes(dag, between))))
 }

@@ -5,26 +5,32 @@
 \alias{condep_dag}
 \title{Make a causal diagram}
 \usage{
-as_dag(x, exposure = NULL, outcome = NULL, latent = NULL)
+as_dag(x, exposure = NULL, outcome = NULL, latent = NULL, undirected = FALSE)
 }
 \arguments{
 \item{x}{A graph in one of the forms below.}
 
 \item{exposure, outcome, latent}{Names of nodes. They replace the marks that \code{x} has;
 \code{character()} removes those.}
+
+\item{undirected}{Whether two opposite arcs, or an edge of an undirected igraph, stand for an edge
+whose direction is not known. Otherwise they are an error, since they may be a feedback loop.
+The objects of bnlearn and pcalg need no such flag.}
 }
 \value{
 A list of class \code{condep_dag}, which prints, plots (\code{\link[=plot.condep_dag]{plot.condep_dag()}}) and converts
-with \code{igraph::as.igraph()}.
+with \code{igraph::as.igraph()}. There an undirected edge is a pair of arcs, marked by the edge
+attribute \code{reversible}.
 
-\code{edge_table()} has \code{from}, \code{to} and \code{type} (\code{"->"} or \code{"<->"}), and where the graph states
-them \code{beta} and a curve's \code{bend_x} and \code{bend_y}. \code{node_table()} has \code{node}, a logical column
-for each role, and where stated \code{x}, \code{y} and \code{label}.
+\code{edge_table()} has \code{from}, \code{to} and \code{type} (\code{"->"}, \code{"<->"} or \code{"--"}), and where the graph
+states them \code{beta} and a curve's \code{bend_x} and \code{bend_y}. \code{node_table()} has \code{node}, a logical
+column for each role, and where stated \code{x}, \code{y} and \code{label}.
 }
 \description{
-\code{as_dag()} reads a directed acyclic graph (DAG), which may have latent nodes and bidirected
-edges. Every function that takes a DAG calls it, so you can pass them any of these forms too.
-For many questions about one large graph, convert it once.
+\code{as_dag()} reads a directed acyclic graph (DAG), which may have latent nodes, bidirected edges,
+and edges whose direction is not known (\link{condep-pdag}). Every function that takes a DAG calls it,
+so you can pass them any of these forms too. For many questions about one large graph, convert it
+once.
 }
 \section{Forms}{
 \tabular{ll}{
@@ -36,6 +42,7 @@ For many questions about one large graph, convert it once.
    a from/to table \tab \code{data.frame(from = "x", to = "y")} \cr
    an adjacency matrix, from row to column \tab entries other than 0 and 1 become coefficients \cr
    a directed igraph; a dagitty, \code{bn} or \code{bn.fit} object \tab  \cr
+   a \code{graphNEL}; pcalg's \code{amat}, or its result of \code{pc()} or \code{ges()} \tab  \cr
 }
 
 
@@ -61,5 +68,5 @@ Robust causal inference using directed acyclic graphs: the R package 'dagitty'.
 \emph{International Journal of Epidemiology}, 45, 1887-1894.
 }
 \seealso{
-\code{\link[=dag_read]{dag_read()}} and \code{\link[=dag_format]{dag_format()}} for files and other programs.
+\code{\link[=dag_read]{dag_read()}} and \code{\link[=dag_format]{dag_format()}} for files and other programs, and \code{\link[=dag_edit]{dag_edit()}}.
 }

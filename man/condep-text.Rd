@@ -9,12 +9,12 @@
 \section{dagitty}{
 
 Text pasted from dagitty.net works as it is. Statements are parted by white space or \verb{;}, and
-comments start with \verb{#} or \verb{//}. \verb{dag \{ \}} is optional, and a \verb{pdag \{ \}} is read if all its edges
-have arrows.
+comments start with \verb{#} or \verb{//}. \verb{dag \{ \}} or \verb{pdag \{ \}} around them is optional.
 \itemize{
 \item \strong{Names} may hold letters of any script, digits, \verb{_}, \code{.} and inner hyphens. Any other name
 goes in double quotes, with \verb{\\"} for a quote. Double the backslashes that come before a quote.
-\item \strong{Edges} are \verb{->}, \verb{<-} and \verb{<->}, which stands for a hidden common cause. They form chains,
+\item \strong{Edges} are \verb{->}, \verb{<-} and \verb{<->}, which stands for a hidden common cause. Except in a
+\verb{dag \{ \}}, \verb{--} is an edge whose direction is not known (\link{condep-pdag}). Edges form chains,
 and braces group nodes: \verb{a -> \{b c\} -> d}.
 \item \strong{Roles} follow a node in brackets: \code{exposure}, \code{outcome}, \code{latent}, \code{adjusted} (the default
 \code{include} of \code{\link[=dag_adjust]{dag_adjust()}}) and \code{selected} (given in every question). So do \code{pos="x,y"} and
@@ -30,7 +30,7 @@ says how to convert them.
 
 A \verb{digraph \{ \}} has the nodes and edges that Graphviz reads, with its subgraphs, lists of nodes,
 and defaults such as \code{node [latent=true]}. An edge points where its arrows are drawn, so
-\code{dir=both} is \verb{<->}, and an edge without an arrow is an error. DoWhy's \code{observed="no"} marks a
+\code{dir=both} is \verb{<->}, and an edge without an arrow is \verb{--}. DoWhy's \code{observed="no"} marks a
 latent node. Where the nodes are numbers with a \code{name}, as igraph writes them, that is their
 name. Other attributes for drawing are passed over.
 }

@@ -22,11 +22,11 @@ dag_alternatives(dag, max_dags = 100)
 equivalent.
 
 \code{dag_alternatives()} gives a list of DAGs with the attribute \code{complete}: whether these are all.
-The first is \code{dag} itself, and those that reverse fewer edges come before those that reverse
-more. They have no coefficients.
+The first is \code{dag} itself, if it is a DAG, and those that reverse fewer edges come before those
+that reverse more. They have no coefficients.
 
-\code{dag_cpdag()} gives a directed igraph in which an edge that could point either way is a pair of
-arcs. The edge attribute \code{reversible} marks those.
+\code{dag_cpdag()} gives a diagram in which each edge that could point either way is undirected;
+see \link{condep-pdag}. It has no coefficients.
 }
 \description{
 Two DAGs are Markov equivalent if they imply the same independences, which they do if they join
@@ -37,6 +37,9 @@ then choose between them.
 \code{dag_equivalent()} compares two DAGs. \code{dag_alternatives()} lists all that are equivalent to one,
 and \code{dag_cpdag()} shows at once on which directions they agree. None takes a graph with latent or
 selected nodes or bidirected edges.
+
+Of a diagram with undirected edges, \code{dag_alternatives()} lists the DAGs that it stands for, which
+keep all its arrows. The other two go by the independences alone.
 }
 \examples{
 dag_equivalent("a -> b -> c", "a <- b -> c")

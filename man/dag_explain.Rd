@@ -49,6 +49,8 @@ collider whether dependence gets through. Printing gives the argument, and \code
 A path is blocked by a chain (\verb{-> m ->}) or fork (\verb{<- m ->}) whose middle node is given, or by a
 collider (\verb{-> m <-}) that is not given and has no given descendant. If every path is blocked, the
 nodes are d-separated, and so independent. Nodes marked as selected are always given.
+For a diagram with undirected edges (\link{condep-pdag}), the verdict is that of all its members. The
+paths are those of one, and printing says which directions it has.
 
 A graph can have exponentially many paths, but the time depends only on how many are listed. One
 search is harder: for biasing paths that set out along an arrow and later turn back. Where a

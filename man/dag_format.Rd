@@ -38,6 +38,10 @@ invisibly.
 }
 
 
+Only dagitty, as a \code{pdag}, and DOT hold undirected edges. \code{igraph::as.igraph()} leads to other
+packages: pass its result to \code{bnlearn::as.bn()}, \code{igraph::as_graphnel()} (for pcalg) or
+\code{igraph::as_adjacency_matrix()}.
+
 A name or an edge that the format cannot hold is an error. Anything else that is left out is
 named in a warning.
 

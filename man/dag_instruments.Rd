@@ -25,6 +25,7 @@ A conditional instrument is one only when some other nodes are given. These are 
 ancestors of the instrument and of \code{y}, and the set listed is the minimal one nearest to \code{y}. If
 the diagram has any conditional instrument, it has one of this kind. No latent node is used, and
 no descendant of \code{y} or of a mediator. Selected nodes are always given, and are not listed.
+With undirected edges (\link{condep-pdag}), an instrument must be one whichever way they point.
 }
 \examples{
 dag <- as_dag("tax -> price -> sales; price <-> sales; income -> {tax sales}")

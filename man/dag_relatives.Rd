@@ -4,7 +4,7 @@
 \alias{dag_relatives}
 \title{The relatives of nodes}
 \usage{
-dag_relatives(dag, x = NULL, relation)
+dag_relatives(dag, x = NULL, relation, members = c("all", "any"))
 }
 \arguments{
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
@@ -14,6 +14,10 @@ dag_relatives(dag, x = NULL, relation)
 \item{relation}{Which nodes to find. \code{"blanket"} is the Markov blanket: the fewest measured nodes
 that make \code{x} independent of all other measured nodes. In a plain DAG those are the parents,
 the children and the children's other parents.}
+
+\item{members}{For a diagram with undirected edges (\link{condep-pdag}): whether a node must be a
+relative in all the DAGs that it stands for, or in any. If you do not choose and they differ, a
+message names the nodes and the edges.}
 }
 \value{
 The names of the relatives, in the order of the graph and without \code{x} itself.

@@ -16,7 +16,8 @@ available cores.}
 }
 \value{
 A data frame with a column for each node that is not latent. Its attribute \code{beta} has
-the coefficients that were used, in the order of \code{\link[=edge_table]{edge_table()}}.
+the coefficients that were used, in the order of \code{\link[=edge_table]{edge_table()}}. For a diagram with undirected
+edges (\link{condep-pdag}), the attribute \code{dag} is the member that the data were drawn from.
 }
 \description{
 Draws from a linear Gaussian model: each node is the sum of its parents times their edges'

@@ -98,6 +98,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// deciding_edge_cpp
+SEXP deciding_edge_cpp(SEXP dag, SEXP question, bool direct, SEXP control);
+RcppExport SEXP _condep_deciding_edge_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP directSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< bool >::type direct(directSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(deciding_edge_cpp(dag, question, direct, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // separators_cpp
 SEXP separators_cpp(SEXP dag, SEXP question, int max_sets, SEXP control);
 RcppExport SEXP _condep_separators_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP max_setsSEXP, SEXP controlSEXP) {
@@ -163,14 +176,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpdag_cpp
-SEXP cpdag_cpp(SEXP dag, SEXP control);
-RcppExport SEXP _condep_cpdag_cpp(SEXP dagSEXP, SEXP controlSEXP) {
+// edge_tails_cpp
+SEXP edge_tails_cpp(SEXP dag, std::string form, SEXP control);
+RcppExport SEXP _condep_edge_tails_cpp(SEXP dagSEXP, SEXP formSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< std::string >::type form(formSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpdag_cpp(dag, control));
+    rcpp_result_gen = Rcpp::wrap(edge_tails_cpp(dag, form, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -763,12 +777,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_d_separated_each_cpp", (DL_FUNC) &_condep_d_separated_each_cpp, 5},
     {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 4},
     {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 4},
+    {"_condep_deciding_edge_cpp", (DL_FUNC) &_condep_deciding_edge_cpp, 4},
     {"_condep_separators_cpp", (DL_FUNC) &_condep_separators_cpp, 4},
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
     {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},
     {"_condep_implied_cpp", (DL_FUNC) &_condep_implied_cpp, 2},
     {"_condep_moral_edges_cpp", (DL_FUNC) &_condep_moral_edges_cpp, 3},
-    {"_condep_cpdag_cpp", (DL_FUNC) &_condep_cpdag_cpp, 2},
+    {"_condep_edge_tails_cpp", (DL_FUNC) &_condep_edge_tails_cpp, 3},
     {"_condep_are_equivalent_cpp", (DL_FUNC) &_condep_are_equivalent_cpp, 4},
     {"_condep_equivalent_dags_cpp", (DL_FUNC) &_condep_equivalent_dags_cpp, 3},
     {"_condep_simulate_dag_cpp", (DL_FUNC) &_condep_simulate_dag_cpp, 6},

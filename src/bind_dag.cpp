@@ -134,20 +134,32 @@ SEXP separated_undirected_cpp(SEXP edges, int size, SEXP question, SEXP control)
   });
 }
 
+// Those in every member, and for each node the edge on which it depends whether it is one, or 0.
 // [[Rcpp::export(rng = false)]]
 SEXP relatives_cpp(SEXP dag, SEXP positions, std::string relation, SEXP control) {
-  return run(control, [&](Control& c) -> SEXP {
+  return run(control, [&](Control& c) {
     const DagView view(dag, c);
-    const MixedGraph& graph = view.graph();
-    const NodeSet nodes = nodes_from_r(positions, graph.size());
-    NodeFlags found;
-    if (relation == "parents") found = adjacent(graph, nodes, Step::kBackward);
-    if (relation == "children") found = adjacent(graph, nodes, Step::kForward);
-    if (relation == "ancestors") found = ancestors(graph, nodes);
-    if (relation == "descendants") found = descendants(graph, nodes);
-    if (relation == "blanket") found = markov_blanket(graph, nodes, view.marked("latent"));
-    for (const int node : nodes) found.at(node) = false;
-    return wrap_positions(nodes_of(found));
+    const NodeSet nodes = nodes_from_r(positions, view.graph().size());
+    const Step step =
+        relation == "parents" || relation == "ancestors" ? Step::kBackward : Step::kForward;
+    const bool lineage = relation == "ancestors" || relation == "descendants";
+    Relatives found =
+        relation == "blanket"
+            ? Relatives{markov_blanket(view.graph(), nodes, view.marked("latent")), {}}
+            : relatives_in_members(view.members(), nodes, step, lineage, c);
+    for (const int node : nodes) found.in_all[node] = false;
+    return named_list({{"in_all", SEXP{wrap_positions(nodes_of(found.in_all))}},
+                       {"depends_on", SEXP{wrap_positions(found.depends_on)}}});
+  });
+}
+
+// The undirected edge on which the effect depends, or 0.
+// [[Rcpp::export(rng = false)]]
+SEXP deciding_edge_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
+  return run(control, [&](Control& c) {
+    const DagView view(dag, c);
+    const Question q = question_from_r(question, view.graph().size());
+    return Rcpp::wrap(1 + deciding_edge(view.pdag(), q.x, q.y, effect_of(direct), c));
   });
 }
 
@@ -170,7 +182,7 @@ SEXP adjust_cpp(SEXP dag, SEXP question, SEXP excluded_positions, bool direct, s
     const DagView view(dag, c);
     const Question q = question_from_r(question, view.graph().size());
     const NodeSet excluded = nodes_from_r(excluded_positions, view.graph().size());
-    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
+    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c, view.pdag());
     if (type == "minimal") return sets_to_r(adjustment.minimal(q.given, excluded, max_sets, c));
     const auto set = type == "optimal" ? adjustment.optimal(q.given, {})
                                        : adjustment.canonical(q.given, excluded);
@@ -185,7 +197,7 @@ SEXP adjustment_faults_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
   return run(control, [&](Control& c) {
     const DagView view(dag, c);
     const Question q = question_from_r(question, view.graph().size());
-    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c);
+    const Adjustment adjustment(view.graph(), q.x, q.y, effect_of(direct), c, view.pdag());
     NodeSet forbidden;
     NodeSet causal;
     for (const int node : q.given) {
@@ -239,13 +251,19 @@ SEXP moral_edges_cpp(SEXP dag, double max_edges, SEXP control) {
   });
 }
 
+// The tail of each edge, or 0 if it has none: in a "member", in the "closed" diagram, or in the
+// "cpdag".
 // [[Rcpp::export(rng = false)]]
-SEXP cpdag_cpp(SEXP dag, SEXP control) {
-  return run(control, [&](Control& c) {
+SEXP edge_tails_cpp(SEXP dag, std::string form, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
     const DagView view(dag, c);
-    const Cpdag cpdag = cpdag_of(view.graph(), view.edges(), c);
-    return named_list({{"ends", SEXP{ends_to_r(cpdag.arcs)}},
-                       {"reversible", SEXP{to_vector<LGLSXP>(cpdag.reversible)}}});
+    std::vector<Edge> edges =
+        form == "closed" && view.pdag() != nullptr ? view.pdag()->edges() : view.edges();
+    if (form == "cpdag") edges = cpdag_of(view.graph(), std::move(edges), c);
+    Rcpp::IntegerVector tails = new_vector<INTSXP>(edges.size());
+    std::transform(edges.begin(), edges.end(), tails.begin(),
+                   [](const Edge& edge) { return edge.is_undirected() ? 0 : edge.from + 1; });
+    return tails;
   });
 }
 
@@ -262,7 +280,7 @@ SEXP are_equivalent_cpp(SEXP dag, SEXP other, SEXP same_node, SEXP control) {
 SEXP equivalent_dags_cpp(SEXP dag, int count, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
     const DagView view(dag, c);
-    return sets_to_r(equivalent_dags(view.graph().size(), view.edges(), count, c));
+    return sets_to_r(equivalent_dags(view.graph().size(), view.edges(), view.pdag(), count, c));
   });
 }
 

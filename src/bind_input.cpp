@@ -149,8 +149,7 @@ SEXP parse_dag_cpp(SEXP text, int max_depth, int max_nodes, int max_edges, SEXP 
         Named("nodes") = text_column(diagram.nodes, c, itself),
         Named("from") = value_column<INTSXP>(edges, [](auto& e) { return e.from + 1; }),
         Named("to") = value_column<INTSXP>(edges, [](auto& e) { return e.to + 1; }),
-        Named("bidirected") =
-            value_column<LGLSXP>(edges, [](auto& e) { return e.is_bidirected(); }),
+        Named("heads") = value_column<INTSXP>(edges, [](auto& e) { return e.arrowheads(); }),
         Named("box") = to_vector<REALSXP>(diagram.box),
         Named("node_notes") = node_notes_to_r(diagram.node_notes, c),
         Named("edge_notes") = edge_notes_to_r(diagram.edge_notes),

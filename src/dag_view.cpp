@@ -15,11 +15,14 @@ namespace {
 constexpr std::size_t kMostKept = 16;
 constexpr std::size_t kLargeExtent = 100'000;
 
+/// R changes no vector that another holds, so the same address means the same values.
 template <class Value>
-bool is_copy(const std::vector<Value>& copy, SEXP vector) {
-  if (copy.size() != static_cast<std::size_t>(XLENGTH(vector))) return false;
-  return copy.empty() ||
-         std::equal(copy.begin(), copy.end(), static_cast<const Value*>(DATAPTR_RO(vector)));
+bool is_same(SEXP kept, SEXP vector) {
+  if (kept == vector) return true;
+  if (XLENGTH(kept) != XLENGTH(vector)) return false;
+  const auto values = [](SEXP of) { return static_cast<const Value*>(DATAPTR_RO(of)); };
+  return XLENGTH(kept) == 0 ||
+         std::equal(values(kept), values(kept) + XLENGTH(kept), values(vector));
 }
 
 template <class Value>
@@ -44,24 +47,25 @@ std::vector<Edge> typed_edges(SEXP dag, int size) {
   if (static_cast<std::size_t>(XLENGTH(types)) != edges.size()) throw Failure("damaged_graph");
   const SEXP directed = PRINTNAME(Rf_install("->"));
   const SEXP bidirected = PRINTNAME(Rf_install("<->"));
+  const SEXP undirected = PRINTNAME(Rf_install("--"));
   const SEXP* type = STRING_PTR_RO(types);
   for (std::size_t i = 0; i < edges.size(); ++i) {
-    if (type[i] != directed && type[i] != bidirected) throw Failure("damaged_graph");
     if (type[i] == bidirected) edges[i].at_from = Mark::kHead;
+    if (type[i] == undirected) edges[i].at_to = Mark::kTail;
+    if (type[i] != directed && edges[i].is_directed()) throw Failure("damaged_graph");
   }
   return edges;
 }
 
 }  // namespace
 
-// R keeps one copy of each string, so strings are compared by address. Those here are not
-// protected, and are read only while a DAG in use holds the same addresses.
+// R keeps one copy of each string, so strings are compared by address.
 struct DagView::Lists {
-  MixedGraph graph;
-  std::vector<SEXP> names;
-  std::vector<int> from;
-  std::vector<int> to;
-  std::vector<SEXP> types;
+  Members members;
+  Rcpp::RObject names;
+  Rcpp::RObject from;
+  Rcpp::RObject to;
+  Rcpp::RObject types;
   /// Filled when a name is first looked up.
   std::unordered_map<SEXP, int> node_of;
 };
@@ -78,8 +82,8 @@ std::optional<DagView> DagView::if_known(SEXP dag) {
   const SEXP types = field_of(dag, "type", STRSXP);
   auto& kept = latest();
   const auto found = std::find_if(kept.begin(), kept.end(), [&](const auto& lists) {
-    return is_copy(lists->from, from) && is_copy(lists->to, to) && is_copy(lists->names, names) &&
-           is_copy(lists->types, types);
+    return is_same<int>(lists->from, from) && is_same<int>(lists->to, to) &&
+           is_same<SEXP>(lists->names, names) && is_same<SEXP>(lists->types, types);
   });
   if (found == kept.end()) return std::nullopt;
   std::rotate(kept.begin(), found, found + 1);
@@ -93,25 +97,27 @@ DagView::DagView(SEXP dag, Control& control) : dag_(dag) {
   }
   const SEXP names = field(dag, "nodes");
   const int size = Rf_length(names);
-  MixedGraph graph = MixedGraph::acyclic(size, typed_edges(dag, size), control);
-  if (graph.has_repeats()) throw Failure("repeated_edge");
-  lists_ = std::make_shared<Lists>(Lists{std::move(graph),
-                                         copy_of<SEXP>(names),
-                                         copy_of<int>(field(dag, "from")),
-                                         copy_of<int>(field(dag, "to")),
-                                         copy_of<SEXP>(field(dag, "type")),
+  const auto name_of = [&](int node) { return std::string_view(CHAR(STRING_ELT(names, node))); };
+  lists_ = std::make_shared<Lists>(Lists{members_of(size, typed_edges(dag, size), name_of, control),
+                                         names,
+                                         field(dag, "from"),
+                                         field(dag, "to"),
+                                         field(dag, "type"),
                                          {}});
   auto& kept = latest();
   kept.insert(kept.begin(), lists_);
-  if (kept.size() > 2 && kept[2]->graph.extent() > kLargeExtent) kept.erase(kept.begin() + 2);
+  if (kept.size() > 2 && kept[2]->members.graph.extent() > kLargeExtent)
+    kept.erase(kept.begin() + 2);
   if (kept.size() > kMostKept) kept.pop_back();
 }
 
-const MixedGraph& DagView::graph() const { return lists_->graph; }
+const Members& DagView::members() const { return lists_->members; }
 
-const SEXP* DagView::names() const { return lists_->names.data(); }
+const SEXP* DagView::names() const { return STRING_PTR_RO(lists_->names); }
 
-std::vector<Edge> DagView::edges() const { return typed_edges(dag_, graph().size()); }
+std::vector<Edge> DagView::edges() const {
+  return pdag() != nullptr ? lists_->members.edges : typed_edges(dag_, graph().size());
+}
 
 NodeSet DagView::marked(const char* role) const {
   return nodes_from_r(field_of(dag_, role, INTSXP), graph().size());
@@ -129,7 +135,7 @@ bool DagView::append_named(SEXP names, NodeSet& nodes) const {
 
 int DagView::find(SEXP name) const {
   if (lists_->node_of.empty()) {
-    std::unordered_map<SEXP, int> node_of(2 * lists_->names.size());
+    std::unordered_map<SEXP, int> node_of(2 * std::size_t(graph().size()));
     for (int node = 0; node < graph().size(); ++node) node_of.emplace(names()[node], node);
     lists_->node_of = std::move(node_of);
   }

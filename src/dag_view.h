@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/graph/members.h"
 #include "core/graph/mixed_graph.h"
 #include "core/graph/paths.h"
 #include "core/graph/separation.h"
@@ -18,17 +19,21 @@ namespace condep {
 /// Views a condep_dag, which must outlive the view.
 ///
 /// A DAG stores only its names and edges, and making lists of neighbours from those takes far
-/// longer than most questions. So the lists of the latest few DAGs are kept, each with a copy of
-/// what it was made from, and serve any DAG that has exactly those names and edges.
+/// longer than most questions. So the lists of the latest few DAGs are kept, each with the vectors
+/// that it was made from, and serve any DAG that has exactly those names and edges.
 class DagView {
  public:
-  /// Throws what MixedGraph::acyclic() does, or Failure("repeated_edge").
+  /// Throws what members_of() does.
   DagView(SEXP dag, Control& control);
   /// The view, if the lists are at hand.
   static std::optional<DagView> if_known(SEXP dag);
 
-  const MixedGraph& graph() const;
-  /// In the order of edge_table().
+  const Members& members() const;
+  /// The DAG, or of a diagram with undirected edges one member.
+  const MixedGraph& graph() const { return members().graph; }
+  /// The closed diagram if it has undirected edges, and otherwise null.
+  const Pdag* pdag() const { return members().pdag.get(); }
+  /// Those of graph(), in the order of edge_table().
   std::vector<Edge> edges() const;
   /// The nodes with a role, such as "latent".
   NodeSet marked(const char* role) const;

@@ -218,7 +218,7 @@ equivalence_faults <- function(graphs) {
       found <- lapply(
         dag_alternatives(dag, Inf), function(d) arc_keys(d$nodes[d$from], d$nodes[d$to])
       )
-      cpdag <- igraph::as_edgelist(dag_cpdag(dag))
+      cpdag <- igraph::as_edgelist(igraph::as.igraph(dag_cpdag(dag)))
       agrees <- c(
         dag_alternatives = length(found) == length(arcs) && setequal(found, arcs),
         dag_cpdag = setequal(arc_keys(cpdag[, 1], cpdag[, 2]), unlist(arcs)),
@@ -241,7 +241,7 @@ random_pair <- function(graph) {
 # What two DAGs must share to be the same, whatever the order of their nodes and edges.
 dag_contents <- function(dag) {
   edges <- as.data.frame(edge_table(dag))
-  swap <- edges$type == "<->" & edges$from > edges$to
+  swap <- edges$type != "->" & edges$from > edges$to
   edges[swap, c("from", "to")] <- edges[swap, c("to", "from")]
   tables <- list(edges = edges, nodes = as.data.frame(node_table(dag)))
   lapply(tables, function(table) `rownames<-`(table[do.call(order, unname(table)), ], NULL))

@@ -52,7 +52,7 @@ test_that("an edit that leaves no DAG is refused by everything", {
     list(nodes = c("a", "b", "c", "d", NA)), list(from = c(1L, 2L, 3L, 1L, 6L)),
     list(from = c(1L, 2L, 3L, 1L, NA)), list(from = c(1L, 2L, 3L, 1L, 2L)), list(to = 1:2),
     list(from = c(1L, 2L, 3L, 1L, 3L), to = c(2L, 3L, 4L, 4L, 1L)), list(to = dag$from),
-    list(from = "a"), list(type = rep("--", 5)), list(type = "->"), list(selected = 0L)
+    list(from = "a"), list(type = rep("o-o", 5)), list(type = "->"), list(selected = 0L)
   )
   uses <- list(
     print, plot, edge_table, node_table, igraph::as.igraph, dag_format, dag_implied, dag_moral,

@@ -63,7 +63,7 @@ test_that("a syntax error gives the line and column", {
 
 test_that("errors say what is wrong", {
   expect_snapshot(error = TRUE, {
-    as_dag("a -- b")
+    as_dag("dag { a -- b }")
     as_dag("pag { a -> b }")
     as_dag("smoking [exposre]")
     as_dag("a -> b, c")
@@ -104,7 +104,7 @@ test_that("what dagitty itself writes is read", {
   expect_equal(as_dag('dag { a -> b [beta="NA"] }'), as_dag("a -> b"))
   expect_equal(as_dag("pdag { a -> b }"), as_dag("a -> b"))
   expect_equal(as_dag('dag { graph [bb="0,0,1,1"] a -> b }'), as_dag('bb="0,0,1,1" a -> b'))
-  expect_error(as_dag("pdag { a -> b -- c }"), "column 15", class = "condep_error_syntax")
+  expect_error(as_dag("pdag { a -> b @-> c }"), "column 15", class = "condep_error_syntax")
 })
 
 test_that("stored files keep the names that dagitty and Graphviz reserve", {
@@ -134,9 +134,10 @@ test_that("DOT is read as DoWhy, bnlearn, causal-learn and igraph write it", {
   expect_equal(as_dag('digraph { U [observed="no"]; x [observed=yes]; U -> x }')$latent, 1)
   expect_equal(edges_of('digraph { edge [dir=forward] "A" -> "B" ; }'), "A -> B")
   expect_equal(edges_of("digraph { a -> b [dir=both, arrowtail=none] }"), "a -> b")
-  for (ends in c("dir=none", "arrowhead=none", "dir=both, arrowtail=odot")) {
-    expect_error(as_dag(paste("digraph { a -> b [", ends, "] }")), "only the edges")
+  for (ends in c("dir=none", "arrowhead=none")) {
+    expect_equal(edges_of(paste("digraph { a -> b [", ends, "] }")), "a -- b")
   }
+  expect_error(as_dag("digraph { a -> b [dir=both, arrowtail=odot] }"), "only the edges")
   dag <- as_dag(c(
     '"a \\"b" [latent,pos="1,2"]; "c\\d" [label=C]; "a \\"b" -> "c\\d" [beta=0.5,pos="3,4"]',
     '"c\\d" <-> e; 7 -> e'

@@ -21,13 +21,13 @@ test_that("dagitty objects and their edge tables are read", {
   expect_setequal(edges_of(dagitty::edges(peer)), edges_of(dag))
 })
 
-test_that("bnlearn networks are read, unless they have an undirected arc", {
+test_that("bnlearn networks are read, with their undirected arcs", {
   skip_if_not_installed("bnlearn")
   network <- bnlearn::model2network("[A][C][F][B|A][D|A:C][E|B:F]")
   expected <- c("A -> B", "A -> D", "C -> D", "B -> E", "F -> E")
   expect_setequal(edges_of(network), expected)
   expect_setequal(edges_of(bnlearn::bn.fit(network, bnlearn::learning.test)), expected)
-  expect_error(as_dag(bnlearn::cpdag(network)), "one direction", class = "condep_error_cycle")
+  expect_setequal(edges_of(bnlearn::cpdag(network)), c("A -- B", expected[-1]))
 })
 
 test_that("a table keeps types and coefficients", {
@@ -35,7 +35,7 @@ test_that("a table keeps types and coefficients", {
   expect_equal(edges_of(table), c("a -> b", "c -> a", "b <-> c"))
   expect_equal(edges_of(data.frame(from = "a", to = "b", type = "inhibits")), "a -> b")
   expect_equal(edges_of(data.frame(from = 1:2, to = 2:1, type = "<->")), "1 <-> 2")
-  expect_error(as_dag(data.frame(from = "a", to = "b", type = "--")), "type")
+  expect_error(as_dag(data.frame(from = "a", to = "b", type = "o->")), "type")
   expect_equal(as_dag(data.frame(from = "a", to = "b", beta = c(NA, 2)))$beta, 2)
   expect_error(as_dag(data.frame(from = "a", to = "b", beta = 1:2)), "two different")
   expect_error(as_dag(data.frame(from = "a", to = "b", beta = "big")), "numbers")

@@ -32,7 +32,8 @@ seam_calls <- quote({
     tryCatch(as_dag("a -> ["), condep_error = conditionMessage),
     tryCatch(partial_cor(cbind(data, e = 1)), condep_error = conditionMessage),
     condep:::avx2_enabled_cpp(), condep:::d_separated_by_name_cpp(dag, "b", "c", "a", dag$format),
-    igraph::as_edgelist(dag_moral(dag)), igraph::as_edgelist(dag_cpdag(dag))
+    igraph::as_edgelist(dag_moral(dag)), dag_cpdag(dag),
+    dag_adjust(dag_cpdag(dag), "b", "d")
   )
 })
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/graph/members.h"
 #include "core/graph/relatives.h"
 #include "core/graph/separation.h"
 
@@ -27,6 +28,13 @@ NodeSet joined(NodeSet nodes, const NodeSet& others) {
 
 }  // namespace
 
+int deciding_edge(const Pdag* pdag, const NodeSet& x, const NodeSet& y, Effect effect,
+                  Control& control) {
+  if (pdag == nullptr) return kNoEdge;
+  return effect == Effect::kTotal ? edge_deciding_total(*pdag, x, y, control)
+                                  : edge_deciding_direct(*pdag, x, y);
+}
+
 NodeFlags causal_nodes(const MixedGraph& graph, const NodeSet& x, const NodeSet& y) {
   NodeFlags causal = ancestors(graph, y, x);
   const NodeFlags affected = descendants(graph, x);
@@ -35,13 +43,17 @@ NodeFlags causal_nodes(const MixedGraph& graph, const NodeSet& x, const NodeSet&
 }
 
 Adjustment::Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect,
-                       Control& control)
+                       Control& control, const Pdag* pdag)
     : graph_(graph),
       x_(std::move(x)),
       y_(std::move(y)),
       causal_(effect == Effect::kTotal ? causal_nodes(graph, x_, y_) : flags_of(y_, graph.size())),
       forbidden_(descendants(graph, nodes_of(causal_))),
-      back_door_graph_(without_arcs(graph, flags_of(x_, graph.size()), causal_, control)) {}
+      back_door_graph_(without_arcs(graph, flags_of(x_, graph.size()), causal_, control)) {
+  if (pdag == nullptr) return;
+  possible_ancestors_ = nodes_of(possible_lineage(*pdag, joined(x_, y_), Step::kBackward, control));
+  if (effect == Effect::kDirect) forbidden_ = possible_lineage(*pdag, y_, Step::kForward, control);
+}
 
 bool Adjustment::is_valid(const NodeSet& set) const {
   return !has_forbidden(set) && d_separated(back_door_graph_, {x_, y_, set});
@@ -72,7 +84,12 @@ NodeFlags Adjustment::allowed(const NodeSet& excluded) const {
 
 std::optional<NodeSet> Adjustment::canonical(const NodeSet& included,
                                              const NodeSet& excluded) const {
-  return if_valid(ancestors(graph_, joined(joined(x_, y_), included)), included, excluded);
+  const NodeSet ends = joined(joined(x_, y_), included);
+  if (!possible_ancestors_.empty()) {
+    const NodeFlags wide = ancestors(graph_, joined(ends, possible_ancestors_));
+    if (std::optional<NodeSet> set = if_valid(wide, included, excluded)) return set;
+  }
+  return if_valid(ancestors(graph_, ends), included, excluded);
 }
 
 std::optional<NodeSet> Adjustment::optimal(const NodeSet& included, const NodeSet& excluded) const {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/graph/mixed_graph.h"
+#include "core/graph/pdag.h"
 #include "core/graph/separators.h"
 #include "core/support/control.h"
 
@@ -16,8 +17,10 @@ enum class Effect { kTotal, kDirect };
 /// VanderWeele and Robins (2010), or for a direct effect Pearl's single-door criterion.
 class Adjustment {
  public:
-  /// `graph` must outlive this object.
-  Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect, Control& control);
+  /// `graph` must outlive this object. If it is a member of a closed `pdag` whose members agree on
+  /// the effect, the sets are those that are valid in all of them.
+  Adjustment(const MixedGraph& graph, NodeSet x, NodeSet y, Effect effect, Control& control,
+             const Pdag* pdag = nullptr);
 
   /// Whether `node` lies on a path that carries the effect. Those of x do not count.
   bool is_causal(int node) const { return causal_[node]; }
@@ -33,7 +36,7 @@ class Adjustment {
                   Control& control) const;
 
   /// `included` and the allowed ancestors of x, y and them. This set is valid if any is (van der
-  /// Zander, Liskiewicz and Textor 2019).
+  /// Zander, Liskiewicz and Textor 2019). Of a Pdag it has the ancestors in any member.
   std::optional<NodeSet> canonical(const NodeSet& included, const NodeSet& excluded) const;
 
   /// `included` and the allowed parents of y and of the causal nodes: the set whose estimate varies
@@ -53,7 +56,14 @@ class Adjustment {
   NodeFlags causal_;
   NodeFlags forbidden_;
   MixedGraph back_door_graph_;
+  /// The ancestors of x and y in any member. Empty without a Pdag.
+  NodeSet possible_ancestors_;
 };
+
+/// The position of an undirected edge on which the effect depends, or kNoEdge if the members agree
+/// on it or there is no `pdag`. Where they differ, no set and no instrument serves for all.
+int deciding_edge(const Pdag* pdag, const NodeSet& x, const NodeSet& y, Effect effect,
+                  Control& control);
 
 /// The nodes on directed paths that go from x to y and do not come back to x, less x.
 NodeFlags causal_nodes(const MixedGraph& graph, const NodeSet& x, const NodeSet& y);

@@ -57,15 +57,12 @@ bool is_reversible(const MixedGraph& graph, const NodeSet& sources, const Edge& 
 
 }  // namespace
 
-Cpdag cpdag_of(const MixedGraph& graph, const std::vector<Edge>& edges, Control& control) {
+std::vector<Edge> cpdag_of(const MixedGraph& graph, std::vector<Edge> edges, Control& control) {
   const NodeSet sources = compelled_sources(graph, control);
-  Cpdag cpdag{edges, {}};
-  for (const Edge& edge : edges) {
-    cpdag.reversible.push_back(is_reversible(graph, sources, edge));
-    if (cpdag.reversible.back()) cpdag.arcs.push_back({edge.to, edge.from});
+  for (Edge& edge : edges) {
+    if (is_reversible(graph, sources, edge)) edge.at_to = Mark::kTail;
   }
-  cpdag.reversible.resize(cpdag.arcs.size(), true);
-  return cpdag;
+  return edges;
 }
 
 bool are_equivalent(const MixedGraph& graph, const MixedGraph& other, const NodeSet& same_node,
@@ -89,7 +86,8 @@ bool are_equivalent(const MixedGraph& graph, const MixedGraph& other, const Node
 // Any DAG of the class is reached by reversing, one covered edge at a time, just the edges on which
 // it differs (Chickering 1995, theorem 2). So a breadth-first search never needs to undo a step.
 std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>& edges,
-                                              std::size_t count, Control& control) {
+                                              const Pdag* pdag, std::size_t count,
+                                              Control& control) {
   std::vector<std::vector<int>> found(1);
   std::set<std::vector<int>> seen;
   ListSize list_size;
@@ -101,6 +99,7 @@ std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>&
     const MixedGraph graph = MixedGraph::acyclic(size, oriented, control);
 
     for (int edge = 0; edge < static_cast<int>(edges.size()) && found.size() < count; ++edge) {
+      if (pdag != nullptr && pdag->edges()[edge].is_directed()) continue;
       if (oriented[edge].from != edges[edge].from || !is_covered(graph, edges[edge])) continue;
       std::vector<int> more = reversed;
       more.insert(std::upper_bound(more.begin(), more.end(), edge), edge);

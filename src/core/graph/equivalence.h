@@ -6,27 +6,24 @@
 #include <vector>
 
 #include "core/graph/mixed_graph.h"
+#include "core/graph/pdag.h"
 #include "core/support/control.h"
 
 namespace condep {
 
-/// The edges, and then the reverse of each that some equivalent DAG has the other way round
-/// (Chickering 1995).
-struct Cpdag {
-  std::vector<Edge> arcs;
-  std::vector<bool> reversible;
-};
-
-/// `edges` are those of `graph`, in the order wanted.
-Cpdag cpdag_of(const MixedGraph& graph, const std::vector<Edge>& edges, Control& control);
+/// `edges` are those of `graph`, in any order. Each that some equivalent DAG has the other way
+/// round becomes undirected (Chickering 1995).
+std::vector<Edge> cpdag_of(const MixedGraph& graph, std::vector<Edge> edges, Control& control);
 
 /// `same_node` has, for each node of `graph`, its number in `other`, which has as many.
 bool are_equivalent(const MixedGraph& graph, const MixedGraph& other, const NodeSet& same_node,
                     Control& control);
 
-/// Up to `count` DAGs of the class, each as the positions of the edges that it reverses. The DAG
-/// itself comes first, and those that reverse fewer edges before those that reverse more.
+/// Up to `count` DAGs of the class that are members of `pdag`, if there is one, each as the
+/// positions of the `edges` that it reverses. The DAG itself comes first, and those that reverse
+/// fewer edges before those that reverse more.
 std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>& edges,
-                                              std::size_t count, Control& control);
+                                              const Pdag* pdag, std::size_t count,
+                                              Control& control);
 
 }  // namespace condep

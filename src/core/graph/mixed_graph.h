@@ -26,6 +26,8 @@ struct Edge {
 
   bool is_directed() const { return at_from != at_to; }
   bool is_bidirected() const { return at_from == Mark::kHead && at_to == Mark::kHead; }
+  bool is_undirected() const { return at_from == Mark::kTail && at_to == Mark::kTail; }
+  int arrowheads() const { return int{at_from == Mark::kHead} + int{at_to == Mark::kHead}; }
 };
 
 /// A way along an edge: to a parent, over a bidirected edge to a spouse, to a child, or over an

@@ -131,7 +131,7 @@ void AttributeReader::apply_to_edge(const Attribute& attribute, std::size_t edge
   } else if (is_dot && (key.text == "bend_x" || key.text == "bend_y")) {
     (key.text == "bend_x" ? notes.bend.x : notes.bend.y) = numbers_of<1>(attribute)[0];
   } else if (read_arrows(attribute, notes)) {
-    notes.arrow_offset = key.offset;
+    return;
   } else if (is_dot && key.text == "style" && value_of(attribute).text == "invis") {
     ignore("style=invis");
   } else {
@@ -167,8 +167,8 @@ void AttributeReader::direct_edges() {
     Edge& edge = diagram_.edges[i];
     const bool has_head = notes.points_forward && notes.has_head_shape;
     const bool has_tail = notes.points_back && notes.has_tail_shape;
-    if (!has_head && !has_tail) fail_syntax("edge_kind", notes.arrow_offset);
-    if (!has_head) std::swap(edge.from, edge.to);
+    if (!has_head && !has_tail) edge.at_from = edge.at_to = Mark::kTail;
+    if (!has_head && has_tail) std::swap(edge.from, edge.to);
     if (has_head && has_tail) edge.at_from = Mark::kHead;
   }
 }

@@ -40,8 +40,6 @@ struct EdgeNotes {
   bool points_back = false;
   bool has_head_shape = true;
   bool has_tail_shape = true;
-  /// Where the text last said so.
-  std::size_t arrow_offset = 0;
 };
 
 struct TextLimits {

@@ -23,6 +23,7 @@ constexpr Spelling kSpellings[] = {{"->", Symbol::kForward},
                                    {"}", Symbol::kCloseBrace},
                                    {",", Symbol::kComma},
                                    {";", Symbol::kSemicolon},
+                                   {"--", Symbol::kUndirected},
                                    {"\xE2\x86\x92", Symbol::kForward},      // U+2192
                                    {"\xE2\x86\x90", Symbol::kBackward},     // U+2190
                                    {"\xE2\x86\x94", Symbol::kBidirected}};  // U+2194
@@ -169,7 +170,7 @@ __attribute__((noinline)) void Lexer::read_other(Token& token) {
     token.text = text_.substr(offset_++, 1);
   } else if (!read_symbol(token)) {
     token.text = text_.substr(offset_, character_at(text_, offset_).bytes);
-    fail(looking_at("--") || looking_at("@-") ? "edge_kind" : "character", token);
+    fail(looking_at("@-") ? "edge_kind" : "character", token);
   }
 }
 

@@ -16,6 +16,7 @@ enum class Symbol : char {
   kForward,
   kBackward,
   kBidirected,
+  kUndirected,
   kOpenBrace,
   kCloseBrace,
   kOpenBracket,

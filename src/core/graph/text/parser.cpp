@@ -17,7 +17,8 @@ namespace condep {
 namespace {
 
 bool is_edge(Symbol symbol) {
-  return symbol == Symbol::kForward || symbol == Symbol::kBackward || symbol == Symbol::kBidirected;
+  return symbol == Symbol::kForward || symbol == Symbol::kBackward ||
+         symbol == Symbol::kBidirected || symbol == Symbol::kUndirected;
 }
 
 /// A node or a group, as a range of the parser's stack of mentions.
@@ -113,6 +114,7 @@ class Parser {
     if (is_other) lexer_.fail("graph_kind", type);
     if (is_dot) ahead.switch_to_dot();
     is_strict_ = is_dot && is_strict;
+    needs_arrows_ = !is_keyword(type, "pdag");
     lexer_ = ahead;
     token_ = brace;
     open_brace();
@@ -292,6 +294,7 @@ class Parser {
     const std::size_t first_link = links_.size();
     while (is_edge(token_.symbol)) {
       const Symbol arrow = token_.symbol;
+      if (arrow == Symbol::kUndirected && needs_arrows_) fail("undirected");
       advance();
       const Term right = read_term(depth);
       edge_count_ += left.size() * right.size();
@@ -313,7 +316,8 @@ class Parser {
     for (std::size_t i = link.left.first; i < link.left.last; ++i) {
       for (std::size_t j = link.right.first; j < link.right.last; ++j) {
         add_edge({mentions_[is_backward ? j : i], mentions_[is_backward ? i : j],
-                  link.arrow == Symbol::kBidirected ? Mark::kHead : Mark::kTail});
+                  link.arrow == Symbol::kBidirected ? Mark::kHead : Mark::kTail,
+                  link.arrow == Symbol::kUndirected ? Mark::kTail : Mark::kHead});
       }
     }
   }
@@ -369,6 +373,7 @@ class Parser {
   Scope root_;
   Scope* scope_ = &root_;
   bool is_strict_ = false;
+  bool needs_arrows_ = false;
   std::map<std::pair<int, int>, std::size_t> arcs_;
   /// The nodes of the statements that are being read, outermost first.
   NodeSet mentions_;
