@@ -50,7 +50,8 @@ new_effects <- function(found, groups, plan, table, about) {
 
   about <- c(about, column_words(table, about, rows), list(
     has_contrasts = length(unique(rows$contrast[!is.na(rows$contrast)])) > 1L,
-    has_path = plan$edges > 0L, is_lone_edge = plan$edges == 1L,
+    has_path = plan$edges > 0L,
+    is_lone_edge = plan$edges == 1L && is.null(about$undecided_parts),
     listed = length(found[[1L]]$paths),
     has_path_rows = any(rows$type == "path"),
     unidentified = matrix(nodes[plan$unidentified], 2L), absent = nodes[plan$absent],
@@ -187,7 +188,7 @@ effect_df <- function(x, about) {
 
 # A name for each row, which tells its contrast and group if there are several.
 effect_terms <- function(x, about = table_about(x, "about"), path = x$path) {
-  is_path <- x$type == "path"
+  is_path <- x$type %in% c("path", "possible")
   terms <- replace(x$type, is_path, path[is_path])
   if (isTRUE(about$has_contrasts)) {
     named <- !is.na(x$contrast)

@@ -12,7 +12,8 @@ report_blocks.condep_effects <- function(x, ...) {
   about <- table_about(x, "about")
   has_path <- about[["has_path"]] %||% (about$listed > 0L || !attr(x, "complete"))
   shown <- x[shown_effects(x, about), ]
-  columns <- list(effect = ifelse(shown$type == "path", short_path(shown$path), shown$type))
+  is_named <- shown$type %in% c("path", "possible")
+  columns <- list(effect = ifelse(is_named, short_path(shown$path), shown$type))
   if (isTRUE(about$has_contrasts)) columns$contrast <- shown$contrast
   if (!is.null(about[["by"]])) columns <- c(stats::setNames(list(shown$by), about[["by"]]), columns)
   numbers <- intersect(c("estimate", "std_error", "conf_low", "conf_high", "p_value"), names(x))
@@ -43,6 +44,9 @@ varies <- function(values) length(unique(values[!is.na(values)])) > 1L
 # repeat the effect.
 shown_effects <- function(x, about) {
   rows <- order(match(x[["by"]] %||% rep(0, nrow(x)), unique(x[["by"]])), x$type == "path")
+  if (!is.null(about[["undecided"]]) && any(x$type != "adjusted")) {
+    return(rows[x$type[rows] != "adjusted"])
+  }
   is_part <- x$type %in% c("total", "direct", "indirect", "path")
   if (isTRUE(about$is_lone_edge) && !all(is_part)) rows[!is_part[rows]] else rows
 }
@@ -56,7 +60,7 @@ warn_of_effects <- function(x) {
   about <- attr(x, "about")
   has_levels <- length(about$levels$level) > 0L
   if (has_levels && any(about$checks$without_overlap > overlap_warned, na.rm = TRUE)) {
-    notes <- overlap_notes(x, about, overlap_warned, "adjusted")
+    notes <- overlap_notes(x, about, overlap_warned, c("adjusted", "possible"))
     if (length(notes) > 0L) warn_data("{notes[1]}", class = "overlap")
   }
   weak <- weak_instrument_note(x, about)
@@ -71,6 +75,9 @@ no_path_sentence <- function(about) {
 }
 
 effect_sentences <- function(x, about, has_path) {
+  if (!is.null(about[["undecided"]])) {
+    return(possible_sentences(x, about))
+  }
   set <- attr(x, "adjusted_for")
   unadjusted <- "With no need to adjust"
   adjusted <- if (length(set) > 0L) paste("Adjusted for", list_names(set)) else unadjusted
@@ -106,13 +113,17 @@ effect_sentences <- function(x, about, has_path) {
   )
 }
 
-effect_clause <- function(row, about) {
+cause_words <- function(row, about) {
   step <- match(row[["contrast"]], about$levels$contrast, 0L)
-  cause <- if (isTRUE(step > 0L)) {
+  if (isTRUE(step > 0L)) {
     paste(about$x, "being", about$levels$level[step], "rather than", about$levels$reference[step])
   } else {
     paste("one unit more of", about$x)
   }
+}
+
+effect_clause <- function(row, about) {
+  cause <- cause_words(row, about)
   numbers <- c(row$estimate, row$conf_low, row$conf_high)
   verb <- c("raises", "lowers", "changes")[which(c(numbers[2] > 0, numbers[3] < 0, TRUE))[1L]]
   numbers <- format_number(if (verb == "lowers") -numbers[c(1, 3, 2)] else numbers)
@@ -133,7 +144,7 @@ outcome_words <- function(about) {
 
 whole_percent <- function(share) format_percent(signif(share, 2L + (share > 0.99)))
 
-overlap_notes <- function(x, about, least, types = c("adjusted", "direct")) {
+overlap_notes <- function(x, about, least, types = c("adjusted", "possible", "direct")) {
   shares <- effect_checks(x, about, "without_overlap")
   is_number <- length(about$levels$level) == 0L
   unlist(lapply(types, function(type) {
@@ -167,10 +178,11 @@ overlap_notes <- function(x, about, least, types = c("adjusted", "direct")) {
 }
 
 weak_instrument_note <- function(x, about) {
-  if (!any(x$type == "instrumental")) {
+  rows <- which(x$type %in% c("instrumental", "possible"))
+  if (length(rows) == 0L) {
     return(NULL)
   }
-  strength <- min(effect_checks(x, about, "strength")[x$type == "instrumental"], Inf, na.rm = TRUE)
+  strength <- min(effect_checks(x, about, "strength")[rows], Inf, na.rm = TRUE)
   if (strength < weak_instrument_f) {
     paste0(
       list_names(about$instruments), " ", is_or_are(about$instruments), " weak as an instrument ",
@@ -203,7 +215,15 @@ missing_effect_notes <- function(x, about) {
   is_missing <- is.na(x$estimate)
   is_part <- x$type %in% c("total", "direct", "indirect", "path")
   edges <- about$unidentified
+  undecided <- about[["undecided_parts"]]
+  if (isTRUE(undecided$has_direct)) is_part <- x$type == "total"
   c(
+    if (!is.null(undecided)) {
+      paste0(
+        "The paths", if (undecided$has_direct) ", and the direct and the indirect effect,",
+        " depend on the direction of ", list_names(undecided$edges), ". The whole effect does not."
+      )
+    },
     vapply(unique(obstacles[is_missing & !is.na(obstacles)]), function(obstacle) {
       terms <- effect_terms(x, about)[is_missing & obstacles %in% obstacle]
       if (length(terms) > 4L) terms <- c(terms[1:3], paste(length(terms) - 3L, "others"))

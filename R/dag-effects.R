@@ -26,6 +26,12 @@
 #' An effect that the diagram does not identify, or the data cannot support, is `NA`, and printing
 #' says why.
 #'
+#' @section Undirected edges:
+#' Where all the DAGs that a diagram stands for ([condep-pdag]) agree on the effect, the result is
+#' as above, less any parts that depend on a direction. Otherwise `"adjusted"` is `NA`, and rows of
+#' type `"possible"` give each effect that a member has. Their `path` says which directions that
+#' takes, and what was adjusted for. The effect is exactly 0 where no path leads to `y`.
+#'
 #' @section The two models:
 #' The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
 #' covariates that `x` or `y` calls for, as [dep_test()] does. Robust tests then decide whether the
@@ -56,9 +62,9 @@
 #' effect. A selected node needs no column.
 #'
 #' All the roles of [dep_data()] are honoured. With weights or clusters the linear model has the
-#' standard errors of `survey::svyglm()` and `sandwich::vcovCL()`. With `time`, every row of the
-#' result is the effect at the same time, given the earlier values of its columns and a mean for
-#' each series.
+#' standard errors of `survey::svyglm()` and `sandwich::vcovCL()`. Its intervals count the clusters
+#' that carry the estimate, which may be far fewer than all. With `time`, every row of the result is
+#' the effect at the same time, given the earlier values of its columns and a mean for each series.
 #'
 #' @inheritParams dag_implied
 #' @param data A data frame, a matrix or the result of [dep_data()], with a column for each node
@@ -85,6 +91,9 @@
 #' 846-866.
 #'
 #' Pearl, J. (2009). *Causality*, 2nd edition, sections 4.5 and 5.3. Cambridge University Press.
+#'
+#' Maathuis, M. H., Kalisch, M. and Buhlmann, P. (2009). Estimating high-dimensional intervention
+#' effects from observational data. *Annals of Statistics*, 37, 3133-3164.
 #'
 #' Cinelli, C. and Hazlett, C. (2020). Making sense of sensitivity: extending omitted variable bias.
 #' *Journal of the Royal Statistical Society, Series B*, 82, 39-67.
@@ -113,30 +122,46 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
     match_names(by, column_names(source$data), "by", "column")
     dag$selected <- sort(union(selected, subgroup_node(dag, ends, by)))
   }
-  undecided <- direction_fault(dag, ends_question(ends), "total")
-  if (!is.null(undecided)) abort_input("{undecided}", "undirected")
   if (!is.null(adjust)) adjust <- checked_adjustment(dag, ends, adjust)
 
-  plan <- effect_plan(dag, ends, source, adjust, control)
-  table <- effect_table(plan, data, source, by)
-  check_effect_columns(table, ends, model == "flexible")
-  groups <- if (!is.null(by)) subgroups(table, by)
-  found <- lapply(groups$values %||% 0, function(value) {
-    found <- effects_cpp(
-      plan$dag, ends, table, table$owners, plan$set, model == "flexible", groups$owner %||% 0L,
-      value, max_paths, control
-    )
-    if (is_failure(found)) abort_regression(found, table, dag, call)
-    found
-  })
-  needed <- c(ends, plan$set %||% unlist(plan$instrumental), groups$owner)
   about <- list(
     x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], by = by, model = model, conf_level = conf_level,
-    left_out = inform_left_out(table, needed), selected = dag$nodes[selected]
+    selected = dag$nodes[selected]
   )
-  effects <- new_effects(found, groups$labels, plan, table, about)
+  estimate <- function(dag, max_paths = 0L) {
+    agreed_effects(dag, ends, data, source, adjust, about, max_paths, control)
+  }
+  cases <- effect_cases(dag, ends)
+  effects <- if (length(cases) > 1L) {
+    possible_effects(cases, dag, ends, estimate, control)
+  } else {
+    estimate(dag, max_paths)
+  }
   warn_of_effects(effects)
   effects
+}
+
+# Of a DAG, or of a diagram whose members agree on the total effect.
+agreed_effects <- function(dag, ends, data, source, adjust, about, max_paths, control) {
+  call <- control$frame
+  is_flexible <- about$model == "flexible"
+  plan <- effect_plan(dag, ends, source, adjust, control, call)
+  table <- effect_table(plan, data, source, about$by, call)
+  check_effect_columns(table, ends, is_flexible, call)
+  groups <- if (!is.null(about$by)) subgroups(table, about$by, call)
+  undecided <- undecided_parts(dag, ends, call)
+  found <- lapply(groups$values %||% 0, function(value) {
+    found <- effects_cpp(
+      plan$dag, ends, table, table$owners, plan$set, is_flexible, groups$owner %||% 0L, value,
+      if (is.null(undecided)) max_paths else 0L, control
+    )
+    if (is_failure(found)) abort_regression(found, table, dag, call)
+    if (is.null(undecided)) found else without_undecided(found, undecided)
+  })
+  needed <- c(ends, plan$set %||% unlist(plan$instrumental), groups$owner)
+  about$left_out <- inform_left_out(table, needed)
+  about$undecided_parts <- undecided
+  new_effects(found, groups$labels, plan, table, about)
 }
 
 effect_ends <- function(dag, x, y, call = parent.frame()) {

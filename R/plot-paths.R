@@ -29,7 +29,7 @@ plot.condep_effects <- function(x, ..., main = NULL) {
   draw_intervals(
     effect_terms(shown, about, short_path(shown$path)), shown$estimate, shown$conf_low,
     shown$conf_high, colour = condep_colours[ifelse(shown$type == "crude", "grey", "blue")],
-    filled = shown$type %in% c("adjusted", "instrumental", "risk_ratio"),
+    filled = shown$type %in% c("adjusted", "instrumental", "risk_ratio", "possible"),
     reference = as.double(is_ratio),
     xlab = paste0(quantity, ", with ", format_percent(about$conf_level), " interval"),
     main = main %||% paste("Effect of", about$x, "on", outcome_words(about)),

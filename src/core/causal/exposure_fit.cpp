@@ -305,7 +305,8 @@ Influenced ExposureFit::estimate(const Series& lever, const Response& response) 
     }
   }
   if (!roles.has_clusters()) return result;
-  if (flexible_ && !(absorbs_clusters_ && result.df >= kFewestEffectiveClusters)) {
+  const bool errs_wide = absorbs_clusters_ && result.df >= kFewestEffectiveClusters;
+  if (flexible_ && !errs_wide) {
     influence = times(influence, cluster_factors(lever));
     return result;
   }
@@ -314,7 +315,7 @@ Influenced ExposureFit::estimate(const Series& lever, const Response& response) 
   if (flexible_ || sample_.table().roles.weights == nullptr) {
     scale(influence, std::sqrt((roles.cases() - 1) / residual_df()));
   }
-  result.df = roles.units() - 1;
+  result.df = errs_wide ? roles.units() - 1 : std::min(result.df, roles.df(lever.data(), response.residuals.data()));
   return result;
 }
 

@@ -1,0 +1,143 @@
+# dag_effects() of a diagram whose members differ in the effect, or in its parts.
+
+# Splits the members by the edge that decides the effect, until those of each case agree. A case has
+# the positions of the `edges` that it directs, and whether each `leaves` x.
+effect_cases <- function(dag, ends, call = parent.frame()) {
+  cases <- list()
+  unsplit <- list(list(edges = integer(), leaves = logical()))
+  while (length(unsplit) > 0L) {
+    case <- unsplit[[1L]]
+    edge <- deciding_edge(case_diagram(case, dag, ends), ends_question(ends), "total", call)
+    if (is.null(edge)) cases[[length(cases) + 1L]] <- case
+    halves <- if (!is.null(edge)) {
+      lapply(c(TRUE, FALSE), function(leaves) Map(c, case, list(edge, leaves)))
+    }
+    unsplit <- c(halves, unsplit[-1L])
+    check_limit(
+      length(cases) + length(unsplit), "possible_effects",
+      "Add the directions that you know with dag_edit().", call
+    )
+  }
+  cases
+}
+
+case_diagram <- function(case, dag, ends) {
+  if (length(case$edges) > 0L) dag$type[case$edges] <- "->"
+  with_turned(dag, case$edges[(dag$from[case$edges] == ends[1]) != case$leaves])
+}
+
+# Where the members agree on the effect: the undirected edges on which its paths depend, and whether
+# the direct effect does too. NULL if there are none.
+undecided_parts <- function(dag, ends, call = parent.frame()) {
+  if (!has_undirected(dag)) {
+    return(NULL)
+  }
+  member <- redirected(dag, "member", call)
+  related <- function(node, relation) {
+    dag_value(relatives_cpp(member, node, relation, run_control(NULL, call)), call)$in_all
+  }
+  causal <- intersect(related(ends[1], "descendants"), c(related(ends[2], "ancestors"), ends[2]))
+  closed <- redirected(dag, "closed", call)
+  edges <- which(closed$type == "--" & (closed$from %in% causal | closed$to %in% causal))
+  if (length(edges) > 0L) {
+    direct <- deciding_edge(dag, ends_question(ends), "direct", call)
+    list(edges = edge_texts(closed, edges), has_direct = !is.null(direct))
+  }
+}
+
+# `found` is a value of effects_cpp() that lists no path.
+without_undecided <- function(found, undecided) {
+  is_split <- effect_types[found$rows[1L, ]] %in% c("direct", "indirect")
+  if (undecided$has_direct) found$rows[effect_fields %in% c("estimate", "std_error"), is_split] <- NA
+  found$complete <- TRUE
+  found
+}
+
+# `estimate` gives the effects of a diagram whose members agree.
+possible_effects <- function(cases, dag, ends, estimate, control) {
+  progress <- "Estimating the possible effects"
+  has_informed <- FALSE
+  inform_once <- function(message) {
+    if (has_informed) invokeRestart("muffleMessage")
+    has_informed <<- TRUE
+  }
+  fits <- lapply(seq_along(cases), function(i) {
+    show_progress(control, progress, i - 1, length(cases))
+    diagram <- case_diagram(cases[[i]], dag, ends)
+    if (dag_value(plan_effect_cpp(diagram, ends, control), control$frame)$edges > 0L) {
+      withCallingHandlers(estimate(diagram), condep_message_missing_rows = inform_once)
+    }
+  })
+  fitted <- Filter(Negate(is.null), fits)
+  effects <- fitted[[1L]]
+  crude <- checked_rows(effects, effects$type == "crude")
+  blank <- crude
+  blank[setdiff(names(crude), c("type", "contrast", "by"))] <- list(rep(NA, length(crude$type)))
+  blank$type[] <- "adjusted"
+  possible <- Map(function(case, fit) {
+    directions <- edge_texts(case_diagram(case, dag, ends), case$edges)
+    possible_rows(fit, blank, paste("if", toString(directions)))
+  }, cases, fits)
+  rows <- do.call(Map, c(list(c, blank), possible, list(crude)))
+  if (!is.null(rows[["by"]])) rows <- rows_of(rows, order(match(rows$by, crude$by)))
+
+  table <- new_table(rows[names(effects)], "condep_effects")
+  about <- attr(effects, "about")
+  abouts <- lapply(fitted, attr, "about")
+  for (field in c("absent", "holey", "instruments")) {
+    about[[field]] <- unique(unlist(lapply(abouts, `[[`, field)))
+  }
+  about[c("undecided", "is_lone_edge", "left_out")] <- list(
+    edge_texts(dag, unique(unlist(lapply(cases, `[[`, "edges")))), FALSE,
+    max(vapply(abouts, `[[`, 0, "left_out"))
+  )
+  about$undecided_parts <- NULL
+  about$checks <- c(list(term = effect_terms(table, about)), rows[check_fields])
+  structure(
+    table,
+    n = max(vapply(fitted, attr, 0, "n", TRUE)), complete = TRUE,
+    sensitivity = attr(effects, "sensitivity")[0L, ], about = about
+  )
+}
+
+check_fields <- c("obstacle", "without_overlap", "strength")
+
+# Some rows of a result as a list of columns, with what its checks found.
+checked_rows <- function(effects, rows) {
+  rows_of(c(as.list(effects), attr(effects, "about")$checks[check_fields]), rows)
+}
+
+# A case without a `fit` has no path, and so exactly no effect.
+possible_rows <- function(fit, blank, condition) {
+  if (is.null(fit)) {
+    rows <- blank
+    rows[c("estimate", "std_error", "conf_low", "conf_high")] <- list(double(length(rows$type)))
+    rows$df[] <- Inf
+    rows$path[] <- "no effect"
+  } else {
+    type <- if (any(fit$type == "instrumental")) "instrumental" else "adjusted"
+    rows <- checked_rows(fit, fit$type == type)
+    rows$path[is.na(rows$path)] <- "no adjustment removes the bias"
+    if (type == "adjusted") rows$strength[] <- NA
+  }
+  rows$type[] <- "possible"
+  rows$path <- paste0(condition, " (", rows$path, ")")
+  rows
+}
+
+possible_sentences <- function(x, about) {
+  estimates <- x$estimate[x$type == "possible" & !is.na(x$estimate)]
+  c(
+    paste0(
+      "The effect depends on the direction of ", list_names(about$undecided),
+      ", so there is an estimate for each case."
+    ),
+    if (length(estimates) > 1L && !about$has_contrasts && is.null(about[["by"]])) {
+      paste0(
+        "Depending on the case, ", cause_words(x[match("possible", x$type), ], about), " changes ",
+        outcome_words(about), " by ", paste(format_number(range(estimates)), collapse = " to "), "."
+      )
+    },
+    "If you know a direction, add it with dag_edit()."
+  )
+}
