@@ -105,6 +105,10 @@ test_statements_cpp <- function(table, statements, method, control) {
     .Call(`_condep_test_statements_cpp`, table, statements, method, control)
 }
 
+test_correlations_cpp <- function(cor, cases, statements, control) {
+    .Call(`_condep_test_correlations_cpp`, cor, cases, statements, control)
+}
+
 test_missing_edges_cpp <- function(table, from, to, neighbours, control) {
     .Call(`_condep_test_missing_edges_cpp`, table, from, to, neighbours, control)
 }
@@ -113,8 +117,8 @@ tic_test_cpp <- function(table, permutations, seed, control) {
     .Call(`_condep_tic_test_cpp`, table, permutations, seed, control)
 }
 
-fisher_c_cpp <- function(dag, table, control) {
-    .Call(`_condep_fisher_c_cpp`, dag, table, control)
+fisher_c_cpp <- function(dag, cor, cases, control) {
+    .Call(`_condep_fisher_c_cpp`, dag, cor, cases, control)
 }
 
 scan_pairs_cpp <- function(table, given, first, last, target, measures, tested, control) {

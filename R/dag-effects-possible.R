@@ -2,7 +2,8 @@
 
 # Splits the members by the edge that decides the effect, until those of each case agree. A case has
 # the positions of the `edges` that it directs, and whether each `leaves` x.
-effect_cases <- function(dag, ends, call = parent.frame()) {
+effect_cases <- function(dag, ends, control) {
+  call <- control$frame
   cases <- list()
   unsplit <- list(list(edges = integer(), leaves = logical()))
   while (length(unsplit) > 0L) {
@@ -12,6 +13,7 @@ effect_cases <- function(dag, ends, call = parent.frame()) {
     halves <- if (!is.null(edge)) {
       lapply(c(TRUE, FALSE), function(leaves) Map(c, case, list(edge, leaves)))
     }
+    poll(control)
     unsplit <- c(halves, unsplit[-1L])
     check_limit(
       length(cases) + length(unsplit), "possible_effects",
@@ -55,14 +57,13 @@ without_undecided <- function(found, undecided) {
 
 # `estimate` gives the effects of a diagram whose members agree.
 possible_effects <- function(cases, dag, ends, estimate, control) {
-  progress <- "Estimating the possible effects"
   has_informed <- FALSE
   inform_once <- function(message) {
     if (has_informed) invokeRestart("muffleMessage")
     has_informed <<- TRUE
   }
   fits <- lapply(seq_along(cases), function(i) {
-    show_progress(control, progress, i - 1, length(cases))
+    poll(control, "Estimating the possible effects", i - 1, length(cases))
     diagram <- case_diagram(cases[[i]], dag, ends)
     if (dag_value(plan_effect_cpp(diagram, ends, control), control$frame)$edges > 0L) {
       withCallingHandlers(estimate(diagram), condep_message_missing_rows = inform_once)
@@ -135,7 +136,7 @@ possible_sentences <- function(x, about) {
     if (length(estimates) > 1L && !about$has_contrasts && is.null(about[["by"]])) {
       paste0(
         "Depending on the case, ", cause_words(x[match("possible", x$type), ], about), " changes ",
-        outcome_words(about), " by ", paste(format_number(range(estimates)), collapse = " to "), "."
+        outcome_words(about), " by between ", list_names(format_number(range(estimates))), "."
       )
     },
     "If you know a direction, add it with dag_edit()."

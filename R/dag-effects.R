@@ -131,7 +131,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
   estimate <- function(dag, max_paths = 0L) {
     agreed_effects(dag, ends, data, source, adjust, about, max_paths, control)
   }
-  cases <- effect_cases(dag, ends)
+  cases <- effect_cases(dag, ends, control)
   effects <- if (length(cases) > 1L) {
     possible_effects(cases, dag, ends, estimate, control)
   } else {

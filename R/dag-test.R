@@ -20,7 +20,8 @@
 #' @inheritParams dag_format
 #' @param data A data frame, matrix or [dep_data()] with a column for each node that is not
 #'   latent. Other columns are ignored. A selected node needs no column; if it has one, it is given
-#'   in every test.
+#'   in every test. Or a correlation or covariance matrix, for the linear test.
+#' @param n The number of observations, if `data` is such a matrix.
 #' @param method `"auto"`, `"linear"`, `"discrete"` or `"nonlinear"`; see [dep_test()].
 #' @param conf_level The coverage of each interval.
 #' @param p_adjust A method of [stats::p.adjust()], for the column `p_adjusted`.
@@ -47,16 +48,20 @@
 #' result <- dag_test("a -> b -> c -> d", data)
 #' result
 #' plot(result)
+#'
+#' dag_test("a -> b -> c -> d", cor(data), n = 500)
 #' @export
 dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "holm",
-                     threads = NULL) {
+                     threads = NULL, n = NULL) {
   dag <- read_dag(dag)
   method <- check_choice(method, test_methods)
   conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)
   control <- run_control(threads)
   check_limit(length(dag$nodes), "tested_nodes", "Test parts of the graph.")
-  table <- node_columns(dag, data, honours = all_roles)
+  table <- node_correlations(dag, data, n, method, control) %||%
+    node_columns(dag, data, honours = all_roles)
+  if (!is.null(table$cor)) method <- "linear"
 
   poll(control) # The wait starts here.
   implied <- dag_implied(dag, threads)
@@ -64,10 +69,12 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
   selected <- intersect(dag$nodes[dag$selected], table$names)
   statements <- implied_statements(implied, selected, table$names)
   poll(control)
-  tested <- tested_table(table, statements, method, control$frame)
-  tests <- named_tests(
+  tests <- named_tests(if (is.null(table$cor)) {
+    tested <- tested_table(table, statements, method, control$frame)
     test_statements_cpp(tested, statements, match(method, test_methods), control)
-  )
+  } else {
+    test_correlations_cpp(table$cor, table$rows, statements, control)
+  })
   poll(control)
   fisher_c <- if (method == "linear" && nrow(implied) > 1L) fisher_c_test(dag, table, control)
 
@@ -86,7 +93,11 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
       p_value = smallest_adjusted(c(smallest_adjusted(tests$p_value), fisher_c$p_value)),
       tests = new_table(by_evidence(columns, tests$log_p)),
       fisher_c = fisher_c, nobs = case_count(table), conf_level = conf_level, p_adjust = p_adjust,
-      selected = dag$nodes[dag$selected], row_notes = row_notes(table)
+      selected = dag$nodes[dag$selected],
+      row_notes = c(
+        if (is.null(table$cor)) row_notes(table) else table$notes,
+        if (!is.null(dag$learned)) "The diagram was learned from data. If from these, a pass proves little."
+      )
     ),
     "condep_dag_test"
   )
@@ -97,7 +108,48 @@ node_columns <- function(dag, data, call = parent.frame(), honours = NULL) {
   source <- as_source(data, call)
   table_shape(source$data, "data", call)
   if (is.null(source$roles)) check_not_moments(data, call)
-  names <- column_names(source$data)
+  used <- columns_of_nodes(dag, column_names(source$data), call)
+  table <- as_table(source, TRUE, call = call, honours = honours, columns = unname(used))
+  table$names <- names(used)
+  table
+}
+
+# The same from a correlation or covariance matrix: `names`, `cor`, `rows` and `notes`. NULL if
+# `data` are observations.
+node_correlations <- function(dag, data, n, method, control) {
+  call <- control$frame
+  if (is.null(n)) {
+    if (is.null(own_roles(data))) {
+      check_not_moments(data, call, "Set {.arg n} to the number of observations behind it.")
+    }
+    return(NULL)
+  }
+  n <- check_count(n, min = 4, call = call)
+  square <- as_square_matrix(data, n, call)
+  if (is.null(square)) {
+    abort_input(
+      "{.arg n} goes with a correlation or covariance matrix, but {.arg data} is not one.",
+      class = "argument", call = call
+    )
+  }
+  if (!method %in% c("auto", "linear")) {
+    abort_input(
+      c("The {method} test needs the observations, but {.arg data} is a matrix of moments.",
+        i = "Use {.code method = \"linear\"}."),
+      class = "needs_rows", call = call
+    )
+  }
+  used <- columns_of_nodes(dag, colnames(square), call)
+  if (length(used) > 1L) square <- square[used, used]
+  moments <- matrix_moments(square, n, "em", control, call)
+  list(
+    names = names(used), cor = moments$cor, rows = n,
+    notes = c("A correlation matrix shows straight links only.", moments$notes)
+  )
+}
+
+# The positions among `names` of the nodes that are observed, under the nodes' names.
+columns_of_nodes <- function(dag, names, call) {
   node_of_column <- match_nodes(dag, names)
   needed <- setdiff(seq_along(dag$nodes), c(dag$latent, dag$selected))
   absent <- dag$nodes[setdiff(needed, node_of_column)]
@@ -106,9 +158,7 @@ node_columns <- function(dag, data, call = parent.frame(), honours = NULL) {
   }
   used <- which(node_of_column %in% c(needed, dag$selected))
   used <- used[order(node_of_column[used])]
-  table <- as_table(source, TRUE, call = call, honours = honours, columns = used)
-  table$names <- dag$nodes[node_of_column[used]]
-  table
+  stats::setNames(used, dag$nodes[node_of_column[used]])
 }
 
 abort_no_column <- function(absent, spare, call) {
@@ -149,7 +199,8 @@ fisher_c_test <- function(dag, table, control) {
   if (hidden > 0L || !plain || size >= case_count(table) || size > most_fisher_c_nodes) {
     return(NULL)
   }
-  found <- fisher_c_cpp(dag, table, control)
+  moments <- if (is.null(table$cor)) estimate_moments(table, "pearson", FALSE, control) else table
+  found <- if (!is_failure(moments)) fisher_c_cpp(dag, moments$cor, case_count(table), control)
   if (is.null(found) || is_failure(found)) {
     return(NULL)
   }

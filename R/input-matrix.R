@@ -33,7 +33,7 @@ as_square_matrix <- function(x, n, call) {
 }
 
 # For a function that needs rows, and would take a correlation matrix for a few of them.
-check_not_moments <- function(data, call = parent.frame()) {
+check_not_moments <- function(data, call = parent.frame(), advice = NULL) {
   shape <- dim(data)
   if (length(shape) != 2L || shape[1L] < 2L || !(shape[2L] - shape[1L]) %in% 0:1) {
     return(invisible())
@@ -45,7 +45,7 @@ check_not_moments <- function(data, call = parent.frame()) {
   if (is_meant && looks_like_moments(square$values)) {
     abort_input(
       c("{.arg data} looks like a correlation or covariance matrix.",
-        i = "This needs the observations themselves, one in each row."
+        i = advice %||% "This needs the observations themselves, one in each row."
       ),
       class = "needs_rows", call = call
     )

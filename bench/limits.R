@@ -57,6 +57,16 @@ trials <- list(
   "dag_equivalent of the same" = trial(x <- as_dag(tangle()), dag_equivalent(x, x)),
   "dag_cpdag of the same" = trial(x <- as_dag(tangle()), dag_cpdag(x)),
   "dag_adjust of the same" = trial(x <- as_dag(tangle()), dag_adjust(x, x$nodes[1], x$nodes[2])),
+  "dag_edit of the same" = trial(x <- as_dag(tangle()), dag_edit(x, add = "new -> v1")),
+  "dag_adjust of 5 million undirected edges" = trial(
+    x <- dag_cpdag(band(1e6, 5)), dag_adjust(x, "v500000", "v9")
+  ),
+  "dag_effects, 1,024 possible effects" = trial(
+    x <- list(dag = sprintf("{%s} -> y; x -- {%1$s}; %s", toString(paste0("m", 1:10)), paste(
+      utils::combn(paste0("m", 1:10), 2, paste, collapse = " -- "), collapse = "; "
+    ))),
+    dag_effects(x$dag, dag_simulate(x$dag, 1000), "x", "y")
+  ),
   "dag_moral, 5 million edges" = trial(x <- as_dag(band(1e6, 5)), dag_moral(x)),
   "d_separated_each, 5 million questions" = trial(
     x <- list(dag = as_dag(band(2000, 2)), y = paste0("v", sample(9:2000, 5e6, TRUE))),

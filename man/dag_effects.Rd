@@ -82,6 +82,14 @@ An effect that the diagram does not identify, or the data cannot support, is \co
 says why.
 }
 
+\section{Undirected edges}{
+
+Where all the DAGs that a diagram stands for (\link{condep-pdag}) agree on the effect, the result is
+as above, less any parts that depend on a direction. Otherwise \code{"adjusted"} is \code{NA}, and rows of
+type \code{"possible"} give each effect that a member has. Their \code{path} says which directions that
+takes, and what was adjusted for. The effect is exactly 0 where no path leads to \code{y}.
+}
+
 \section{The two models}{
 
 The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
@@ -119,9 +127,9 @@ If a mediator's missing values cost the parts some rows, the flexible total is t
 effect. A selected node needs no column.
 
 All the roles of \code{\link[=dep_data]{dep_data()}} are honoured. With weights or clusters the linear model has the
-standard errors of \code{survey::svyglm()} and \code{sandwich::vcovCL()}. With \code{time}, every row of the
-result is the effect at the same time, given the earlier values of its columns and a mean for
-each series.
+standard errors of \code{survey::svyglm()} and \code{sandwich::vcovCL()}. Its intervals count the clusters
+that carry the estimate, which may be far fewer than all. With \code{time}, every row of the result is
+the effect at the same time, given the earlier values of its columns and a mean for each series.
 }
 
 \examples{
@@ -138,6 +146,9 @@ some regressors are not always observed. \emph{Journal of the American Statistic
 846-866.
 
 Pearl, J. (2009). \emph{Causality}, 2nd edition, sections 4.5 and 5.3. Cambridge University Press.
+
+Maathuis, M. H., Kalisch, M. and Buhlmann, P. (2009). Estimating high-dimensional intervention
+effects from observational data. \emph{Annals of Statistics}, 37, 3133-3164.
 
 Cinelli, C. and Hazlett, C. (2020). Making sense of sensitivity: extending omitted variable bias.
 \emph{Journal of the Royal Statistical Society, Series B}, 82, 39-67.

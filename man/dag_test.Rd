@@ -15,7 +15,8 @@ dag_test(
   method = "auto",
   conf_level = 0.95,
   p_adjust = "holm",
-  threads = NULL
+  threads = NULL,
+  n = NULL
 )
 
 \method{tidy}{condep_dag_test}(x, conf.int = TRUE, conf.level = x$conf_level, ...)
@@ -35,7 +36,7 @@ dag_test(
 
 \item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} with a column for each node that is not
 latent. Other columns are ignored. A selected node needs no column; if it has one, it is given
-in every test.}
+in every test. Or a correlation or covariance matrix, for the linear test.}
 
 \item{method}{\code{"auto"}, \code{"linear"}, \code{"discrete"} or \code{"nonlinear"}; see \code{\link[=dep_test]{dep_test()}}.}
 
@@ -45,6 +46,8 @@ in every test.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else the
 available cores. The result does not depend on it.}
+
+\item{n}{The number of observations, if \code{data} is such a matrix.}
 
 \item{conf.int, conf.level}{Whether \code{tidy()} gives intervals, and their coverage.}
 }
@@ -91,6 +94,8 @@ dag_test("a -> b -> c -> d; a -> d", data)
 result <- dag_test("a -> b -> c -> d", data)
 result
 plot(result)
+
+dag_test("a -> b -> c -> d", cor(data), n = 500)
 }
 \references{
 Shipley, B. (2000). A new inferential test for path models based on directed acyclic

@@ -344,6 +344,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// test_correlations_cpp
+SEXP test_correlations_cpp(SEXP cor, double cases, SEXP statements, SEXP control);
+RcppExport SEXP _condep_test_correlations_cpp(SEXP corSEXP, SEXP casesSEXP, SEXP statementsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< double >::type cases(casesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type statements(statementsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(test_correlations_cpp(cor, cases, statements, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // test_missing_edges_cpp
 SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP control);
 RcppExport SEXP _condep_test_missing_edges_cpp(SEXP tableSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP neighboursSEXP, SEXP controlSEXP) {
@@ -372,14 +385,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // fisher_c_cpp
-SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control);
-RcppExport SEXP _condep_fisher_c_cpp(SEXP dagSEXP, SEXP tableSEXP, SEXP controlSEXP) {
+SEXP fisher_c_cpp(SEXP dag, SEXP cor, double cases, SEXP control);
+RcppExport SEXP _condep_fisher_c_cpp(SEXP dagSEXP, SEXP corSEXP, SEXP casesSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< double >::type cases(casesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(fisher_c_cpp(dag, table, control));
+    rcpp_result_gen = Rcpp::wrap(fisher_c_cpp(dag, cor, cases, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -796,9 +810,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
+    {"_condep_test_correlations_cpp", (DL_FUNC) &_condep_test_correlations_cpp, 4},
     {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},
     {"_condep_tic_test_cpp", (DL_FUNC) &_condep_tic_test_cpp, 4},
-    {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 3},
+    {"_condep_fisher_c_cpp", (DL_FUNC) &_condep_fisher_c_cpp, 4},
     {"_condep_scan_pairs_cpp", (DL_FUNC) &_condep_scan_pairs_cpp, 8},
     {"_condep_sort_scan_cpp", (DL_FUNC) &_condep_sort_scan_cpp, 6},
     {"_condep_adjust_sorted_cpp", (DL_FUNC) &_condep_adjust_sorted_cpp, 2},

@@ -3,6 +3,7 @@
 
 #include "core/independence/graph_check.h"
 #include "core/independence/linear/fisher_c.h"
+#include "core/independence/linear/matrix_test.h"
 #include "core/independence/scan/ranking.h"
 #include "core/independence/scan/scan.h"
 #include "core/independence/scan/tic_test.h"
@@ -65,6 +66,14 @@ SEXP test_statements_cpp(SEXP table, SEXP statements, int method, SEXP control) 
 }
 
 // [[Rcpp::export(rng = false)]]
+SEXP test_correlations_cpp(SEXP cor, double cases, SEXP statements, SEXP control) {
+  return run(control, [&](Control& c) {
+    return test_columns(
+        test_correlations(REAL_RO(cor), Rf_nrows(cor), cases, each_from_zero(statements), c));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
 SEXP test_missing_edges_cpp(SEXP table, SEXP from, SEXP to, SEXP neighbours, SEXP control) {
   return run(control, [&](Control& c) {
     const Table view = table_view(table);
@@ -86,9 +95,9 @@ SEXP tic_test_cpp(SEXP table, int permutations, double seed, SEXP control) {
 
 // The statistic and its degrees of freedom, or NULL.
 // [[Rcpp::export(rng = false)]]
-SEXP fisher_c_cpp(SEXP dag, SEXP table, SEXP control) {
+SEXP fisher_c_cpp(SEXP dag, SEXP cor, double cases, SEXP control) {
   return run(control, [&](Control& c) -> SEXP {
-    const auto result = fisher_c(DagView(dag, c).graph(), table_view(table), c);
+    const auto result = fisher_c(DagView(dag, c).graph(), REAL_RO(cor), cases, c);
     if (!result) return R_NilValue;
     return named_numbers({{"statistic", result->statistic}, {"df", result->df}});
   });

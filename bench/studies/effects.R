@@ -60,9 +60,9 @@ interacting <- function(n) {
   m <- 0.8 * x + rnorm(n)
   data.frame(x, m, y = x + 0.5 * m + x * m + rnorm(n))
 }
-clustered <- function(count, within) {
+clustered <- function(count, within, sizes = 1) {
   function(n) {
-    id <- rep(seq_len(count), length.out = n)
+    id <- rep(rep(seq_len(count), sizes), length.out = n)
     z <- rnorm(count)[id] + within * rnorm(n)
     x <- 0.5 * z + rnorm(count)[id] + within * rnorm(n)
     data.frame(id, z, x, y = x + z + rnorm(count)[id] + rnorm(n))
@@ -162,6 +162,11 @@ cases <- list(
   }),
   "20 clusters, x within" = case(1, clustered(20, 1), n = 400, cluster = "id"),
   "20 clusters, x between" = case(1, clustered(20, 0), n = 400, cluster = "id"),
+  "20 clusters of unequal size" = case(1, clustered(20, 0.3, 1:20), n = 420, cluster = "id"),
+  "20 clusters with weights" = case(
+    1, function(n) cbind(clustered(20, 0.3)(n), w = exp(rnorm(20))),
+    n = 400, cluster = "id", weights = "w"
+  ),
   "20 clusters, given" = case(
     1, clustered(20, 1), dag = "{z id} -> {x y}; x -> y", n = 400, cluster = "id"
   ),

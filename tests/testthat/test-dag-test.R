@@ -128,3 +128,27 @@ test_that("the order of rows and columns, and the units, do not matter", {
     )
   }
 })
+
+test_that("a correlation matrix with its n gives the tests of the rows", {
+  withr::local_seed(11)
+  data <- dag_simulate("a -> {b c} -> d -> e; a -> e; f", 80)
+  for (dag in c("a -> {b c} -> d -> e", "b -- a -- c; {b c} -> d", "u [latent]; u -> {a b}; b -> c; d")) {
+    expected <- dag_test(dag, data, "linear")
+    for (moments in list(cor(data), cov(rev(data)))) {
+      found <- dag_test(dag, moments, n = 80)
+      fields <- c("p_value", "tests", "fisher_c", "nobs")
+      expect_equal(unclass(found)[fields], unclass(expected)[fields])
+    }
+  }
+  found <- dag_test("a -> b -> d", cor(data), n = 80)
+  expect_equal(found$p_value, coef(summary(lm(d ~ a + b, data)))["a", 4])
+
+  data$twin <- 2 * data$b
+  twins <- "a -> {b twin} -> d; e -> twin"
+  expect_equal(dag_test(twins, cor(data), n = 80)$tests, dag_test(twins, data, "linear")$tests)
+
+  expect_error(dag_test(dag, cor(data)), "Set `n`", class = "condep_error_needs_rows")
+  expect_error(dag_test(dag, cor(data), "nonlinear", n = 80), class = "condep_error_needs_rows")
+  expect_error(dag_test(dag, data, n = 80), class = "condep_error_argument")
+  expect_error(dag_test("a -> z", cor(data), n = 80), class = "condep_error_no_column")
+})

@@ -315,7 +315,8 @@ Influenced ExposureFit::estimate(const Series& lever, const Response& response) 
   if (flexible_ || sample_.table().roles.weights == nullptr) {
     scale(influence, std::sqrt((roles.cases() - 1) / residual_df()));
   }
-  result.df = errs_wide ? roles.units() - 1 : std::min(result.df, roles.df(lever.data(), response.residuals.data()));
+  result.df = errs_wide ? roles.units() - 1
+                        : std::min(result.df, roles.df(lever.data(), response.residuals.data()));
   return result;
 }
 

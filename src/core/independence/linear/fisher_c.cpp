@@ -2,17 +2,14 @@
 
 #include <vector>
 
-#include "core/data/role_variance.h"
 #include "core/independence/evidence.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/spectrum.h"
-#include "core/moments/moments.h"
 
 namespace condep {
 
-std::optional<FisherC> fisher_c(const MixedGraph& graph, const Table& table, Control& control) {
-  const Eigen::MatrixXd cor = estimate_moments(table, CorMethod::kPearson, control).cor;
-  const double cases = RoleVariance(table.roles, table.rows).cases();
+std::optional<FisherC> fisher_c(const MixedGraph& graph, const double* cor, double cases,
+                                Control& control) {
   FisherC result;
   Cholesky cholesky;
   for (int rank = 1; rank < graph.size(); ++rank) {
@@ -24,7 +21,7 @@ std::optional<FisherC> fisher_c(const MixedGraph& graph, const Table& table, Con
       if (!parents.contains(graph.node_at(earlier))) order.push_back(graph.node_at(earlier));
     }
     order.push_back(node);
-    if (!cholesky.factor(cor.data(), cor.rows(), order, kLeastVariance)) return std::nullopt;
+    if (!cholesky.factor(cor, graph.size(), order, kLeastVariance)) return std::nullopt;
 
     // The last row of the factor holds what each variable explains beyond those before it.
     double unexplained = cholesky.lower(rank, rank) * cholesky.lower(rank, rank);

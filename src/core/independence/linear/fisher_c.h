@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "core/data/table.h"
 #include "core/graph/mixed_graph.h"
 #include "core/support/control.h"
 
@@ -16,8 +15,9 @@ struct FisherC {
 
 /// Combines linear tests of every missing edge of a DAG (Shipley 2000). Each node is tested against
 /// its earlier non-parents in turn, given its parents and those already tested, which makes the
-/// tests independent for normal data. `table` has a complete numeric column for each node. Empty
-/// if the columns are collinear.
-std::optional<FisherC> fisher_c(const MixedGraph& graph, const Table& table, Control& control);
+/// tests independent for normal data. `cor` has the correlations of the nodes. Empty if it is
+/// singular.
+std::optional<FisherC> fisher_c(const MixedGraph& graph, const double* cor, double cases,
+                                Control& control);
 
 }  // namespace condep
