@@ -86,11 +86,10 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
     abort_input("{.arg lags} needs {.arg time}.", class = "argument")
   }
   lags <- if (missing(lags)) own$lags %||% 1L else check_count(lags)
-  declared <- new_result(
-    list(data = rlang::duplicate(own$data), roles = roles, lags = lags), "condep_data"
-  )
-  as_source(declared, call)
-  declared
+  declared <- list(data = rlang::duplicate(own$data), roles = roles, lags = lags)
+  # Reading the roles takes several times as long as a linear test.
+  declared$read <- read_roles(declared, call)
+  new_result(declared, "condep_data")
 }
 
 #' @export
@@ -112,7 +111,7 @@ role_sentences <- function(roles) {
   by <- function(role) {
     if (is.character(roles$columns[[role]])) paste0(" (", list_names(roles$columns[[role]]), ")")
   }
-  clusters <- length(unique(roles$cluster))
+  clusters <- cluster_count(roles$cluster)
   c(
     if (!is.null(roles$counts)) {
       paste0("The rows stand for ", count_of(sum(roles$counts), "case"), by("counts"), ".")
@@ -123,7 +122,10 @@ role_sentences <- function(roles) {
       paste0("The rows come in ", format_count(clusters), what, by("cluster"), ".")
     },
     if (!is.null(roles$steps)) {
-      gaps <- sum(diff(roles$steps) > 1) - max(clusters - 1L, 0L)
+      steps <- roles$steps
+      breaks <- max(clusters - 1L, 0L)
+      has_gaps <- steps[length(steps)] - steps[1L] >= length(steps) + breaks
+      gaps <- if (has_gaps) sum(diff(steps) > 1) - breaks else 0L
       paste0(
         "The rows are in time order", by("time"),
         if (gaps > 0L) paste(", with", count_of(gaps, "gap")), "; ",

@@ -23,9 +23,9 @@
 #' * Counts give the result of the rows written out. The columns of a [table()] are its margins.
 #' * With weights the only measures are the two correlations, which are weighted.
 #' * Clusters change only the test.
-#' * In time order, the two correlations are adjusted for the earlier times as the test is, and `n`
-#'   counts the rows that have those. Without `given`, the other measures describe the rows as they
-#'   stand, and the print says so.
+#' * In time order, the two correlations are adjusted for the earlier times as the linear test is,
+#'   and `n` counts the rows that have those. Without `given`, the other measures describe the
+#'   rows as they stand, and the print says so.
 #'
 #' Undeclared rows that wander like time series get their measures, a warning, and `NA` for the
 #' p-values.

@@ -6,8 +6,7 @@ link_patterns <- c("monotone", "curved", "wavy", "groups")
 test_obstacles <- c(
   "fewer than 4 complete rows", "a variable is constant",
   "the given variables determine one of the two", "too few rows for the given variables",
-  "fewer than 4 clusters have complete rows",
-  "the series are too short for how slowly they change"
+  "fewer than 4 clusters have complete rows"
 )
 
 single_test_methods <- c(test_methods, "mic")
@@ -194,7 +193,7 @@ check_contrasts <- function(table, statements, method, call) {
   series <- NULL
   earlier <- levels * (roles$lags %||% 0L) * !table$names %in% unlist(roles$columns)
   if (!is.null(roles$steps)) {
-    series <- length(unique(roles$cluster))
+    series <- cluster_count(roles$cluster)
     levels[table$names %in% roles$columns$cluster] <- 0
   }
   if (sum(levels, earlier) <= limits$contrasts$most) {

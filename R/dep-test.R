@@ -47,11 +47,13 @@
 #' * **Time.** The test is of values at the same time. It is also given the `lags` earlier values of
 #'   `x`, `y` and `given`, and each series if there are several. It leaves out only the rows that
 #'   lack one of these. If the series remember more than that, or have seasons, raise `lags`.
-#'   Each series' own mean biases the slopes on earlier values (Nickell 1981). That can feign a
-#'   link, so where a bias-corrected autoregression (Breitung and others 2022) shows a weaker
-#'   correlation, the test and its estimate use that one. In short series that are close to random
-#'   walks the correction is unsure, and if it could decide the answer the p-value is `NA`.
-#'   The interval leaves out the error of that correction, so in a panel it is too narrow.
+#'   A flag or a noisy measurement hides part of its own past, so `"nonlinear"` is also given a
+#'   running mean of the older values of each given number.
+#' * **Panels.** Each series' own mean biases the slopes on earlier values (Nickell 1981), which can
+#'   feign a link. The correlation is therefore that of a bias-corrected autoregression (Breitung
+#'   and others 2022), and the test and the interval allow for the error of the correction. That is
+#'   large in short series that are close to random walks. For two numbers `"linear"` has a sandwich
+#'   variance, since some series vary more than others.
 #'
 #' `"mic"` takes only counts. Undeclared rows that wander like time series are refused.
 #'

@@ -99,7 +99,7 @@ time_residuals <- function(table, cor, control) {
     )
   }
   roles <- table$roles
-  has_enough <- function(cluster) length(unique(cluster)) >= fewest_clusters
+  has_enough <- function(cluster) cluster_count(cluster) >= fewest_clusters
   found <- autoregress_cpp(table, cor != "pearson", has_enough(roles$cluster), control)
   if (is_failure(found)) abort_series(found$kind, table$names[found$indices], table, call)
   # Each variable has predictors of its own, so the residuals would hide a column that is a total.
@@ -123,7 +123,7 @@ time_residuals <- function(table, cor, control) {
 
 time_notes <- function(table, found, kept) {
   left_out <- count_of(table$rows - length(kept), "row")
-  series <- length(unique(table$roles$cluster))
+  series <- cluster_count(table$roles$cluster)
   c(
     role_sentences(table$roles),
     paste0("Left out for want of values or earlier rows: ", left_out, "."),

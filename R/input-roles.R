@@ -23,9 +23,11 @@ as_source <- function(data, call) {
     return(data)
   }
   own <- own_roles(data)
-  `class<-`(if (is.null(own)) list(data = data) else read_roles(own, call), "condep_source")
+  read <- if (!is.null(own)) own$read %||% read_roles(own, call)
+  `class<-`(c(list(data = own$data %||% data), read), "condep_source")
 }
 
+# All of as_source() but the data.
 read_roles <- function(own, call) {
   data <- own$data
   table_shape(data, "data", call)
@@ -54,7 +56,7 @@ read_roles <- function(own, call) {
   roles <- roles[lengths(roles) > 0L]
   roles$columns <- as.list(own$roles)
   variables <- setdiff(seq_along(known), unlist(positions))
-  list(data = data, variables = variables, rows = rows, roles = roles)
+  list(variables = variables, rows = rows, roles = roles)
 }
 
 # The rows that count, in time order; NULL if that is every row as it stands.
@@ -139,6 +141,8 @@ cluster_codes <- function(vectors, call) {
   if (length(codes) == 1L && is.integer(codes[[1L]])) codes[[1L]] else group_codes(codes)
 }
 
+cluster_count <- function(codes) if (is.null(codes)) 0L else sum(tabulate(codes) > 0L)
+
 # Numbers that stand for people, as a factor. factor() would merge those of over 15 digits.
 exact_ids <- function(ids) {
   if (inherits(ids, "integer64")) {
@@ -219,7 +223,7 @@ check_rows <- function(table, call) {
   if (length(table$wandering) > 0L) {
     abort_input(wandering_message, class = "undeclared_time", call = call)
   }
-  clusters <- if (is.null(roles$steps)) length(unique(roles$cluster)) else 0L
+  clusters <- if (is.null(roles$steps)) cluster_count(roles$cluster) else 0L
   if (clusters > 0L && clusters < fewest_clusters) {
     abort_input(
       c("{.val {roles$columns$cluster}} has {clusters} cluster{?s}, and allowing for clusters takes

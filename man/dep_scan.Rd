@@ -84,9 +84,9 @@ The test allows for every role of \code{\link[=dep_data]{dep_data()}}.
 \item Counts give the result of the rows written out. The columns of a \code{\link[=table]{table()}} are its margins.
 \item With weights the only measures are the two correlations, which are weighted.
 \item Clusters change only the test.
-\item In time order, the two correlations are adjusted for the earlier times as the test is, and \code{n}
-counts the rows that have those. Without \code{given}, the other measures describe the rows as they
-stand, and the print says so.
+\item In time order, the two correlations are adjusted for the earlier times as the linear test is,
+and \code{n} counts the rows that have those. Without \code{given}, the other measures describe the
+rows as they stand, and the print says so.
 }
 
 Undeclared rows that wander like time series get their measures, a warning, and \code{NA} for the

@@ -6,6 +6,10 @@
 # that is 0 under the hypothesis. Cells are percentages: true hypotheses rejected at 5%, the same
 # when the roles are not declared, links found, and 95% intervals that cover the value which the
 # estimate has in a very large sample. Last come the true hypotheses that get no p-value.
+#
+# The linear test is left out where its own hypothesis is false. A number that drives two flags bends
+# both, which leaves them a partial correlation, in time order or not. And the lags of flags or noisy
+# measurements do not stand in for the older values of z.
 library(condep)
 options(condep.threads = 1, cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -61,21 +65,44 @@ selected <- function(effect = NULL, clusters = FALSE) {
   }
 }
 
-# With `confounded`, a third series drives both.
-series <- function(memory, rows = 200, people = 1, confounded = FALSE) {
+# AR(1) series of so many steps, one after another.
+remembered <- function(shocks, steps, memory) {
+  values <- matrix(shocks, steps)
+  for (step in 2:steps) values[step, ] <- values[step, ] + memory * values[step - 1, ]
+  c(values)
+}
+
+# With `confounded`, a third series drives both. `noise` is the error of measuring x and y.
+# `spread` is that of the logarithm of each person's scale.
+series <- function(memory, rows = 200, people = 1, confounded = FALSE, noise = 0, spread = 0) {
   function(link, scale) {
     steps <- if (people == 1) rows * scale else rows
     count <- if (people == 1) 1 else people * scale
     id <- rep(seq_len(count), each = steps)
     run <- function(shocks) {
-      c(stats::filter(matrix(shocks, steps), memory, "recursive")) + rnorm(count, sd = 2)[id]
+      remembered(shocks, steps, memory) + if (people > 1) rnorm(count, sd = 2)[id] else 0
     }
-    d <- data.frame(id, t = seq_len(steps))
-    if (confounded) d$z <- run(rnorm(nrow(d)))
-    shocks <- rnorm(nrow(d))
-    d$x <- run(shocks + if (confounded) d$z / 2 else 0)
-    d$y <- run(rnorm(nrow(d)) + link / 3 * shocks + if (confounded) d$z / 2 else 0)
-    list(rows = d, roles = list(time = "t", cluster = if (people > 1) "id"))
+    scales <- stats::rlnorm(count, 0, spread)[id]
+    draw <- function(sd = 1) sd * scales * rnorm(length(id))
+    d <- list(id = id, t = rep(seq_len(steps), count))
+    if (confounded) d$z <- run(draw())
+    shocks <- draw()
+    d$x <- run(shocks + if (confounded) d$z / 2 else 0) + draw(noise)
+    d$y <- run(draw() + link / 3 * shocks + if (confounded) d$z / 2 else 0) + draw(noise)
+    list(rows = list2DF(d), roles = list(time = "t", cluster = if (people > 1) "id"))
+  }
+}
+
+# x and y predict z, which then drives both.
+feedback <- function(rows, people) {
+  function(link, scale) {
+    count <- people * scale
+    slopes <- rbind(z = c(0.4, 0.2, 0.2), x = c(0.3, 0.5, 0), y = c(0.3, 0, 0.5))
+    at_once <- rbind(c(1, 0.5, 0.5), c(0, 1, link / 3), c(0, 0, 1))
+    advance <- function(now, step) now %*% t(slopes) + matrix(rnorm(3 * count), count) %*% at_once
+    values <- Reduce(advance, seq_len(rows), matrix(0, count, 3), accumulate = TRUE)[-1]
+    d <- data.frame(do.call(rbind, values), id = seq_len(count), t = rep(1:rows, each = count))
+    list(rows = d, roles = list(time = "t", cluster = "id"))
   }
 }
 
@@ -83,7 +110,7 @@ series <- function(memory, rows = 200, people = 1, confounded = FALSE) {
 chains <- function(rows, people, coarsen = identity) {
   function(link, scale) {
     d <- expand.grid(t = seq_len(rows), id = seq_len(people * scale))
-    d$z <- coarsen(c(stats::filter(matrix(rnorm(nrow(d)), rows), 0.8, "recursive")))
+    d$z <- coarsen(remembered(rnorm(nrow(d)), rows, 0.8))
     push <- 2 * c(scale(d$z))
     d$x <- d$y <- FALSE
     for (step in seq_len(rows)) {
@@ -127,6 +154,10 @@ cases <- list(
   `random walks, z` = case(series(1, confounded = TRUE)),
   `AR 0.8, flags` = case(series(0.8, 30, 20), "flags"),
   `AR 0.8, categories` = case(series(0.8, 30, 20), "categories"),
+  `AR 0.8, flags, z` = case(series(0.8, 500, 1, TRUE), "flags", "auto"),
+  `AR 0.95, flags, z` = case(series(0.95, 500, 1, TRUE), "flags", "auto"),
+  `AR 0.8, noisy, z` = case(series(0.8, 500, 1, TRUE, noise = 1), methods = "auto"),
+  `panel 20 x 30, AR 0.8, flags, z` = case(series(0.8, 30, 20, TRUE), "flags", "auto"),
   `panel 30 x 10, AR 0.5` = case(series(0.5, 10, 30)),
   `panel 30 x 20, AR 0.5, z` = case(series(0.5, 20, 30, TRUE)),
   `panel 30 x 20, AR 0.9, z` = case(series(0.9, 20, 30, TRUE)),
@@ -134,6 +165,8 @@ cases <- list(
   `panel 500 x 6, AR 0.5, z` = case(series(0.5, 6, 500, TRUE)),
   `panel 200 x 8, AR 0.9, z` = case(series(0.9, 8, 200, TRUE)),
   `panel 200 x 8, walks, z` = case(series(1, 8, 200, TRUE)),
+  `panel 300 x 8, feedback` = case(feedback(8, 300)),
+  `panel 50 x 12, own spreads, z` = case(series(0.5, 12, 50, TRUE, spread = 0.4)),
   `panel 200 x 10, chains of flags, z` = case(chains(10, 200), methods = "auto"),
   `panel 200 x 10, chains of flags, z a flag` = case(chains(10, 200, function(z) z > 0)),
   `panel 100 x 6, walks` = case(series(1, 6, 100))
@@ -172,7 +205,7 @@ for (name in names(cases)) {
     lapply(c(p = 1, low = 3, high = 4), function(k) matrix(found[k, , ], ncol = times))
   }
   null <- repeated(runs, 0)
-  undeclared <- repeated(runs / 10, 0, declared = FALSE)
+  undeclared <- repeated(runs / 20, 0, declared = FALSE)
   linked <- repeated(runs / 2, 0.7)
   truth <- run_tests(one, 0.7, 100)["estimate", ]
   cells <- c(

@@ -3,3 +3,4 @@
 #include "core/independence/linear/linear_test.cpp"
 #include "core/independence/linear/matrix_test.cpp"
 #include "core/independence/linear/straight_model.cpp"
+#include "core/independence/linear/term_space.cpp"

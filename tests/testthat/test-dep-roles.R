@@ -172,14 +172,9 @@ test_that("a test in time is given its variables' earlier values, and loses only
   earlier <- d[match(paste(d$id, d$t - 1), paste(d$id, d$t)), c("a", "b", "c")]
   fit <- lm(b ~ a + c + as.matrix(earlier) + factor(id), d)
   panel <- dep_data(d, cluster = "id", time = "t")
-  for (given in list("c", c("c", "id"))) {
-    test <- dep_test("a", "b", given, panel, "linear")
-    # The bias of the series' means is taken off the correlation, on the same degrees of freedom.
-    r <- unname(test$estimate)
-    expect_equal(test$p.value, 2 * pt(-abs(r) * sqrt(fit$df.residual / (1 - r^2)), fit$df.residual))
-    expect_gte(test$p.value, coef(summary(fit))["a", 4])
-    expect_identical(test$n, nobs(fit))
-  }
+  test <- dep_test("a", "b", "c", panel, "linear")
+  expect_identical(test$n, nobs(fit))
+  expect_equal(numbers_of(dep_test("a", "b", c("c", "id"), panel, "linear")), numbers_of(test))
   first <- d$id == 1
   expect_equal(
     dep_test("a", "b", "c", dep_data(d[first, ], time = "t"), "linear")$p.value,
@@ -267,7 +262,9 @@ test_that("ggm_check() allows for the roles and the given columns of its fit", {
 driven_panel <- function(series, rows, memory, link = 0) {
   d <- expand.grid(t = seq_len(rows), id = seq_len(series))
   run <- function(shocks) {
-    c(stats::filter(matrix(shocks, rows), memory, "recursive")) + rnorm(series)[d$id]
+    values <- matrix(shocks, rows)
+    for (t in 2:rows) values[t, ] <- values[t, ] + memory * values[t - 1, ]
+    c(values) + rnorm(series)[d$id]
   }
   shocks <- matrix(rnorm(3 * nrow(d)), ncol = 3)
   d$z <- run(shocks[, 1])
@@ -290,12 +287,72 @@ test_that("the means of many short series do not feign a link", {
   expect_lt(abs(dep_scan(unrelated, given = "z")$pearson), 0.012)
 })
 
-test_that("short random walks get no p-value where their bias could be the link", {
+test_that("intervals allow for the error of that correction, even in short random walks", {
   set.seed(9)
-  panel <- driven_panel(1000, 8, 1)
-  for (method in c("auto", "linear")) {
-    expect_warning(test <- dep_test("x", "y", "z", panel, method), "too short")
-    expect_true(is.na(test$p.value))
+  for (link in c(0, 0.5)) {
+    covers <- replicate(60, {
+      panel <- driven_panel(150, 8, 1, link)
+      vapply(c("auto", "linear"), function(method) {
+        prod(dep_test("x", "y", "z", panel, method)$conf.int - link / sqrt(1 + link^2)) < 0
+      }, NA)
+    })
+    # Without that error they cover about 75%, and without the correction 25%.
+    expect_gt(min(rowMeans(covers)), 0.86)
   }
   expect_lt(dep_test("x", "y", "z", driven_panel(1000, 8, 1, link = 0.5))$p.value, 1e-10)
+})
+
+test_that("in long series, a panel's linear test is least squares with a sandwich", {
+  skip_if_not_installed("sandwich")
+  set.seed(10)
+  d <- driven_panel(3, 1000, 0.3, link = 0.1)$data
+  d[c("x", "y")] <- d[c("x", "y")] * d$id^2
+  earlier <- as.matrix(d[ifelse(d$t > 1, seq_len(nrow(d)) - 1, NA), c("x", "y", "z")])
+  fit <- lm(y ~ x + z + earlier + factor(id), d)
+  test <- dep_test("x", "y", "z", dep_data(d, cluster = "id", time = "t"), "linear")
+  expect_equal(
+    unname(test$statistic), coef(fit)[["x"]] / sqrt(sandwich::vcovHC(fit, "HC1")["x", "x"]),
+    tolerance = 0.005
+  )
+})
+
+test_that("the older values of a common cause do not link two flags", {
+  set.seed(11)
+  d <- driven_panel(1, 10000, 0.8)$data[c("x", "y", "z")]
+  d <- transform(d, x = x > median(x), y = y > median(y))
+  one_lag <- cbind(d[-1, ], earlier = d[-10000, ])
+  expect_lt(dep_test("x", "y", names(one_lag)[-(1:2)], dep_data(one_lag))$p.value, 0.001)
+  expect_gt(dep_test("x", "y", "z", dep_data(d, time = TRUE))$p.value, 0.05)
+})
+
+test_that("a scan that shares work between pairs gives each pair its own test", {
+  set.seed(12)
+  d <- transform(site_rows(), u = rexp(180), v = rnorm(180) + z, t = c(1:3, 5:7))
+  d$u[c(4, 50)] <- NA
+  roles <- list(
+    list(weights = "w"), list(cluster = "id"), list(cluster = "id", time = "t", weights = "w")
+  )
+  for (role in roles) {
+    data <- do.call(dep_data, c(list(d[c("x", "y", "u", "v", "z", unlist(role))]), role))
+    for (given in list(NULL, "z")) {
+      scan <- dep_scan(data, measures = "pearson", given = given)
+      each <- function(field, ...) {
+        of_pair <- function(x, y) dep_test(x, y, given, data, ...)[[field]]
+        unname(mapply(of_pair, scan$from, scan$to))
+      }
+      expect_equal(scan$p_value, each("p.value"))
+      expect_equal(scan$pearson, each("estimate", "linear"))
+    }
+  }
+})
+
+test_that("series that are too short for their lags leave nothing to test", {
+  set.seed(13)
+  for (lags in 2:3) {
+    panel <- dep_data(driven_panel(20, 3, 0.5)$data, cluster = "id", time = "t", lags = lags)
+    for (method in c("auto", "linear")) {
+      expect_warning(dep_test("x", "y", "z", panel, method), class = "condep_warning_untestable")
+    }
+    expect_true(all(is.na(dep_scan(panel)$p_value)))
+  }
 })

@@ -48,45 +48,19 @@ double RoleVariance::variance(const double* influence) const {
   return std::inner_product(totals.begin(), totals.end(), totals.begin(), 0.0);
 }
 
-// The mean product of two residuals of one cluster, over the mean square.
-double RoleVariance::within_correlation(const double* residuals) const {
-  std::vector<double> sums(static_cast<std::size_t>(units_));
-  std::vector<double> sizes(sums.size());
-  double squares = 0;
-  for (std::size_t row = 0; row < rows_; ++row) {
-    sums[unit_of_row_[row]] += count(row) * residuals[row];
-    sizes[unit_of_row_[row]] += count(row);
-    squares += count(row) * residuals[row] * residuals[row];
-  }
-  const double products = std::inner_product(sums.begin(), sums.end(), sums.begin(), -squares);
-  const double pairs = std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), -cases_);
-  return products > 0 && pairs > 0 ? std::min(1.0, products / pairs * cases_ / squares) : 0;
-}
-
-double RoleVariance::df(const double* lever, const double* residuals) const {
-  // What each unit would add to the variance if the noise were of one size.
+double RoleVariance::df(const double* lever) const {
   std::vector<double> of_cluster(has_clusters() ? static_cast<std::size_t>(units_) : 0);
-  std::vector<double> levers(of_cluster.size());
-  double sum = 0;
-  double squares = 0;
+  EffectiveUnits units;
   for (std::size_t row = 0; row < rows_; ++row) {
     const double root = weight(row) * (lever ? lever[row] : 1);
-    const double part = root * root;
     if (has_clusters()) {
-      of_cluster[unit_of_row_[row]] += count(row) * part;
-      levers[unit_of_row_[row]] += count(row) * root;
+      of_cluster[unit_of_row_[row]] += count(row) * (root * root);
     } else {
-      sum += count(row) * part;
-      squares += count(row) * part * part;
+      units.add(root * root, count(row));
     }
   }
-  const double alike = has_clusters() && residuals ? within_correlation(residuals) : 0;
-  for (std::size_t unit = 0; unit < levers.size(); ++unit) {
-    const double part = (1 - alike) * of_cluster[unit] + alike * levers[unit] * levers[unit];
-    sum += part;
-    squares += part * part;
-  }
-  return squares > 0 ? std::max(1.0, sum * sum / squares - 1) : 1;
+  for (const double part : of_cluster) units.add(part);
+  return units.df();
 }
 
 }  // namespace condep

@@ -1,11 +1,29 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "core/data/table.h"
 
 namespace condep {
+
+/// The effective number of units (Carter, Schnepel and Steigerwald 2017), which is smaller than
+/// their count where a few of them carry an estimate.
+class EffectiveUnits {
+ public:
+  /// `part` is what each of `count` units would add to the variance if the noise were of one size.
+  void add(double part, double count = 1) {
+    sum_ += count * part;
+    squares_ += count * part * part;
+  }
+  /// For a t reference; at least 1.
+  double df() const { return squares_ > 0 ? std::max(1.0, sum_ * sum_ / squares_ - 1) : 1; }
+
+ private:
+  double sum_ = 0;
+  double squares_ = 0;
+};
 
 /// The variance of an estimate whose error is the sum over the rows of mass(row) * influence[row].
 ///
@@ -32,15 +50,11 @@ class RoleVariance {
   std::vector<double> unit_totals(const double* influence, bool centred = true) const;
   double variance(const double* influence) const;
 
-  /// Degrees of freedom for a t reference: one less than the effective number of units (Carter,
-  /// Schnepel and Steigerwald 2017), which is smaller than `units()` where a few of them carry the
-  /// estimate. The influence is `lever[row]` times noise; for a slope the lever is the residual of
-  /// its predictor, and null stands for a mean's. At least 1. With `residuals`, the noise is as
-  /// alike within a cluster as they are (Imbens and Kolesar 2016).
-  double df(const double* lever = nullptr, const double* residuals = nullptr) const;
+  /// The df() of EffectiveUnits. The influence is `lever[row]` times noise; for a slope the lever
+  /// is the residual of its predictor, and null stands for a mean's.
+  double df(const double* lever = nullptr) const;
 
  private:
-  double within_correlation(const double* residuals) const;
   double count(std::size_t row) const { return roles_.counts ? roles_.counts[row] : 1; }
   double weight(std::size_t row) const { return roles_.weights ? roles_.weights[row] : 1; }
 

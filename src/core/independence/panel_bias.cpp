@@ -1,11 +1,12 @@
 #include "core/independence/panel_bias.h"
 
 #include <limits>
+#include <numeric>
 #include <utility>
 
+#include "core/independence/linear/term_space.h"
 #include "core/linalg/dense.h"
 #include "core/linalg/eigen.h"
-#include "core/moments/group_means.h"
 #include "core/series/mean_bias.h"
 
 namespace condep {
@@ -13,181 +14,222 @@ namespace {
 
 using Eigen::Index;
 using Eigen::MatrixXd;
-using Eigen::VectorXd;
 
 // Of a category, whose cost grows with the cube of this.
-constexpr std::size_t kMostIndicators = 11;
+constexpr int kMostIndicators = 11;
 constexpr int kMostCorrections = 50;
-constexpr double kSettledSlopes = 1e-4;
-// Where its steps shrink more slowly than this, the correction may fall short by as much again.
-// That matters once it passes a standard error, or in longer series one for so many rows of each,
-// unless the correlation would still be clear by so many (bench/studies/role-tests.R).
-constexpr double kSlowSteps = 0.7;
-constexpr double kRowsPerError = 10;
-constexpr double kClearErrors = 2;
-// Terms have length 1, and may repeat each other, as a trend and its lag do.
+// In standard errors.
+constexpr double kSettledSlopes = 0.01;
+// Terms may repeat each other, as a trend and its lag do.
 constexpr double kPanelRidge = 1e-10;
+// The corrected equations have less noise than those of least squares: half the variance for a
+// random walk. Where the estimate bends with that noise, it is biased as well. Both weights are
+// from bench/studies/role-tests.R.
+constexpr double kNoiseWeight = 0.8;
+constexpr double kBendWeight = 2;
 
-// A number, or one level of a category.
-struct PanelTerm {
-  const History* history;
-  double level;  // NaN for a number.
-};
-
-void add_panel_terms(const History& history, std::vector<PanelTerm>& terms) {
-  const Variable& now = *history.front();
-  if (now.kind() != ColumnKind::kCategory) {
-    terms.push_back({&history, std::numeric_limits<double>::quiet_NaN()});
-    return;
-  }
-  const RankedColumn& column = now.ranked();
-  std::vector<std::pair<int, double>> levels;  // The commonest first.
-  for (int group = 0, first = 0; group < column.groups(); first += column.group_size(group++)) {
-    levels.emplace_back(-column.group_size(group), now.values()[column.order[first]]);
-  }
-  std::sort(levels.begin(), levels.end());
-  for (std::size_t k = 0; k + 1 < levels.size() && k < kMostIndicators; ++k) {
-    terms.push_back({&history, levels[k].second});
-  }
+MatrixXd multiplied(const MatrixXd& a, const MatrixXd& b) { return a.lazyProduct(b); }
+// a b c'
+MatrixXd between(const MatrixXd& a, const MatrixXd& b, const MatrixXd& c) {
+  return multiplied(multiplied(a, b), c.transpose());
 }
 
-// 0 for a row that lacks a value.
-VectorXd panel_mass(const std::vector<History>& histories, const Variables& groups,
-                    const Roles& roles) {
-  VectorXd mass = VectorXd::Ones(static_cast<Index>(groups.front()->rows()));
-  for (const double* role : {roles.counts, roles.weights}) {
-    if (role != nullptr) mass.array() *= Eigen::Map<const Eigen::ArrayXd>(role, mass.size());
-  }
-  const auto drop_missing = [&](const Variables& variables) {
-    for (const Variable* variable : variables) {
-      const Eigen::Map<const VectorXd> values(variable->values(), mass.size());
-      mass = values.array().isNaN().select(0, mass);
+// The levels that stand for a variable: the commonest of a category.
+std::vector<int> panel_levels(const Variable& variable) {
+  if (!variable.is_category()) return {0};
+  std::vector<int> levels(variable.levels());
+  std::iota(levels.begin(), levels.end(), 0);
+  std::stable_sort(levels.begin(), levels.end(), [&column = variable.ranked()](int a, int b) {
+    return column.group_size(a) > column.group_size(b);
+  });
+  levels.resize(std::min(variable.linear_terms(), kMostIndicators));
+  return levels;
+}
+
+// The inner products of the terms now, at each lag and of the memories, less what `fixed` explains.
+MatrixXd panel_products(const std::vector<History>& histories, const Variables& fixed,
+                        const Design& design, Control& control) {
+  TermSpace space(fixed, design, histories[0][0]->rows(), control);
+  for (std::size_t lag = 0; lag < histories[0].size(); ++lag) {
+    for (const History& history : histories) {
+      for (const int level : panel_levels(*history[0]))
+        space.add(*history[lag], *history[0], level);
     }
+  }
+  for (std::size_t j = 0; j < design.memories.size(); ++j) {
+    space.add(*design.memories[j], *histories[j][0], 0);
+  }
+  const std::vector<Residuals> left = space.residuals();
+  const auto size = static_cast<Index>(left.size());
+  MatrixXd products = MatrixXd::Identity(size, size);  // Where nothing is left of a term.
+  const auto is_left = [&](Index j) {
+    return inner(left[j].values, left[j].values) > kCollinearShare * left[j].original;
   };
-  std::for_each(histories.begin(), histories.end(), drop_missing);
-  drop_missing(groups);
-  return mass;
-}
-
-// The inner products, within groups, of the terms now and then at each lag.
-MatrixXd panel_products(const std::vector<PanelTerm>& terms, const Variables& groups,
-                        const VectorXd& mass, int lags, Control& control) {
-  const Index rows = mass.size();
-  const auto size = static_cast<Index>(terms.size());
-  std::vector<Grouping> groupings;
-  for (const Variable* variable : groups) {
-    const Eigen::Map<const VectorXd> values(variable->values(), rows);
-    groupings.push_back(grouping_of(VectorXd((mass.array() > 0).select(values, 0)).data(), rows));
-  }
-  MatrixXd columns(rows, size * (lags + 1));
-  for (Index j = 0; j < columns.cols(); ++j) {
-    control.check();
-    const auto& [history, level] = terms[j % size];
-    auto column = columns.col(j);
-    column = Eigen::Map<const VectorXd>((*history)[j / size]->values(), rows);
-    if (!std::isnan(level)) column = (column.array() == level).cast<double>();
-    column = (mass.array() > 0).select(column, 0);
-    remove_group_means(column.data(), groupings, mass.data(), control);
-    column = (mass.array() > 0).select(column.cwiseProduct(mass.cwiseSqrt()), 0);
-  }
-  // A term has one scale at all lags, so that its slopes can be chained.
   for (Index j = 0; j < size; ++j) {
-    const double length = columns.col(j).stableNorm();
-    for (Index k = j; length > 0 && k < columns.cols(); k += size) columns.col(k) /= length;
+    for (Index k = 0; k <= j; ++k) {
+      if (!is_left(j) || !is_left(k)) continue;
+      products(j, k) = products(k, j) = inner(left[j].values, left[k].values);
+    }
+    products(j, j) *= 1 + kPanelRidge;
   }
-  MatrixXd products = columns.transpose().lazyProduct(columns);
-  products.diagonal().array() += kPanelRidge;
   return products;
 }
 
-// Leaves in the later rows and columns what the first `count` do not explain.
-MatrixXd eliminated(MatrixXd products, Index count) {
-  for (Index k = 0; k < count; ++k) {
-    const VectorXd pivot = products.col(k) / std::sqrt(products(k, k));
-    products -= pivot.lazyProduct(pivot.transpose());
-  }
-  return products.bottomRightCorner(products.rows() - count, products.rows() - count);
-}
+// A vector autoregression by least squares, and the shift of its slopes that corrects it.
+struct PanelFit {
+  MatrixXd earlier;  // The products of the lagged terms.
+  MatrixXd earlier_inverse;
+  MatrixXd slopes;
+  MatrixXd covariance;  // Of the errors.
+  MatrixXd precision;
+  double df;
+  int lags;
+  int memories;
 
-// Between orthonormal contrasts of x and of y. The terms are those given, x's and then y's.
-MatrixXd contrast_correlations(const MatrixXd& errors, Index x_size, Index y_size) {
-  MatrixXd left = eliminated(errors, errors.rows() - x_size - y_size);
-  for (Index k = 0; k < left.rows(); ++k) {
-    const double length = std::sqrt(left(k, k));
-    left.row(k) /= length;
-    left.col(k) /= length;
-    for (Index j = k + 1; j < (k < x_size ? x_size : left.rows()); ++j) {
-      const double shared = left(j, k);
-      left.row(j) -= shared * left.row(k);
-      left.col(j) -= shared * left.col(k);
-    }
+  // Each memory is a further series, which follows from its own.
+  LaggedEdge edge(int term, int to, const MatrixXd& shift) const {
+    const auto size = static_cast<int>(slopes.cols());
+    const int lag = std::min(term / size + 1, lags);
+    return {term - (lag - 1) * size, to, lag, slopes(term, to) + shift(term, to)};
   }
-  return left.topRightCorner(x_size, y_size);
-}
+
+  // What the means take from the normal equations, if the slopes are so much greater.
+  MatrixXd bias(const MatrixXd& shift, const std::vector<double>& shares) const {
+    const auto size = static_cast<int>(slopes.cols());
+    std::vector<LaggedEdge> edges;
+    for (int term = 0; term < slopes.rows(); ++term) {
+      for (int to = 0; to < size; ++to) edges.push_back(edge(term, to, shift));
+    }
+    for (int j = 0; j < memories; ++j) {
+      edges.push_back({size + j, size + j, 1, Design::kMemoryKept});
+      edges.push_back({j, size + j, 0, 1 - Design::kMemoryKept});
+    }
+    MatrixXd errors = MatrixXd::Zero(size + memories, size);
+    errors.topRows(size) = covariance_after(shift);
+    MatrixXd found(slopes.rows(), size);
+    for (int to = 0; to < size; ++to) {
+      const Eigen::VectorXd of_all = mean_bias(edges, errors.col(to), shares, lags);
+      for (int term = 0; term < slopes.rows(); ++term) {
+        found(term, to) = of_all[term + (edge(term, to, shift).lag - 1) * memories];
+      }
+    }
+    return found;
+  }
+
+  MatrixXd covariance_after(const MatrixXd& shift) const {
+    const MatrixXd turned = shift.transpose();
+    return covariance + between(turned, earlier, turned) / df;
+  }
+
+  double in_standard_errors(const MatrixXd& shift) const {
+    return std::sqrt(between(earlier, shift, precision).cwiseProduct(shift).sum());
+  }
+
+  // The correction if the slopes were greater by `push`, and that with it. Near a random walk the
+  // equations may have no root. The steps are shortest where they come closest to one.
+  MatrixXd correction(const MatrixXd& push, const std::vector<double>& shares,
+                      Control& control) const {
+    MatrixXd shift = MatrixXd::Zero(slopes.rows(), slopes.cols());
+    double last_step = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < kMostCorrections && last_step > kSettledSlopes; ++round) {
+      control.check();
+      const MatrixXd next = multiplied(earlier_inverse, bias(shift, shares)) + push;
+      const double step = in_standard_errors(next - shift);
+      if (!(step < last_step)) break;
+      last_step = step;
+      shift = next;
+    }
+    return shift;
+  }
+};
+
+// Orthonormal contrasts of x and of y, free of what is given. The terms are in the order given, x,
+// y.
+struct PanelContrasts {
+  PanelContrasts(const MatrixXd& covariance, Index x_size, Index y_size) {
+    const Index size = covariance.rows();
+    const Index x_end = size - y_size;
+    MatrixXd all = MatrixXd::Identity(size, size);
+    for (Index k = 0; k < size; ++k) {
+      const MatrixXd with = multiplied(covariance, all.col(k));
+      const double square = with.col(0).dot(all.col(k));
+      for (Index j = k + 1; j < (k >= x_end - x_size && k < x_end ? x_end : size); ++j) {
+        all.col(j) -= with.col(0).dot(all.col(j)) / square * all.col(k);
+      }
+      all.col(k) /= std::sqrt(square);
+    }
+    x = all.middleCols(x_end - x_size, x_size);
+    y = all.middleCols(x_end, y_size);
+    correlations = between(x.transpose(), covariance, y.transpose());
+  }
+
+  MatrixXd x;
+  MatrixXd y;
+  MatrixXd correlations;
+};
 
 }  // namespace
 
-PanelBias panel_bias(const std::vector<History>& histories, const Variables& groups,
-                     const Roles& roles, Control& control) {
-  std::vector<PanelTerm> terms;
-  const auto add = [&](const History& history) {
-    const std::size_t before = terms.size();
-    add_panel_terms(history, terms);
-    return static_cast<Index>(terms.size() - before);
+PanelBias panel_bias(const std::vector<History>& histories, const Variables& fixed,
+                     const Design& design, const std::vector<double>& shares, Control& control) {
+  if (shares.size() < 2) return {};
+  const MatrixXd products = panel_products(histories, fixed, design, control);
+  PanelFit fit;
+  fit.lags = static_cast<int>(histories[0].size()) - 1;
+  fit.memories = static_cast<int>(design.memories.size());
+  const Index size = (products.rows() - fit.memories) / (fit.lags + 1);
+  const Index lagged = products.rows() - size;
+  fit.df = -shares[0];
+  for (std::size_t row = 0; row < histories[0][0]->rows(); ++row) fit.df += design.mass(row);
+  fit.earlier = products.block(size, size, lagged, lagged);
+  const auto inverse = invert(fit.earlier, control);
+  if (!inverse || !(fit.df > 0)) return {};
+  fit.earlier_inverse = inverse->matrix;
+  fit.slopes = multiplied(fit.earlier_inverse, products.block(size, 0, lagged, size));
+  fit.covariance = products.block(0, 0, size, size);
+  fit.covariance -= multiplied(products.block(0, size, size, lagged), fit.slopes);
+  fit.covariance /= fit.df;
+  const auto precision = invert(fit.covariance, control);
+  if (!precision) return {};
+  fit.precision = precision->matrix;
+
+  const Variable& x = *histories[histories.size() - 2][0];
+  const Variable& y = *histories.back()[0];
+  const Index x_size = std::min(x.linear_terms(), kMostIndicators);
+  const Index y_size = std::min(y.linear_terms(), kMostIndicators);
+  const MatrixXd shift = fit.correction(MatrixXd::Zero(lagged, size), shares, control);
+  const MatrixXd covariance = fit.covariance_after(shift);
+  const PanelContrasts found(covariance, x_size, y_size);
+  const bool of_length = x_size * y_size > 1;
+  const MatrixXd direction =
+      of_length ? MatrixXd(found.correlations / found.correlations.norm()) : MatrixXd::Ones(1, 1);
+  const double estimate = found.correlations.cwiseProduct(direction).sum();
+
+  // The delta method fails at a random walk, where the equations are flat. So they are solved again
+  // with the slopes a standard error to either side, along the gradient of the correlation.
+  const MatrixXd turned = direction.transpose();
+  const MatrixXd on_x = multiplied(found.x, direction);
+  const MatrixXd on_y = multiplied(found.y, turned);
+  const MatrixXd by_covariance = multiplied(on_x, (found.y - estimate * on_x).transpose()) +
+                                 multiplied(on_y, (found.x - estimate * on_y).transpose());
+  MatrixXd push = between(shift, by_covariance, covariance);
+  push /= fit.in_standard_errors(push);
+  const auto pushed = [&](double side) {
+    const MatrixXd other = fit.covariance_after(fit.correction(side * push, shares, control));
+    return PanelContrasts(other, x_size, y_size).correlations.cwiseProduct(direction).sum();
   };
-  std::for_each(histories.begin() + 2, histories.end(), add);
-  const Index x_size = add(histories[0]);
-  const Index y_size = add(histories[1]);
-  const auto size = static_cast<Index>(terms.size());
-  const Index earlier = size * roles.lags;
-  const VectorXd mass = panel_mass(histories, groups, roles);
-  const std::vector<double> shares = pair_shares(mass, roles);
-  if (x_size == 0 || y_size == 0 || earlier == 0 || shares.size() < 2) return {};
+  const double above = pushed(1);
+  const double below = pushed(-1);
+  const double middle = (above + below) / 2;
+  const double error =
+      kNoiseWeight * std::abs(above - middle) + kBendWeight * std::abs(estimate - middle);
 
-  const MatrixXd products = panel_products(terms, groups, mass, roles.lags, control);
-  const auto inverse = invert(MatrixXd(products.bottomRightCorner(earlier, earlier)), control);
-  if (!inverse) return {};
-  const MatrixXd plain_slopes =
-      inverse->matrix.lazyProduct(products.bottomLeftCorner(earlier, size));
-  const MatrixXd plain_errors = products.topLeftCorner(size, size) -
-                                products.topRightCorner(size, earlier).lazyProduct(plain_slopes);
-
-  // Near a random walk the equations may have no root. The steps are shortest where they come
-  // closest to one.
-  MatrixXd errors = plain_errors;
-  MatrixXd shift = MatrixXd::Zero(earlier, size);
-  MatrixXd bias = shift;
-  double last_step = std::numeric_limits<double>::infinity();
-  bool is_unsure = false;
-  for (int round = 0; round < kMostCorrections && last_step > kSettledSlopes; ++round) {
-    std::vector<LaggedEdge> edges;
-    for (int to = 0; to < size; ++to) {
-      for (int k = 0; k < earlier; ++k) {
-        edges.push_back({static_cast<int>(k % size), to, static_cast<int>(k / size) + 1,
-                         plain_slopes(k, to) + shift(k, to)});
-      }
-    }
-    for (Index j = 0; j < size; ++j) {
-      control.check();
-      bias.col(j) = mean_bias(edges, errors.col(j) / (mass.sum() - shares[0]), shares, roles.lags);
-    }
-    const MatrixXd next = inverse->matrix.lazyProduct(bias);
-    const double step = (next - shift).norm();
-    is_unsure = !(step < kSlowSteps * last_step);
-    if (!(step < last_step)) break;
-    last_step = step;
-    shift = next;
-    errors = plain_errors + bias.transpose().lazyProduct(shift);
-  }
-
-  const MatrixXd plain = contrast_correlations(plain_errors, x_size, y_size);
-  const MatrixXd change = plain - contrast_correlations(errors, x_size, y_size);
-  const double excess = change.cwiseProduct(plain).sum() / plain.norm();
-  if (!(excess > 0)) return {};  // NaN where nothing is left to correlate.
-  const double error = 1 / std::sqrt(static_cast<double>((mass.array() > 0).count()));
-  const double series_rows = mass.sum() / shares[0];
-  const bool matters = excess > error * std::max(1.0, series_rows / kRowsPerError);
-  return {excess, is_unsure && matters && plain.norm() - 2 * excess < kClearErrors * error};
+  const MatrixXd plain = PanelContrasts(fit.covariance, x_size, y_size).correlations;
+  const double unexplained = 1 - middle * middle / static_cast<double>(std::min(x_size, y_size));
+  const PanelBias bias{middle - (of_length ? plain.norm() : plain(0, 0)),
+                       1 + fit.df * std::pow(error / unexplained, 2), of_length};
+  // Not where nothing is left to correlate.
+  return std::isfinite(bias.change + bias.inflation) ? bias : PanelBias{};
 }
 
 }  // namespace condep

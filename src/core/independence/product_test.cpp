@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/role_variance.h"
 #include "core/independence/evidence.h"
 #include "core/linalg/kernels.h"
 #include "core/regression/strata.h"
@@ -60,8 +59,13 @@ ProductTest::ProductTest(Side x, Side y, bool both_tied, const Design& design, C
     constant_ = map_rows(weighted, a.share, b.share, weights_);
   };
   if (design.clusters != nullptr) {
-    set_weights(x.model.retained_noise(*design.clusters, y.main),
-                y.model.retained_noise(*design.clusters, x.main));
+    const RankedColumn& clusters = design.clusters->ranked();
+    if (x.of_clusters != nullptr && y.of_clusters != nullptr) {
+      set_weights(*y.of_clusters, *x.of_clusters);
+    } else {
+      set_weights(x.model.retained_noise(clusters, y.main),
+                  y.model.retained_noise(clusters, x.main));
+    }
   } else {
     set_weights(x.model.retained_noise(), y.model.retained_noise());
   }
@@ -69,14 +73,15 @@ ProductTest::ProductTest(Side x, Side y, bool both_tied, const Design& design, C
 }
 
 Series ProductTest::unit_products(const Series& x, const Series& y) const {
-  if (design_.clusters != nullptr) return times(group_products(*design_.clusters, x, y), weights_);
+  if (design_.clusters != nullptr)
+    return times(group_products(design_.clusters->ranked(), x, y), weights_);
   const auto product = [](auto& out, const auto& a, const auto& b, const auto& weight)
                            CONDEP_KERNEL { out = a * (b * weight); };
   return map_rows(product, x, y, weights_);
 }
 
 ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesList& ys,
-                                             double bias) const {
+                                             const PanelBias& bias) const {
   const auto count = static_cast<double>(xs.size() * ys.size());
   const bool are_many =
       design_.clusters != nullptr && count > 1 && kClustersPerProduct * count > constant_length_;
@@ -106,16 +111,20 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
   double explained = products.explained(constant_) / constant_length_;
   // Rare events that happen not to meet leave products with too little spread.
   if (both_tied_ && design_.clusters == nullptr) explained = std::min(explained, sum);
-  const double net = squares_less_bias(sum, bias);
-  if (net < sum) explained *= net / sum;
+  double net = sum;
+  if (bias.change != 0 && sum > 0) {
+    net = std::pow(bias.corrected(count == 1 ? inner(xs[0], ys[0]) : std::sqrt(sum)), 2);
+    explained = bias.discounted(std::min(explained * net / sum, 1.0));
+  }
   Outcome outcome{log_pillai_tail(explained, size, 1, constant_length_), df_ * explained, net, size,
-                  df_};
+                  df_ / bias.inflation};
   if (!design_.is_complex()) return outcome;
 
-  outcome.rows = size / std::max(spread - sum / constant_length_, size / df_);
+  outcome.rows = size / std::max(spread - sum / constant_length_, size / df_) / bias.inflation;
   const double trend = inner(along, constant_);
   if (sum > 0)
-    outcome.root_variance = (inner(along, along) - trend * trend / constant_length_) / sum;
+    outcome.root_variance =
+        bias.inflation * (inner(along, along) - trend * trend / constant_length_) / sum;
   if (design_.clusters == nullptr) return outcome;
   outcome.statistic = are_many ? size * sum / spread : constant_length_ * explained;
   if (are_many) outcome.log_p = log_sum_of_squares_tail(sum, totals, control_);
@@ -124,7 +133,7 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
 }
 
 TestResult ProductTest::of_groups(const SeriesList& xs, const SeriesList& ys) const {
-  const Outcome outcome = (*this)(xs, ys, design_.bias.size);
+  const Outcome outcome = (*this)(xs, ys, design_.bias);
   TestResult result;
   result.pattern = LinkPattern::kGroups;
   result.log_p = outcome.log_p;
@@ -152,35 +161,6 @@ double ProductTest::shrinkage() const {
   if (design_.clusters == nullptr) return 1;
   const auto used = std::count_if(weights_.begin(), weights_.end(), [](double w) { return w > 0; });
   return std::max(1.0, static_cast<double>(used - 1) / constant_length_);
-}
-
-double set_design_correlation(TestResult& result, const Series& x, const Series& y,
-                              const Design& design) {
-  const std::size_t rows = x.size();
-  const int* clusters = design.clusters != nullptr ? design.clusters->group.data() : nullptr;
-  const RoleVariance variance({design.counts, design.weights, clusters}, rows);
-  const double r = as_correlation(inner(x, y));
-  result.estimate = less_bias(r, design.bias.size);
-  Series values = new_series(rows);
-  Series others = new_series(rows);
-  for (std::size_t i = 0; i < rows; ++i) {
-    const double to_case = 1 / std::sqrt(variance.mass(i));
-    values[i] = x[i] * to_case;
-    others[i] = y[i] * to_case;
-  }
-  result.residual_df = variance.df(values.data(), others.data());
-  result.interval_df = std::min(result.residual_df, variance.df(others.data(), values.data()));
-
-  // The influence of each case on the correlation, and on the slope.
-  for (std::size_t i = 0; i < rows; ++i) {
-    const double a = values[i];
-    const double b = others[i];
-    values[i] = a * b - r * (a * a + b * b) / 2;
-    others[i] = a * (b - r * a);
-  }
-  const double spread = std::sqrt(variance.variance(values.data()));
-  result.std_error = std::abs(r) < 1 ? spread / (1 - r * r) : 0;
-  return result.estimate == 0 ? 0 : result.estimate / std::sqrt(variance.variance(others.data()));
 }
 
 }  // namespace condep

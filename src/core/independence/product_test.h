@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/independence/design.h"
 #include "core/independence/result.h"
-#include "core/independence/sample.h"
 #include "core/regression/linear_model.h"
 #include "core/support/control.h"
 
@@ -19,6 +19,8 @@ class ProductTest {
   struct Side {
     const LinearModel& model;
     const Series& main;
+    /// If both variables have one model: its retained_noise() in the clusters, along `main`.
+    const RetainedNoise* of_clusters = nullptr;
   };
 
   struct Outcome {
@@ -33,11 +35,11 @@ class ProductTest {
     double root_variance = 0;
   };
 
-  /// `both_tied`: neither variable is continuous. The design has no counts.
+  /// `both_tied`: neither variable is continuous. Views the design, which has no counts.
   ProductTest(Side x, Side y, bool both_tied, const Design& design, Control& control);
 
-  /// Each list is orthonormal. `bias` is taken off the length of their correlations.
-  Outcome operator()(const SeriesList& xs, const SeriesList& ys, double bias) const;
+  /// Each list is orthonormal. `bias` is that of their correlations.
+  Outcome operator()(const SeriesList& xs, const SeriesList& ys, const PanelBias& bias) const;
 
   /// The whole test of two lists of contrasts.
   TestResult of_groups(const SeriesList& xs, const SeriesList& ys) const;
@@ -54,18 +56,12 @@ class ProductTest {
   Series unit_products(const Series& x, const Series& y) const;
 
   Control& control_;
-  Design design_;
+  const Design& design_;
   double df_;
   bool both_tied_;
   Series constant_;
   double constant_length_;  // Squared.
   Series weights_;
 };
-
-/// For a complex design: sets the estimate to the correlation of the unit residuals `x` and `y` of
-/// weighted models, with a standard error from its influence function. Returns the t statistic of
-/// the slope of y on x, whose sandwich variance is a survey regression's.
-double set_design_correlation(TestResult& result, const Series& x, const Series& y,
-                              const Design& design);
 
 }  // namespace condep

@@ -19,9 +19,11 @@ enum class Obstacle : std::uint8_t {
   kConstant,
   kDetermined,
   kFewRowsForGiven,
-  kFewClusters,
-  kShortSeries
+  kFewClusters
 };
+
+/// A scan reports no estimate of its tests, which with weights or clusters is much of their work.
+enum class Estimates : std::uint8_t { kNeeded, kNotNeeded };
 
 /// A test that meets an obstacle leaves the numbers NaN.
 struct TestResult {

@@ -1,124 +1,221 @@
 #include "core/independence/sample.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <unordered_map>
 #include <utility>
 
-#include "core/data/lags.h"
+#include "core/independence/panel_bias.h"
+#include "core/series/mean_bias.h"
 
 namespace condep {
 namespace {
 
 // Whether rows that agree in `key` agree in `values`, where both are observed.
-template <class Key>
-bool is_function_of(const Key* key, const double* values, std::size_t rows) {
-  std::unordered_map<Key, double> seen;
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (std::isnan(key[row] + values[row])) continue;
-    if (seen.try_emplace(key[row], values[row]).first->second != values[row]) return false;
+bool is_function_of(const Variable& key, const Variable& values) {
+  std::unordered_map<double, double> seen;
+  for (std::size_t row = 0; row < key.rows(); ++row) {
+    const double from = key.values()[row];
+    const double to = values.values()[row];
+    if (!std::isnan(from + to) && seen.try_emplace(from, to).first->second != to) return false;
   }
   return true;
 }
 
-}  // namespace
-
-void TestRows::Derived::add(Series column, ColumnKind kind) {
-  const Series& kept = values.emplace_back(std::move(column));
-  variables.push_back(std::move(variables_of({kept.size(), {kept.data()}, {kind}}).front()));
+bool starts_series(const Roles& roles, std::size_t row) {
+  return row == 0 || (roles.cluster != nullptr && roles.cluster[row] != roles.cluster[row - 1]);
 }
+
+}  // namespace
 
 TestRows::TestRows(const Table& table)
     : roles_(table.roles),
+      table_rows_(table.rows),
       columns_(variables_of(table)),
-      pasts_(table.roles.steps != nullptr ? columns_.size() : 0) {
-  const auto add = [&](Derived& to, const auto* role, ColumnKind kind) {
-    if (role != nullptr) to.add(Series(role, role + table.rows), kind);
-  };
-  add(of_roles_, roles_.counts, ColumnKind::kNumber);
-  add(of_roles_, roles_.weights, ColumnKind::kNumber);
-  add(roles_.steps != nullptr ? series_ : of_roles_, roles_.cluster, ColumnKind::kCategory);
+      pasts_(roles_.steps != nullptr ? columns_.size() : 0),
+      memories_(pasts_.size()) {
+  const std::size_t lags = roles_.steps != nullptr ? roles_.lags : 0;
+  for (std::size_t first = 0, end = 0; first < table.rows; first = end) {
+    end = roles_.steps != nullptr ? first + 1 : table.rows;
+    while (end < table.rows && roles_.has_lag(end, 1)) ++end;
+    if (first + lags >= end) continue;
+    runs_.emplace_back(first + lags, end);
+    rows_ += end - first - lags;
+  }
+  if (roles_.counts != nullptr) counts_ = derive(roles_.counts, 0, ColumnKind::kNumber);
+  if (roles_.weights != nullptr) weights_ = derive(roles_.weights, 0, ColumnKind::kNumber);
+  if (roles_.cluster == nullptr) return;
+  const int* codes = in_use(roles_.cluster, 0, cluster_.codes);
+  cluster_.variable = std::make_unique<Variable>(
+      Table{rows_, {nullptr}, {ColumnKind::kCategory}, {codes}}, 0, untied_);
+}
+
+template <class Value>
+const Value* TestRows::in_use(const Value* values, int lag, std::vector<Value>& own) const {
+  if (runs_.size() == 1) return values + runs_[0].first - lag;
+  own.reserve(rows_);
+  for (const auto& [first, end] : runs_) {
+    own.insert(own.end(), values + first - lag, values + end - lag);
+  }
+  return own.data();
+}
+
+TestRows::Derived TestRows::derive(const double* values, int lag, ColumnKind kind) const {
+  Derived derived;
+  const Table view{rows_, {in_use(values, lag, derived.values)}, {kind}};
+  derived.variable = std::make_unique<Variable>(view, 0, untied_);
+  return derived;
+}
+
+Variables TestRows::Past::from(std::size_t lag) const {
+  Variables found;
+  for (; lag < history.size(); ++lag) found.push_back(history[lag].variable.get());
+  return found;
 }
 
 const TestRows::Past& TestRows::past(std::size_t column) const {
   return pasts_[column].get([&] {
-    const Variable& now = *columns_[column];
+    const Variable& whole = *columns_[column];
+    const double* values = whole.values();
     Past past;
-    past.is_constant_in_series = roles_.cluster != nullptr && now.is_complete() &&
-                                 is_function_of(roles_.cluster, now.values(), now.rows());
-    past.follows_from_present = now.kind() == ColumnKind::kCategory;
-    for (int lag = 1; lag <= roles_.lags; ++lag) {
-      past.lags.add(lagged_values(now.values(), now.rows(), roles_, lag), now.kind());
+    past.is_constant_in_series = roles_.cluster != nullptr && whole.is_complete();
+    for (std::size_t row = 0; past.is_constant_in_series && row < table_rows_; ++row) {
+      past.is_constant_in_series = starts_series(roles_, row) || values[row] == values[row - 1];
+    }
+    for (int lag = 0; lag <= roles_.lags; ++lag) {
+      past.history.push_back(derive(values, lag, whole.kind()));
+    }
+    past.follows_from_present = whole.kind() == ColumnKind::kCategory;
+    for (const Variable* lagged : past.from(1)) {
       past.follows_from_present =
-          past.follows_from_present &&
-          is_function_of(now.values(), past.lags.values.back().data(), now.rows());
+          past.follows_from_present && is_function_of(*past.history[0].variable, *lagged);
     }
     return past;
   });
 }
 
-Variables TestRows::variables(const Statement& statement) const {
-  Variables found;
-  const auto append = [&](const Derived& derived) {
-    for (const auto& variable : derived.variables) found.push_back(variable.get());
+// A flag or a noisy measurement shows only part of its series' state, so its lags do not stand in
+// for the older values of a common cause. A running mean of those does, and costs no row.
+const Variable* TestRows::memory(std::size_t column) const {
+  const auto make = [&] {
+    const double* values = columns_[column]->values();
+    Series means = new_series(table_rows_);
+    double mean = std::numeric_limits<double>::quiet_NaN();
+    for (std::size_t row = 0; row < table_rows_; ++row) {
+      if (starts_series(roles_, row) || std::isnan(mean)) mean = values[row];
+      if (!std::isnan(values[row])) mean += (1 - Design::kMemoryKept) * (values[row] - mean);
+      means[row] = mean;
+    }
+    Derived derived = derive(means.data(), roles_.lags, ColumnKind::kNumber);
+    if (derived.values.empty()) derived.values = std::move(means);
+    return derived;
   };
-  const bool in_time = roles_.steps != nullptr;
-  // What adds nothing is left out, since it could cost a term for each of thousands of levels.
-  for (std::size_t place = 0; place < statement.size(); ++place) {
-    const std::size_t column = statement[place];
-    if (in_time && place >= 2 && past(column).is_constant_in_series) continue;
-    found.push_back(columns_[column].get());
-  }
-  for (std::size_t place = 0; in_time && place < statement.size(); ++place) {
-    const Past& earlier = past(statement[place]);
-    const bool is_implied = place >= 2 && earlier.follows_from_present;
-    if (!earlier.is_constant_in_series && !is_implied) append(earlier.lags);
-  }
-  append(series_);
-  append(of_roles_);
-  return found;
+  return memories_[column].get(make).variable.get();
 }
 
-PanelBias TestRows::bias(const Statement& statement, Control& control) const {
-  if (series_.variables.empty()) return {};
-  std::vector<History> histories;
-  Variables groups{series_.variables.front().get()};
+std::vector<double> TestRows::shares(const Variables& variables) const {
+  std::vector<int> marks(rows_);
+  for (const Variable* variable : variables) variable->mark_missing(marks);
+  Eigen::VectorXd mass = Eigen::VectorXd::Zero(static_cast<Eigen::Index>(table_rows_));
+  auto mark = marks.begin();
+  for (const auto& [first, end] : runs_) {
+    for (std::size_t row = first; row < end; ++row) {
+      if (*mark++ == RankedColumn::kMissing) continue;
+      mass[static_cast<Eigen::Index>(row)] = roles_.weights != nullptr ? roles_.weights[row] : 1;
+    }
+  }
+  return pair_shares(mass, roles_);
+}
+
+Cases::Parts Cases::parts_of(const TestRows& sample, const Statement& statement) {
+  const auto append = [](Variables& to, const Variables& more) {
+    to.insert(to.end(), more.begin(), more.end());
+  };
+  const bool in_time = sample.roles_.steps != nullptr;
+  const Variable* series = in_time ? sample.cluster_.variable.get() : nullptr;
+  bool has_bias = series != nullptr;
+  Parts parts;
+  Variables earlier;
   for (std::size_t place = 0; place < statement.size(); ++place) {
-    const Past& earlier = past(statement[place]);
-    if (earlier.is_constant_in_series && place < 2) return {};
-    if (earlier.is_constant_in_series) continue;
-    History history{columns_[statement[place]].get()};
-    if (place >= 2 && earlier.follows_from_present) {
-      groups.push_back(history.front());
+    if (!in_time) {
+      parts.all.push_back(&sample[statement[place]]);
       continue;
     }
-    for (const auto& lag : earlier.lags.variables) history.push_back(lag.get());
-    if (place >= 2 && history.front()->kind() == ColumnKind::kCategory) {
-      groups.insert(groups.end(), history.begin(), history.end());
-    } else {
-      histories.push_back(std::move(history));
+    // What adds nothing is left out, since it could cost a term for each of thousands of levels.
+    const TestRows::Past& past = sample.past(statement[place]);
+    const bool is_given = place >= 2;
+    if (past.is_constant_in_series && is_given) continue;
+    has_bias = has_bias && !past.is_constant_in_series;
+    Variables history = past.from(0);
+    if (past.is_constant_in_series || (is_given && past.follows_from_present)) history.resize(1);
+    parts.all.push_back(history[0]);
+    earlier.insert(earlier.end(), history.begin() + 1, history.end());
+    if (is_given && history[0]->kind() == ColumnKind::kCategory) {
+      append(parts.fixed, history);
+      continue;
     }
+    if (is_given) parts.memories.push_back(sample.memory(statement[place]));
+    parts.histories.insert(parts.histories.end() - (is_given ? 2 : 0), std::move(history));
   }
-  return panel_bias(histories, groups, roles_, control);
+  append(parts.all, earlier);
+  if (series != nullptr) parts.all.push_back(series), parts.fixed.push_back(series);
+  if (!has_bias) parts.histories.clear();
+  parts.given_end = parts.all.size();
+  append(parts.all, parts.memories);
+  for (const auto* role : {&sample.counts_, &sample.weights_, &sample.cluster_}) {
+    if (role->variable && role->variable.get() != series) parts.all.push_back(role->variable.get());
+  }
+  return parts;
 }
 
-Cases::Cases(Variables variables)
-    : all_(std::move(variables)), size_(static_cast<double>(all_.rows())) {}
+Cases::Cases(Parts parts)
+    : parts_(std::move(parts)), all_(parts_.all), size_(static_cast<double>(all_.rows())) {}
 
-Cases::Cases(const TestRows& sample, const Statement& statement, Control& control)
-    : Cases(sample.variables(statement)) {
+Cases::Cases(Variables variables) : Cases(Parts{std::move(variables)}) {
+  parts_.given_end = all_.size();
+}
+
+Cases::Cases(const TestRows& sample, const Statement& statement)
+    : Cases(parts_of(sample, statement)) {
+  sample_ = &sample;
   design_.in_time = sample.roles_.steps != nullptr;
-  design_.bias = sample.bias(statement, control);
-  role_count_ = sample.of_roles_.variables.size();
-  std::size_t next = all_.size() - role_count_;
-  if (sample.roles_.counts != nullptr) {
-    design_.counts = all_[next++].values();
+  if (const Variable* counts = sample.counts_.variable.get()) {
+    design_.counts = cut(counts)->values();
     size_ = std::accumulate(design_.counts, design_.counts + all_.rows(), 0.0);
   }
-  if (sample.roles_.weights != nullptr) design_.weights = all_[next++].values();
-  if (next < all_.size()) design_.clusters = &all_[next].ranked();
+  if (const Variable* weights = sample.weights_.variable.get()) {
+    design_.weights = cut(weights)->values();
+  }
+  if (const Variable* clusters = sample.cluster_.variable.get()) {
+    (design_.in_time ? design_.series : design_.clusters) = cut(clusters);
+  }
 }
 
-Variables Cases::given() const { return all_.between(2, all_.size() - role_count_); }
+const Variable* Cases::cut(const Variable* whole) const {
+  return &all_[std::find(parts_.all.begin(), parts_.all.end(), whole) - parts_.all.begin()];
+}
+
+Variables Cases::cut(Variables wholes) const {
+  for (const Variable*& variable : wholes) variable = cut(variable);
+  return wholes;
+}
+
+const Design& Cases::full_design(bool remembers, Control& control) const {
+  remembers = remembers && !parts_.memories.empty();
+  std::optional<Design>& design = full_designs_[remembers ? 1 : 0];
+  if (design) return *design;
+  design = design_;
+  if (remembers) design->memories = cut(parts_.memories);
+  if (parts_.histories.empty()) return *design;
+
+  std::vector<History> histories;
+  for (const Variables& history : parts_.histories) histories.push_back(cut(history));
+  const auto shares = [&] { return sample_->shares(parts_.all); };
+  design->bias = panel_bias(histories, cut(parts_.fixed), *design,
+                            has_every_row() ? sample_->shares_.get(shares) : shares(), control);
+  return *design;
+}
 
 }  // namespace condep

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/data/table.h"
-#include "core/independence/panel_bias.h"
+#include "core/independence/design.h"
 #include "core/regression/variable.h"
 #include "core/support/control.h"
 
@@ -14,78 +16,102 @@ namespace condep {
 /// The columns x, y and then those given.
 using Statement = std::vector<int>;
 
-/// What the rows of one test are, once any time order has become given variables. Each pointer is
-/// null or covers the rows.
-struct Design {
-  const double* counts = nullptr;
-  const double* weights = nullptr;
-  const RankedColumn* clusters = nullptr;
-  bool in_time = false;
-  /// To be taken off the correlation of the main residuals.
-  PanelBias bias;
-
-  /// Whether the variance of a statistic must come from its own spread.
-  bool is_complex() const { return weights != nullptr || clusters != nullptr; }
-};
-
 /// A table's columns and roles as variables. Views the table, and is safe to share between threads.
+/// In time order the tests use only the rows that have their earlier rows, so that a complete
+/// column and its lags are prepared once for all of them.
 class TestRows {
  public:
   explicit TestRows(const Table& table);
 
+  /// With every row of the table.
   const Variable& operator[](std::size_t column) const { return *columns_[column]; }
   std::size_t size() const { return columns_.size(); }
 
  private:
   friend class Cases;
 
-  /// Variables with the values that they view.
+  /// A variable of the rows in use, with any values of its own.
   struct Derived {
-    std::vector<Series> values;
-    std::vector<std::unique_ptr<Variable>> variables;
-    void add(Series column, ColumnKind kind);
+    Series values;
+    std::vector<int> codes;
+    std::unique_ptr<Variable> variable;
   };
   struct Past {
-    Derived lags;
+    /// Now, and then at each lag.
+    std::vector<Derived> history;
     bool is_constant_in_series = false;
     /// As last year follows from this one.
     bool follows_from_present = false;
+    Variables from(std::size_t lag) const;
   };
 
+  /// Of each row in use, the value `lag` rows earlier. Copied to `own` only if the rows have gaps.
+  template <class Value>
+  const Value* in_use(const Value* values, int lag, std::vector<Value>& own) const;
+  Derived derive(const double* values, int lag, ColumnKind kind) const;
   const Past& past(std::size_t column) const;
-  /// Those of the statement, then in time order their earlier values and the series, then the
-  /// roles.
-  Variables variables(const Statement& statement) const;
-  PanelBias bias(const Statement& statement, Control& control) const;
+  const Variable* memory(std::size_t column) const;
+  std::vector<double> shares(const Variables& variables) const;
 
   Roles roles_;
+  std::size_t table_rows_;
   std::vector<std::unique_ptr<Variable>> columns_;
+  /// The rows in use, as runs from a first row to an end.
+  std::vector<std::pair<std::size_t, std::size_t>> runs_;
+  std::size_t rows_ = 0;
+  Variable::UntiedFeatures untied_ = std::make_shared<Lazy<Features>>();
+  Derived counts_;
+  Derived weights_;
+  Derived cluster_;
   std::vector<Lazy<Past>> pasts_;
-  Derived series_;
-  Derived of_roles_;  // Those that apply of the counts, the weights and the clusters.
+  std::vector<Lazy<Derived>> memories_;
+  Lazy<std::vector<double>> shares_;  // Where nothing is missing.
 };
 
 /// The rows that one test uses: those in which all its variables are observed.
 class Cases {
  public:
-  Cases(const TestRows& sample, const Statement& statement, Control& control);
+  /// Views `sample`.
+  Cases(const TestRows& sample, const Statement& statement);
   /// Independent rows.
   explicit Cases(Variables variables);
 
   const Variable& x() const { return all_[0]; }
   const Variable& y() const { return all_[1]; }
-  Variables given() const;
+  /// In time order, with the earlier values and the series.
+  Variables given() const { return all_.between(2, parts_.given_end); }
+  /// The roles alone.
   const Design& design() const { return design_; }
+  /// With the bias of a panel, and if it `remembers` with the memories.
+  const Design& full_design(bool remembers, Control& control) const;
   /// The rows, or the sum of their counts.
   double size() const { return size_; }
   /// If not, the variables last only as long as this.
   bool has_every_row() const { return all_.has_every_row(); }
 
  private:
+  /// Variables with all rows in use.
+  struct Parts {
+    /// x, y, those given, the memories, and the roles.
+    Variables all;
+    std::size_t given_end = 0;
+    Variables memories{};
+    /// For panel_bias(); no histories where there is no bias.
+    std::vector<Variables> histories{};
+    Variables fixed{};
+  };
+
+  static Parts parts_of(const TestRows& sample, const Statement& statement);
+  explicit Cases(Parts parts);
+  const Variable* cut(const Variable* whole) const;
+  Variables cut(Variables wholes) const;
+
+  const TestRows* sample_ = nullptr;
+  Parts parts_;
   CompleteCases all_;
-  std::size_t role_count_ = 0;
   Design design_;
   double size_;
+  mutable std::array<std::optional<Design>, 2> full_designs_;
 };
 
 }  // namespace condep

@@ -14,8 +14,6 @@ namespace condep {
 namespace {
 
 constexpr int kFewestRows = 4;
-// A panel's bias is in the straight link, so a curved one with p below 0.001 stands.
-constexpr double kLogClearCurve = -6.9;
 
 Variables varying_given(const Cases& cases) {
   Variables given = cases.given();
@@ -51,17 +49,12 @@ TestResult IndependenceTester::test(const Cases& cases) {
     }
   }
   const TestMethod method = resolve(method_, cases);
+  if (!cases.has_every_row()) conditional_.forget();
   TestResult result = test_by(method, cases);
   if (!cases.has_every_row()) conditional_.forget();
   if (result.obstacle > Obstacle::kFewRows &&
       (cases.x().is_constant() || cases.y().is_constant())) {
     result.obstacle = Obstacle::kConstant;
-  }
-  const bool is_straight =
-      result.pattern == LinkPattern::kMonotone || result.pattern == LinkPattern::kGroups;
-  if (cases.design().bias.hides_answer && result.obstacle == Obstacle::kNone &&
-      (is_straight || result.log_p > kLogClearCurve)) {
-    result = untested(Obstacle::kShortSeries);
   }
   result.method = method;
   result.cases = cases.size();
@@ -73,7 +66,7 @@ TestResult IndependenceTester::test_by(TestMethod method, const Cases& cases) {
   const Variable& y = cases.y();
   const Design& design = cases.design();
   if (cases.size() < kFewestRows) return untested(Obstacle::kFewRows);
-  if (design.clusters != nullptr && design.clusters->groups() < kFewestRows) {
+  if (design.clusters != nullptr && design.clusters->levels() < kFewestRows) {
     return untested(Obstacle::kFewClusters);
   }
   // Counting the levels of a number sorts it, which this test does not need.
@@ -87,7 +80,8 @@ TestResult IndependenceTester::test_by(TestMethod method, const Cases& cases) {
   const Variable& first = y.is_category() ? y : x;
   const Variable& second = y.is_category() ? x : y;
   if (given.empty() && !design.is_complex()) return rank_test(first, second);
-  return conditional_.test(first, second, given, design, of_groups);
+  return conditional_.test(first, second, given, cases.full_design(!of_groups, control_),
+                           of_groups);
 }
 
 std::vector<TestResult> test_statements(const Table& table,
@@ -120,7 +114,7 @@ std::vector<TestResult> test_statements(const Table& table, std::size_t count,
   std::vector<std::unique_ptr<IndependenceTester>> testers(workers);
   parallel_for(control, count, workers, [&](std::size_t task, int worker) {
     if (!testers[worker]) testers[worker] = std::make_unique<IndependenceTester>(method, control);
-    results[task] = testers[worker]->test(Cases(sample, statement(task), control));
+    results[task] = testers[worker]->test(Cases(sample, statement(task)));
     progress.advance();
   });
   return results;

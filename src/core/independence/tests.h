@@ -15,8 +15,8 @@ namespace condep {
 /// Runs one test after another on one thread. The variables must outlive it.
 class IndependenceTester {
  public:
-  IndependenceTester(TestMethod method, Control& control)
-      : method_(method), control_(control), conditional_(control) {}
+  IndependenceTester(TestMethod method, Control& control, Estimates estimates = Estimates::kNeeded)
+      : method_(method), control_(control), conditional_(control, estimates) {}
 
   /// Tests whether x and y are independent given the rest. Counts need the linear test, or the
   /// discrete one without weights and clusters; the linear test of a category takes no counts with

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/lags.h"
+#include "core/linalg/kernels.h"
 
 namespace condep {
 namespace {
@@ -17,17 +18,20 @@ constexpr double kExplodedResponse = 10;
 
 std::vector<double> pair_shares(const Eigen::VectorXd& mass, const Roles& roles) {
   std::vector<double> shares;
+  std::vector<double> at_time;
   const std::vector<std::size_t> starts = series_starts(mass.size(), roles);
   for (std::size_t series = 0; series + 1 < starts.size(); ++series) {
     const auto first = static_cast<Eigen::Index>(starts[series]);
     const auto end = static_cast<Eigen::Index>(starts[series + 1]);
     const double total = mass.segment(first, end - first).sum();
-    for (Eigen::Index s = first; total > 0 && s < end; ++s) {
-      for (Eigen::Index t = s; t < end && roles.steps[t] - roles.steps[s] <= kFarthestPair; ++t) {
-        const std::size_t apart = roles.steps[t] - roles.steps[s];
-        if (apart >= shares.size()) shares.resize(apart + 1);
-        shares[apart] += mass[s] * mass[t] / total;
-      }
+    if (!(total > 0)) continue;
+    at_time.assign(roles.steps[end - 1] - roles.steps[first] + 1, 0);
+    for (Eigen::Index t = first; t < end; ++t)
+      at_time[roles.steps[t] - roles.steps[first]] = mass[t];
+    const std::size_t span = std::min<std::size_t>(at_time.size(), kFarthestPair + 1);
+    if (span > shares.size()) shares.resize(span);
+    for (std::size_t apart = 0; apart < span; ++apart) {
+      shares[apart] += dot(at_time.data(), &at_time[apart], at_time.size() - apart) / total;
     }
   }
   return shares;

@@ -30,7 +30,8 @@ struct LaggedEdge {
 std::vector<double> pair_shares(const Eigen::VectorXd& mass, const Roles& roles);
 
 /// What to add to the products of one outcome with each variable at lag 1, each at lag 2, and so
-/// on. `covariances` is that outcome's column of Sigma.
+/// on. `covariances` is that outcome's column of Sigma. An edge of lag 0 must come after all edges
+/// into its `from`.
 Eigen::VectorXd mean_bias(const std::vector<LaggedEdge>& edges, const Eigen::VectorXd& covariances,
                           const std::vector<double>& shares, int lags);
 

@@ -8,7 +8,7 @@ namespace condep {
 
 /// The t test of a partial correlation. A category enters as its contrasts, which makes it the F
 /// test of an analysis of covariance, or for two categories Pillai's test.
-/// With weights or clusters the variance is a sandwich.
+/// With weights or clusters, and for two numbers in a panel, the variance is a sandwich.
 TestResult linear_test(const Cases& cases, Control& control);
 
 }  // namespace condep

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/independence/linear/term_space.h"
 #include "core/independence/result.h"
 #include "core/regression/strata.h"
 
@@ -9,7 +10,7 @@ namespace condep {
 namespace {
 
 Series mass_of_rows(const Design& design, std::size_t rows) {
-  if (design.counts == nullptr && design.weights == nullptr) return {};
+  if (!design.has_mass()) return {};
   Series mass(rows, 1);
   for (const double* factor : {design.counts, design.weights}) {
     if (factor != nullptr) set_rows(mass.data(), rows, kMultiply, mass.data(), factor);
@@ -36,15 +37,6 @@ Series weighted_ranks(const RankedColumn& column, const Series& mass) {
 }
 
 }  // namespace
-
-const Variable* largest_category(const Variables& given) {
-  const Variable* largest = nullptr;
-  for (const Variable* variable : given) {
-    if (!variable->is_category()) continue;
-    if (largest == nullptr || variable->levels() > largest->levels()) largest = variable;
-  }
-  return largest;
-}
 
 StraightModel::StraightModel(const Cases& cases, bool of_ranks, Control& control)
     : of_ranks_(of_ranks),
@@ -86,11 +78,26 @@ Basis StraightModel::residuals(const Variable& variable, std::size_t most) const
   return basis;
 }
 
-double StraightModel::correlation(const Variable& x, const Variable& y) const {
-  const Basis of_x = residuals(x);
-  const Basis of_y = residuals(y);
-  if (of_x.size() == 0 || of_y.size() == 0) return TestResult::kUnknown;
-  return as_correlation(inner(of_x[0], of_y[0]));
+double PartialCorrelations::operator()(const Cases& cases) {
+  // Keeps the memory of a thread near 30 MB.
+  constexpr std::size_t kMostRowsKept = 4'000'000;
+  const bool is_alike = has_every_row_ && cases.has_every_row() && cases.given() == given_;
+  if (!is_alike || residuals_.size() * cases.x().rows() > kMostRowsKept) residuals_.clear();
+  if (!is_alike) {
+    model_.emplace(cases, of_ranks_, control_);
+    given_ = cases.given();
+    has_every_row_ = cases.has_every_row();
+  }
+  const Basis& x = residuals(cases.x());
+  const Basis& y = residuals(cases.y());
+  if (x.size() == 0 || y.size() == 0) return TestResult::kUnknown;
+  return cases.full_design(false, control_).bias.corrected(as_correlation(inner(x[0], y[0])));
+}
+
+const Basis& PartialCorrelations::residuals(const Variable& variable) {
+  const auto [entry, is_new] = residuals_.try_emplace(&variable);
+  if (is_new) entry->second = model_->residuals(variable);
+  return entry->second;
 }
 
 }  // namespace condep

@@ -19,8 +19,9 @@ namespace {
 class Measurer {
  public:
   explicit Measurer(Control& control)
-      : control_(control),
-        tester_(TestMethod::kAutomatic, control),
+      : tester_(TestMethod::kAutomatic, control, Estimates::kNotNeeded),
+        of_values_(false, control),
+        of_ranks_(true, control),
         information_({}, control),
         mic_({}, control) {}
 
@@ -59,8 +60,7 @@ class Measurer {
     if (measure == Measure::kCases) return cases.size();
     if (measure == Measure::kLogP) return test(cases);
     const Design& design = cases.design();
-    const bool is_adjusted =
-        design.counts != nullptr || design.weights != nullptr || !cases.given().empty();
+    const bool is_adjusted = design.has_mass() || !cases.given().empty();
     const bool is_correlation = measure == Measure::kPearson || measure == Measure::kSpearman;
     if (!is_adjusted) return (*this)(measure, x, y);
     if (!is_correlation && !has_given && design.counts == nullptr) {
@@ -69,9 +69,7 @@ class Measurer {
     }
     if (!applies(measure, x, y, cases.size())) return TestResult::kUnknown;
     if (is_correlation || measure == Measure::kDistance) {
-      const double r =
-          less_bias(StraightModel(cases, measure == Measure::kSpearman, control_).correlation(x, y),
-                    design.bias.size);
+      const double r = measure == Measure::kSpearman ? of_ranks_(cases) : of_values_(cases);
       // Between two-valued columns, the distance correlation is the size of Pearson's.
       return is_correlation ? r : std::abs(r);
     }
@@ -109,9 +107,10 @@ class Measurer {
     return as_correlation(product);
   }
 
-  Control& control_;
   LinkPattern pattern_ = LinkPattern::kNone;
   IndependenceTester tester_;
+  PartialCorrelations of_values_;
+  PartialCorrelations of_ranks_;
   InformationWorkspace information_;
   MicWorkspace mic_;
 };
@@ -175,7 +174,7 @@ void scan_pairs(const Table& table, int given, PairRange range,
       if (!is_plain) {
         Statement statement{static_cast<int>(pair.from()), static_cast<int>(pair.to())};
         for (int j = 0; j < given; ++j) statement.push_back(static_cast<int>(scanned) + j);
-        const Cases cases(sample, statement, control);
+        const Cases cases(sample, statement);
         measure(index, cases.x().rows(), cases, Variables{&x, &y}, given > 0);
       } else if (x.is_complete() && y.is_complete()) {
         measure(index, x.rows(), x, y);

@@ -96,29 +96,43 @@ double tolerance_of_many(std::size_t rows) {
 
 }  // namespace
 
-AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel* start,
-                                   const Design& design, Control& control)
-    : model_(variable.rows(), control),
+AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderModel& start,
+                                   const Design& design)
+    : model_(start.model()),
       own_(variable.features()),
       is_tied_(!is_continuous(variable)),
-      of_residuals_(start != nullptr ? !is_tied_ : !variable.is_category()),
-      has_residual_ranks_(start != nullptr && of_residuals_) {
-  std::vector<Residuals> of_main;
-  if (start != nullptr) {
-    ConfounderModel confounders = *start;
-    double factor = tolerance_of_many(variable.rows());
-    // Else a trait of whole clusters would be fitted until nothing is left of it.
-    if (design.clusters != nullptr) {
-      factor = std::max(
-          factor, design_effect(start->model().residuals(own_.column(0)).values, *design.clusters));
-    }
-    confounders.set_design_effect(factor);
-    of_main = adjust(variable, std::move(confounders), design.in_time);
+      of_residuals_(!is_tied_),
+      has_residual_ranks_(of_residuals_) {
+  ConfounderModel confounders = start;
+  double factor = tolerance_of_many(variable.rows());
+  // Else a trait of whole clusters would be fitted until nothing is left of it.
+  if (design.clusters != nullptr) {
+    factor = std::max(
+        factor, design_effect(model_.residuals(own_.column(0)).values, design.clusters->ranked()));
   }
+  confounders.set_design_effect(factor);
+  std::vector<Residuals> of_main = adjust(variable, std::move(confounders), design.in_time);
   if (design.weights != nullptr) {
     model_ = model_.weighted(design.weights);
     of_main.clear();
   }
+  keep(std::move(of_main));
+}
+
+AdjustedFeatures::AdjustedFeatures(const Variable& variable, const LinearModel& mean,
+                                   const Design& design)
+    : model_(mean),
+      own_(variable.features()),
+      is_tied_(!is_continuous(variable)),
+      of_residuals_(!variable.is_category()),
+      has_residual_ranks_(false) {
+  keep({});
+  if (design.clusters != nullptr && kept_.size() > 0) {
+    of_clusters_ = model_.retained_noise(design.clusters->ranked(), kept_[0]);
+  }
+}
+
+void AdjustedFeatures::keep(std::vector<Residuals> of_main) {
   for (Residuals& residuals : of_main) model_.add_to(kept_, std::move(residuals));
   const std::size_t end = of_residuals_ ? main_count() : features().size();
   for (std::size_t index = of_main.size(); index < end; ++index) {
@@ -187,7 +201,10 @@ Series AdjustedFeatures::rough_correlations(const Component& part, const Series&
   Series weighted;
   if (model_.is_weighted()) model_.weigh(weighted = partner);
   Series correlations = source(part).products(model_.is_weighted() ? weighted : partner);
-  scale(correlations, std::sqrt(static_cast<double>(partner.size()) / model_.residual_df()));
+  // Unequal weights widen the spread of a correlation.
+  const double spread = model_.is_weighted() ? inner(weighted, weighted) : 1;
+  scale(correlations,
+        std::sqrt(static_cast<double>(partner.size()) / model_.residual_df() / spread));
   correlations.resize(size());
   return correlations;
 }

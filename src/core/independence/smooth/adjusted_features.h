@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "core/independence/product_test.h"
@@ -18,16 +19,19 @@ namespace condep {
 /// confounders than its own. That would not be so for a category or a number with many ties.
 class AdjustedFeatures {
  public:
-  /// Views `variable`, which is not constant. `start` is null without confounders. The terms are
-  /// chosen without any weights, and then fitted with them.
-  AdjustedFeatures(const Variable& variable, const ConfounderModel* start, const Design& design,
-                   Control& control);
+  /// Views `variable`, which is not constant. The terms are chosen without any weights, and then
+  /// fitted with them.
+  AdjustedFeatures(const Variable& variable, const ConfounderModel& start, const Design& design);
+  /// Without confounders. All variables have the model `mean`, which has any weights.
+  AdjustedFeatures(const Variable& variable, const LinearModel& mean, const Design& design);
 
   bool is_of_residuals() const { return of_residuals_; }
   bool is_tied() const { return is_tied_; }
   /// 0 if the confounders explain the variable.
   std::size_t size() const;
-  ProductTest::Side side() const { return {model_, kept_[0]}; }
+  ProductTest::Side side() const {
+    return {model_, kept_[0], of_clusters_ ? &*of_clusters_ : nullptr};
+  }
 
   /// Adjusted feature 0 or 1.
   const Series& main(std::size_t index) const { return kept_[index]; }
@@ -48,6 +52,7 @@ class AdjustedFeatures {
   std::vector<Residuals> adjust(const Variable& variable, ConfounderModel confounders,
                                 bool in_time);
   void take_residuals(const LinearModel& model, Residuals residuals, const Variable& variable);
+  void keep(std::vector<Residuals> of_main);
   std::size_t main_count() const;
   const Features& features() const { return has_residual_ranks_ ? of_residual_ranks_ : own_; }
   const Features& source(const Component& part) const;
@@ -59,6 +64,7 @@ class AdjustedFeatures {
   bool has_residual_ranks_;
   Features of_residual_ranks_;
   Basis kept_;  // The first adjusted features of residuals, or all of any other variable.
+  std::optional<RetainedNoise> of_clusters_;
 };
 
 }  // namespace condep

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/independence/design_correlation.h"
 #include "core/independence/evidence.h"
 #include "core/independence/smooth/components.h"
 
@@ -29,19 +30,27 @@ bool could_beat(double log_p, const Component& part, const Series& correlations,
 void set_estimate(TestResult& result, const ProductTest::Outcome& outcome, const Series& x,
                   const Series& y, const Design& design, const ProductTest& test) {
   if (design.is_complex()) {
-    set_design_correlation(result, x, y, design);
+    const auto fill = [&](std::size_t first, std::size_t count, double* of_x, double* of_y) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const double to_case = design.weights ? 1 / std::sqrt(design.weights[first + i]) : 1;
+        of_x[i] = x[first + i] * to_case;
+        of_y[i] = y[first + i] * to_case;
+      }
+    };
+    set_design_correlation(result, {x.size(), as_correlation(inner(x, y)), fill}, design);
     result.std_error *= std::sqrt(test.shrinkage());
     return;
   }
   const double df = test.df();
   // Normal data give a statistic of df r^2 / (1 + 2 r^2); a smaller one shows extra spread.
   const double normal = df * outcome.sum / (1 + 2 * outcome.sum);
-  set_correlation(result, less_bias(inner(x, y), design.bias.size), df,
-                  outcome.statistic > 0 ? normal / outcome.statistic : 1);
+  set_correlation(result, design.bias.corrected(inner(x, y)), df,
+                  outcome.statistic > 0 ? normal / outcome.statistic : design.bias.inflation);
 }
 
 TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y, bool x_is_category,
-                           const ProductTest& test, const Design& design, Control& control) {
+                           const ProductTest& test, const Design& design, Estimates estimates,
+                           Control& control) {
   const Components parts(x_is_category, x.size(), y.size());
   std::array<std::array<Series, Features::kLeading>, 2> rough;  // By side, then by partner.
   TestResult result;
@@ -69,9 +78,9 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
     }
 
     const ProductTest::Outcome outcome =
-        test(ranged.range(part), other.partner(part.partner), is_main ? design.bias.size : 0);
+        test(ranged.range(part), other.partner(part.partner), is_main ? design.bias : PanelBias{});
     if (is_main && x_is_category) test.set_association(result, outcome, 1);
-    if (is_main && !x_is_category)
+    if (is_main && !x_is_category && estimates == Estimates::kNeeded)
       set_estimate(result, outcome, x.main(0), y.main(0), design, test);
     if (evidence.offer(outcome.log_p, part.share)) {
       result.pattern = part.pattern;
@@ -92,8 +101,12 @@ TestResult ConditionalTester::test(const Variable& x, const Variable& y, const V
   if (given != given_) {
     forget();
     if (!given.empty()) start_.emplace(given, control_);
+    for (const Variable* memory : design.memories) {
+      if (start_) start_->add(copy_of(memory->standard_values()));
+    }
     given_ = given;
   }
+  if (!start_ && !mean_) mean_.emplace(x.rows(), control_, design.weights);
   if (start_ && start_->model().residual_df() < 2) return untested(Obstacle::kFewRowsForGiven);
 
   const AdjustedFeatures& x_side = adjusted(x, design);
@@ -102,19 +115,20 @@ TestResult ConditionalTester::test(const Variable& x, const Variable& y, const V
   const bool both_tied = x_side.is_tied() && y_side.is_tied();
   const ProductTest test(x_side.side(), y_side.side(), both_tied, design, control_);
   if (of_groups || y.is_category()) return test.of_groups(contrasts(x_side), contrasts(y_side));
-  return test_components(x_side, y_side, x.is_category(), test, design, control_);
+  return test_components(x_side, y_side, x.is_category(), test, design, estimates_, control_);
 }
 
 void ConditionalTester::forget() {
   adjusted_.clear();
   start_.reset();
+  mean_.reset();
   given_.clear();
 }
 
 const AdjustedFeatures& ConditionalTester::adjusted(const Variable& variable,
                                                     const Design& design) {
-  const ConfounderModel* start = start_ ? &*start_ : nullptr;
-  return adjusted_.try_emplace(&variable, variable, start, design, control_).first->second;
+  if (start_) return adjusted_.try_emplace(&variable, variable, *start_, design).first->second;
+  return adjusted_.try_emplace(&variable, variable, *mean_, design).first->second;
 }
 
 }  // namespace condep

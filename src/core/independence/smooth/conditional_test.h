@@ -19,22 +19,25 @@ namespace condep {
 /// Tests in a row that have the same confounders share the work on each variable.
 class ConditionalTester {
  public:
-  explicit ConditionalTester(Control& control) : control_(control) {}
+  ConditionalTester(Control& control, Estimates estimates)
+      : control_(control), estimates_(estimates) {}
 
   /// No variable is constant, and if only one of the two is a category, it is `x`. `given` may be
   /// empty. The design has no counts. `of_groups` takes both variables for categories.
   TestResult test(const Variable& x, const Variable& y, const Variables& given,
                   const Design& design, bool of_groups);
 
-  /// To be called before any variable of the last test is destroyed, if more tests follow.
+  /// To be called between tests of different rows, before the variables of the first are destroyed.
   void forget();
 
  private:
   const AdjustedFeatures& adjusted(const Variable& variable, const Design& design);
 
   Control& control_;
+  Estimates estimates_;
   Variables given_;
   std::optional<ConfounderModel> start_;
+  std::optional<LinearModel> mean_;  // In its place, without confounders.
   std::map<const Variable*, AdjustedFeatures> adjusted_;
 };
 
