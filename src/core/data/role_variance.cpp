@@ -48,18 +48,38 @@ double RoleVariance::variance(const double* influence) const {
   return std::inner_product(totals.begin(), totals.end(), totals.begin(), 0.0);
 }
 
-double RoleVariance::df(const double* lever) const {
-  std::vector<double> of_cluster(has_clusters() ? static_cast<std::size_t>(units_) : 0);
-  EffectiveUnits units;
+double RoleVariance::df(const double* lever, const double* residuals) const {
+  std::vector<LeverSums> clusters(has_clusters() ? static_cast<std::size_t>(units_) : 0);
+  EffectiveUnits cases;
   for (std::size_t row = 0; row < rows_; ++row) {
-    const double root = weight(row) * (lever ? lever[row] : 1);
+    const double weighted = weight(row) * (lever ? lever[row] : 1);
     if (has_clusters()) {
-      of_cluster[unit_of_row_[row]] += count(row) * (root * root);
+      clusters[unit_of_row_[row]].add(count(row), weighted, residuals ? residuals[row] : 0);
     } else {
-      units.add(root * root, count(row));
+      cases.add(weighted * weighted, count(row));
     }
   }
-  for (const double part : of_cluster) units.add(part);
+  return has_clusters() ? cluster_df(clusters) : cases.df();
+}
+
+double cluster_df(const std::vector<LeverSums>& clusters) {
+  double cases = 0;
+  double pairs = 0;
+  double squares = 0;
+  double products = 0;
+  for (const LeverSums& sums : clusters) {
+    cases += sums.cases;
+    pairs += sums.cases * (sums.cases - 1);
+    squares += sums.noise_square;
+    products += sums.noise * sums.noise - sums.noise_square;
+  }
+  // The mean product of two noises of one cluster, over the mean square.
+  const double alike =
+      products > 0 && pairs > 0 ? std::min(1.0, products / pairs * cases / squares) : 0;
+  EffectiveUnits units;
+  for (const LeverSums& sums : clusters) {
+    units.add((1 - alike) * sums.lever_square + alike * sums.lever * sums.lever);
+  }
   return units.df();
 }
 

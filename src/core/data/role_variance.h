@@ -25,6 +25,27 @@ class EffectiveUnits {
   double squares_ = 0;
 };
 
+/// Sums over the cases of one cluster, for an influence that is a lever times noise.
+struct LeverSums {
+  double cases = 0;
+  double lever = 0;
+  double lever_square = 0;
+  double noise = 0;
+  double noise_square = 0;
+
+  /// The lever includes any weight.
+  void add(double count, double of_lever, double of_noise) {
+    cases += count;
+    lever += count * of_lever;
+    lever_square += count * of_lever * of_lever;
+    noise += count * of_noise;
+    noise_square += count * of_noise * of_noise;
+  }
+};
+
+/// The df() of EffectiveUnits, with noise that is alike within a cluster (Imbens and Kolesar 2016).
+double cluster_df(const std::vector<LeverSums>& clusters);
+
 /// The variance of an estimate whose error is the sum over the rows of mass(row) * influence[row].
 ///
 /// The independent units are the clusters, or else the cases. Rows in time order are units of their
@@ -51,8 +72,9 @@ class RoleVariance {
   double variance(const double* influence) const;
 
   /// The df() of EffectiveUnits. The influence is `lever[row]` times noise; for a slope the lever
-  /// is the residual of its predictor, and null stands for a mean's.
-  double df(const double* lever = nullptr) const;
+  /// is the residual of its predictor, and null stands for a mean's. With `residuals`, the noise is
+  /// as alike within a cluster as they are.
+  double df(const double* lever = nullptr, const double* residuals = nullptr) const;
 
  private:
   double count(std::size_t row) const { return roles_.counts ? roles_.counts[row] : 1; }
