@@ -193,6 +193,10 @@ definiteness_cpp <- function(cor, control) {
     .Call(`_condep_definiteness_cpp`, cor, control)
 }
 
+copied_columns_cpp <- function(cor, control) {
+    .Call(`_condep_copied_columns_cpp`, cor, control)
+}
+
 partial_cor_cpp <- function(cor, control) {
     .Call(`_condep_partial_cor_cpp`, cor, control)
 }

@@ -57,9 +57,7 @@ weighted_columns <- function(weights, least = negligible_weight) {
 }
 
 copied_sets <- function(cor) {
-  cells <- arrayInd(which(abs(cor) > 1 - 1e-12), dim(cor))
-  cells <- cells[cells[, 1L] < cells[, 2L], , drop = FALSE]
-  cells <- cells[!duplicated(cells[, 2L]), , drop = FALSE]
+  cells <- copied_columns_cpp(cor, run_control(1L))
   Map(c, cells[, 1L], cells[, 2L])
 }
 

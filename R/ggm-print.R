@@ -77,7 +77,7 @@ describe_pruning <- function(fit) {
   paste0(
     "Pruned at alpha = ", format(fit$procedure$alpha), ": dropped ",
     format_count(sum(fit$steps$accepted)), " of ", count_of(length(fit$steps$from), "edge"),
-    " tried."
+    " tried", if (isTRUE(fit$procedure$single_tests)) ", each by its own test alone", "."
   )
 }
 

@@ -8,7 +8,8 @@
 #'    partial correlation of at most `max_pcor` in size.
 #' 2. With `allow_isolated = FALSE`, keep the edge if it is the last one at either end.
 #' 3. Refit without it. Drop it if two tests have p-values above `alpha`: against the model before,
-#'    and against the starting model. Otherwise keep it for good.
+#'    and against the starting model. Otherwise keep it for good. With fewer than 20 effective
+#'    clusters or weighted rows the second test is not valid, and the first decides alone.
 #'
 #' The order of the columns decides only between edges that are within `1e-9` of each other. Above
 #' 15 variables a step is fitted only until its choice and its tests are certain, so the partial
@@ -49,6 +50,7 @@ ggm_prune <- function(x, n = NULL, alpha = 0.05, max_pcor = 1, allow_isolated = 
   check_limit(length(moments$variables), "prune_variables", advice = advice)
   check_full_rank(moments)
   procedure <- c(procedure, edge_constraints(keep_edges, drop_edges, moments$variables))
+  if (has_few_units(moments)) procedure$single_tests <- TRUE
   pruning <- check_estimate(prune_cpp(moments, procedure, control), moments)
   estimate <- finish_estimate(pruning$estimate, moments, control)
   new_ggm(moments, estimate, procedure, pruning_steps(pruning, procedure$dropped, moments))
@@ -59,7 +61,8 @@ pruning_steps <- function(tried, dropped, moments) {
   accepted <- tried$verdict == 1L
   dropped_so_far <- replace(cumsum(accepted) + !accepted, is.na(tried$deviance), NA)
   reasons <- c( # In the order of Verdict in src/core/gaussian/search/prune.h.
-    "both tests pass", "would isolate a variable", "worse than the model before",
+    if (has_few_units(moments)) "the test passes" else "both tests pass",
+    "would isolate a variable", "worse than the model before",
     if (start_df > 0) "worse than the starting model" else "worse than the full model"
   )
   new_steps(

@@ -24,7 +24,7 @@
 #' correlations can say less about a pair than `n` complete Gaussian rows would. Its edge is then
 #' judged with that pair's effective sample size in front of `log det W`.
 #'
-#' @section The search:
+#' @section The search by likelihood:
 #' Edges are added and dropped, starting from no edges but `keep_edges`. With up to 30 variables a
 #' second search starts from the complete graph, and the better result is kept. Moves that are far
 #' apart in the graph are made together. With up to 100 variables the search then tries exchanges:
@@ -42,6 +42,19 @@
 #' With no more rows than columns the likelihood has no maximum on dense graphs. Then two variables
 #' that both have `n / 3` neighbours are not joined.
 #'
+#' @section The search node by node:
+#' Each step of that search refits the graph, which takes minutes on many strongly correlated
+#' columns such as genes or stock returns. There the default judges an edge by the regressions of
+#' its two ends on their neighbours, which make up the pseudo-likelihood. Its statistic is two
+#' thirds of the larger likelihood ratio and a third of the smaller, and it pays the score's price.
+#' An edge between two unconnected parts of the graph is judged exactly, by its correlation. The
+#' result is the exact fit of the graph that was found, though a single edge may improve its score.
+#'
+#' `search = "auto"` does this above 200 variables, if a variable typically has more than 12 others
+#' whose correlation with it would pay for an edge. The printed fit says so. In simulations of such
+#' data it makes fewer wrong edges where hidden factors drive the columns, about as many where a
+#' sparse graph does, and more where a few of the columns are themselves the factors.
+#'
 #' @inheritParams ggm_prune
 #' @param score What to minimise; see Scores.
 #' @param gamma How much the adaptive score or EBIC adds to BIC's penalty; at least 0. The default
@@ -49,9 +62,13 @@
 #'   larger, as it is when pairs far outnumber rows.
 #' @param keep_edges Edges that the graph must have, in any form that `graph` takes in [ggm_fit()].
 #' @param drop_edges Edges that it must not have, in the same forms.
+#' @param search How to search: by `"likelihood"`, `"nodewise"`, or by whichever suits the data.
 #' @returns A [condep_ggm]. [ggm_steps()] lists the moves that led to it, and [ggm_bootstrap()]
 #'   shows how stable it is.
-#' @references Chen and Chen (2008). Extended Bayesian information criteria for model selection with
+#' @references Besag (1975). Statistical analysis of non-lattice data. *The Statistician* 24,
+#'   179--195.
+#'
+#'   Chen and Chen (2008). Extended Bayesian information criteria for model selection with
 #'   large model spaces. *Biometrika* 95, 759--771.
 #'
 #'   Foygel and Drton (2010). Extended Bayesian information criteria for Gaussian graphical models.
@@ -77,9 +94,13 @@
 #' @export
 ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"), gamma = NULL,
                        keep_edges = NULL, drop_edges = NULL,
-                       cor = "normal_scores", missing = "em", threads = NULL, given = NULL) {
+                       cor = "normal_scores", missing = "em", threads = NULL, given = NULL,
+                       search = c("auto", "likelihood", "nodewise")) {
   score <- check_choice(score, c("adaptive", "bic", "ebic", "aic"))
-  procedure <- list(name = "select", score = score, gamma = check_gamma(gamma, score))
+  procedure <- list(
+    name = "select", score = score, gamma = check_gamma(gamma, score),
+    search = check_choice(search, c("auto", "likelihood", "nodewise"))
+  )
   control <- run_control(threads)
   moments <- as_moments(x, n = n, cor = cor, missing = missing, control = control, given = given)
   check_score_bounded(procedure, moments)
@@ -88,6 +109,8 @@ ggm_select <- function(x, n = NULL, score = c("adaptive", "bic", "ebic", "aic"),
   # The search has sample sizes of its own; the fit's tests keep the usual ones.
   searched <- replace(moments, "pair_n", list(moments$sparse_pair_n))
   found <- check_estimate(select_cpp(searched, procedure, control), moments)
+  # Resamples repeat the search that was made.
+  procedure$search <- if (found$nodewise) "nodewise" else "likelihood"
   procedure$outcome <- found[c("gamma", "proved")]
   estimate <- finish_estimate(found$estimate, moments, control)
   new_ggm(moments, estimate, procedure, search_steps(found, length(moments$variables)))
@@ -130,7 +153,9 @@ describe_selection <- function(fit) {
   )
   paste0(
     "Selected by ", score, ". ",
-    if (outcome$proved) {
+    if (identical(fit$procedure$search, "nodewise")) {
+      "Searched node by node, on the pseudo-likelihood; the fit of that graph is exact."
+    } else if (outcome$proved) {
       "No single edge improves it."
     } else {
       "Not every single edge could be tried; the likeliest were, by their score statistics."

@@ -70,7 +70,8 @@ keeps one in twenty of the edges that are not there, and more among strongly cor
 partial correlation of at most \code{max_pcor} in size.
 \item With \code{allow_isolated = FALSE}, keep the edge if it is the last one at either end.
 \item Refit without it. Drop it if two tests have p-values above \code{alpha}: against the model before,
-and against the starting model. Otherwise keep it for good.
+and against the starting model. Otherwise keep it for good. With fewer than 20 effective
+clusters or weighted rows the second test is not valid, and the first decides alone.
 }
 
 The order of the columns decides only between edges that are within \code{1e-9} of each other. Above

@@ -14,7 +14,8 @@ ggm_select(
   cor = "normal_scores",
   missing = "em",
   threads = NULL,
-  given = NULL
+  given = NULL,
+  search = c("auto", "likelihood", "nodewise")
 )
 }
 \arguments{
@@ -50,6 +51,8 @@ available core.}
 \item{given}{The names of columns to adjust for, which are then no variables: numbers, or
 categories with any number of levels. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
+
+\item{search}{How to search: by \code{"likelihood"}, \code{"nodewise"}, or by whichever suits the data.}
 }
 \value{
 A \link{condep_ggm}. \code{\link[=ggm_steps]{ggm_steps()}} lists the moves that led to it, and \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}
@@ -82,7 +85,7 @@ correlations can say less about a pair than \code{n} complete Gaussian rows woul
 judged with that pair's effective sample size in front of \verb{log det W}.
 }
 
-\section{The search}{
+\section{The search by likelihood}{
 
 Edges are added and dropped, starting from no edges but \code{keep_edges}. With up to 30 variables a
 second search starts from the complete graph, and the better result is kept. Moves that are far
@@ -102,6 +105,21 @@ With no more rows than columns the likelihood has no maximum on dense graphs. Th
 that both have \code{n / 3} neighbours are not joined.
 }
 
+\section{The search node by node}{
+
+Each step of that search refits the graph, which takes minutes on many strongly correlated
+columns such as genes or stock returns. There the default judges an edge by the regressions of
+its two ends on their neighbours, which make up the pseudo-likelihood. Its statistic is two
+thirds of the larger likelihood ratio and a third of the smaller, and it pays the score's price.
+An edge between two unconnected parts of the graph is judged exactly, by its correlation. The
+result is the exact fit of the graph that was found, though a single edge may improve its score.
+
+\code{search = "auto"} does this above 200 variables, if a variable typically has more than 12 others
+whose correlation with it would pay for an edge. The printed fit says so. In simulations of such
+data it makes fewer wrong edges where hidden factors drive the columns, about as many where a
+sparse graph does, and more where a few of the columns are themselves the factors.
+}
+
 \examples{
 fit <- ggm_select(swiss)
 fit
@@ -119,6 +137,9 @@ wide[, 2] <- wide[, 1] + 0.5 * wide[, 2]
 edge_table(ggm_select(wide))
 }
 \references{
+Besag (1975). Statistical analysis of non-lattice data. \emph{The Statistician} 24,
+179--195.
+
 Chen and Chen (2008). Extended Bayesian information criteria for model selection with
 large model spaces. \emph{Biometrika} 95, 759--771.
 

@@ -615,6 +615,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// copied_columns_cpp
+SEXP copied_columns_cpp(Rcpp::NumericMatrix cor, SEXP control);
+RcppExport SEXP _condep_copied_columns_cpp(SEXP corSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type cor(corSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(copied_columns_cpp(cor, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // partial_cor_cpp
 SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control);
 RcppExport SEXP _condep_partial_cor_cpp(SEXP corSEXP, SEXP controlSEXP) {
@@ -832,6 +843,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 5},
     {"_condep_to_correlation_cpp", (DL_FUNC) &_condep_to_correlation_cpp, 2},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},
+    {"_condep_copied_columns_cpp", (DL_FUNC) &_condep_copied_columns_cpp, 2},
     {"_condep_partial_cor_cpp", (DL_FUNC) &_condep_partial_cor_cpp, 2},
     {"_condep_autoregress_cpp", (DL_FUNC) &_condep_autoregress_cpp, 4},
     {"_condep_explain_cpp", (DL_FUNC) &_condep_explain_cpp, 5},

@@ -7,16 +7,18 @@
 #include "core/gaussian/draw.h"
 #include "core/gaussian/fit/fit.h"
 #include "core/gaussian/fit/goodness.h"
+#include "core/linalg/dense.h"
 #include "core/moments/sample_size.h"
 
 namespace condep {
 namespace {
 
 /// From a value of as_moments() in R.
-Moments moments_from(const Rcpp::List& moments) {
+Moments moments_from(const Rcpp::List& moments, Control& control) {
   const Rcpp::NumericMatrix cor = moments["cor"];
-  Moments result{square_from(cor, cor.nrow()), Rcpp::as<double>(moments["n"]), {}};
-  if (!Rf_isNull(moments["pair_n"])) result.pair_n = square_from(moments["pair_n"], cor.nrow());
+  Moments result{square_from(cor, cor.nrow(), control), Rcpp::as<double>(moments["n"]), {}};
+  if (!Rf_isNull(moments["pair_n"]))
+    result.pair_n = square_from(moments["pair_n"], cor.nrow(), control);
   const SEXP design_df = field_or_null(moments, "design_df");
   if (!Rf_isNull(design_df)) result.design_df = Rcpp::as<double>(design_df);
   return result;
@@ -24,8 +26,8 @@ Moments moments_from(const Rcpp::List& moments) {
 
 /// The same with a view of its correlations, so it cannot be copied.
 struct Data {
-  explicit Data(const Rcpp::List& given)
-      : moments(moments_from(given)),
+  Data(const Rcpp::List& given, Control& control)
+      : moments(moments_from(given, control)),
         sample(moments.cor, Rcpp::as<double>(given["log_det"])),
         size(static_cast<int>(moments.cor.rows())),
         dimnames(Rf_getAttrib(given["cor"], R_DimNamesSymbol)) {}
@@ -39,13 +41,6 @@ struct Data {
 
 UndirectedGraph graph_from(SEXP pairs, int size) { return {size, pairs_from(pairs, size)}; }
 
-Rcpp::NumericMatrix wrap_square(const Eigen::MatrixXd& square, SEXP dimnames) {
-  Rcpp::NumericMatrix result = new_matrix<REALSXP>(square.rows(), square.cols());
-  std::copy_n(square.data(), square.size(), result.begin());
-  result.attr("dimnames") = dimnames;
-  return result;
-}
-
 template <class Step>
 Rcpp::IntegerMatrix wrap_edges(const std::vector<Step>& steps) {
   std::vector<Pair> edges;
@@ -54,21 +49,37 @@ Rcpp::IntegerMatrix wrap_edges(const std::vector<Step>& steps) {
   return wrap_pairs(edges);
 }
 
-SEXP wrap_estimate(const Estimate& estimate, const Data& data) {
+SEXP wrap_estimate(const Estimate& estimate, const Data& data, Control& control) {
   const Moments& moments = data.moments;
   return named_list(
       {{"edges", SEXP{wrap_pairs(estimate.graph.edges())}},
-       {"fitted", SEXP{wrap_square(estimate.cor, data.dimnames)}},
-       {"precision", SEXP{wrap_square(estimate.precision, data.dimnames)}},
+       {"fitted", wrap_matrix(estimate.cor, data.dimnames, control)},
+       {"precision", wrap_matrix(estimate.precision, data.dimnames, control)},
        {"log_det", Rcpp::wrap(estimate.log_det)},
-       {"bartlett", Rcpp::wrap(bartlett_factor(estimate.graph, moments.cor, moments.n))}});
+       {"bartlett", Rcpp::wrap(bartlett_factor(estimate.graph, moments.cor, moments.n, control))}});
 }
 
 }  // namespace
 
-Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size) {
-  if (matrix.nrow() != size || matrix.ncol() != size) fail_damaged_result();
-  return Eigen::Map<const Eigen::MatrixXd>(matrix.begin(), size, size);
+Eigen::Map<const Eigen::MatrixXd> square_view(const Rcpp::NumericMatrix& square) {
+  if (square.nrow() != square.ncol()) fail_damaged_result();
+  return {square.begin(), square.nrow(), square.ncol()};
+}
+
+Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size,
+                            Control& control) {
+  if (matrix.nrow() != size) fail_damaged_result();
+  Eigen::MatrixXd copy;
+  copy_square(square_view(matrix), copy, control);
+  return copy;
+}
+
+Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& values, SEXP dimnames, Control& control) {
+  if (values.size() == 0) return R_NilValue;
+  Rcpp::NumericMatrix copy = new_matrix<REALSXP>(values.rows(), values.cols());
+  copy_columns(values, copy.begin(), control);
+  copy.attr("dimnames") = dimnames;
+  return copy;
 }
 
 std::vector<Pair> pairs_from(const Rcpp::IntegerMatrix& pairs, int size) {
@@ -100,6 +111,7 @@ PruneOptions prune_options_from(const Rcpp::List& procedure, int size) {
   options.max_pcor = Rcpp::as<double>(procedure["max_pcor"]);
   options.allow_isolated = Rcpp::as<bool>(procedure["allow_isolated"]);
   options.rank_by_deviance = Rcpp::as<std::string>(procedure["rank"]) == "deviance";
+  options.tests_against_start = Rf_isNull(field_or_null(procedure, "single_tests"));
   return options;
 }
 
@@ -107,6 +119,9 @@ SelectOptions select_options_from(const Rcpp::List& procedure, int size) {
   SelectOptions options;
   options.score = score_kind(Rcpp::as<std::string>(procedure["score"]));
   if (!Rf_isNull(procedure["gamma"])) options.gamma = Rcpp::as<double>(procedure["gamma"]);
+  const SEXP search = field_or_null(procedure, "search");
+  options.search =
+      Rf_isNull(search) ? SearchKind::kLikelihood : search_kind(Rcpp::as<std::string>(search));
   options.kept = graph_from(procedure["kept"], size);
   options.dropped = graph_from(procedure["dropped"], size);
   return options;
@@ -120,25 +135,25 @@ using namespace condep;
 // [[Rcpp::export(rng = false)]]
 SEXP fit_graph_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP start, SEXP control) {
   return run(control, [&](Control& c) {
-    const Data data(moments);
+    const Data data(moments, c);
     UndirectedGraph graph = graph_from(pairs, data.size);
     if (are_gaps) graph = graph.complement();
-    return wrap_estimate(
-        Rf_isNull(start) ? fit(data.sample, std::move(graph), c)
-                         : refit(data.sample, std::move(graph), square_from(start, data.size), c),
-        data);
+    return wrap_estimate(Rf_isNull(start) ? fit(data.sample, std::move(graph), c)
+                                          : refit(data.sample, std::move(graph),
+                                                  square_from(start, data.size, c), c),
+                         data, c);
   });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP prune_cpp(SEXP moments, SEXP procedure, SEXP control) {
   return run(control, [&](Control& c) {
-    const Data data(moments);
+    const Data data(moments, c);
     const auto [estimate, steps] =
         prune(data.moments, data.sample, prune_options_from(procedure, data.size), c);
     const auto verdict = [](const PruneStep& step) { return static_cast<int>(step.verdict) + 1; };
     return named_list(
-        {{"estimate", wrap_estimate(estimate, data)},
+        {{"estimate", wrap_estimate(estimate, data, c)},
          {"pairs", SEXP{wrap_edges(steps)}},
          {"verdict", SEXP{column_of<INTSXP>(steps, verdict)}},
          {"pcor", SEXP{column_of<REALSXP>(steps, &PruneStep::pcor)}},
@@ -151,22 +166,23 @@ SEXP prune_cpp(SEXP moments, SEXP procedure, SEXP control) {
 // [[Rcpp::export(rng = false)]]
 SEXP select_cpp(SEXP moments, SEXP procedure, SEXP control) {
   return run(control, [&](Control& c) {
-    const Data data(moments);
+    const Data data(moments, c);
     const SelectOptions options = select_options_from(procedure, data.size);
     const Selection found = select(data.moments, data.sample, options, c);
     return named_list(
-        {{"estimate", wrap_estimate(found.estimate, data)},
+        {{"estimate", wrap_estimate(found.estimate, data, c)},
          {"pairs", SEXP{wrap_edges(found.moves)}},
          {"adds", SEXP{column_of<LGLSXP>(found.moves, &Move::adds)}},
          {"gamma", Rcpp::wrap(Score(data.moments, options.score, options.gamma).gamma())},
-         {"proved", Rcpp::wrap(found.proved)}});
+         {"proved", Rcpp::wrap(found.proved)},
+         {"nodewise", Rcpp::wrap(found.nodewise)}});
   });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP replay_cpp(SEXP moments, SEXP start, SEXP pairs, SEXP control) {
   return run(control, [&](Control& c) {
-    const Data data(moments);
+    const Data data(moments, c);
     const std::vector<MoveEffect> effects = replay(
         data.moments, data.sample, graph_from(start, data.size), pairs_from(pairs, data.size), c);
     return named_list(
@@ -180,8 +196,8 @@ SEXP replay_cpp(SEXP moments, SEXP start, SEXP pairs, SEXP control) {
 // The sample size of a test that `pairs` are gaps, or else that all other pairs are.
 // [[Rcpp::export(rng = false)]]
 SEXP gaps_size_cpp(SEXP moments, SEXP pairs, bool are_gaps, SEXP control) {
-  return run(control, [&](Control&) {
-    const Data data(moments);
+  return run(control, [&](Control& c) {
+    const Data data(moments, c);
     const UndirectedGraph graph = graph_from(pairs, data.size);
     return Rcpp::wrap(GapsSize(data.moments, are_gaps ? graph.complement() : graph).n());
   });
@@ -219,7 +235,7 @@ SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::
       columns.push_back(REAL(result[j]));
     }
     RandomStream random(static_cast<std::uint64_t>(seed), 0);
-    GaussianSampler(square_from(cor, cor.ncol()), c).draw(columns, rows, random, c);
+    GaussianSampler(square_from(cor, cor.ncol(), c), c).draw(columns, rows, random, c);
     for (int j = 0; j < cor.ncol(); ++j) {
       Eigen::Map<Eigen::ArrayXd> column(columns[j], rows);
       column = mean[j] + sd[j] * column;

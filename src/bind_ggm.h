@@ -10,8 +10,13 @@
 
 namespace condep {
 
+Eigen::Map<const Eigen::MatrixXd> square_view(const Rcpp::NumericMatrix& square);
+
 /// A copy of a `size` by `size` matrix.
-Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size);
+Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size, Control& control);
+
+/// NULL for an empty matrix. Naming it in R would copy it.
+Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& values, SEXP dimnames, Control& control);
 
 /// From a two-column integer matrix of 1-based nodes, each at most `size`.
 std::vector<Pair> pairs_from(const Rcpp::IntegerMatrix& pairs, int size);

@@ -11,23 +11,9 @@ using namespace condep;
 
 namespace {
 
-Eigen::Map<const Eigen::MatrixXd> square_view(const Rcpp::NumericMatrix& square) {
-  if (square.nrow() != square.ncol()) fail_damaged_result();
-  return {square.begin(), square.nrow(), square.ncol()};
-}
-
 Rcpp::RObject to_numbers(const Eigen::VectorXd& values) {
   Rcpp::NumericVector copy = new_vector<REALSXP>(values.size());
   std::copy_n(values.data(), values.size(), copy.begin());
-  return copy;
-}
-
-/// NULL for an empty matrix. Naming it in R would copy it.
-Rcpp::RObject to_square(const Eigen::MatrixXd& values, SEXP dimnames) {
-  if (values.size() == 0) return R_NilValue;
-  Rcpp::NumericMatrix copy = new_matrix<REALSXP>(values.rows(), values.cols());
-  std::copy_n(values.data(), values.size(), copy.begin());
-  copy.attr("dimnames") = dimnames;
   return copy;
 }
 
@@ -48,11 +34,11 @@ SEXP table_moments_cpp(SEXP table, std::string method, bool for_tests, SEXP dimn
     if (given.rows > 0 || values.roles.weights) sample.columns = summarize_columns(values, core);
     const Suspects suspects =
         chosen == CorMethod::kPearson ? find_suspects(values, sample.columns) : Suspects{};
-    return named_list({{"cor", to_square(sample.cor, dimnames)},
+    return named_list({{"cor", wrap_matrix(sample.cor, dimnames, core)},
                        {"mean", to_numbers(sample.mean)},
                        {"sd", to_numbers(sample.sd)},
-                       {"pair_n", to_square(sample.pair_n, dimnames)},
-                       {"sparse_pair_n", to_square(sample.sparse_pair_n, dimnames)},
+                       {"pair_n", wrap_matrix(sample.pair_n, dimnames, core)},
+                       {"sparse_pair_n", wrap_matrix(sample.sparse_pair_n, dimnames, core)},
                        {"n", Rcpp::wrap(sample.n)},
                        {"spent", Rcpp::wrap(sample.spent)},
                        {"design_df", Rcpp::wrap(sample.design_df)},
@@ -92,11 +78,18 @@ SEXP definiteness_cpp(Rcpp::NumericMatrix cor, SEXP control) {
 }
 
 // [[Rcpp::export(rng = false)]]
+SEXP copied_columns_cpp(Rcpp::NumericMatrix cor, SEXP control) {
+  return run(control, [&](Control& core) -> SEXP {
+    return wrap_pairs(copied_columns(square_view(cor), core));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
 SEXP partial_cor_cpp(Rcpp::NumericMatrix cor, SEXP control) {
   return run(control, [&](Control& core) -> SEXP {
     const std::optional<Eigen::MatrixXd> partial = partial_correlations(square_view(cor), core);
     if (!partial) throw Failure("singular");
-    return to_square(*partial, cor.attr("dimnames"));
+    return wrap_matrix(*partial, cor.attr("dimnames"), core);
   });
 }
 
@@ -108,7 +101,7 @@ SEXP autoregress_cpp(SEXP table, bool ranks, bool clustered, SEXP control) {
     const Autoregression found =
         autoregress(table_view(table), Rf_isNull(given) ? Table{} : table_view(given),
                     {ranks, clustered}, core);
-    return named_list({{"residuals", to_square(found.residuals, R_NilValue)},
+    return named_list({{"residuals", wrap_matrix(found.residuals, R_NilValue, core)},
                        {"from", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::from)}},
                        {"to", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::to)}},
                        {"lag", SEXP{column_of<INTSXP>(found.edges, &LaggedEdge::lag)}},

@@ -25,7 +25,8 @@ MomentsProcedure procedure_from(const Rcpp::List& job) {
 Resampler resampler_from(const Rcpp::List& job, Control& control) {
   const int size = Rcpp::as<int>(job["size"]);
   if (Rf_isNull(job["table"])) {
-    return gaussian_resampler(square_from(job["model"], size), Rcpp::as<double>(job["n"]), control);
+    return gaussian_resampler(square_from(job["model"], size, control), Rcpp::as<double>(job["n"]),
+                              control);
   }
   const Table table = table_view(job["table"]);
   if (table.columns.size() != static_cast<std::size_t>(size)) fail_damaged_result();
@@ -37,7 +38,7 @@ Resampler resampler_from(const Rcpp::List& job, Control& control) {
     return subset_resampler(table, given, method, Rcpp::as<std::vector<double>>(job["kept_rows"]),
                             control);
   }
-  return model_resampler(square_from(job["model"], size), table, given, method, control);
+  return model_resampler(square_from(job["model"], size, control), table, given, method, control);
 }
 
 Chunk chunk_from(const Rcpp::List& job, std::size_t first, std::size_t last) {

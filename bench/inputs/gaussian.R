@@ -38,3 +38,35 @@ gaussian_model <- function(p, n, shape = "random", degree = 3, slack = 0.15) {
   pcor <- links * (1 - slack) / lowest + diag(p)
   list(graph = (links != 0) + 0, pcor = pcor, data = as.data.frame(data))
 }
+
+normal_matrix <- function(rows, columns) matrix(stats::rnorm(rows * columns), rows)
+
+# Each variable has the correlation `cor` with one of those before it.
+tree_model <- function(p, n, cor) {
+  data <- normal_matrix(n, p)
+  graph <- matrix(0, p, p)
+  for (node in seq_len(p)[-1]) {
+    parent <- sample.int(node - 1, 1)
+    data[, node] <- cor * data[, parent] + sqrt(1 - cor^2) * data[, node]
+    graph[node, parent] <- graph[parent, node] <- 1
+  }
+  list(graph = graph, data = data)
+}
+
+# A sparse graph under hidden factors, which add `variance` to each variable's 1. The edges that
+# they induce count as false.
+hidden_factor_model <- function(p, n, factors, variance) {
+  model <- gaussian_model(p, n)
+  common <- normal_matrix(n, factors) %*% normal_matrix(factors, p)
+  list(graph = model$graph, data = scale(model$data) + sqrt(variance / factors) * common)
+}
+
+# The first variables are the factors, and each of the others depends on two of them.
+observed_factor_model <- function(p, n, factors) {
+  loadings <- replicate(p - factors, {
+    replace(numeric(factors), sample.int(factors, 2), stats::runif(2, 0.5, 1))
+  })
+  root <- diag(p)
+  root[seq_len(factors), -seq_len(factors)] <- -loadings
+  list(graph = (tcrossprod(root) != 0) - diag(p), data = normal_matrix(n, p) %*% solve(root))
+}

@@ -58,6 +58,11 @@ list(
     job(
       "ggm_select with {role}, 100,000 x 20",
       ours = ggm_select(declared), peers = alist(`no role` = ggm_select(x)), target = 0.5
+    ),
+    job(
+      "partial_cor_test with {role}, 100,000 x 20",
+      ours = partial_cor_test(declared), peers = alist(`no role` = partial_cor_test(x)),
+      target = 0.5
     )
   ),
   job(

@@ -10,9 +10,11 @@ huge_selection <- function(data) {
 
 # A few factors drive every column, so no sparse graph is true: the search's hardest input.
 factor_data <- function(p, n, factors) {
-  noise <- function(rows, columns) matrix(stats::rnorm(rows * columns), rows)
-  noise(n, factors) %*% noise(factors, p) + 2 * noise(n, p)
+  normal_matrix(n, factors) %*% normal_matrix(factors, p) + 2 * normal_matrix(n, p)
 }
+
+package_data <- function(name, package) get(utils::data(list = name, package = package, envir = environment()))
+spellman_genes <- function(p) as.matrix(package_data("Spellman", "minerva")[1 + seq_len(p)])
 
 # The generator takes a minute to make one model of 3,000 variables.
 block_data <- function(p, n) {
@@ -165,8 +167,39 @@ list(
     data.frame(factors = c(1, 3, 10, 3), p = c(300, 300, 300, 200), n = c(200, 200, 200, 1000)),
     job(
       "ggm_select, {factors}-factor data, p = {p}, n = {n}", data <- factor_data(p, n, factors),
-      ggm_select(data), by_huge
+      ggm_select(data), by_huge,
+      target = if (factors == 10) 3 else 2
     )
+  ),
+  job(
+    "headline: ggm_select, 1,000 of Spellman's genes", data <- spellman_genes(1000),
+    ggm_select(data), by_huge,
+    target = 3
+  ),
+  job(
+    "ggm_select within 2 GB, all 4,381 of Spellman's genes", data <- spellman_genes(4381),
+    ggm_select(data), alist(`huge::huge, without huge.select` = huge::huge(data, verbose = FALSE)),
+    target = 3
+  ),
+  job(
+    "ggm_select on two threads, all of Spellman's genes", data <- spellman_genes(4381),
+    ggm_select(data), alist(`one thread` = ggm_select(data, threads = 1)),
+    target = 1.5, agree = identical(ours, peer), threads = 2
+  ),
+  job(
+    "ggm_select, returns of 452 stocks",
+    data <- unname(diff(log(package_data("stockdata", "huge")$data))), ggm_select(data), by_huge,
+    target = 3
+  ),
+  job(
+    "ggm_select, a million rows of 20 columns",
+    {
+      data <- gaussian_model(20, 1e6)$data
+      tenth <- data[1:1e5, ]
+    },
+    ggm_select(data),
+    alist(`15 times a tenth of the rows` = for (k in 1:15) ggm_select(tenth)),
+    target = 1
   ),
   job(
     "ggm_select, graph of degree 20, p = 200, n = 2,000",

@@ -1,13 +1,62 @@
-# False and missed edges of ggm_select() beside qgraph, everything on its defaults.
+# False and missed edges of ggm_select(): of its two searches on wide data, and then beside qgraph,
+# everything on its defaults.
 #
-#   Rscript bench/studies/selection.R [CACHE]
+#   Rscript bench/studies/selection.R [--wide | CACHE]
 #
-# ggmModSelect() takes minutes. With a directory CACHE, the peers' graphs are kept there.
+# --wide stops after the first part. ggmModSelect() takes minutes; with a directory CACHE, the
+# peers' graphs are kept there.
 
 library(condep)
 source("bench/inputs/gaussian.R")
 
 cache <- commandArgs(trailingOnly = TRUE)[1]
+
+count_errors <- function(found, truth) {
+  if (is.null(found)) {
+    return(c(false = NA, missed = NA))
+  }
+  upper <- upper.tri(truth)
+  c(false = sum(found != 0 & truth == 0 & upper), missed = sum(found == 0 & truth != 0 & upper))
+}
+
+print_table <- function(title, rows) {
+  cat("\n", title, "\n\n", sep = "")
+  writeLines(knitr::kable(rows))
+}
+
+wide_size <- 250
+wide_designs <- alist(
+  `random, n = 200` = gaussian_model(wide_size, 200),
+  `degree 10, n = 1000` = gaussian_model(wide_size, 1000, degree = 10),
+  `hubs, n = 150` = gaussian_model(wide_size, 150, "hubs", slack = 0.02),
+  `lattice, n = 100` = gaussian_model(wide_size, 100, "lattice", slack = 0.001),
+  `lattice, n = 500` = gaussian_model(wide_size, 500, "lattice", slack = 0.001),
+  `tree, n = 25` = tree_model(wide_size, 25, 0.85),
+  `tree, n = 100` = tree_model(wide_size, 100, 0.9),
+  `1 hidden factor, n = 100` = hidden_factor_model(wide_size, 100, 1, 1),
+  `3 hidden factors, n = 500` = hidden_factor_model(wide_size, 500, 3, 1),
+  `3 weak hidden factors, n = 300` = hidden_factor_model(wide_size, 300, 3, 0.25),
+  `10 hidden factors, n = 200` = hidden_factor_model(wide_size, 200, 10, 2),
+  `10 observed factors, n = 50` = observed_factor_model(wide_size, 50, 10),
+  `10 observed factors, n = 300` = observed_factor_model(wide_size, 300, 10)
+)
+set.seed(2027)
+wide <- t(vapply(wide_designs, function(design) {
+  rowSums(replicate(3, {
+    model <- eval(design)
+    by_search <- lapply(c(likelihood = "likelihood", nodewise = "nodewise"), function(search) {
+      time <- system.time(gcFirst = FALSE, fit <- ggm_select(model$data, search = search))
+      c(count_errors(partial_cor(fit), model$graph), seconds = time[["user.self"]])
+    })
+    c(unlist(by_search), chosen = ggm_select(model$data)$procedure$search == "nodewise")
+  }))
+}, numeric(7)))
+print_table(
+  "Three data sets of 250 variables each, and for how many the default is nodewise:",
+  round(rbind(wide, `where it always is` = colSums(wide[wide[, "chosen"] == 3, ])), 1)
+)
+if (identical(cache, "--wide")) quit()
+
 largest_stepwise <- 30 # ggmModSelect() takes about a minute for one data set of 60 variables.
 
 cases <- merge(
@@ -47,14 +96,6 @@ cached <- function(name, value) {
   readRDS(file)
 }
 
-count_errors <- function(found, truth) {
-  if (is.null(found)) {
-    return(c(false = NA, missed = NA))
-  }
-  upper <- upper.tri(truth)
-  c(false = sum(found != 0 & truth == 0 & upper), missed = sum(found == 0 & truth != 0 & upper))
-}
-
 errors <- simplify2array(lapply(split(cases, cases$seed), function(case) {
   model <- simulate_case(case)
   ours <- function(...) partial_cor(ggm_select(model$data, ...))
@@ -64,11 +105,6 @@ errors <- simplify2array(lapply(split(cases, cases$seed), function(case) {
   )
   vapply(graphs, count_errors, numeric(2), model$graph)
 }))
-
-print_table <- function(title, rows) {
-  cat("\n", title, "\n\n", sep = "")
-  writeLines(knitr::kable(rows))
-}
 
 # Each cell is false + missed = all wrong edges.
 tally <- function(groups, used) {

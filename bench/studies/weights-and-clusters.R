@@ -5,6 +5,7 @@
 #
 # test, step, graph  % of true hypotheses rejected at 5%: by partial_cor_test(), by anova() for one
 #                    more edge, and by the test of the true graph (NaN: too few clusters)
+# prune              % of the pairs without an edge that ggm_prune() keeps
 # cover, boot        % of the chain's edges that 95% intervals cover: Fisher's and the bootstrap's
 # false, missed      edges of ggm_select(), for each table
 library(condep)
@@ -66,7 +67,10 @@ one_run <- function(design, resample) {
   boot <- if (resample) confint(ggm_bootstrap(fit, 200)) else matrix(NA, 1, 2)
   c(
     test = 100 * mean(tests$p_value[!is_edge] < 0.05),
-    step = 100 * (anova(fit, ggm_add(fit, "c", "f"))$p_value[2] < 0.05),
+    step = 100 * mean(mapply(c("a", "b", "c"), c("c", "h", "f"), FUN = function(from, to) {
+      anova(fit, ggm_add(fit, from, to))$p_value[2] < 0.05
+    })),
+    prune = 100 * sum(!names(coef(run(ggm_prune))) %in% names(coef(fit))) / sum(!is_edge),
     graph = 100 * (glance(fit)$p.value < 0.05),
     cover = covers(tests$conf_low[is_edge], tests$conf_high[is_edge]),
     boot = covers(boot[, 1], boot[, 2]), false = sum(!chosen), missed = size - 1 - sum(chosen)
@@ -77,5 +81,5 @@ set.seed(1)
 rates <- vapply(designs[grepl(c(arguments[-1], "")[1], names(designs))], function(design) {
   results <- suppressMessages(sapply(seq_len(runs), function(k) one_run(design, k %% every == 0)))
   rowMeans(results, na.rm = TRUE)
-}, numeric(7))
+}, numeric(8))
 print(round(t(rates), 1))

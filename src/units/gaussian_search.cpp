@@ -4,6 +4,7 @@
 #include "core/gaussian/search/move_batch.cpp"
 #include "core/gaussian/search/move_screen.cpp"
 #include "core/gaussian/search/move_trial.cpp"
+#include "core/gaussian/search/node_search.cpp"
 #include "core/gaussian/search/prune.cpp"
 #include "core/gaussian/search/quadratic_model.cpp"
 #include "core/gaussian/search/score.cpp"

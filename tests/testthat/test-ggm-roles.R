@@ -207,3 +207,30 @@ test_that("several missing edges are tested at once only with 20 effective clust
   expect_false(is.na(anova(fit, ggm_add(fit, "a", "d"))$p_value[2]))
   expect_output(print(fit), "no test against the complete graph")
 })
+
+test_that("with few effective clusters, pruning goes by the test of each edge alone", {
+  withr::local_seed(2)
+  id <- rep(1:12, 25)
+  # One weak factor: each edge is slight, but together they are not.
+  data <- dep_data(data.frame(0.5 * rnorm(300) + noise(300, 10), id), cluster = "id")
+  fit <- ggm_prune(data, alpha = 0.01)
+  steps <- ggm_steps(fit)
+  expect_identical(steps$accepted, steps$step_p_value > 0.01)
+  expect_lt(min(pchisq(steps$deviance, steps$df, lower.tail = FALSE)[steps$accepted]), 0.01)
+  expect_match(describe_pruning(fit), "each by its own test alone")
+})
+
+test_that("the test of one more edge keeps its level with 20 very uneven clusters", {
+  withr::local_seed(3)
+  id <- rep(1:20, ceiling(20 * qexp(ppoints(20))))
+  chain <- data.frame(from = paste0("V", 1:7), to = paste0("V", 2:8))
+  rejected <- replicate(120, {
+    values <- chain_data(20, 8)[id, ] + chain_data(length(id), 8)
+    fit <- ggm_fit(dep_data(data.frame(values, id), cluster = "id"), chain)
+    mapply(chain$from[1:5], chain$to[3:7], FUN = function(from, to) {
+      anova(fit, ggm_add(fit, from, to))$p_value[2] < 0.05
+    })
+  })
+  expect_lt(mean(rejected), 0.08)
+  expect_gt(mean(rejected), 0.025)
+})

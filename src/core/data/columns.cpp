@@ -20,53 +20,63 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kRoundingRange = 4 * std::numeric_limits<double>::epsilon();
 constexpr double kBoundRounding = 1e-12;
 
-/// Calls `visit` with each pack of a column. The last is padded with NaN.
+/// Calls `visit` with each pack of a column, and of its `mass` or else of ones. The last pack is
+/// padded with NaN.
 template <class Visit>
-CONDEP_INLINE void for_each_pack(const double* values, std::size_t rows, const Visit& visit) {
+CONDEP_INLINE void for_each_pack(const double* values, const double* mass, std::size_t rows,
+                                 const Visit& visit) {
+  std::array<double, kLanes> rest_mass{1, 1, 1, 1};
   std::size_t row = 0;
-  for (; row + kLanes <= rows; row += kLanes) visit(values + row);
+  for (; row + kLanes <= rows; row += kLanes)
+    visit(values + row, mass == nullptr ? rest_mass.data() : mass + row);
   std::array<double, kLanes> rest{};
   rest.fill(std::numeric_limits<double>::quiet_NaN());
   std::copy(values + row, values + rows, rest.begin());
-  visit(rest.data());
+  if (mass != nullptr) std::copy(mass + row, mass + rows, rest_mass.begin());
+  visit(rest.data(), rest_mass.data());
 }
 
 struct Extent {
+  double rows;  ///< that have a value
   double count;
   double mean;
   double low;
   double high;
 };
 
-Extent column_extent(const double* values, std::size_t rows) {
+Extent column_extent(const double* values, const double* mass, std::size_t rows) {
   return vectorized([=](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;
     const Pack zero = {};
-    const double share = 1 / static_cast<double>(rows);  // A plain sum could overflow.
+    // A plain sum could overflow, and masses sum to less than 2^64.
+    const double share = mass == nullptr ? 1 / static_cast<double>(rows) : 0x1p-64;
+    Pack observed = zero;
     Pack count = zero;
     Pack sum = zero;
     const Pack infinity = zero + kInfinity;
     Pack low = infinity;
     Pack high = -infinity;
-    for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
+    for_each_pack(values, mass, rows, [&](const double* at, const double* mass_at) CONDEP_KERNEL {
       const Pack x = *pack_at<Pack>(at);
       Pack term;
       choose(term, x, infinity, zero + 1, zero);
-      count += term;
-      choose(term, x, infinity, x * share, zero);
+      observed += term;
+      const Pack cases = *pack_at<Pack>(mass_at);
+      count += term * cases;
+      choose(term, x, infinity, x * (share * cases), zero);
       sum += term;
       choose(low, x, low, x, low);
       choose(high, high, x, x, high);
     });
-    return Extent{sum_lanes(count), sum_lanes(sum) / (share * sum_lanes(count)),
-                  std::min({low[0], low[1], low[2], low[3]}),
-                  std::max({high[0], high[1], high[2], high[3]})};
+    return Extent{
+        sum_lanes(observed), sum_lanes(count), sum_lanes(sum) / (share * sum_lanes(count)),
+        std::min({low[0], low[1], low[2], low[3]}), std::max({high[0], high[1], high[2], high[3]})};
   });
 }
 
-/// The sums of the first four powers of (value - centre) * scale.
-std::array<double, 4> power_sums(const double* values, std::size_t rows, double centre,
-                                 double scale) {
+/// The sums over the cases of the first four powers of (value - centre) * scale.
+std::array<double, 4> power_sums(const double* values, const double* mass, std::size_t rows,
+                                 double centre, double scale) {
   return vectorized([=](auto build) CONDEP_KERNEL {
     using Pack = typename decltype(build)::Pack;
     const Pack zero = {};
@@ -74,36 +84,25 @@ std::array<double, 4> power_sums(const double* values, std::size_t rows, double 
     Pack second = zero;
     Pack third = zero;
     Pack fourth = zero;
-    for_each_pack(values, rows, [&](const double* at) CONDEP_KERNEL {
+    for_each_pack(values, mass, rows, [&](const double* at, const double* mass_at) CONDEP_KERNEL {
       const Pack x = *pack_at<Pack>(at);
       Pack deviation;
       choose(deviation, x, zero + kInfinity, (x - centre) * scale, zero);
-      first += deviation;
-      const Pack square = deviation * deviation;
+      const Pack weighted = deviation * *pack_at<Pack>(mass_at);
+      first += weighted;
+      const Pack square = weighted * deviation;
       second += square;
       third += square * deviation;
-      fourth += square * square;
+      fourth += square * (deviation * deviation);
     });
     return std::array<double, 4>{sum_lanes(first), sum_lanes(second), sum_lanes(third),
                                  sum_lanes(fourth)};
   });
 }
 
-/// The same with a mass for each row, and then the sum of those of the observed values.
-std::array<double, 5> weighted_power_sums(const double* values, const double* mass,
-                                          std::size_t rows, double centre, double scale) {
-  std::array<double, 5> sums{};
-  for (std::size_t row = 0; row < rows; ++row) {
-    const double deviation = (values[row] - centre) * scale;
-    if (std::isnan(deviation)) continue;
-    const double square = mass[row] * deviation * deviation;
-    sums[0] += mass[row] * deviation;
-    sums[1] += square;
-    sums[2] += square * deviation;
-    sums[3] += square * deviation * deviation;
-    sums[4] += mass[row];
-  }
-  return sums;
+void scale_by_root_mass(Eigen::Ref<Eigen::MatrixXd> rows, const double* mass) {
+  const Eigen::ArrayXd root = Eigen::Map<const Eigen::ArrayXd>(mass, rows.rows()).sqrt();
+  for (Eigen::Index j = 0; j < rows.cols(); ++j) rows.col(j).array() *= root;
 }
 
 template <class Test>
@@ -130,29 +129,17 @@ std::vector<double> case_mass(const Table& table) {
 }
 
 Eigen::MatrixXd times_root_mass(Eigen::MatrixXd rows, const double* mass) {
-  if (mass != nullptr) {
-    rows.array().colwise() *= Eigen::Map<const Eigen::ArrayXd>(mass, rows.rows()).sqrt().eval();
-  }
+  if (mass != nullptr) scale_by_root_mass(rows, mass);
   return rows;
 }
 
 ColumnSummary summarize_column(const double* values, std::size_t rows, const double* mass) {
-  auto [count, centre, low, high] = column_extent(values, rows);
-  if (count == 0) return {};
-  const bool complete = count == static_cast<double>(rows);
+  const auto [observed, count, centre, low, high] = column_extent(values, mass, rows);
+  if (observed == 0) return {};
   // Working in units of the range keeps the powers finite.
   const double unit = high / 2 - low / 2;
-  if (unit <= kRoundingRange * std::max(high, -low) || !std::isnormal(unit)) return {count, low};
-  std::array<double, 4> sums{};
-  if (mass == nullptr) {
-    sums = power_sums(values, rows, centre, 1 / unit);
-  } else {
-    const auto rough = weighted_power_sums(values, mass, rows, centre, 1 / unit);
-    count = rough[4];
-    centre += rough[0] / count * unit;
-    std::copy_n(weighted_power_sums(values, mass, rows, centre, 1 / unit).begin(), 4, sums.begin());
-  }
-  const auto [first, second, third, fourth] = sums;
+  if (unit <= kRoundingRange * std::max(high, -low) || !std::isnormal(unit)) return {observed, low};
+  const auto [first, second, third, fourth] = power_sums(values, mass, rows, centre, 1 / unit);
   const double shift = first / count;  // the rounding error of `centre`
   const double variance = second / count - shift * shift;
   const double below = (centre - low) / unit + shift;
@@ -165,7 +152,7 @@ ColumnSummary summarize_column(const double* values, std::size_t rows, const dou
   summary.farthest = above > below ? high : low;
   // The variance reaches this bound only when every value is at one end or the other.
   summary.two_valued = variance > below * above * (1 - kBoundRounding);
-  summary.complete = complete;
+  summary.complete = observed == static_cast<double>(rows);
   return summary;
 }
 
@@ -227,12 +214,12 @@ Eigen::MatrixXd pearson(const Table& table, const std::vector<ColumnSummary>& co
   parallel_for(control, blocks, workers, [&](std::size_t block, int worker) {
     Eigen::MatrixXd& slab = slabs[worker];
     slab.resize(slab_rows, size);
-    sums[block].setZero(size, size);
+    set_to_zero(sums[block], slab.cols(), control);
     const std::size_t end = table.rows * (block + 1) / blocks;
     for (std::size_t first = table.rows * block / blocks; first < end; first += slab_rows) {
       const std::size_t rows = std::min(slab_rows, end - first);
       standardize(table, columns, first, slab.topRows(rows), control);
-      if (mass != nullptr) slab.topRows(rows) = times_root_mass(slab.topRows(rows), mass + first);
+      if (mass != nullptr) scale_by_root_mass(slab.topRows(rows), mass + first);
       add_upper_gram(slab.topRows(rows), sums[block], control);
       progress.advance(static_cast<std::int64_t>(rows));
     }

@@ -4,6 +4,7 @@
 
 #include "core/graph/undirected.h"
 #include "core/linalg/eigen.h"
+#include "core/support/control.h"
 
 namespace condep {
 
@@ -11,14 +12,14 @@ namespace condep {
 /// whose answer depends on the order works in this one, so that the columns' order cannot matter.
 class CanonicalOrder {
  public:
-  explicit CanonicalOrder(const Eigen::MatrixXd& cor);
+  CanonicalOrder(const Eigen::MatrixXd& cor, Control& control);
 
   /// From the order of the columns into this one. An empty matrix stays empty.
-  Eigen::MatrixXd apply(const Eigen::MatrixXd& square) const;
+  Eigen::MatrixXd apply(const Eigen::MatrixXd& square, Control& control) const;
   UndirectedGraph apply(const UndirectedGraph& graph) const;
 
   /// And back.
-  Eigen::MatrixXd undo(const Eigen::MatrixXd& square) const;
+  void undo(const Eigen::MatrixXd& square, Eigen::MatrixXd& result, Control& control) const;
   UndirectedGraph undo(const UndirectedGraph& graph) const;
   Pair undo(Pair pair) const;
   int undo(int place) const { return column_at_[place]; }

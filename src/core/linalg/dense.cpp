@@ -42,19 +42,6 @@ void add_products(const MatrixView& a, const MatrixView& b, bool upper, Eigen::M
   });
 }
 
-/// Makes `matrix` square, and calls `fill` with the start and length of each run of its numbers.
-template <class Fill>
-void fill_square(Eigen::MatrixXd& matrix, Index size, Control& control, const Fill& fill) {
-  constexpr Index kRun = Index{1} << 18;
-  matrix.resize(size, size);
-  const std::size_t runs = (matrix.size() + kRun - 1) / kRun;
-  const int workers = control.workers(runs, static_cast<double>(matrix.size()));
-  parallel_for(control, runs, workers, [&](std::size_t run, int) {
-    const Index first = static_cast<Index>(run) * kRun;
-    fill(first, std::min(kRun, matrix.size() - first));
-  });
-}
-
 }  // namespace
 
 Eigen::MatrixXd cross_product(const MatrixView& a, const MatrixView& b, Control& control) {
@@ -78,14 +65,31 @@ Eigen::MatrixXd gram(const MatrixView& a, Control& control) {
   return symmetric_product(a, a, control);
 }
 
-void set_to_zero(Eigen::MatrixXd& matrix, Index size, Control& control) {
-  fill_square(matrix, size, control,
-              [&](Index first, Index count) { std::fill_n(matrix.data() + first, count, 0.0); });
+void for_each_column(const MatrixView& matrix, Control& control,
+                     const std::function<void(Index)>& visit) {
+  constexpr Index kRun = Index{1} << 16;  // numbers in a task
+  const Index width = kRun / (matrix.rows() + 1) + 1;
+  const std::size_t runs = (matrix.cols() + width - 1) / width;
+  const int workers = control.workers(runs, 2 * static_cast<double>(matrix.size()));
+  parallel_for(control, runs, workers, [&](std::size_t run, int) {
+    const Index first = static_cast<Index>(run) * width;
+    for (Index j = first; j < std::min(first + width, matrix.cols()); ++j) visit(j);
+  });
 }
 
-void copy_square(const Eigen::MatrixXd& from, Eigen::MatrixXd& to, Control& control) {
-  fill_square(to, from.rows(), control, [&](Index first, Index count) {
-    std::copy_n(from.data() + first, count, to.data() + first);
+void set_to_zero(Eigen::MatrixXd& matrix, Index size, Control& control) {
+  matrix.resize(size, size);
+  for_each_column(matrix, control, [&](Index j) { std::fill_n(&matrix(0, j), size, 0.0); });
+}
+
+void copy_square(const MatrixView& from, Eigen::MatrixXd& to, Control& control) {
+  to.resize(from.rows(), from.cols());
+  copy_columns(from, to.data(), control);
+}
+
+void copy_columns(const MatrixView& from, double* to, Control& control) {
+  for_each_column(from, control, [&](Index j) {
+    std::copy_n(from.col(j).data(), from.rows(), to + j * from.rows());
   });
 }
 

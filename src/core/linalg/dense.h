@@ -3,6 +3,7 @@
 // Matrix products on the vector kernels. They are several times faster than Eigen's baseline build,
 // use threads, and can be interrupted.
 
+#include <functional>
 #include <optional>
 
 #include "core/linalg/eigen.h"
@@ -24,9 +25,14 @@ Eigen::MatrixXd gram(const MatrixView& a, Control& control);
 /// Adds a' a to the upper triangle of `sum`; the lower one becomes unspecified.
 void add_upper_gram(const MatrixView& a, Eigen::MatrixXd& sum, Control& control);
 
-/// For large square matrices: these use threads, and the memory of a matrix of the right size.
+/// Calls `visit` with the index of each column, on several threads if the matrix is large.
+void for_each_column(const MatrixView& matrix, Control& control,
+                     const std::function<void(Eigen::Index)>& visit);
+
+/// For large matrices: these use threads, and the memory of a matrix of the right size.
 void set_to_zero(Eigen::MatrixXd& matrix, Eigen::Index size, Control& control);
-void copy_square(const Eigen::MatrixXd& from, Eigen::MatrixXd& to, Control& control);
+void copy_square(const MatrixView& from, Eigen::MatrixXd& to, Control& control);
+void copy_columns(const MatrixView& from, double* to, Control& control);
 
 /// Copies a block of `matrix` to its mirror image across the diagonal. Where the two overlap, they
 /// must be equal already.

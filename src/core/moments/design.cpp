@@ -63,33 +63,32 @@ class Sandwich {
   /// Unless the correlations are `plain`, Pearson's of the table, those of the table stand in.
   Sandwich(const Table& table, const double* mass, const SampleMoments& moments, bool plain,
            Control& control)
-      : z_(table.columns.size(), table.rows),
+      : table_(table),
+        columns_(moments.columns),
+        order_(order_by_cluster()),
         mass_(table.rows),
         weight_(table.rows),
         cor_(moments.cor),
         plain_(plain),
         control_(control) {
     const Roles& roles = table.roles;
-    const std::vector<Index> place = places_by_cluster(table);
-    MatrixXd slab(kDesignSlabRows, z_.rows());
-    for_each_slab([&](Index first, Index rows) {
-      standardize(table, moments.columns, first, slab.topRows(rows), control);
-      for (Index row = first; row < first + rows; ++row) {
-        z_.col(place[row]) = slab.row(row - first);
-        mass_[place[row]] = mass == nullptr ? 1 : mass[row];
-        weight_[place[row]] = mass_[place[row]] / (roles.counts == nullptr ? 1 : roles.counts[row]);
-      }
-    });
+    for (Index k = 0; k < mass_.size(); ++k) {
+      mass_[k] = mass == nullptr ? 1 : mass[order_[k]];
+      weight_[k] = mass_[k] / (roles.counts == nullptr ? 1 : roles.counts[order_[k]]);
+    }
     cases_ = mass_.sum();
     mean_mass_ = cases_ / RoleVariance(roles, table.rows).units();
-    variance_ = VectorXd::Constant(z_.rows(), (cases_ - 1) / cases_);
+    variance_ = VectorXd::Constant(cor_.rows(), (cases_ - 1) / cases_);
     if (plain) return;
-    fill_missing(z_, cor_, control);
-    z_.colwise() -= (z_.lazyProduct(mass_.matrix()) / cases_).eval();
+    filled_.resize(cor_.rows(), mass_.size());
+    for_each_slab(
+        [&](Index first, Index rows) { filled_.middleCols(first, rows) = z_scores(first, rows); });
+    fill_missing(filled_, cor_, control);
+    filled_.colwise() -= (filled_.lazyProduct(mass_.matrix()) / cases_).eval();
     cor_.setZero();
     for_each_slab([&](Index first, Index rows) {
-      add_upper_gram(times_root_mass(z_.middleCols(first, rows).transpose(), &mass_[first]), cor_,
-                     control);
+      add_upper_gram(times_root_mass(filled_.middleCols(first, rows).transpose(), &mass_[first]),
+                     cor_, control);
     });
     mirror_upper(cor_);
     variance_ = cor_.diagonal() / cases_;
@@ -105,7 +104,7 @@ class Sandwich {
     weights.array().rowwise() *= rho.diagonal().array().rsqrt().transpose();
     weights.array().colwise() *= variance_.array().rsqrt();
     scale_to_correlation(rho);
-    const auto size = static_cast<double>(z_.rows());
+    const auto size = static_cast<double>(cor_.rows());
     // For a unit whose mean residuals have this squared length. See the header.
     const auto inflation = [&](double mass, double length) {
       const double leverage =
@@ -128,24 +127,42 @@ class Sandwich {
   }
 
  private:
-  /// Where each row goes when they are sorted by cluster. Sets `ends_`.
-  std::vector<Index> places_by_cluster(const Table& table) {
-    std::vector<Index> place(table.rows);
-    std::iota(place.begin(), place.end(), 0);
-    const int* cluster = table.roles.cluster;
-    if (cluster == nullptr) return place;
-    ends_.resize(*std::max_element(cluster, cluster + table.rows) + 2);
-    for (std::size_t row = 0; row < table.rows; ++row) ++ends_[cluster[row] + 1];
+  /// The rows, sorted by cluster. Sets `ends_`.
+  std::vector<int> order_by_cluster() {
+    std::vector<int> order(table_.rows);
+    std::iota(order.begin(), order.end(), 0);
+    const int* cluster = table_.roles.cluster;
+    if (cluster == nullptr) return order;
+    const auto rows = static_cast<int>(table_.rows);
+    ends_.resize(*std::max_element(cluster, cluster + rows) + 2);
+    for (int row = 0; row < rows; ++row) ++ends_[cluster[row] + 1];
     std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-    for (std::size_t row = 0; row < table.rows; ++row) place[row] = ends_[cluster[row]]++;
-    return place;
+    for (int row = 0; row < rows; ++row) order[ends_[cluster[row]]++] = row;
+    return order;
+  }
+
+  /// A column for each of some rows of the table.
+  MatrixXd z_scores(Index first, Index rows) const {
+    MatrixXd z(cor_.rows(), rows);
+    for (Index j = 0; j < z.rows(); ++j) {
+      const double* values = table_.columns[j];
+      const double mean = columns_[j].mean;
+      const double scale = 1 / columns_[j].sd;
+      for (Index k = 0; k < rows; ++k) z(j, k) = (values[order_[first + k]] - mean) * scale;
+    }
+    return z;
+  }
+
+  /// The same as they enter the estimate. Only a table that is not plain is copied whole.
+  MatrixXd slab(Index first, Index rows) const {
+    return plain_ ? z_scores(first, rows) : MatrixXd(filled_.middleCols(first, rows));
   }
 
   template <class Visit>
   void for_each_slab(const Visit& visit) const {
-    for (Index first = 0; first < z_.cols(); first += kDesignSlabRows) {
+    for (Index first = 0; first < mass_.size(); first += kDesignSlabRows) {
       control_.check();
-      visit(first, std::min(kDesignSlabRows, z_.cols() - first));
+      visit(first, std::min(kDesignSlabRows, mass_.size() - first));
     }
   }
 
@@ -155,11 +172,12 @@ class Sandwich {
     MatrixXd even = MatrixXd::Zero(rho.rows(), rho.rows());
     MatrixXd odd = even;
     for_each_slab([&](Index first, Index rows) {
-      const MatrixXd residuals = cross_product(z_.middleCols(first, rows), weights, control_);
-      MatrixXd squares = residuals.cwiseAbs2();
-      ArrayXd root = squares.rowwise().sum();
-      for (Index k = 0; k < rows; ++k) root[k] = std::sqrt(factor(first + k, root[k]));
-      squares.array().colwise() *= root;
+      const MatrixXd residuals = cross_product(slab(first, rows), weights, control_);
+      ArrayXd root = ArrayXd::Zero(rows);
+      for (Index j = 0; j < residuals.cols(); ++j) root += residuals.col(j).array().square();
+      for (Index k = 0; k < rows; ++k) root[k] = factor(first + k, root[k]);
+      root = root.sqrt();
+      MatrixXd squares = residuals.array().square().colwise() * root;
       add_upper_gram(squares, even, control_);
       squares.array() *= residuals.array().colwise() * root;
       odd += cross_product(squares, residuals, control_);
@@ -183,7 +201,7 @@ class Sandwich {
     std::vector<double> scales(kDesignSlabRows);
     auto end = ends_.begin();
     for_each_slab([&](Index first, Index rows) {
-      const MatrixXd residuals = cross_product(weights, z_.middleCols(first, rows), control_);
+      const MatrixXd residuals = cross_product(weights, slab(first, rows), control_);
       for (Index start = first, count = 0; start < first + rows; start += count) {
         while (*end <= start) ++end;
         count = std::min(*end, first + rows) - start;
@@ -212,15 +230,18 @@ class Sandwich {
     return sum;
   }
 
+  const Table& table_;
+  const std::vector<ColumnSummary>& columns_;
   // All of these are in the order of the clusters.
-  MatrixXd z_;  ///< a column for each row
-  ArrayXd mass_;
-  ArrayXd weight_;           ///< the mass of one of the row's cases
   std::vector<Index> ends_;  ///< of the clusters, some of them empty
+  std::vector<int> order_;
+  MatrixXd filled_;  ///< a column for each row; empty if plain
+  ArrayXd mass_;
+  ArrayXd weight_;  ///< the mass of one of the row's cases
 
   double cases_;
   double mean_mass_;   ///< of a cluster or case
-  VectorXd variance_;  ///< of each variable in `z_`
+  VectorXd variance_;  ///< of each variable in a slab
   MatrixXd cor_;
   bool plain_;
   Control& control_;

@@ -38,6 +38,32 @@ Eigen::MatrixXd Forest::precision() const {
   return precision;
 }
 
+std::vector<Pair> spanning_forest(int size, double least,
+                                  const std::function<Eigen::ArrayXd(int node)>& weigh,
+                                  Control& control) {
+  struct Offer {
+    Pair link;
+    double weight;
+  };
+  std::vector<Offer> pending(size);
+  for (int node = 0; node < size; ++node) pending[node] = {{-1, node}, least};
+  std::vector<Pair> links;
+  for (std::ptrdiff_t best = 0; !pending.empty();) {
+    control.check();
+    const int parent = links.emplace_back(pending[best].link).to;
+    pending.erase(pending.begin() + best);
+    const Eigen::ArrayXd weights = weigh(parent);
+    double most = least;
+    best = 0;
+    for (Offer& offer : pending) {
+      const int node = offer.link.to;
+      if (weights[node] > offer.weight) offer = {{parent, node}, weights[node]};
+      if (offer.weight > most) most = offer.weight, best = &offer - pending.data();
+    }
+  }
+  return links;
+}
+
 Forest strongest_forest(const Eigen::MatrixXd& scores, const double* mass, Control& control) {
   const int size = static_cast<int>(scores.cols());
   const Eigen::MatrixXd observed = scores.array().isFinite().cast<double>();
@@ -46,34 +72,16 @@ Forest strongest_forest(const Eigen::MatrixXd& scores, const double* mass, Contr
   const Eigen::MatrixXd products = gram(filled, control);
   const Eigen::MatrixXd squares = cross_product(filled.cwiseAbs2(), observed, control);
 
-  // Prim's algorithm on the likelihood-ratio statistics. The largest of a node's p statistics with
-  // unrelated nodes is about 2 log p; a node with no stronger link becomes a root.
-  const double noise = 2 * std::log(size);
-  std::vector<Forest::Link> pending;
-  pending.reserve(size);
-  for (int node = 0; node < size; ++node) pending.push_back({node, -1, 0});
-  std::vector<double> evidence(size, noise);
+  const Eigen::ArrayXXd scale = (squares.array() * squares.transpose().array()).sqrt();
+  const Eigen::ArrayXXd cor = (scale > 0).select(
+      (products.array() / scale).max(-kLargestCorrelation).min(kLargestCorrelation), 0);
+  const auto statistics = [&](int node) -> Eigen::ArrayXd {
+    return (2 - together.col(node).array()) * (1 - cor.col(node).square()).log();
+  };
+  // The largest of a node's p statistics with unrelated nodes is about 2 log p.
   Forest forest;
-  while (!pending.empty()) {
-    control.check();
-    const auto best = std::max_element(pending.begin(), pending.end(), [&](auto& a, auto& b) {
-      return evidence[a.node] < evidence[b.node];
-    });
-    const int parent = best->node;
-    forest.links.push_back(*best);
-    pending.erase(best);
-    for (Forest::Link& link : pending) {
-      const int node = link.node;
-      const double scale = std::sqrt(squares(node, parent) * squares(parent, node));
-      if (scale == 0) continue;
-      const double cor =
-          std::clamp(products(node, parent) / scale, -kLargestCorrelation, kLargestCorrelation);
-      const double statistic = -(together(node, parent) - 2) * std::log1p(-cor * cor);
-      if (statistic > evidence[node]) {
-        evidence[node] = statistic;
-        link = {node, parent, cor};
-      }
-    }
+  for (const auto [parent, node] : spanning_forest(size, 2 * std::log(size), statistics, control)) {
+    forest.links.push_back({node, parent, parent < 0 ? 0 : cor(node, parent)});
   }
   return forest;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <numeric>
@@ -63,32 +64,30 @@ bool is_ordinal(ColumnKind kind, int distinct) {
   return distinct <= (kind == ColumnKind::kOrdered ? kMostOrderedLevels : kMostOrdinalValues);
 }
 
-/// The score of each code, given how often each occurs. The last code is the missing value.
-std::vector<double> scores_of_codes(const std::vector<double>& counts, CorMethod method,
-                                    const std::optional<NormalScores>& complete_scores) {
-  std::vector<double> scores(counts.size(), 0.5);
-  scores.back() = std::numeric_limits<double>::quiet_NaN();
-  const bool is_tabled = complete_scores && counts.back() == 0;
-  const double observed = std::accumulate(counts.begin(), counts.end() - 1, 0.0);
+/// Replaces how often each code occurs by its score. The last code is the missing value.
+void score_codes(std::vector<double>& codes, CorMethod method,
+                 const std::optional<NormalScores>& complete_scores) {
+  const bool is_tabled = complete_scores && codes.back() == 0;
+  const double observed = is_tabled ? 0 : std::accumulate(codes.begin(), codes.end() - 1, 0.0);
+  codes.back() = std::numeric_limits<double>::quiet_NaN();
   double below = 0;
   double level = 0;
-  for (std::size_t code = 0; code + 1 < counts.size(); ++code) {
-    if (counts[code] == 0) continue;
-    const double mid_rank = below + (counts[code] + 1) / 2.0;
-    below += counts[code];
+  for (std::size_t code = 0; code + 1 < codes.size(); ++code) {
+    double& score = codes[code];
+    const double count = std::exchange(score, 0.5);
+    if (count == 0) continue;
+    const double mid_rank = below + (count + 1) / 2.0;
+    below += count;
     if (method == CorMethod::kPolychoric) {
-      scores[code] = level++;
+      score = level++;
     } else if (method == CorMethod::kSpearman) {
-      scores[code] = mid_rank;
-    } else if (is_tabled) {
-      scores[code] = (*complete_scores)(mid_rank);
+      score = mid_rank;
     } else {
-      scores[code] = mid_rank / (observed + 1);
+      score = is_tabled ? (*complete_scores)(mid_rank) : mid_rank / (observed + 1);
     }
   }
   if (method == CorMethod::kNormalScores && !is_tabled)
-    normal_quantiles(scores.data(), scores.size() - 1);
-  return scores;
+    normal_quantiles(codes.data(), codes.size() - 1);
 }
 
 Eigen::MatrixXd z_scores(const Table& table, const std::vector<ColumnSummary>& columns,
@@ -219,17 +218,26 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
   if (method_ == CorMethod::kNormalScores && mass == nullptr) complete_scores.emplace(rows.size());
   Eigen::MatrixXd scores(rows.size(), coded_.size());
   const int workers = control.workers(coded_.size(), 4.0 * scores.size());
-  parallel_for(control, coded_.size(), workers, [&](std::size_t j, int) {
+  std::vector<std::vector<double>> scratch(workers);
+  const bool each_once =
+      mass == nullptr && rows.size() == table_.rows &&
+      std::adjacent_find(rows.begin(), rows.end(), std::greater_equal<>()) == rows.end();
+  parallel_for(control, coded_.size(), workers, [&](std::size_t j, int worker) {
     double* column = scores.col(j).data();
     const std::vector<int>& codes = coded_[j].codes;
     if (codes.empty()) {
       for (const int row : rows) *column++ = table_.columns[j][row];
       return;
     }
-    std::vector<double> counts(coded_[j].distinct + 1);
-    for (std::size_t k = 0; k < rows.size(); ++k)
-      counts[codes[rows[k]]] += mass == nullptr ? 1 : mass[k];
-    const std::vector<double> score_of = scores_of_codes(counts, method_, complete_scores);
+    // Counting a long column misses the cache in every row, and one without ties needs no count.
+    const bool untied = each_once && static_cast<std::size_t>(coded_[j].distinct) == rows.size();
+    std::vector<double>& score_of = scratch[worker];
+    score_of.assign(coded_[j].distinct + 1, untied ? 1 : 0);
+    score_of.back() = 0;
+    for (std::size_t k = 0; !untied && k < rows.size(); ++k) {
+      score_of[codes[rows[k]]] += mass == nullptr ? 1 : mass[k];
+    }
+    score_codes(score_of, method_, complete_scores);
     for (const int row : rows) *column++ = score_of[codes[row]];
   });
   return scores;

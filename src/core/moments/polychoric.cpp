@@ -14,7 +14,7 @@ namespace condep {
 namespace {
 
 using Column = LatentCorrelations::Column;
-using Pair = LatentCorrelations::Pair;
+using PairFit = LatentCorrelations::Pair;
 
 // A correlation of 0.99994.
 constexpr double kLargestAngle = 1.56;
@@ -123,7 +123,7 @@ bool is_monotone(const std::vector<double>& counts, std::size_t height) {
   return !concordant || !discordant;
 }
 
-Pair polychoric(const Column& a, const Column& b, const double* mass) {
+PairFit polychoric(const Column& a, const Column& b, const double* mass) {
   const std::size_t height = a.levels.shares.size();
   const std::size_t width = b.levels.shares.size();
   const auto with_missing = [=](std::size_t cell) { return cell + cell / height; };
@@ -151,8 +151,8 @@ Pair polychoric(const Column& a, const Column& b, const double* mass) {
     return sum;
   });
 
-  Pair pair{std::sin(angle), std::accumulate(counts.begin(), counts.end(), 0.0),
-            std::vector<double>(tally.size())};
+  PairFit pair{std::sin(angle), std::accumulate(counts.begin(), counts.end(), 0.0),
+               std::vector<double>(tally.size())};
   double information = 0;
   double squares = 0;
   for (std::size_t cell = 0; cell < counts.size(); ++cell) {
@@ -225,8 +225,8 @@ double polyserial_score(const PolyserialModel& model, int level, double z) {
   return row.slope;
 }
 
-Pair polyserial(const Column& ordinal, const Column& continuous, const double* mass,
-                Control& control) {
+PairFit polyserial(const Column& ordinal, const Column& continuous, const double* mass,
+                   Control& control) {
   const std::vector<int>& codes = ordinal.codes;
   const std::vector<double>& z = continuous.z;
   double information = 0;
@@ -244,7 +244,7 @@ Pair polyserial(const Column& ordinal, const Column& continuous, const double* m
     }
     return sum;
   });
-  Pair pair{std::sin(angle), 0, {}, information > 0 ? std::cos(angle) / information : 0};
+  PairFit pair{std::sin(angle), 0, {}, information > 0 ? std::cos(angle) / information : 0};
   const auto missing = static_cast<int>(ordinal.levels.shares.size());
   for (std::size_t row = 0; row < z.size(); ++row) {
     pair.rows += codes[row] != missing && !std::isnan(z[row]) ? mass_of(mass, row) : 0;
@@ -252,8 +252,8 @@ Pair polyserial(const Column& ordinal, const Column& continuous, const double* m
   return pair;
 }
 
-Pair pairwise_pearson(const Column& a, const Column& b, const double* mass) {
-  Pair pair;
+PairFit pairwise_pearson(const Column& a, const Column& b, const double* mass) {
+  PairFit pair;
   double products = 0;
   double squares_a = 0;
   double squares_b = 0;
@@ -271,7 +271,7 @@ Pair pairwise_pearson(const Column& a, const Column& b, const double* mass) {
   return pair;
 }
 
-Pair estimate_pair(const Column& a, const Column& b, const double* mass, Control& control) {
+PairFit estimate_pair(const Column& a, const Column& b, const double* mass, Control& control) {
   if (a.ordinal()) return b.ordinal() ? polychoric(a, b, mass) : polyserial(a, b, mass, control);
   return b.ordinal() ? polyserial(b, a, mass, control) : pairwise_pearson(a, b, mass);
 }

@@ -6,6 +6,8 @@
 
 #include "core/support/distributions.h"
 
+#include "core/linalg/spectrum.h"
+
 namespace condep {
 namespace {
 
@@ -65,6 +67,19 @@ Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& col
     }
   }
   return found;
+}
+
+std::vector<Pair> copied_columns(const MatrixView& cor, Control& control) {
+  std::vector<Pair> pairs(cor.cols());
+  for_each_column(cor, control, [&](Eigen::Index j) {
+    const double* column = cor.col(j).data();
+    const auto is_one = [](double value) { return std::abs(value) > 1 - kLeastVariance; };
+    pairs[j] = {static_cast<int>(std::find_if(column, column + j, is_one) - column),
+                static_cast<int>(j)};
+  });
+  const auto is_original = [](Pair pair) { return pair.from == pair.to; };
+  pairs.erase(std::remove_if(pairs.begin(), pairs.end(), is_original), pairs.end());
+  return pairs;
 }
 
 std::vector<int> totals_rows(const Table& table) {

@@ -4,6 +4,8 @@
 
 #include "core/data/columns.h"
 #include "core/data/table.h"
+#include "core/graph/undirected.h"
+#include "core/linalg/dense.h"
 
 namespace condep {
 
@@ -18,6 +20,9 @@ struct Suspects {
 
 /// A column of two values is no suspect: it can be lopsided, but no transformation changes it.
 Suspects find_suspects(const Table& table, const std::vector<ColumnSummary>& columns);
+
+/// Each column that is a copy of an earlier one, up to units, as the `to` of the first such pair.
+std::vector<Pair> copied_columns(const MatrixView& cor, Control& control);
 
 /// The first or last row, if in most columns it is the sum of the other rows.
 std::vector<int> totals_rows(const Table& table);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/gaussian/fit/fit.h"
+#include "core/moments/suspects.h"
 #include "core/support/failure.h"
 
 namespace condep {
@@ -21,10 +22,6 @@ Sample sample_of(const Moments& moments, Control& control) {
 void require_full_rank(const Moments& moments, const Sample& sample) {
   if (sample.singular()) throw Failure("singular");
   if (moments.pair_n.size() > 0 && moments.pair_n.minCoeff() <= 0) throw Failure("unobserved_pair");
-}
-
-bool has_copies(const Eigen::MatrixXd& cor) {
-  return (cor.array().abs() > 1 - kSingularVariance).count() > cor.rows();
 }
 
 Replicate edges_of(const Estimate& estimate) {
@@ -60,7 +57,8 @@ MomentsProcedure selecting(SelectOptions options) {
   return [options = std::move(options)](SampleMoments moments, RandomStream&, Control& control) {
     const Sample sample = sample_of(moments, control);
     const bool plain = Score(moments, options.score, options.gamma).gamma() == 0;
-    if (sample.singular() && (plain || has_copies(moments.cor))) throw Failure("singular");
+    if (sample.singular() && (plain || !copied_columns(moments.cor, control).empty()))
+      throw Failure("singular");
     moments.pair_n.swap(moments.sparse_pair_n);
     return edges_of(select(moments, sample, options, control).estimate);
   };

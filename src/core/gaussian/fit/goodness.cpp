@@ -14,9 +14,11 @@ namespace condep {
 // A determinant is a product of residual variances, each a chi-square variable: the sample's on all
 // earlier nodes, and a chordal fit's on the earlier neighbours. In other graphs each edge counts as
 // a regressor after the neighbours that its two ends share (Eriksen 1996).
-double bartlett_factor(const UndirectedGraph& graph, const Eigen::MatrixXd& cor, double n) {
+double bartlett_factor(const UndirectedGraph& graph, const Eigen::MatrixXd& cor, double n,
+                       Control& control) {
   if (graph.gap_count() == 0 || n <= graph.size()) return std::numeric_limits<double>::quiet_NaN();
-  const CardinalityOrder order = maximum_cardinality_order(CanonicalOrder(cor).apply(graph));
+  const CardinalityOrder order =
+      maximum_cardinality_order(CanonicalOrder(cor, control).apply(graph));
   // The mean of n log(variance) given so many regressors, up to a constant.
   std::vector<double> mean_log(graph.size());
   for (int k = 0; k < graph.size(); ++k) mean_log[k] = n * digamma((n - 1 - k) / 2);

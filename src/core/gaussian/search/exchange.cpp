@@ -57,16 +57,14 @@ Chain follow(QuadraticModel& model, Eigen::ArrayXd prices, Eigen::Index next) {
   model.reset();
   Chain chain;
   Chain best;
-  Eigen::ArrayXd changes;
-  for (double change = (model.changes() + prices)[next]; change < kNever;) {
+  while (true) {
     chain.flips.push_back(next);
-    chain.change += change;
+    chain.change += model.change(next) + prices[next];
     if (chain.change < best.change) best = chain;
-    if (chain.flips.size() == kLongestChain) break;
+    if (chain.flips.size() == kLongestChain || !(chain.change < kNever)) break;
     model.flip(next);
     prices[next] = kNever;
-    changes = model.changes() + prices;
-    change = changes.minCoeff(&next);
+    next = model.best(prices);
   }
   std::sort(best.flips.begin(), best.flips.end());
   return best;

@@ -96,7 +96,8 @@ class Pruner {
         static_cast<double>(options_.start.edge_count() - after.graph.edge_count());
     if (chi_square_tail(step.step_deviance, 1) <= options_.alpha) {
       step.verdict = Verdict::kStepTestFailed;
-    } else if (chi_square_tail(step.start_deviance, dropped) <= options_.alpha) {
+    } else if (options_.tests_against_start &&
+               chi_square_tail(step.start_deviance, dropped) <= options_.alpha) {
       step.verdict = Verdict::kModelTestFailed;
     }
     return step;

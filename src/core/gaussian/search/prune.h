@@ -14,6 +14,7 @@ struct PruneOptions {
   double max_pcor = 1;
   bool allow_isolated = true;
   bool rank_by_deviance = false;
+  bool tests_against_start = true;
 };
 
 enum class Verdict { kAccepted, kWouldIsolate, kStepTestFailed, kModelTestFailed };

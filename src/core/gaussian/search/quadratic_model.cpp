@@ -1,10 +1,14 @@
 #include "core/gaussian/search/quadratic_model.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 #include "core/gaussian/fit/newton.h"
 #include "core/linalg/dense.h"
 #include "core/linalg/kernels.h"
+#include "core/support/simd.h"
 
 namespace condep {
 
@@ -52,6 +56,29 @@ void QuadraticModel::reset() {
   used_pivots_.clear();
 }
 
+Eigen::Index QuadraticModel::best(const Eigen::ArrayXd& prices) const {
+  return vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    std::pair<double, double> best{std::numeric_limits<double>::infinity(), 0};
+    Pack lowest = Pack{} + best.first;
+    Pack lowest_at = {};
+    Pack at = {0, 1, 2, 3};
+    Eigen::Index k = 0;
+    for (; k + kLanes <= prices.size(); k += kLanes, at += Pack{} + kLanes) {
+      const Pack slope = *pack_at<Pack>(&slopes_[k]);
+      const Pack value = *pack_at<Pack>(&prices[k]) - slope * slope / *pack_at<Pack>(&pivots_[k]);
+      choose(lowest_at, value, lowest, at, lowest_at);
+      choose(lowest, value, lowest, value, lowest);
+    }
+    for (int lane = 0; lane < kLanes; ++lane)
+      best = std::min(best, {lowest[lane], lowest_at[lane]});
+    for (; k < prices.size(); ++k) {
+      if (prices[k] + change(k) < best.first) best = {prices[k] + change(k), k};
+    }
+    return static_cast<Eigen::Index>(best.second);
+  });
+}
+
 void QuadraticModel::flip(Eigen::Index position) {
   const double pivot = pivots_[position];
   weights_.resize(columns_.size());
@@ -63,7 +90,7 @@ void QuadraticModel::flip(Eigen::Index position) {
   add_combination(update.data(), weights_.data(), columns_.data(), columns_.size(), update.size());
   update[position] = pivot - std::copysign(1.0, pivot);
 
-  slopes_ -= slopes_[position] / pivot * update.array();
+  add_scaled(slopes_.data(), -slopes_[position] / pivot, update.data(), update.size());
   pivots_ -= update.array().square() * (1 / pivot);
   pivots_[position] = -1 / pivot;
   columns_.push_back(update.data());

@@ -27,8 +27,13 @@ class QuadraticModel {
   /// Makes the open move at `position`. At most `most_flips` may follow a reset(), each once.
   void flip(Eigen::Index position);
 
-  /// What each open move would add to log det W: negative for an addition.
-  auto changes() const { return -slopes_.square() / pivots_; }
+  /// What the open move would add to log det W: negative for an addition.
+  double change(Eigen::Index position) const {
+    return -slopes_[position] * slopes_[position] / pivots_[position];
+  }
+
+  /// The first open move with the lowest change plus price.
+  Eigen::Index best(const Eigen::ArrayXd& prices) const;
 
  private:
   // The information with the graph's edges swept (Goodnight 1979). An edge has a negative pivot and

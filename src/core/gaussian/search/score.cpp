@@ -4,16 +4,12 @@
 #include <cmath>
 #include <vector>
 
-#include "core/moments/sample_size.h"
-
 namespace condep {
 namespace {
 
 // Without dependence, -(n - 2.5) log(1 - r^2) is chi-square far into the tail (Bartlett's
 // correction). With n in its place, few rows and many pairs give dozens of false edges.
 constexpr double kBartlettRows = 2.5;
-// So few that no edge pays its price, and no division by zero.
-constexpr double kNoRows = 1e-6;
 // A move must improve the score by more than rounding could.
 constexpr double kTiedScore = 1e-9;
 
@@ -43,10 +39,6 @@ Score::Score(const Moments& moments, ScoreKind kind, std::optional<double> gamma
       gamma_(gamma.value_or(default_gamma(kind, moments.n, pairs_))),
       spent_rows_(kind == ScoreKind::kAdaptive ? kBartlettRows : 0),
       most_rows_(moments.pair_n.size() == 0 ? moments.n : moments.pair_n.maxCoeff()) {}
-
-double Score::rows(Pair pair) const {
-  return std::max(pair_size(moments_, pair) - spent_rows_, kNoRows);
-}
 
 double Score::price(std::size_t edges) const {
   const auto k = static_cast<double>(edges);

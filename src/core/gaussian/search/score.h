@@ -1,14 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
 
 #include "core/gaussian/fit/estimate.h"
 #include "core/gaussian/search/move.h"
-#include "core/moments/moments.h"
+#include "core/moments/sample_size.h"
 
 namespace condep {
+
+/// With too few rows the score falls without bound as the graph fills. It stays far from that if
+/// every edge, when it was added, had an end with more than so many rows for each neighbour.
+constexpr double kRowsPerNeighbour = 3;
 
 enum class ScoreKind { kAdaptive, kBic, kEbic, kAic };
 
@@ -26,7 +31,9 @@ class Score {
   double gamma() const { return gamma_; }
 
   /// What turns a change in log det W from this pair's edge into a chi-square statistic.
-  double rows(Pair pair) const;
+  double rows(Pair pair) const {
+    return std::max(pair_size(moments_, pair) - spent_rows_, kNoRows);
+  }
   double most_rows() const { return most_rows_; }
 
   /// penalty(edges) - penalty(edges - 1).
@@ -40,6 +47,9 @@ class Score {
   double per_row(const Estimate& estimate) const;
 
  private:
+  // So few that no edge pays its price, and no division by zero.
+  static constexpr double kNoRows = 1e-6;
+
   const Moments& moments_;
   ScoreKind kind_;
   double pairs_;

@@ -66,11 +66,9 @@ constexpr auto kMorePromising = [](const Candidate& a, const Candidate& b) {
          std::make_tuple(-std::round(b.promise * 1e9), b.move.edge.from, b.move.edge.to);
 };
 
-// With too few rows the score falls without bound as the graph fills. It stays far from that if
-// every edge, when it was added, had an end with fewer neighbours than this.
 double most_degree(const Sample& sample, double n) {
   const auto size = static_cast<double>(sample.cor.rows());
-  return sample.singular() || n <= size ? n / 3 : size;
+  return sample.singular() || n <= size ? n / kRowsPerNeighbour : size;
 }
 
 }  // namespace
