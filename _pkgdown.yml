@@ -29,6 +29,12 @@ reference:
       - summary.condep_bootstrap
       - plot.condep_bootstrap
       - ggm_check
+  - subtitle: Graphs with categories
+    contents:
+      - mgm_select
+      - condep_mgm
+      - plot.condep_mgm
+      - mgm_bootstrap
 
   - title: Causal diagrams
     desc: What does a diagram imply, why, and do the data agree?

@@ -101,6 +101,14 @@ draw_gaussian_cpp <- function(cor, mean, sd, rows, seed, control) {
     .Call(`_condep_draw_gaussian_cpp`, cor, mean, sd, rows, seed, control)
 }
 
+mixed_select_cpp <- function(table, procedure, control) {
+    .Call(`_condep_mixed_select_cpp`, table, procedure, control)
+}
+
+mixed_bootstrap_cpp <- function(job, first, last, control) {
+    .Call(`_condep_mixed_bootstrap_cpp`, job, first, last, control)
+}
+
 test_statements_cpp <- function(table, statements, method, control) {
     .Call(`_condep_test_statements_cpp`, table, statements, method, control)
 }

@@ -62,7 +62,8 @@ notable_pairs <- function(boot, conf_level, min_inclusion) {
   rows_of(pairs, pairs$pcor != 0 | pairs$inclusion >= min_inclusion)
 }
 
-draw_edge_intervals <- function(edges, conf_level, main) {
+draw_edge_intervals <- function(edges, conf_level, main, xlab = "Partial correlation",
+                                names = pair_kinds) {
   edges <- rows_of(edges, order(-abs(edges$pcor), -edges$inclusion))
   in_fit <- edges$pcor != 0
   grey <- condep_colours[["grey"]]
@@ -71,12 +72,12 @@ draw_edge_intervals <- function(edges, conf_level, main) {
     sprintf("%s -- %s (%.0f%%)", edges$from, edges$to, 100 * edges$inclusion),
     edges$pcor, edges$conf_low, edges$conf_high,
     colour = ifelse(in_fit, sign_colour(edges$pcor), grey), filled = in_fit,
-    xlab = "Partial correlation", main = main,
+    xlab = xlab, main = main,
     # The share of resamples that disagree with the fit; among equals, the weaker edge.
     priority = abs(in_fit - edges$inclusion) - 1e-9 * abs(edges$pcor),
     kept = "pairs, the most doubtful",
     legend = list(legend_point(
-      pair_kinds[kinds], c(sign_colour(c(1, -1)), grey)[kinds],
+      names[kinds], c(sign_colour(c(1, -1)), grey)[kinds],
       c(TRUE, TRUE, FALSE)[kinds]
     )),
     note = paste0(

@@ -70,14 +70,14 @@ describe_excess <- function(boot) {
 # A pair outside the fit is worth a look if this share of the resamples chose it.
 notable_inclusion <- 0.25
 
-interval_blocks <- function(edges, conf_level) {
+interval_blocks <- function(edges, conf_level, size = "pcor") {
   ranked <- function(chosen, by) {
     rows <- which(chosen)
     rows_of(edges, rows[order(-by[rows])])
   }
-  others <- ranked(edges$pcor == 0 & edges$inclusion >= notable_inclusion, edges$inclusion)
-  others <- new_table(others[names(others) != "pcor"])
-  edges <- new_table(ranked(edges$pcor != 0, abs(edges$pcor)))
+  others <- ranked(edges[[size]] == 0 & edges$inclusion >= notable_inclusion, edges$inclusion)
+  others <- new_table(others[names(others) != size])
+  edges <- new_table(ranked(edges[[size]] != 0, abs(edges[[size]])))
   often <- paste("at least", format_percent(notable_inclusion), "of the time")
   c(
     if (nrow(edges) > 0L) {

@@ -8,7 +8,9 @@ moments_notes <- function(moments, estimate, gaps, nearly_collinear) {
     character(),
     if (isTRUE(gaps$left_out > 0)) left_out_note(gaps, moments$missing),
     if (isTRUE(gaps$values > 0)) missing_note(gaps, size, pairwise = ordinal > 0),
-    unobserved = if (isTRUE(gaps$values > 0)) unobserved_note(moments),
+    unobserved = if (isTRUE(gaps$values > 0)) {
+      unobserved_note(moments$variables, which(moments$pair_n == 0, arr.ind = TRUE))
+    },
     if (moments$method == "polychoric" && ordinal < size) {
       sprintf("Ordinal variables: %d of %d; the rest are taken as normal.", ordinal, size)
     },
@@ -45,11 +47,10 @@ moments_notes <- function(moments, estimate, gaps, nearly_collinear) {
   )
 }
 
-unobserved_note <- function(moments) {
-  cells <- which(moments$pair_n == 0, arr.ind = TRUE)
+unobserved_note <- function(variables, cells) {
   cells <- cells[cells[, 1L] < cells[, 2L], , drop = FALSE]
   if (nrow(cells) > 0L) {
-    pairs <- paste(moments$variables[cells[, 1L]], "--", moments$variables[cells[, 2L]])
+    pairs <- paste(variables[cells[, 1L]], "--", variables[cells[, 2L]])
     paste0(
       "No row has both ends of ", list_names(pairs), ", so the data cannot judge ",
       if (length(pairs) == 1L) "that edge" else "those edges",
@@ -66,13 +67,14 @@ left_out_note <- function(gaps, missing) {
   )
 }
 
-missing_note <- function(gaps, size, pairwise) {
+missing_note <- function(gaps, size, pairwise, use = NULL) {
   rows <- length(gaps$kept)
   sprintf(
     "%s %s missing (%s%%), in %s of %s rows; %s.",
     format_count(gaps$values), if (gaps$values == 1) "value is" else "values are",
     formatC(100 * gaps$values / rows / size, format = "fg", digits = 2, width = 1),
     format_count(gaps$rows), format_count(rows),
-    if (pairwise) "each pair uses the rows that have both" else "EM uses every observed value"
+    use %||%
+      if (pairwise) "each pair uses the rows that have both" else "EM uses every observed value"
   )
 }

@@ -7,6 +7,9 @@ as_undirected <- function(graph, arg = rlang::caller_arg(graph), call = parent.f
   if (inherits(graph, "condep_ggm")) {
     return(list(nodes = graph$moments$variables, pairs = graph$edges))
   }
+  if (inherits(graph, "condep_mgm")) {
+    return(list(nodes = graph$table$names, pairs = graph$edges))
+  }
   if (inherits(graph, "formula")) {
     return(clique_graph(graph, arg, call))
   }

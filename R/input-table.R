@@ -94,8 +94,7 @@ inspected_table <- function(table, call, rows = NULL) {
 check_given <- function(given, rows, call) {
   given$roles <- list()
   inspected_table(given, call, rows)
-  named_id <- grepl("(?i:^|[._ ])(?i:id)$|[a-z]I[Dd]$", given$names, perl = TRUE)
-  ids <- given$names[named_id & given$kinds == "number"]
+  ids <- given$names[is_id_name(given$names) & given$kinds == "number"]
   if (length(ids) > 0L) {
     inform_data(
       c("!" = paste(quoted_names(ids), "in `given` holds numbers, and counts as a measurement."),
@@ -103,6 +102,11 @@ check_given <- function(given, rows, call) {
       class = "numeric_id"
     )
   }
+}
+
+is_id_name <- function(names) {
+  grepl("(?i:^|[._ ])(?i:id)$|[a-z]I[Dd]$|^(?i:subject|participant|patient|person)$", names,
+        perl = TRUE)
 }
 
 column_vectors <- function(data, positions) {

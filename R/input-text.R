@@ -138,17 +138,23 @@ abort_labels <- function(levels, name, call) {
   )
 }
 
+# A category with so many levels may be people or sites.
+fewest_id_levels <- 20L
+
 abort_category <- function(levels, name, call) {
   remedy <- if (length(levels) <= 2L) {
     "Convert it with {.fn factor}, whose second level counts as the higher, or leave it out."
+  } else if (length(levels) >= fewest_id_levels || is_id_name(name)) {
+    "If it is an ID, name it in {.arg given} for the relations within each, or declare it with
+     {.code dep_data(data, cluster = ...)}."
   } else {
-    "Give the order with {.code ordered(x, levels = ...)}, or leave it out."
+    "To adjust for it only, name it in {.arg given}."
   }
   abort_input(
     c(
       "Column {.val {name}} holds categories with no order, such as {.val {shown_text(levels[1])}},
        so it has no correlations.",
-      i = remedy
+      i = "{.fn mgm_select} finds a graph of categories and numbers.", i = remedy
     ),
     class = "category_column", call = call
   )

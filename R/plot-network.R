@@ -36,8 +36,9 @@ sign_colours <- function(colours, call) {
 }
 
 # Each of `panels` has `from` and `to` by name and a signed `size`. It may have `unsigned` (TRUE
-# where an edge has no sign), `type`, a `suffix` for the edges' labels, and the `title` and `nodes`
-# of draw_panels(). `meaning` says what the edges are, and `signs` names them in the legend.
+# where an edge has no sign), `type`, a `suffix` for the edges' labels, a `tag` that shows even
+# without them, and the `title` and `nodes` of draw_panels(). `meaning` says what the edges are, and
+# `signs` names them in the legend.
 draw_networks <- function(look, panels, main, meaning, none = "The model has no edges.",
                           signs = c("positive", "negative", "no sign")) {
   sizes <- abs(as.double(unlist(lapply(panels, `[[`, "size"))))
@@ -71,8 +72,8 @@ draw_networks <- function(look, panels, main, meaning, none = "The model has no 
 
 network_edges <- function(panel, look, strongest) {
   edges <- with_defaults(
-    panel[intersect(names(panel), c("from", "to", "size", "unsigned", "type", "suffix"))],
-    list(unsigned = FALSE, type = "--", suffix = ""), length(panel$size)
+    panel[intersect(names(panel), c("from", "to", "size", "unsigned", "type", "suffix", "tag"))],
+    list(unsigned = FALSE, type = "--", suffix = "", tag = ""), length(panel$size)
   )
   edges <- rows_of(edges, abs(edges$size) >= look$least)
   sign <- replace(1L + (edges$size < 0), edges$unsigned, 3L)
@@ -83,7 +84,7 @@ network_edges <- function(panel, look, strongest) {
     # Weak edges fade, so that they do not hide the strong ones.
     colour = tint(look$edge_colours[sign], pmin(0.3 + 1.8 * abs(edges$size) / strongest, 1)),
     width = pcor_width(edges$size, strongest),
-    label = if (is_labelled) sprintf("%.2f%s", edges$size, edges$suffix)
+    label = trimws(paste(if (is_labelled) sprintf("%.2f%s", edges$size, edges$suffix), edges$tag))
   )
 }
 

@@ -331,6 +331,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixed_select_cpp
+SEXP mixed_select_cpp(SEXP table, SEXP procedure, SEXP control);
+RcppExport SEXP _condep_mixed_select_cpp(SEXP tableSEXP, SEXP procedureSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type procedure(procedureSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixed_select_cpp(table, procedure, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixed_bootstrap_cpp
+SEXP mixed_bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control);
+RcppExport SEXP _condep_mixed_bootstrap_cpp(SEXP jobSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixed_bootstrap_cpp(job, first, last, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // test_statements_cpp
 SEXP test_statements_cpp(SEXP table, SEXP statements, int method, SEXP control);
 RcppExport SEXP _condep_test_statements_cpp(SEXP tableSEXP, SEXP statementsSEXP, SEXP methodSEXP, SEXP controlSEXP) {
@@ -820,6 +845,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_pair_partial_cor_cpp", (DL_FUNC) &_condep_pair_partial_cor_cpp, 3},
     {"_condep_goodness_of_fit_cpp", (DL_FUNC) &_condep_goodness_of_fit_cpp, 3},
     {"_condep_draw_gaussian_cpp", (DL_FUNC) &_condep_draw_gaussian_cpp, 6},
+    {"_condep_mixed_select_cpp", (DL_FUNC) &_condep_mixed_select_cpp, 3},
+    {"_condep_mixed_bootstrap_cpp", (DL_FUNC) &_condep_mixed_bootstrap_cpp, 4},
     {"_condep_test_statements_cpp", (DL_FUNC) &_condep_test_statements_cpp, 4},
     {"_condep_test_correlations_cpp", (DL_FUNC) &_condep_test_correlations_cpp, 4},
     {"_condep_test_missing_edges_cpp", (DL_FUNC) &_condep_test_missing_edges_cpp, 5},

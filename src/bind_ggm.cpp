@@ -4,10 +4,12 @@
 #include <string>
 #include <utility>
 
+#include "bind_resample.h"
 #include "core/gaussian/draw.h"
 #include "core/gaussian/fit/fit.h"
 #include "core/gaussian/fit/goodness.h"
 #include "core/linalg/dense.h"
+#include "core/mixed/mixed_select.h"
 #include "core/moments/sample_size.h"
 
 namespace condep {
@@ -242,5 +244,77 @@ SEXP draw_gaussian_cpp(Rcpp::NumericMatrix cor, Rcpp::NumericVector mean, Rcpp::
       c.check();
     }
     return result;
+  });
+}
+
+namespace {
+
+MixedOptions mixed_options_from(SEXP procedure, SEXP table) {
+  const int size = Rf_length(field(table, "kinds"));
+  const SEXP gamma = field_or_null(procedure, "gamma");
+  return {Rf_isNull(gamma) ? std::nullopt : std::optional(Rcpp::as<double>(gamma)),
+          graph_from(field(procedure, "kept"), size),
+          graph_from(field(procedure, "dropped"), size)};
+}
+
+Replicate strengths_of(const MixedSelection& found) {
+  Replicate strengths;
+  for (const MixedEdge& edge : found.edges) {
+    strengths.edges.push_back(edge.pair);
+    strengths.values.push_back(edge.strength);
+  }
+  return strengths;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+SEXP mixed_select_cpp(SEXP table, SEXP procedure, SEXP control) {
+  return run(control, [&](Control& c) {
+    const MixedSelection found =
+        select_mixed(table_view(table), given_view(table), mixed_options_from(procedure, table), c);
+    const auto matrices = [&](Eigen::MatrixXd MixedEdge::*part) {
+      return column_of<VECSXP>(found.edges, [&](const MixedEdge& edge) {
+        return wrap_matrix(edge.*part, R_NilValue, c);
+      });
+    };
+    const auto tallies = [&](std::vector<double> Tally::*part) {
+      return column_of<VECSXP>(found.nodes, [&](const MixedNode& node) {
+        return to_vector<REALSXP>(node.levels.*part);
+      });
+    };
+    const auto figures = [&](double MixedNode::*part) {
+      return column_of<REALSXP>(found.nodes,
+                                [&](const MixedNode& node) { return nan_to_na(node.*part); });
+    };
+    const auto scale = [](const MixedNode& node) { return static_cast<int>(node.scale) + 1; };
+    const auto separated = [](const MixedNode& node) { return wrap_positions(node.separated); };
+    const Replicate strengths = strengths_of(found);
+    return named_list(
+        {{"gamma", Rcpp::wrap(found.gamma)},
+         {"edges", SEXP{wrap_pairs(strengths.edges)}},
+         {"strength", SEXP{to_vector<REALSXP>(strengths.values)}},
+         {"couplings", SEXP{matrices(&MixedEdge::couplings)}},
+         {"crossed", SEXP{matrices(&MixedEdge::cases)}},
+         {"scale", SEXP{column_of<INTSXP>(found.nodes, scale)}},
+         {"level_values", SEXP{tallies(&Tally::values)}},
+         {"level_cases", SEXP{tallies(&Tally::cases)}},
+         {"cases", SEXP{figures(&MixedNode::cases)}},
+         {"r_squared", SEXP{figures(&MixedNode::r_squared)}},
+         {"accuracy", SEXP{figures(&MixedNode::accuracy)}},
+         {"baseline", SEXP{figures(&MixedNode::baseline)}},
+         {"separated", SEXP{column_of<VECSXP>(found.nodes, separated)}},
+         {"is_determined", SEXP{column_of<LGLSXP>(found.nodes, &MixedNode::is_determined)}}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP mixed_bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control) {
+  return run(control, [&](Control& c) {
+    const MixedOptions options = mixed_options_from(field(job, "procedure"), field(job, "table"));
+    const auto select = [&](const Table& table, const Table& given, RandomStream&, Control& own) {
+      return strengths_of(select_mixed(table, given, options, own));
+    };
+    return bootstrap_tables(job, first, last, select, c);
   });
 }

@@ -56,6 +56,12 @@ answers <- list(
   },
   ggm_prune = function(data, given) fit_edges(ggm_prune(gaussian_columns(data))),
   ggm_select = function(data, given) fit_edges(ggm_select(gaussian_columns(data))),
+  mgm_select = function(data, given) {
+    list(
+      by_pair(edge_table(mgm_select(data)), "strength"),
+      by_pair(edge_table(mgm_select(data, given = given)), "strength")
+    )
+  },
   ggm_check = function(data, given) {
     by_pair(ggm_check(ggm_select(gaussian_columns(data))), "p_value")
   },

@@ -19,6 +19,7 @@ seam_calls <- quote({
     edge_table(boot), node_table(boot), summary(ggm_bootstrap(fit, 20, "case_drop")),
     lag_table(ggm_select(ts(data))),
     ggm_select(data[1:4, ], cor = "pearson", search = "nodewise"),
+    mgm_bootstrap(mgm_select(holes), 2),
     dag, dag_format(dag), d_separated(dag, "b", "c", "a"), d_separated(dag, factor("b"), "c"),
     d_separated_each(dag, c("a", "b"), c("d", "c")), dag_relatives(dag, "d", "ancestors"),
     dag_separators(dag, "a", "d"), dag_adjust(dag, "b", "d"),

@@ -16,15 +16,24 @@ constexpr double kTiedScore = 1e-9;
 constexpr double kEbicGamma = 0.5;
 constexpr double kLeastAdaptiveGamma = 0.75;
 
+double default_gamma(ScoreKind kind, double n, double pairs) {
+  if (kind == ScoreKind::kAdaptive) return adaptive_gamma(n, pairs);
+  return kind == ScoreKind::kEbic ? kEbicGamma : 0;
+}
+
+}  // namespace
+
 // The second value is where the score becomes consistent when pairs far outnumber rows (Chen and
 // Chen 2008). The first edge then costs 2 log(pairs), which noise seldom reaches.
-double default_gamma(ScoreKind kind, double n, double pairs) {
-  if (kind != ScoreKind::kAdaptive) return kind == ScoreKind::kEbic ? kEbicGamma : 0;
+double adaptive_gamma(double n, double pairs) {
   if (pairs <= n) return kLeastAdaptiveGamma;
   return std::max(kLeastAdaptiveGamma, 1 - std::log(n) / (2 * std::log(pairs)));
 }
 
-}  // namespace
+double adaptive_price(double n, double pairs, double gamma, std::size_t edges) {
+  const auto k = static_cast<double>(edges);
+  return std::log(n) + (2 * k > pairs ? 0 : 2 * gamma * std::log((pairs - k + 1) / k));
+}
 
 ScoreKind score_kind(const std::string& name) {
   if (name == "bic") return ScoreKind::kBic;
@@ -41,7 +50,6 @@ Score::Score(const Moments& moments, ScoreKind kind, std::optional<double> gamma
       most_rows_(moments.pair_n.size() == 0 ? moments.n : moments.pair_n.maxCoeff()) {}
 
 double Score::price(std::size_t edges) const {
-  const auto k = static_cast<double>(edges);
   const double bic = std::log(moments_.n);
   switch (kind_) {
     case ScoreKind::kAic:
@@ -53,7 +61,7 @@ double Score::price(std::size_t edges) const {
     case ScoreKind::kAdaptive:
       break;
   }
-  return 2 * k > pairs_ ? bic : bic + 2 * gamma_ * std::log((pairs_ - k + 1) / k);
+  return adaptive_price(moments_.n, pairs_, gamma_, edges);
 }
 
 double Score::allowance(Move move, std::size_t edges) const {

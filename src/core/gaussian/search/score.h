@@ -20,6 +20,10 @@ enum class ScoreKind { kAdaptive, kBic, kEbic, kAic };
 /// The kind that the argument `score` names.
 ScoreKind score_kind(const std::string& name);
 
+/// The default gamma of the adaptive score, and its price for edge number `edges`.
+double adaptive_gamma(double n, double pairs);
+double adaptive_price(double n, double pairs, double gamma, std::size_t edges);
+
 /// rows * log det W + penalty(edges), which a search lowers. Where pairs differ in their effective
 /// sample size, each edge is judged with its own.
 class Score {

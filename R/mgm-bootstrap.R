@@ -1,0 +1,90 @@
+#' How stable is a graph of numbers and categories?
+#'
+#' Draws as many rows as the data have, with replacement, and on each resample repeats all of
+#' [mgm_select()] with the same options: the scales of the columns and the search.
+#'
+#' An edge that a resample does not choose counts as a strength of 0, so the intervals show how much
+#' the estimate varies, selection included. They are not tests. A resample holds the noise of the
+#' data and its own, so it has more edges than the fit, most of all at categories of many levels.
+#'
+#' Counted rows are drawn case by case. The levels of a `given` category that has 50 or more are
+#' drawn whole. A column that is constant in a resample has no edges there. `set.seed()` decides the
+#' result, whatever the number of threads or workers; see [condep-parallel].
+#'
+#' @param fit A result of [mgm_select()].
+#' @inheritParams ggm_bootstrap
+#' @param x A result of `mgm_bootstrap()`.
+#' @param ... Must be empty.
+#' @param conf_level The share of the resamples that an interval covers.
+#' @param main A title.
+#' @returns An object of class `condep_mgm_bootstrap`. Its `edge_table()` has a row for every pair
+#'   of variables, with `from`, `to`, `strength` (in the fit), `inclusion` (the share of resamples
+#'   with that edge), `conf_low` and `conf_high`. `plot()` draws the intervals of the fit's edges,
+#'   and of other pairs that were often chosen.
+#' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
+#' @examples
+#' set.seed(1)
+#' boot <- mgm_bootstrap(mgm_select(HairEyeColor), threads = 2)
+#' boot
+#' plot(boot)
+#' @export
+mgm_bootstrap <- function(fit, times = 200, threads = NULL) {
+  if (!inherits(fit, "condep_mgm")) {
+    abort_argument(fit, "a fit from mgm_select()", "fit", environment())
+  }
+  times <- check_count(times, min = 2)
+  check_limit(times, "resamples")
+  check_limit(as.double(times) * nrow(fit$edges), "resampled_edges", "Lower `times`.")
+  job <- c(table_job(fit$table), list(procedure = fit$procedure))
+  draws <- resample("mixed_bootstrap_cpp", job, times, run_control(threads))
+  new_result(list(fit = fit, draws = draws), "condep_mgm_bootstrap")
+}
+
+strength_intervals <- function(boot, conf_level, every_pair = FALSE, call = parent.frame()) {
+  conf_level <- check_number(conf_level, 0, 1, open = TRUE, call = call)
+  fit <- boot$fit
+  pairs <- drawn_pairs(
+    boot$draws, boot$draws$value, fit$table$names, fit$edges, conf_level, every_pair,
+    run_control(frame = call)
+  )
+  strength <- replace(numeric(length(pairs$from)), pairs$fitted, fit$strength)
+  new_table(c(
+    pairs[c("from", "to")], list(strength = strength),
+    pairs[c("inclusion", "conf_low", "conf_high")]
+  ))
+}
+
+#' @rdname mgm_bootstrap
+#' @export
+edge_table.condep_mgm_bootstrap <- function(x, ..., conf_level = 0.95) {
+  check_dots_empty(...)
+  strength_intervals(x, conf_level, every_pair = TRUE)
+}
+
+#' @export
+report_blocks.condep_mgm_bootstrap <- function(x, ...) {
+  draws <- x$draws
+  c(
+    fit_heading(c(
+      paste("Bootstrap of a", mixed_title(x$fit)),
+      sprintf(
+        "%s resamples of the %s. Each was selected afresh, and had %.1f edges on average.",
+        format_count(length(draws$count)), resampled_units(x$fit$table)$name,
+        mean(draws$count[!nzchar(draws$failure)])
+      ),
+      failure_sentence(draws$failure)
+    )),
+    interval_blocks(strength_intervals(x, 0.95), 0.95, "strength")
+  )
+}
+
+#' @rdname mgm_bootstrap
+#' @export
+plot.condep_mgm_bootstrap <- function(x, ..., conf_level = 0.95, main = NULL) {
+  check_dots_empty(...)
+  pairs <- strength_intervals(x, conf_level)
+  pairs <- rows_of(pairs, pairs$strength > 0 | pairs$inclusion >= notable_inclusion)
+  pairs$pcor <- pairs$strength
+  draw_edge_intervals(pairs, conf_level, main, "Strength", replace(pair_kinds, 1L, "in the fit"))
+  invisible(x)
+}

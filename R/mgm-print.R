@@ -1,0 +1,86 @@
+#' @export
+report_blocks.condep_mgm <- function(x, ...) {
+  fit <- result_fields(x)
+  edges <- edge_table(x)[c("from", "to", "strength", "pattern")]
+  c(
+    fit_heading(c(mixed_title(fit), describe_mixed(fit), fit$notes, fragile_notes(fit))),
+    strongest_first(edges, "strength", "Edges, each with the other variables held fixed")
+  )
+}
+
+mixed_title <- function(fit) {
+  paste0(
+    "Mixed graph: ", count_of(length(fit$scale), "variable"), ", ",
+    count_of(nrow(fit$edges), "edge")
+  )
+}
+
+# The kinds of node, by their shapes in a plot.
+kind_shapes <- c(number = "round", ordered = "slanted", `two-level` = "pointed", category = "box")
+
+describe_mixed <- function(fit) {
+  kinds <- table(factor(mixed_nodes(fit)$kind, names(kind_shapes)))
+  words <- c("numeric", "ordered", "two-level", "unordered")
+  bent <- fit$table$names[fit$scale == "bent"]
+  uneven <- fit$table$names[fit$scale == "levels" & fit$table$kinds != "category"]
+  c(
+    paste0(
+      "Variables: ", list_names(paste(kinds, words)[kinds > 0]), "; n = ",
+      format_count(table_cases(fit$table)), ". Selected by the adaptive score (gamma = ",
+      format(signif(fit$gamma, 3)), ")."
+    ),
+    if (length(bent) > 0L) paste0("Bent toward a normal shape: ", quoted_names(bent), "."),
+    if (length(uneven) > 0L) {
+      paste0("Taken level by level, since the steps are uneven: ", quoted_names(uneven), ".")
+    }
+  )
+}
+
+# A level with fewer cases is rare.
+fewest_level_cases <- 5
+most_named_levels <- 6L
+
+# Where the parameters rest on the prior, or on next to nothing.
+fragile_notes <- function(fit) {
+  names <- fit$table$names
+  levels <- unname(Map(sprintf, "%s = %s", names, mixed_nodes(fit)$labels))
+  listed <- function(start, items, end) {
+    if (length(items) > 0L) paste0(start, list_names(items, most_named_levels), ". ", end)
+  }
+  # A step borrows from those beside it.
+  stands_alone <- fit$scale == "levels" | lengths(levels) == 2L
+  cases <- as.double(unlist(fit$level_cases[stands_alone]))
+  rare <- sprintf("%s (%s)", unlist(levels[stands_alone]), format_count(cases))
+  c(
+    listed(
+      "Rare levels: ", rare[order(cases)][sort(cases) < fewest_level_cases],
+      "Their parameters are rough."
+    ),
+    listed(
+      "Predicted without error: ", unlist(Map(`[`, levels, fit$separated)),
+      "Only a weak prior keeps their parameters finite."
+    ),
+    listed(
+      "Never seen together: ", empty_cells(fit, levels, stands_alone),
+      "Only a weak prior keeps their parameters finite."
+    ),
+    listed(
+      "All but determined by other columns: ", encodeString(names[fit$is_determined], quote = "\""),
+      "If one is worked out from the others, leave it out."
+    )
+  )
+}
+
+# The pairs of levels that no row has at an edge, the most expected first.
+empty_cells <- function(fit, levels, stands_alone) {
+  edges <- which(stands_alone[fit$edges[, 1L]] & stands_alone[fit$edges[, 2L]])
+  found <- lapply(edges, function(k) {
+    crossed <- fit$crossed[[k]]
+    cells <- which(crossed == 0, arr.ind = TRUE)
+    from <- levels[[fit$edges[k, 1L]]][cells[, 1L]]
+    to <- levels[[fit$edges[k, 2L]]][cells[, 2L]]
+    expected <- rowSums(crossed)[cells[, 1L]] * colSums(crossed)[cells[, 2L]] / sum(crossed)
+    stats::setNames(expected, sprintf("%s with %s", from, to))
+  })
+  names(sort(unlist(found), decreasing = TRUE))
+}

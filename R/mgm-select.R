@@ -1,0 +1,151 @@
+#' Select a graph of numbers and categories
+#'
+#' Finds which columns of a table are directly related, whatever their kinds: numbers, ordered
+#' factors, two-level columns and categories with no order. It takes skewed columns, missing values,
+#' rare levels and tables of counts.
+#'
+#' @section The model:
+#' Each column is a regression on its neighbours: linear for a number, logistic for two levels,
+#' multinomial for a category, and an adjacent-category logit for an ordered column. This is the
+#' pairwise mixed field of Lee and Hastie; on two-level columns alone it is the Ising model. It has
+#' no interactions of three columns, and misses a link with a number that falls and then rises.
+#' [dep_scan()] finds those.
+#'
+#' [node_table()][condep_mgm] shows the `scale` on which each column enters:
+#'
+#' | `scale` | for | a parameter is for |
+#' | --- | --- | --- |
+#' | `"units"` | a number as it is measured | one unit more |
+#' | `"bent"` | a number that is far from normal, along a rising curve | one standard deviation more |
+#' | `"steps"` | two levels, or up to ten ordered levels or values | the next level |
+#' | `"levels"` | a category, or steps whose effects are clearly uneven | each level |
+#'
+#' The curve is the one that makes the number most nearly normal given its neighbours. A number
+#' stays as it is measured if the neighbours are predicted better so. One that is mostly a single
+#' value, such as a count of rare events, gets normal scores, and is predicted by a logit model.
+#'
+#' @section The search:
+#' An edge is judged by the mean of the likelihood ratios in the regressions of its two ends. Its
+#' p-value must be as small as that of an edge of one parameter that just pays the price of the
+#' adaptive score in [ggm_select()]. An edge with a strength under 0.14 must nearly pay it at both
+#' ends, since in many rows a slight error of one regression looks like an edge. Edges are added and
+#' dropped until nothing changes; score tests choose which to try. Neither the order nor the names
+#' of the columns and of a category's levels matter.
+#'
+#' A weak prior, with a standard deviation of 5 for a log odds ratio, keeps the parameters finite
+#' where a level is rare or perfectly predicted. The printed result names such levels.
+#'
+#' @section Missing values:
+#' Each regression uses the rows that have its own columns, so a hole costs its row only near that
+#' column in the graph. This is right if values are missing by chance, and nearly so if that depends
+#' on the neighbours. Rows that lack a `given` value are left out.
+#'
+#' @param data A data frame, a matrix, or a table of counts. Of the roles of [dep_data()] it takes
+#'   `counts`, and refuses the others.
+#' @param gamma How much the score adds to BIC's penalty; at least 0. A larger one gives fewer
+#'   edges. The default is that of the adaptive score in [ggm_select()], usually 0.75.
+#' @param given Names of columns, numbers or categories, that every regression adjusts for. They
+#'   are no nodes. Where a given category has only a few rows in each level, the parameters of
+#'   logit models come out too large.
+#' @inheritParams ggm_select
+#' @returns A [condep_mgm]. [mgm_bootstrap()] shows how stable it is.
+#' @references Lee and Hastie (2015). Learning the structure of mixed graphical models. *Journal of
+#'   Computational and Graphical Statistics* 24, 230--253.
+#'
+#'   Box and Cox (1964). An analysis of transformations. *Journal of the Royal Statistical Society
+#'   B* 26, 211--252.
+#' @examples
+#' fit <- mgm_select(iris)
+#' fit
+#' plot(fit)
+#'
+#' # A table of counts
+#' mgm_select(Titanic)
+#'
+#' mgm_select(mtcars[c("mpg", "wt", "hp", "am", "cyl")], given = "cyl", keep_edges = ~ mpg:wt)
+#' @export
+mgm_select <- function(data, gamma = NULL, keep_edges = NULL, drop_edges = NULL, given = NULL,
+                       threads = NULL) {
+  gamma <- check_gamma(gamma, "adaptive")
+  control <- run_control(threads)
+  read <- mixed_table(data, given, environment())
+  table <- read$table
+  procedure <- c(list(gamma = gamma), edge_constraints(keep_edges, drop_edges, table$names))
+  found <- mixed_select_cpp(table, procedure, control)
+  if (is_failure(found)) {
+    abort_input("The regression of a column did not converge.", class = "no_convergence")
+  }
+  found$scale <- mixed_scales[found$scale]
+  new_result(c(found, read, list(procedure = procedure)), "condep_mgm")
+}
+
+# In the order of MixedScale in the core.
+mixed_scales <- c("units", "bent", "steps", "levels")
+
+# The `table` of the rows that can be used, which shares no memory with `data`, and `notes` on them.
+mixed_table <- function(data, given, call) {
+  if (is.null(own_roles(data))) check_not_moments(data, call)
+  table <- with_given_sorted(as_table(data, TRUE, "data", call, "counts", given))
+  size <- length(table$names)
+  check_limit(size, "mixed_variables", call = call)
+  if (size < 2L) {
+    abort_input("{.arg data} has one variable; a graph needs two.", "too_few_columns", call)
+  }
+  check_limit(table_cases(table), "counted_cases", call = call)
+  check_no_ids(table, call)
+  check_limit(sum(lengths(table$given$levels)), "mixed_given_levels", call = call)
+  check_rows(table, call)
+  notes <- c(row_notes(table), given_note(table$given))
+  lacking <- given_gaps(table, call)
+  if (!is.null(lacking)) table <- subset_table(table, lacking$kept)
+  gaps <- if (anyNA(table$values, recursive = TRUE)) count_gaps(table, "em", call)
+  if (isTRUE(gaps$left_out > 0L)) table <- subset_table(table, gaps$kept)
+  is_constant <- vapply(table_vectors(table), function(x) diff(range(x, na.rm = TRUE)) == 0, NA)
+  if (any(is_constant)) abort_constant(table$names[is_constant], NULL, "em", call)
+  notes <- c(
+    notes, lacking$note, if (isTRUE(gaps$left_out > 0L)) left_out_note(gaps, "em"),
+    if (isTRUE(gaps$values > 0)) {
+      c(
+        missing_note(gaps, size, use = "each regression uses the rows that have its columns"),
+        unobserved_note(table$names, pairs_never_together(table))
+      )
+    }
+  )
+  list(table = rlang::duplicate(table), notes = unname(notes))
+}
+
+pairs_never_together <- function(table) {
+  holes <- count_missing_cpp(table)$columns
+  open <- which(holes + max(holes) >= table$rows)
+  shared <- crossprod(!is.na(table_matrix(subset_table(table, columns = open))))
+  matrix(open[which(shared == 0, arr.ind = TRUE)], ncol = 2L)
+}
+
+check_no_ids <- function(table, call) {
+  levels <- lengths(table$levels) * (table$kinds == "category")
+  is_named <- is_id_name(table$names)
+  ids <- table$names[levels > limits$mixed_levels$most | is_named & levels >= fewest_clusters]
+  if (length(ids) > 0L) {
+    abort_input(
+      c("{cli::qty(length(ids))}Column{?s} {.val {ids}} look{?s/} like {?an ID/IDs}, with
+         {format_count(levels[match(ids, table$names)])} levels.",
+        i = "For the relations within each level, name {cli::qty(length(ids))}{?it/them} in
+             {.arg given}. Otherwise leave {?it/them} out, or merge levels."),
+      class = "id_column", call = call, columns = ids
+    )
+  }
+  numbered <- Filter(function(j) {
+    x <- table_column(table, j)
+    isTRUE(all(x == trunc(x))) &&
+      (is_named[j] || diff(range(x)) == length(x) - 1 && !anyDuplicated(x))
+  }, which(table$kinds == "number"))
+  if (length(numbered) > 0L) {
+    inform_data(
+      c("!" = paste(
+        quoted_names(table$names[numbered]), "may only number the rows or people, but",
+        is_or_are(numbered), "taken as measured."
+      ), i = "Leave out what is an ID."),
+      class = "numeric_id"
+    )
+  }
+}

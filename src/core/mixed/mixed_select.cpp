@@ -1,0 +1,99 @@
+#include "core/mixed/mixed_select.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "core/gaussian/search/score.h"
+#include "core/mixed/mixed_scales.h"
+
+namespace condep {
+namespace {
+
+constexpr double kDeterminedVariance = 1e-3;
+
+MixedEdge describe_edge(const MixedData& data, const MixedSearch& search, Pair pair) {
+  const MixedColumn& from = data.nodes[pair.from];
+  const MixedColumn& to = data.nodes[pair.to];
+  const EndEvidence& a = search.evidence(pair.from, pair.to);
+  const EndEvidence& b = search.evidence(pair.to, pair.from);
+  MixedEdge edge;
+  edge.pair = pair;
+  // Each further parameter adds 1 to a likelihood ratio by chance.
+  const double ratios = a.chi_square + b.chi_square - 2 * (from.df() * to.df() - 1);
+  edge.strength = std::sqrt(-std::expm1(-std::max(ratios, 0.0) / std::max(a.cases + b.cases, 1.0)));
+
+  // A logit model assumes less than a linear one, which is used only for the rows that it adds.
+  const auto weight = [&](const MixedColumn& end, double own, double other) {
+    return end.is_normal() && from.is_normal() != to.is_normal() ? std::max(own - other, 0.0) : own;
+  };
+  const double from_weight = weight(from, a.cases, b.cases);
+  const double to_weight = weight(to, b.cases, a.cases);
+  edge.couplings = (from_weight * search.fit(pair.from).couplings(&to) +
+                    to_weight * search.fit(pair.to).couplings(&from).transpose()) *
+                   (from.unit * to.unit / std::max(from_weight + to_weight, 1.0));
+  if (from.is_discrete() && to.is_discrete()) {
+    edge.cases = weighted_products({from.indicators()}, {to.indicators()},
+                                   usable_counts(from, {&to}, data.counts))
+                     .leftCols(to.levels);
+  }
+  return edge;
+}
+
+MixedNode describe_node(const MixedData& data, const NodeFit& fit, Control& control) {
+  const MixedColumn& column = *fit.outcome;
+  const std::vector<double> weights = usable_counts(column, fit.predictors, data.counts);
+  const NodeFit alone = fit_node(column, data.predictors({}), weights, nullptr, control);
+  MixedNode node;
+  node.scale = column.scale;
+  node.levels = column.tally;
+  node.cases = fit.cases;
+  if (fit.predictors.size() > alone.predictors.size()) {
+    node.r_squared = -std::expm1(std::min(fit.deviance - alone.deviance, 0.0) / fit.cases);
+    if (!column.is_normal()) node.r_squared /= -std::expm1(-alone.deviance / fit.cases);
+  }
+  node.is_determined = fit.cases > 0 && fit.variance < kDeterminedVariance;
+  node.accuracy = node.baseline = std::numeric_limits<double>::quiet_NaN();
+  if (column.is_discrete()) {
+    const NodeHits hits = count_hits(fit, weights);
+    node.accuracy = hits.accuracy;
+    node.separated = hits.separated;
+    node.baseline = count_hits(alone, weights).accuracy;
+  }
+  return node;
+}
+
+}  // namespace
+
+MixedSelection select_mixed(const Table& table, const Table& given, const MixedOptions& options,
+                            Control& control) {
+  Progress progress(control, "Searching", 0);
+  MixedScales scales(table, given, control);
+  const MixedData& data = scales.data();
+  const std::size_t size = data.nodes.size();
+  const double cases = std::accumulate(data.counts.begin(), data.counts.end(), 0.0);
+  const double pairs = static_cast<double>(size * (size - 1)) / 2;
+  const MixedRules rules{options.gamma.value_or(adaptive_gamma(cases, pairs)), options.kept,
+                         options.dropped};
+
+  std::optional<MixedSearch> search(std::in_place, data, rules, rules.kept, progress, control);
+  if (scales.revise(*search, control)) {
+    const UndirectedGraph start = search->graph();
+    search.emplace(data, rules, start, progress, control);
+  }
+
+  const std::vector<Pair> edges = search->graph().edges();
+  MixedSelection found{rules.gamma, {}, std::vector<MixedNode>(size)};
+  for (const Pair& pair : edges) {
+    found.edges.push_back(describe_edge(data, *search, pair));
+    control.check();
+  }
+  const auto describe = [&](std::size_t node) {
+    found.nodes[node] = describe_node(data, search->fit(static_cast<int>(node)), control);
+  };
+  data.in_parallel(size, describe, control);
+  return found;
+}
+
+}  // namespace condep

@@ -1,0 +1,322 @@
+#include "core/mixed/node_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <utility>
+
+#include "core/data/ranks.h"
+#include "core/linalg/cholesky.h"
+#include "core/linalg/kernels.h"
+
+#include "core/support/failure.h"
+
+namespace condep {
+namespace {
+
+// Lets a regression have all of a category's indicators, and predictors that repeat others.
+constexpr double kRidge = 1e-10;
+// A column with less of its variance left is determined, and what is left is no evidence.
+constexpr double kLeastVariance = 1e-6;
+
+Regressors regressors_of(const MixedPredictors& predictors) {
+  Regressors regressors;
+  for (const MixedColumn* predictor : predictors) regressors.push_back(predictor->regressor());
+  return regressors;
+}
+
+LogitModel logit_of(const NodeFit& fit) {
+  const MixedColumn& outcome = *fit.outcome;
+  return {outcome.codes.data(), outcome.levels,
+          outcome.scores.empty() ? nullptr : outcome.scores.data(), regressors_of(fit.predictors)};
+}
+
+// Where a predictor's coefficients start; for any other column, where the thresholds do.
+std::size_t offset_of(const NodeFit& fit, const MixedColumn* predictor) {
+  std::size_t width = 0;
+  for (const MixedColumn* other : fit.predictors) {
+    if (other == predictor) break;
+    width += other->regressor().width;
+  }
+  return width * fit.outcome->df();
+}
+
+// Solves for the square at the right of a weighted_products(), which may be singular. Its diagonal
+// is raised by the share `ridge` of its largest entry, or of `size` if that is larger.
+class RidgeSolver {
+ public:
+  RidgeSolver(const Eigen::MatrixXd& products, Control& control, double ridge = kRidge,
+              double size = 0) {
+    Eigen::MatrixXd square = products.rightCols(products.rows());
+    const double raise = ridge * std::max({square.maxCoeff(), size, 1.0});
+    for (Eigen::Index i = 0; i < square.rows(); ++i) square(i, i) += raise;
+    if (!factor_.factor(square.data(), static_cast<int>(square.rows()), control)) {
+      throw Failure("no_convergence");
+    }
+  }
+
+  Eigen::MatrixXd solve(Eigen::MatrixXd right) {
+    for (Eigen::Index j = 0; j < right.cols(); ++j) factor_.solve(&right(0, j));
+    return right;
+  }
+
+ private:
+  Cholesky factor_;
+};
+
+// a' b, for small matrices.
+Eigen::MatrixXd inner_products(const Eigen::MatrixXd& a, const Eigen::MatrixXd& b) {
+  return a.transpose().lazyProduct(b);
+}
+
+// Rows that agree in every column count as one.
+std::vector<WeightedRow> distinct_rows(const NodeFit& fit, const std::vector<double>& weights) {
+  double patterns = fit.outcome->levels;
+  bool can_merge = true;
+  for (const MixedColumn* predictor : fit.predictors) {
+    can_merge = can_merge && predictor->is_discrete();
+    patterns *= predictor->levels;
+  }
+  can_merge = can_merge && patterns <= static_cast<double>(weights.size());
+  std::vector<WeightedRow> rows(can_merge ? static_cast<std::size_t>(patterns) : weights.size());
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    std::size_t place = row;
+    if (can_merge) {
+      place = fit.outcome->codes[row];
+      for (const MixedColumn* by : fit.predictors) place = place * by->levels + by->codes[row];
+    }
+    if (weights[row] > 0) rows[place] = {row, rows[place].weight + weights[row]};
+  }
+  rows.erase(std::remove_if(rows.begin(), rows.end(), [](auto at) { return at.weight == 0; }),
+             rows.end());
+  return rows;
+}
+
+void fit_normal(NodeFit& fit, const std::vector<double>& weights, Control& control) {
+  const Regressors outcome{fit.outcome->regressor()};
+  const Eigen::MatrixXd products =
+      weighted_products(regressors_of(fit.predictors), outcome, weights);
+  const Eigen::MatrixXd slopes = RidgeSolver(products, control).solve(products.leftCols(1));
+  fit.coefficients.assign(slopes.data(), slopes.data() + slopes.size());
+  const double left = weighted_products(outcome, {}, weights)(0, 0) -
+                      dot(slopes.data(), products.data(), slopes.size());
+  fit.variance = std::max(left / std::max(fit.cases, 1.0), kLeastVariance);
+  fit.deviance = fit.cases * std::log(fit.variance);
+}
+
+std::vector<double> start_from(const NodeFit& start, const NodeFit& fit) {
+  const std::size_t had = offset_of(start, nullptr);
+  const std::size_t has = offset_of(fit, nullptr);
+  if (has >= had) {
+    std::vector<double> padded = start.coefficients;
+    padded.insert(padded.begin() + had, has - had, 0);
+    return padded;
+  }
+  const MixedColumn* lost =
+      *std::mismatch(fit.predictors.begin(), fit.predictors.end(), start.predictors.begin()).second;
+  std::vector<int> kept(start.coefficients.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  const auto first = kept.begin() + offset_of(start, lost);
+  kept.erase(first, first + (had - has));
+  return start_with_fewer(start, kept);
+}
+
+// The share of a likelihood ratio that is not owed to few rows: Bartlett's correction for a
+// multivariate regression, with Williams's for a table of counts.
+double small_sample_factor(const NodeFit& without, const MixedColumn& predictor) {
+  const double outcomes = without.outcome->df();
+  const double added = predictor.df();
+  double spent = (outcomes + added + 1) / 2;
+  if (!without.outcome->is_normal()) spent += (outcomes * added - 1) / 6;
+  for (const MixedColumn* other : without.predictors) spent += other->df() * (outcomes + 1) / 2;
+  return without.cases > spent ? 1 - spent / without.cases : 0;
+}
+
+// A fit as a weighted linear regression: its residuals, each divided by its row's variance.
+struct WorkingResiduals {
+  WorkingResiduals(const NodeFit& fit, const std::vector<double>& counts);
+  Regressors regressors() const;
+
+  Eigen::MatrixXd values;
+  std::vector<double> weights;
+};
+
+WorkingResiduals::WorkingResiduals(const NodeFit& fit, const std::vector<double>& counts)
+    : weights(counts) {
+  const MixedColumn& outcome = *fit.outcome;
+  values.setZero(counts.size(), outcome.values.empty() ? outcome.levels : 1);
+  if (outcome.is_normal()) {
+    std::copy(outcome.values.begin(), outcome.values.end(), values.data());
+    const double* slope = fit.coefficients.data();
+    for (const Regressor& x : regressors_of(fit.predictors)) {
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        values(i, 0) -= x.values != nullptr ? *slope * x.values[i] : slope[x.codes[i]];
+      }
+      slope += x.width;
+    }
+    return;
+  }
+  std::vector<WeightedRow> rows;
+  rows.reserve(counts.size());
+  for (std::size_t i = 0; i < counts.size(); ++i) rows.push_back({i, counts[i]});
+  const std::vector<double>& scores = outcome.scores;
+  predict_logit(logit_of(fit), rows, fit.coefficients, [&](WeightedRow at, const auto& chances) {
+    const int own = outcome.codes[at.row];
+    double mean = 0;
+    double variance = kLeastVariance;
+    for (std::size_t k = 0; k < scores.size(); ++k) mean += chances[k] * scores[k];
+    for (int k = 0; k < outcome.levels; ++k) {
+      variance += chances[k] * (scores.empty() ? 1 - chances[k] : scores[k] * (scores[k] - mean));
+    }
+    for (int k = 0; k < values.cols(); ++k) {
+      values(at.row, k) =
+          (scores.empty() ? (k == own ? 1 : 0) - chances[k] : scores[own] - mean) / variance;
+    }
+    weights[at.row] *= variance;
+  });
+}
+
+Regressors WorkingResiduals::regressors() const {
+  Regressors columns;
+  for (Eigen::Index k = 0; k < values.cols(); ++k) columns.push_back({&values(0, k)});
+  return columns;
+}
+
+}  // namespace
+
+Eigen::MatrixXd NodeFit::couplings(const MixedColumn* predictor) const {
+  const int slopes = outcome->df();
+  Eigen::MatrixXd result =
+      Eigen::MatrixXd::Zero(outcome->regressor().width, predictor->regressor().width);
+  result.bottomRows(slopes) = Eigen::Map<const Eigen::MatrixXd>(
+      coefficients.data() + offset_of(*this, predictor), slopes, result.cols());
+  return result / variance;
+}
+
+std::vector<double> usable_counts(const MixedColumn& outcome, const MixedPredictors& predictors,
+                                  std::vector<double> counts) {
+  for (const int row : outcome.holes) counts[row] = 0;
+  for (const MixedColumn* predictor : predictors) {
+    for (const int row : predictor->holes) counts[row] = 0;
+  }
+  return counts;
+}
+
+Eigen::MatrixXd residual_products(const Regressors& outcomes, const MixedPredictors& predictors,
+                                  const std::vector<double>& weights, Control& control) {
+  const Eigen::MatrixXd products = weighted_products(regressors_of(predictors), outcomes, weights);
+  const Eigen::MatrixXd cross = products.leftCols(total_width(outcomes));
+  return weighted_products(outcomes, {}, weights) -
+         inner_products(cross, RidgeSolver(products, control).solve(cross));
+}
+
+NodeFit fit_node(const MixedColumn& outcome, MixedPredictors predictors,
+                 const std::vector<double>& weights, const NodeFit* start, Control& control,
+                 std::optional<double> floor) {
+  NodeFit fit{{}, &outcome, std::move(predictors)};
+  fit.cases = dot(weights.data(), fit.predictors.front()->values.data(), weights.size());
+  if (outcome.is_normal()) {
+    fit_normal(fit, weights, control);
+    return fit;
+  }
+  const LogitModel model = logit_of(fit);
+  std::vector<double> guess(offset_of(fit, nullptr) + model.thresholds());
+  if (start != nullptr) guess = start_from(*start, fit);
+  static_cast<LogitFit&>(fit) =
+      fit_logit(model, distinct_rows(fit, weights), std::move(guess), floor, control);
+  return fit;
+}
+
+EndEvidence likelihood_ratio(const NodeFit& fit, const MixedColumn* predictor,
+                             const std::vector<double>& counts, NodeFit& other, Control& control) {
+  const MixedColumn& outcome = *fit.outcome;
+  MixedPredictors changed = fit.predictors;
+  const auto place = std::find(changed.begin(), changed.end(), predictor);
+  const bool adds = place == changed.end();
+  if (adds) {
+    changed.push_back(predictor);
+  } else {
+    changed.erase(place);
+  }
+  const std::vector<double> weights =
+      usable_counts(outcome, adds ? changed : fit.predictors, counts);
+  other = fit_node(outcome, std::move(changed), weights, &fit, control,
+                   adds ? std::nullopt : std::optional(fit.deviance));
+  const NodeFit own =
+      other.cases == fit.cases ? fit : fit_node(outcome, fit.predictors, weights, &fit, control);
+  const double ratio = (adds ? 1 : -1) * (own.deviance - other.deviance);
+  return {std::max(ratio, 0.0) * small_sample_factor(adds ? own : other, *predictor), own.cases};
+}
+
+std::vector<EndEvidence> score_statistics(const NodeFit& fit, const MixedPredictors& candidates,
+                                          const std::vector<double>& counts, Control& control) {
+  if (candidates.empty() || fit.cases == 0) return std::vector<EndEvidence>(candidates.size());
+  const std::vector<double> usable = usable_counts(*fit.outcome, fit.predictors, counts);
+  const WorkingResiduals working(fit, usable);
+  const Regressors residuals = working.regressors();
+  const Regressors predictors = regressors_of(fit.predictors);
+  const Eigen::MatrixXd whole = weighted_products(predictors, residuals, working.weights);
+  const Eigen::Index outcomes = working.values.cols();
+
+  // The residuals' covariance in a row is taken as one matrix times the row's variance.
+  std::vector<double> weights = working.weights;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i] *= weights[i] / std::max(usable[i], 1.0) / std::max(whole(0, outcomes), 1.0);
+  }
+  RidgeSolver covariance(weighted_products(residuals, {}, weights), control, kLeastVariance);
+  RidgeSolver on_predictors(whole, control);
+  Regressors both = residuals;
+  both.insert(both.end(), predictors.begin(), predictors.end());
+
+  std::vector<EndEvidence> statistics;
+  for (const MixedColumn* candidate : candidates) {
+    control.check();
+    double cases = fit.cases;
+    for (const int row : candidate->holes) cases -= usable[row];
+    const bool loses_rows = cases < fit.cases;
+    if (loses_rows) weights = usable_counts(*candidate, {}, working.weights);
+    const Eigen::MatrixXd own =
+        weighted_products({candidate->regressor()}, both, loses_rows ? weights : working.weights);
+    const Eigen::MatrixXd cross = own.middleCols(outcomes, whole.rows()).transpose();
+    Eigen::MatrixXd score = own.leftCols(outcomes);
+    Eigen::MatrixXd slopes;
+    if (loses_rows) {
+      // On fewer rows the predictors' own scores are no longer 0.
+      const Eigen::MatrixXd part = weighted_products(predictors, residuals, weights);
+      slopes = RidgeSolver(part, control).solve(cross);
+      score -= inner_products(slopes, part.leftCols(outcomes) - whole.leftCols(outcomes));
+    } else {
+      slopes = on_predictors.solve(cross);
+    }
+    const Eigen::MatrixXd square = own.rightCols(own.rows());
+    RidgeSolver information(square - inner_products(cross, slopes), control, kLeastVariance,
+                            square.maxCoeff());
+    const Eigen::MatrixXd form = inner_products(score, information.solve(score));
+    statistics.push_back({covariance.solve(form).trace(), cases});
+  }
+  return statistics;
+}
+
+NodeHits count_hits(const NodeFit& fit, const std::vector<double>& weights) {
+  const MixedColumn& outcome = *fit.outcome;
+  NodeHits hits;
+  std::vector<Range> inside(outcome.levels);
+  std::vector<Range> outside(outcome.levels);
+  const auto count = [&](WeightedRow at, const std::vector<double>& chances) {
+    const int own = outcome.codes[at.row];
+    if (std::max_element(chances.begin(), chances.end()) == chances.begin() + own) {
+      hits.accuracy += at.weight;
+    }
+    for (int k = 0; k < outcome.levels; ++k) (k == own ? inside : outside)[k].include(chances[k]);
+  };
+  predict_logit(logit_of(fit), distinct_rows(fit, weights), fit.coefficients, count);
+  hits.accuracy /= fit.cases;
+  for (int k = 0; k < outcome.levels; ++k) {
+    const bool occur = inside[k].high >= 0 && outside[k].high >= 0;
+    if (occur && inside[k].low > outside[k].high) hits.separated.push_back(k);
+  }
+  return hits;
+}
+
+}  // namespace condep

@@ -1,0 +1,31 @@
+test_that("the bootstrap repeats the selection, and only the seed decides it", {
+  withr::local_seed(1)
+  fit <- mixed_fit(mixed_chain(600), drop_edges = ~ group:flag)
+  boot <- withr::with_seed(2, mgm_bootstrap(fit, 40, threads = 1))
+  expect_identical(withr::with_seed(2, mgm_bootstrap(fit, 40, threads = 2)), boot)
+  pairs <- edge_table(boot)
+  in_fit <- pairs$strength > 0
+  expect_identical(pairs$strength[in_fit], edge_table(fit)$strength)
+  expect_true(all(pairs$inclusion[in_fit] > 0.9) && all(pairs$inclusion[!in_fit] < 0.6))
+  expect_identical(pairs$inclusion[pairs$from == "group" & pairs$to == "flag"], 0)
+  expect_tidy_plot(plot(boot))
+})
+
+test_that("the interval of a strength between numbers is Fisher's", {
+  withr::local_seed(1)
+  data <- chain_rows(500, 2)
+  pair <- edge_table(mgm_bootstrap(mixed_fit(data), 400))
+  fisher <- cor.test(data[, 1], data[, 2])$conf.int
+  expect_within(c(pair$conf_low, pair$conf_high), c(fisher), 0.02)
+})
+
+test_that("a resample that loses a rare level or event does not fail", {
+  withr::local_seed(1)
+  data <- data.frame(mixed_chain(100), once = 1:100 == 1, odd = rep(c("a", "b", "c"), c(50, 49, 1)))
+  expect_match(printed_text(mgm_bootstrap(mixed_fit(data), 20)), "None failed")
+  expect_refused(mgm_bootstrap(ggm_select(swiss)), "argument")
+})
+
+test_that("a bootstrap of counts prints", {
+  expect_snapshot(withr::with_seed(1, mgm_bootstrap(mgm_select(HairEyeColor), 50)))
+})
