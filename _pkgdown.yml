@@ -79,6 +79,7 @@ reference:
   - title: The package as a whole
     contents:
       - condep-package
+      - dep_report
       - edge_table
       - lag_table
       - condep-printing

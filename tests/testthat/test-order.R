@@ -65,6 +65,7 @@ answers <- list(
   ggm_check = function(data, given) {
     by_pair(ggm_check(ggm_select(gaussian_columns(data))), "p_value")
   },
+  dep_report = function(data, given) by_pair(dep_report(data, resamples = 0)$edges, "strength"),
   dep_test = function(data, given) {
     c(
       dep_test("zeros", "rounded", data = data)$p.value,

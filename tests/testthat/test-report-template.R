@@ -16,11 +16,10 @@ test_that("the template reports on a table as it comes", {
   flowers <- cbind(iris, id = paste("flower", 1:150), constant = 1)
   names(flowers)[1] <- "<b>*x*"
   page <- knit_template(data = flowers)
-  expect_match(page, "Left out of this report: Column &quot;id&quot;")
-  expect_match(page, "do not vary: Species, constant")
-  expect_match(page, "Gaussian graph: 4 variables")
+  expect_match(page, "id and constant are set aside")
+  expect_match(page, "Findings.*linked directly.*related at all.*Technical details")
   expect_match(page, "&lt;b&gt;*x*</td>", fixed = TRUE)
-  expect_false(grepl("<b>|agree with the diagram", page))
+  expect_false(grepl("<b>|agree with the diagram|Error", page))
 })
 
 test_that("the template tests a diagram, and needs no numbers", {
@@ -28,7 +27,7 @@ test_that("the template tests a diagram, and needs no numbers", {
   people <- counts[rep(seq_len(nrow(counts)), counts$Freq), 1:3]
   page <- knit_template(data = people, dag = "Eye -> Hair <- Sex")
   expect_match(page, "Test of a DAG against 592 rows")
-  expect_false(grepl("Gaussian graph", page))
+  expect_false(grepl("Gaussian graph|Error", page))
 })
 
 test_that("the template keeps the roles of the rows", {
@@ -36,4 +35,11 @@ test_that("the template keeps the roles of the rows", {
   page <- knit_template(data = days, roles = list(time = "day"))
   expect_match(page, "Gaussian graph: 4 variables, \\d edges at the same time")
   expect_match(knit_template(data = dep_data(days, time = "day", lags = 2)), "2 earlier times")
+})
+
+test_that("fit indices go last, and a table with nothing in it gets a report too", {
+  page <- knit_template(data = transform(swiss, total = Agriculture + Education))
+  expect_false(grepl("GFI|Bartlett|Error", sub("Technical details.*", "", page)))
+  expect_match(page, "total or a weighted sum.*GFI")
+  expect_match(knit_template(data = data.frame(a = 1)), "Fewer than two columns")
 })

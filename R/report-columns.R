@@ -1,0 +1,145 @@
+# The columns that dep_report() sets aside, and why.
+
+# A category with more levels names groups of rows, and has too many parameters for a graph.
+most_report_levels <- 30L
+
+id_pattern <- "(?i:^|[._ ])(?i:id|subject|participant|respondent)$|[a-z]I[Dd]$"
+
+# A reason for each of the `variables` of `data`, or NA for one that is analysed. Columns in `keep`
+# are set aside only if they cannot be read. `exact` spares columns that are nearly collinear.
+reasons_to_set_aside <- function(data, variables, keep, has_counts, exact) {
+  # Of two columns that say the same, the one with the plainer name stays: `x` and not `log_x`.
+  names <- variables[order(!variables %in% keep, nchar(variables), variables, method = "radix")]
+  columns <- lapply(stats::setNames(nm = names), function(name) {
+    tryCatch(as_column(data[[name]], name, TRUE, NULL, has_counts), error = identity)
+  })
+  reasons <- vapply(names, function(name) own_reason(columns[[name]], name, name %in% keep), "")
+  for (find in list(copy_reasons, function(columns, keep) sum_reasons(columns, keep, exact))) {
+    found <- find(columns[is.na(reasons)], keep)
+    reasons[names(found)] <- found
+  }
+  reasons[variables]
+}
+
+own_reason <- function(column, name, is_kept) {
+  if (inherits(column, "error")) {
+    return(condition_lines(column)[1L])
+  }
+  values <- column$values[!is.na(column$values)]
+  distinct <- unique(values)
+  is_code <- column$kind == "number" && all(distinct == trunc(distinct))
+  if (length(distinct) < 2L) {
+    if (length(distinct) == 0L) "It has no values." else "It has the same value in every row."
+  } else if (any(is.infinite(distinct))) {
+    "It has infinite values, as log(0) and division by zero make them."
+  } else if (is_kept) {
+    NA_character_
+  } else if (is_code && counts_rows(column$values)) {
+    "It numbers the rows."
+  } else if (length(distinct) > 2L && (is_code || !is.null(column$levels)) &&
+    grepl(id_pattern, name, perl = TRUE)) {
+    "Its name and its values are those of an ID."
+  } else if (column$kind == "category" && length(distinct) > most_report_levels) {
+    paste0("It has ", format_count(length(distinct)), " categories, too many for a graph.")
+  } else {
+    NA_character_
+  }
+}
+
+# Every whole number of a range occurs once, which a measurement of ten rows or more hardly does.
+counts_rows <- function(values) {
+  length(values) >= 10L && !anyNA(values) && diff(range(values)) == length(values) - 1L &&
+    !anyDuplicated(values)
+}
+
+# Columns with the ranks of an earlier one, rising or falling, or with its categories.
+copy_reasons <- function(columns, keep) {
+  # With fewer rows, columns agree by chance.
+  columns <- Filter(function(column) sum(!is.na(column$values)) >= spare_rows, columns)
+  reasons <- character()
+  codings <- list(
+    "It is %s on another scale: the two have the same ranks." = function(column) {
+      if (column$kind != "category") {
+        ranks <- rank(column$values, "keep") - (sum(!is.na(column$values)) + 1) / 2
+        ranks * sign(ranks[which(ranks != 0)[1L]]) + 0
+      }
+    },
+    "It is %s under other labels." = function(column) {
+      distinct <- unique(column$values)
+      if (length(distinct) <= min(most_report_levels, length(column$values) / 3)) {
+        match(column$values, distinct)
+      }
+    }
+  )
+  for (wording in names(codings)) {
+    left <- columns[!names(columns) %in% names(reasons)]
+    codes <- Filter(length, lapply(left, codings[[wording]]))
+    hashes <- vapply(codes, rlang::hash, "")
+    copies <- duplicated(hashes) & !names(codes) %in% keep
+    reasons[names(codes)[copies]] <- sprintf(wording, names(codes)[match(hashes, hashes)][copies])
+  }
+  reasons
+}
+
+# Columns that others determine linearly, found in the complete rows.
+sum_reasons <- function(columns, keep, exact) {
+  reasons <- character()
+  columns <- Filter(function(column) column$kind != "category", columns)
+  values <- do.call(cbind, lapply(columns, function(column) as.double(column$values)))
+  if (length(columns) < 2L) {
+    return(reasons)
+  }
+  values <- values[stats::complete.cases(values), , drop = FALSE]
+  if (nrow(values) < ncol(values) + spare_rows) {
+    return(reasons)
+  }
+  values <- values[, apply(values, 2L, stats::sd) > 0, drop = FALSE]
+  is_near <- !exact && nrow(values) >= 2L * ncol(values) + spare_rows
+  while (!is.null(weights <- linear_relation(values, is_near))) {
+    involved <- names(weights)
+    # A total stands alone on one side of the equation.
+    alone <- involved[weights * sum(sign(weights)) < 0]
+    is_total <- length(alone) == 1L && !alone %in% keep
+    name <- if (is_total) alone else involved[length(involved)]
+    others <- setdiff(names(columns)[names(columns) %in% involved], name)
+    if (!name %in% keep) {
+      reasons[name] <- paste0(
+        if (is_total) "It is a total or a weighted sum of " else "It can be worked out from ",
+        list_names(sort(others, method = "radix"), 6L), "."
+      )
+    }
+    values <- values[, colnames(values) != name, drop = FALSE]
+  }
+  reasons
+}
+
+# The named weights of some columns whose weighted sum is constant, or NULL.
+linear_relation <- function(values, is_near) {
+  if (ncol(values) < 2L) {
+    return(NULL)
+  }
+  scaled <- scale(values)
+  table <- new_intake(values, colnames(values), nrow(values))
+  for (near in unique(c(FALSE, is_near))) {
+    # qr() moves to the end each column that those before it determine.
+    fit <- qr(scaled, tol = if (near) sqrt(10 * nearly_constant) else 1e-7)
+    for (j in fit$pivot[-seq_len(fit$rank)]) {
+      before <- fit$pivot[seq_len(fit$rank)]
+      before <- before[before < j]
+      weights <- stats::setNames(numeric(ncol(values)), colnames(values))
+      weights[c(before, j)] <- c(qr.coef(qr(scaled[, before]), scaled[, j]), -1)
+      # The same limit for whichever column of the relation comes last.
+      is_constant <- stats::var(drop(scaled %*% weights)) < nearly_constant * max(weights^2)
+      if (is_constant && holds_in_most_rows(table, weights, attr(scaled, "scaled:scale"), 0.1)) {
+        return(weights[weighted_columns(weights, if (near) 0.05 else negligible_weight)])
+      }
+    }
+  }
+}
+
+# The sentences of an error, a warning or a message, without their bullets.
+condition_lines <- function(condition) {
+  lines <- c(condition$message, condition$body)
+  lines <- cli::ansi_strip(unlist(strsplit(gsub("\n +", " ", lines), "\n", fixed = TRUE)))
+  trimws(sub("^(?:[!ix*\u2139\u2716\u2022]) ", "", as_utf8(unname(lines))))
+}
