@@ -13,9 +13,10 @@
 #'   the value of an earlier `plot()`.
 #' @param labels Text to show in place of the names: one string for each node, or a named vector for
 #'   some of them. By default the labels that the DAG stores.
-#' @param adjust Nodes to draw as adjusted for: their names, or the result of [dag_adjust()], whose
-#'   sets get a panel each. If the exposure and the outcome are known, the open causal paths are
-#'   marked. A set that is not valid is called so, and a path that it leaves open is marked too.
+#' @param adjust Nodes to draw as adjusted for: their names, or a list of sets such as the result
+#'   of [dag_adjust()], which get a panel each. If the exposure and the outcome are known, the open
+#'   causal paths are marked.
+#'   A set that is not valid is called so, and a path that it leaves open is marked too.
 #' @param paths The rows of `x$paths` to mark. By default all, or as many as there is room for in
 #'   panels. At most 16 panels are drawn.
 #' @param panels Whether each path gets a panel of its own. By default it does if paths meet, since
@@ -76,9 +77,9 @@ plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL, a
   )
 }
 
-# `about` is that of the sets, or NULL if `adjust` is a vector of names.
+# `about` is that of the sets, or NULL if `adjust` is a vector of names or a plain list of them.
 adjustment_picture <- function(dag, nodes, adjust, about, call = parent.frame()) {
-  sets <- if (is.null(about)) list(adjust) else unclass(adjust)[seq_along(adjust)]
+  sets <- if (is.list(adjust)) unclass(adjust)[seq_along(adjust)] else list(adjust)
   if (length(sets) == 0L) {
     abort_input("{.arg adjust} holds no set to draw. Print it to see why.", "argument", call)
   }

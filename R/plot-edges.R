@@ -82,7 +82,8 @@ sample_curves <- function(curves, start = 0, end = 1, points = 40L) {
 }
 
 count_hits <- function(curves, from, to, boxes, obstacles, region) {
-  path <- sample_curves(curves)
+  points <- 24L
+  path <- sample_curves(curves, points = points)
   outside <- path$x < region$left | path$x > region$right |
     path$y < region$bottom | path$y > region$top
   # Pairs of a curve and a node, but for those that lie far apart.
@@ -96,14 +97,20 @@ count_hits <- function(curves, from, to, boxes, obstacles, region) {
     outer(from, obstacles, `!=`) & outer(to, obstacles, `!=`)
   curve <- row(pairs)[pairs]
   node <- obstacles[col(pairs)[pairs]]
-  steps <- list(
-    x0 = path$x[curve, -1L, drop = FALSE], y0 = path$y[curve, -1L, drop = FALSE],
-    x1 = path$x[curve, -ncol(path$x), drop = FALSE], y1 = path$y[curve, -ncol(path$x), drop = FALSE]
-  )
-  passed <- rows_of(boxes[c("x", "y", "half_width", "half_height")], node)
-  within <- function(gap) tabulate(curve[rowSums(meets_box(steps, passed, gap)) > 0], length(from))
+  # Only a step that starts near a node can meet it.
+  stride <- (abs(curves$x1 - curves$x0) + abs(curves$y1 - curves$y0) + 4 * reach) / (points - 1L)
+  slack <- edge_clearance + stride[curve]
+  close <- which(
+    abs(path$x[curve, -points] - boxes$x[node]) < boxes$half_width[node] + slack &
+      abs(path$y[curve, -points] - boxes$y[node]) < boxes$half_height[node] + slack
+  ) - 1L
+  pair <- close %% length(curve) + 1L
+  start <- curve[pair] + close %/% length(curve) * length(from)
+  steps <- segments_between(path, start, start + length(from))
+  passed <- rows_of(boxes[c("x", "y", "half_width", "half_height")], node[pair])
+  within <- function(gap) tabulate(curve[unique(pair[meets_box(steps, passed, gap)])], length(from))
   # Leaving the figure is worst, and grazing a node is less bad than passing behind it.
-  100 * (rowSums(outside) > 0) + within(0.005) + 0.25 * within(edge_clearance)
+  100 * (rowSums(outside) > 0) + within(0.01) + 0.25 * within(edge_clearance)
 }
 
 # Where each curve, followed from its end `end` (0 or 1), is first `distance` clear of `node`.

@@ -18,10 +18,9 @@ label_size <- function(labels, cex = 1, font = 1L) {
   groups <- split_by_family(labels)
   cex <- rep_len(cex, length(labels))
   for (k in seq_along(groups)) {
-    for (own in split(groups[[k]], match(cex, cex)[groups[[k]]])) {
-      width[own] <- graphics::strwidth(
-        labels[own], "inches", cex[own[1L]], font, family = names(groups)[k]
-      )
+    for (size in unique(cex)) {
+      own <- groups[[k]][cex[groups[[k]]] == size]
+      width[own] <- graphics::strwidth(labels[own], "inches", size, font, family = names(groups)[k])
     }
   }
   list(width = width, height = lines * line_height(cex))
@@ -91,7 +90,9 @@ label_words <- function(text) {
 flow_words <- function(text, inches, cex, font) {
   words <- label_words(text)
   phrase <- cumsum(c(TRUE, endsWith(words, " ")))[seq_along(words)]
-  joined <- function(words, by) vapply(split(words, by), paste, "", collapse = "")
+  joined <- function(words, by) {
+    vapply(unique(by), function(run) paste(words[by == run], collapse = ""), "")
+  }
   width <- function(words) label_size(plot_text(words), cex, font)$width
   is_whole <- (width(joined(words, phrase)) <= inches)[phrase]
   words <- joined(words, cumsum(!is_whole | !duplicated(phrase)))

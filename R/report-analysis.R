@@ -57,24 +57,13 @@ dep_report <- function(data, dag = NULL, resamples = NULL, keep = NULL, threads 
   scan <- attempt(log, "The pairs could not be scanned.", report_scan(input, threads))
   is_asking <- !is.null(table_about(scan, "scan")$wandering)
   fit <- if (!is.null(scan) && !is_asking) report_graph(input, log, threads)
-  size <- if (is.null(fit)) 0L else nrow(node_table(fit))
-  is_mixed <- inherits(fit, "condep_mgm")
-  times <- resamples %||% if (size <= 30L) 500L else if (size <= most_checked_columns) 100L else 0L
-  results <- list(
-    scan = scan, fit = fit,
-    bootstrap = if (size > 0L && times > 0L) {
-      resample <- if (is_mixed) mgm_bootstrap else ggm_bootstrap
-      attempt(log, "The graph could not be resampled.", resample(fit, times, threads = threads))
-    },
-    check = if (size %in% seq_len(most_checked_columns) && !is_mixed) {
-      attempt(log, "The graph could not be checked.", ggm_check(fit, threads = threads))
-    },
-    dag_test = if (!is.null(dag)) {
-      attempt(log, "The diagram could not be tested.", dag_test(dag, data, threads = threads))
-    }
+  results <- c(
+    list(scan = scan), if (!is.null(fit)) graph_results(fit, input, resamples, log, threads)
   )
-  results$edges <- if (size > 0L) report_edges(fit, results$bootstrap)
-  results$lags <- if (size > 0L && !is.null(input$roles$time)) lag_table(fit)
+  if (!is.null(dag)) {
+    failure <- "The diagram could not be tested."
+    results$dag_test <- attempt(log, failure, dag_test(dag, data, threads = threads))
+  }
   aside <- input$reasons[!is.na(input$reasons)]
   new_result(
     c(
@@ -92,6 +81,24 @@ dep_report <- function(data, dag = NULL, resamples = NULL, keep = NULL, threads 
 
 # Beyond this, resampling the graph and testing every pair without an edge take many minutes.
 most_checked_columns <- 100L
+
+graph_results <- function(fit, input, resamples, log, threads) {
+  size <- nrow(node_table(fit))
+  is_mixed <- inherits(fit, "condep_mgm")
+  is_small <- size <= most_checked_columns
+  times <- resamples %||% if (size <= 30L) 500L else 100L * is_small
+  resample <- if (is_mixed) mgm_bootstrap else ggm_bootstrap
+  bootstrap <- if (times > 0L) {
+    attempt(log, "The graph could not be resampled.", resample(fit, times, threads = threads))
+  }
+  list(
+    fit = fit, bootstrap = bootstrap, edges = report_edges(fit, bootstrap),
+    lags = if (!is.null(input$roles$time)) lag_table(fit),
+    check = if (is_small && !is_mixed) {
+      attempt(log, "The graph could not be checked.", ggm_check(fit, threads = threads))
+    }
+  )
+}
 
 # The value of `step`, or NULL if it fails. What it had to say goes into `log`.
 attempt <- function(log, failure, step) {

@@ -25,24 +25,25 @@ own_reason <- function(column, name, is_kept) {
   if (inherits(column, "error")) {
     return(condition_lines(column)[1L])
   }
-  values <- column$values[!is.na(column$values)]
-  distinct <- unique(values)
-  is_code <- column$kind == "number" && all(distinct == trunc(distinct))
+  distinct <- unique(column$values[!is.na(column$values)])
   if (length(distinct) < 2L) {
     if (length(distinct) == 0L) "It has no values." else "It has the same value in every row."
   } else if (any(is.infinite(distinct))) {
     "It has infinite values, as log(0) and division by zero make them."
-  } else if (is_kept) {
-    NA_character_
-  } else if (is_code && counts_rows(column$values)) {
+  } else {
+    (if (!is_kept) id_reason(column, name, distinct)) %||% NA_character_
+  }
+}
+
+id_reason <- function(column, name, distinct) {
+  if (any(distinct != trunc(distinct))) {
+    NULL
+  } else if (column$kind == "number" && counts_rows(column$values)) {
     "It numbers the rows."
-  } else if (length(distinct) > 2L && (is_code || !is.null(column$levels)) &&
-    grepl(id_pattern, name, perl = TRUE)) {
+  } else if (length(distinct) > 2L && grepl(id_pattern, name, perl = TRUE)) {
     "Its name and its values are those of an ID."
   } else if (column$kind == "category" && length(distinct) > most_report_levels) {
     paste0("It has ", format_count(length(distinct)), " categories, too many for a graph.")
-  } else {
-    NA_character_
   }
 }
 

@@ -51,6 +51,8 @@ test_that("adjustment sets are drawn on their diagram, and a wrong one is called
   expect_false(any(grepl("not causal|valid", text)))
   expect_true("adjusted" %in% expect_legible(plot(dag, adjust = "a")))
 
+  expect_true("Given b" %in% expect_legible(plot(dag, adjust = list("a", "b"))))
+
   marked <- as_dag(dag, "x", "y")
   expect_match(expect_legible(plot(marked, adjust = "m")), "Not a valid set. m is a", all = FALSE)
   expect_true("open, not causal" %in% expect_legible(plot(marked, adjust = character())))
