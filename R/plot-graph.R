@@ -149,7 +149,7 @@ panel_cells <- function(titles, region) {
   across <- seq_len(count)
   across <- which.max(pmin(room[1L] / across / 1.1, room[2L] / ceiling(count / across)))
   step <- room / c(across, ceiling(count / across))
-  cex <- furniture_cex(if (count > 3L) 0.7 else 0.9)
+  cex <- furniture_cex(if (count > 2L) 0.7 else 0.9)
   titles <- fit_labels(vapply(titles, paste, "", collapse = " "), step[1L] - 0.2, cex, font = 2L)
   height <- max(label_size(titles, cex)$height) + canvas_margin
   left <- region$left + (seq_len(count) - 1L) %% across * step[1L]

@@ -199,19 +199,19 @@ report_graph <- function(input, log, threads) {
     return(attempt(log, "There is no graph.", fit_to(ggm_select, table$names)))
   }
   ordered <- table$names[table$kinds != "category"]
-  trial <- new.env()
-  fit <- attempt(trial, "There is no graph with categories.", fit_to(mgm_select, table$names))
-  log$cautions <- c(log$cautions, trial$cautions)
-  if (!is.null(fit) || length(ordered) < 2L) {
-    log$failures <- c(log$failures, trial$failures)
-    return(fit)
+  or_gaussian <- function(error) {
+    if (length(ordered) < 2L) stop(error)
+    left <- setdiff(table$names, ordered)
+    log$cautions <- c(log$cautions, paste0(
+      "The graph is the Gaussian one", if (length(left) > 0L) paste(", without", list_names(left)),
+      ", since the graph with categories could not be fitted. ",
+      sub("^This function", "It", condition_lines(error)[1L])
+    ))
+    fit_to(ggm_select, ordered)
   }
-  left <- setdiff(table$names, ordered)
-  log$cautions <- c(log$cautions, paste0(
-    trial$failures, " The graph is the Gaussian one",
-    if (length(left) > 0L) paste(", without", list_names(left)), "."
-  ))
-  attempt(log, "There is no graph.", fit_to(ggm_select, ordered))
+  attempt(log, "There is no graph.", {
+    tryCatch(fit_to(mgm_select, table$names), condep_error = or_gaussian)
+  })
 }
 
 # One number for a pair of names, whichever comes first.
@@ -230,6 +230,7 @@ report_edges <- function(fit, bootstrap) {
     rows <- match(pair_ids(edges, names), pair_ids(resampled, names))
     edges <- c(edges, rows_of(.subset(resampled, shown), rows))
   }
+  if (inherits(fit, "condep_mgm")) edges$pattern <- edge_table(fit)$pattern
   new_table(rows_of(edges, order(-abs(edges[[3L]]))))
 }
 

@@ -3,8 +3,6 @@
 # A category with more levels names groups of rows, and has too many parameters for a graph.
 most_report_levels <- 30L
 
-id_pattern <- "(?i:^|[._ ])(?i:id|subject|participant|respondent)$|[a-z]I[Dd]$"
-
 # A reason for each of the `variables` of `data`, or NA for one that is analysed. Columns in `keep`
 # are set aside only if they cannot be read. `exact` spares columns that are nearly collinear.
 reasons_to_set_aside <- function(data, variables, keep, has_counts, exact) {
@@ -40,7 +38,7 @@ id_reason <- function(column, name, distinct) {
     NULL
   } else if (column$kind == "number" && counts_rows(column$values)) {
     "It numbers the rows."
-  } else if (length(distinct) > 2L && grepl(id_pattern, name, perl = TRUE)) {
+  } else if (length(distinct) > 2L && is_id_name(name)) {
     "Its name and its values are those of an ID."
   } else if (column$kind == "category" && length(distinct) > most_report_levels) {
     paste0("It has ", format_count(length(distinct)), " categories, too many for a graph.")

@@ -70,7 +70,7 @@ edge_sentences <- function(edges, table) {
     return(NULL)
   }
   size <- edges$pcor %||% edges$strength
-  sign <- edge_signs(edges)
+  sign <- link_signs(edges)
   # A two-level column is named with its level.
   side <- function(names, is_high) {
     at <- match(names, table$names)
@@ -89,11 +89,11 @@ edge_sentences <- function(edges, table) {
       paste(edges$from, "and", edges$to, "depend on each other")
     ),
     if (is.null(edges$pcor)) " (strength " else " (partial correlation ", format_number(size, 2L),
-    ")."
+    ")", ifelse(is_signed, "", paste(":", edges$pattern)), "."
   )
 }
 
-edge_signs <- function(edges) sign(edges$pcor %||% edges$sign)
+link_signs <- function(edges) sign(edges$pcor %||% edges$sign)
 
 lag_finding <- function(lagged) {
   lagged <- lagged[lagged$from != lagged$to, ]
@@ -186,7 +186,7 @@ report_cautions <- function(results, input) {
 reversal_caution <- function(edges, scan) {
   names <- table_about(scan, "scan")$variables
   plain <- scan$spearman[match(pair_ids(edges, names), pair_ids(scan, names))]
-  first <- which(edge_signs(edges) * plain < 0 & abs(edges[[3L]]) >= least_full_pcor)[1L]
+  first <- which(link_signs(edges) * plain < 0 & abs(edges[[3L]]) >= least_full_pcor)[1L]
   if (!is.na(first)) {
     paste0(
       "The link of ", edges$from[first], " and ", edges$to[first], " has the opposite sign to ",

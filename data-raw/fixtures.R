@@ -32,6 +32,7 @@ results <- list(
   bootstrap = ggm_bootstrap(selected, times = 40),
   `case-drop` = ggm_bootstrap(selected, times = 40, type = "case_drop"),
   explanation = dag_explain("x -> m -> y; x <-> y", "x", "y", "m", paths = "biasing"),
+  report = dep_report(cbind(air, twice = 2 * air$Wind), resamples = 0),
   alternatives = dag_alternatives("a -> b -> c"),
   days = days, `in-time` = ggm_select(days),
   `flexible-effects` = dag_effects("Gender -> {Dept Admit}; Dept -> Admit", UCBAdmissions,
