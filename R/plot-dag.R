@@ -127,7 +127,7 @@ adjustment_picture <- function(dag, nodes, adjust, about, call = parent.frame())
     ),
     note = c(
       if (length(faults) > 0L) paste("Not a valid set.", faults[1L]),
-      if (is_judged) member_note(dag), shortfall(length(shown), length(sets), "sets")
+      if (is_judged) direction_note(dag), shortfall(length(shown), length(sets), "sets")
     )
   )
 }
@@ -329,13 +329,13 @@ explanation_note <- function(x, dag, paths_marked, nodes_shown) {
     },
     if (x$kind != "all") paste0("Only ", x$kind, " paths are marked."),
     if (!is.null(invalid_note(x, dag))) "The adjustment is not valid; printing says why.",
-    member_note(dag),
+    direction_note(dag),
     if (nodes_shown < size) {
       paste("Shown are", format_count(nodes_shown), "of the", format_count(size), "nodes.")
     }
   )
 }
 
-member_note <- function(dag) {
+direction_note <- function(dag) {
   if (any(dag$type == "--")) "The paths are those of one way to direct the undirected edges."
 }

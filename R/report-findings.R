@@ -82,10 +82,13 @@ edge_sentences <- function(edges, table) {
     replace(words, two, paste(names[two], "=", level))
   }
   is_signed <- !is.na(sign)
-  first <- sub("^higher ", "Higher ", side(edges$from, rep(TRUE, length(size))))
+  is_rising <- !is_signed | sign > 0
+  # The level that is named is the high one, to which the sign refers.
+  is_turned <- !is_rising & lengths(table$levels[match(edges$to, table$names)]) == 2L
+  first <- sub("^([hl])(igher |ower )", "\\U\\1\\E\\2", side(edges$from, !is_turned), perl = TRUE)
   paste0(
     ifelse(
-      is_signed, paste(first, "goes with", side(edges$to, !is_signed | sign > 0)),
+      is_signed, paste(first, "goes with", side(edges$to, is_rising | is_turned)),
       paste(edges$from, "and", edges$to, "depend on each other")
     ),
     if (is.null(edges$pcor)) " (strength " else " (partial correlation ", format_number(size, 2L),

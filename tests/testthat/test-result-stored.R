@@ -219,3 +219,10 @@ test_that("scans of format 1 plot, though their data would now declare roles", {
     expect_output(print(scan), "Scan of")
   }
 })
+
+test_that("a stored report keeps its findings and its parts", {
+  report <- readRDS(test_path("fixtures", "format-2", "report.rds"))
+  expect_output(print(report), "Higher Ozone goes with higher Temp")
+  expect_identical(report$set_aside$column, "twice")
+  expect_shown(report$fit, "Gaussian graph: 4 variables, 4 edges")
+})
