@@ -59,6 +59,8 @@ reference:
       - dag_moral
   - subtitle: Diagrams and data
     contents:
+      - dag_learn
+      - dag_bootstrap
       - dag_test
       - dag_effects
       - plot.condep_effects

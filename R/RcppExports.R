@@ -189,6 +189,14 @@ parse_dag_cpp <- function(text, max_depth, max_nodes, max_edges, control) {
     .Call(`_condep_parse_dag_cpp`, text, max_depth, max_nodes, max_edges, control)
 }
 
+learn_cpp <- function(moments, table, options, control) {
+    .Call(`_condep_learn_cpp`, moments, table, options, control)
+}
+
+learn_bootstrap_cpp <- function(job, first, last, control) {
+    .Call(`_condep_learn_bootstrap_cpp`, job, first, last, control)
+}
+
 table_moments_cpp <- function(table, method, for_tests, dimnames, control) {
     .Call(`_condep_table_moments_cpp`, table, method, for_tests, dimnames, control)
 }

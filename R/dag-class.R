@@ -236,7 +236,7 @@ report_blocks.condep_dag <- function(x, ...) {
         "...and", format_count(length(x$from) - length(shown)), "more; edge_table() has them all."
       ))
     },
-    block_text(undirected_notes(x))
+    block_text(if (is.null(x[["learned"]])) undirected_notes(x) else learned_notes(x))
   )
 }
 

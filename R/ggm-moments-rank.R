@@ -80,6 +80,10 @@ constant_combinations <- function(cor, weights) {
 # values of the complete rows. It refuses exact dependence, and returns the columns of a near one.
 # `known` is NULL, or the estimate and the definiteness of those rows' Pearson correlations.
 check_values_independent <- function(moments, known, control, call) {
+  # A category may well follow from another, as a region does from a town.
+  if (isTRUE(moments$table$has_indicators)) {
+    return(NULL)
+  }
   table <- if (is.null(known)) complete_table(moments$table) else moments$table
   size <- length(table$names)
   cases <- table_cases(table) - (moments$spent %||% 0)

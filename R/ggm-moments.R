@@ -17,7 +17,7 @@ cor_methods <- c("pearson", "normal_scores", "spearman", "polychoric")
 #
 # Unless the moments are `for_tests`, `n` may be unknown and the effective sizes are rough.
 as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = run_control(),
-                       for_tests = TRUE, stored = TRUE, given = NULL) {
+                       for_tests = TRUE, stored = TRUE, given = NULL, arg = "x") {
   call <- control$frame
   cor <- check_choice(cor, cor_methods, call = call)
   missing <- check_choice(missing, c("em", "complete"), call = call)
@@ -28,24 +28,21 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   square <- as_square_matrix(x, n, call)
   if (is.null(square)) {
     source <- as_source(x, call)
-    table <- as_table(source, FALSE, "x", call, honours = all_roles, given = given)
-    check_observations(table, n, cor, call)
+    table <- as_table(source, FALSE, arg, call, honours = all_roles, given = given)
+    check_observations(table, n, cor, arg, call)
     if (for_tests) {
       check_rows(table, call)
     } else if (length(table$wandering) > 0L) {
       warn_data(wandering_message, class = "undeclared_time")
     }
-    if (!is.null(table$roles$steps)) {
-      return(series_moments(table, cor, missing, for_tests, control))
-    }
     # data.table sorts columns in place, and any data frame can become one later.
-    if (stored && is.list(x)) table <- rlang::duplicate(table)
-    rows <- source$rows %||% seq_len(table$rows)
-    return(table_moments(with_given_sorted(table), rows, cor, missing, for_tests, control))
+    if (stored && is.list(x) && is.null(table$roles$steps)) table <- rlang::duplicate(table)
+    return(observed_moments(table, source$rows, cor, missing, for_tests, control))
   }
   if (length(given) > 0L) {
     abort_input(
-      c("{.arg given} needs the observations, but {.arg x} is a correlation or covariance matrix.",
+      c("{.arg given} needs the observations, but {.arg {arg}} is a correlation or covariance
+         matrix.",
         i = "Leave {.arg given} out: each variable is then held fixed as a node."),
       class = "needs_rows", call = call
     )
@@ -53,7 +50,7 @@ as_moments <- function(x, n = NULL, cor = "pearson", missing = "em", control = r
   moments <- matrix_moments(square, n, missing, control, call)
   if (for_tests && is.null(n)) {
     abort_input(
-      c("{.arg x} is a correlation or covariance matrix, so {.arg n} is needed.",
+      c("{.arg {arg}} is a correlation or covariance matrix, so {.arg n} is needed.",
         i = "Set {.arg n} to the number of observations behind it."
       ),
       class = "missing_n", call = call
@@ -90,9 +87,20 @@ estimate_moments <- function(table, cor, for_tests, control) {
   table_moments_cpp(table, cor, for_tests, list(table$names, table$names), control)
 }
 
+# Of an as_table(). `rows` are those of its as_source().
+observed_moments <- function(table, rows, cor, missing, for_tests, control) {
+  if (!is.null(table$roles$steps)) {
+    return(series_moments(table, cor, missing, for_tests, control))
+  }
+  rows <- rows %||% seq_len(table$rows)
+  table_moments(with_given_sorted(table), rows, cor, missing, for_tests, control)
+}
+
 # The moments of what the earlier rows leave unexplained.
 series_moments <- function(table, cor, missing, for_tests, control) {
   series <- time_residuals(table, cor, control)
+  # While a level lasts its residuals are near 0, and their ranks would bring its past back.
+  if (isTRUE(table$has_indicators)) cor <- "pearson"
   moments <- table_moments(
     series$table, NULL, cor, missing, for_tests, control, series$time$row_notes
   )
@@ -144,18 +152,19 @@ table_moments <- function(table, rows, cor, missing, for_tests, control,
   moments
 }
 
-check_observations <- function(table, n, cor, call) {
+check_observations <- function(table, n, cor, arg, call) {
   size <- length(table$names)
   check_limit(size, "variables", call = call)
   if (size < 2L || table$rows < 2L) {
     abort_input(
-      "{.arg x} has {table$rows} row{?s} and {size} column{?s}; correlations need two of each.",
+      "{.arg {arg}} has {table$rows} row{?s} and {size} column{?s}; correlations need two of
+       each.",
       class = if (size < 2L) "too_few_columns" else "too_few_rows", call = call
     )
   }
   if (!is.null(n) && n != table_cases(table)) {
     abort_input(
-      c("{.arg n} is {n}, but {.arg x} is a table of {format_count(table_cases(table))}
+      c("{.arg n} is {n}, but {.arg {arg}} is a table of {format_count(table_cases(table))}
          observations.",
         i = "Leave {.arg n} out. It goes with a correlation or covariance matrix, which is square
              and symmetric."

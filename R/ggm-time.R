@@ -40,7 +40,7 @@
 #' [ggm_bootstrap()] resamples the residuals, by whole series if there are 10 or more, and so shows
 #' how stable the same-time graph is. It keeps the lagged edges as they are.
 #'
-#' @param fit A [condep_ggm] of rows in time order.
+#' @param fit A [condep_ggm], or a diagram from [dag_learn()], of rows in time order.
 #' @returns A data frame with a row for each lagged edge: `from`, `lag` times earlier, predicts
 #'   `to`. The `estimate` is the slope, in standard deviations within the series. Where `from` is
 #'   `to`, the variable predicts itself.
@@ -62,9 +62,11 @@
 #' plot(fit)
 #' @export
 lag_table <- function(fit) {
-  check_fit(fit)
-  check_has_time(fit$moments)
-  lagged_edges(fit$moments)
+  is_diagram <- inherits(fit, "condep_dag")
+  if (!is_diagram) check_fit(fit)
+  moments <- if (is_diagram) dag_fields(fit)[["learned"]] else fit$moments
+  check_has_time(moments)
+  lagged_edges(moments)
 }
 
 check_has_time <- function(moments, call = parent.frame()) {

@@ -42,6 +42,7 @@ limits <- list(
   mic_cuts = limit(30000, "candidate cuts", "a grid of MIC"),
   resamples = limit(1e6, "resamples", "a bootstrap"),
   resampled_edges = limit(5e7, "edges", "all the resamples of a bootstrap together"),
+  learned_levels = limit(250, "levels", "a category in a learned diagram"),
   simulated_values = limit(5e8, "values", "simulated data"),
   prune_variables = limit(200, "variables", "pruning")
 )

@@ -45,6 +45,12 @@ trials <- list(
   "summary of a bootstrap, 50 million edges" = trial(
     boot <- ggm_bootstrap(ggm_fit(walk(500, 100)), 1e4, "case_drop"), summary(boot)
   ),
+  "dag_learn, 2,000 variables" = trial(x <- walk(1000, 2000), dag_learn(x)),
+  "dag_learn, 5,000 variables, 200 rows" = trial(x <- walk(200, 5000), dag_learn(x)),
+  "dag_learn, 20 categories of 250 levels" = trial(
+    x <- as.data.frame(matrix(paste0("l", rank(walk(1e5, 20)) %/% 8001), 1e5)), dag_learn(x)
+  ),
+  "dag_bootstrap, a million resamples" = trial(x <- dag_learn(walk(50, 4)), dag_bootstrap(x, 1e6)),
   "simulate, 500 million values" = trial(fit <- ggm_fit(walk(100, 10)), simulate(fit, 5e7)),
   "plot, 20,000 nodes" = trial(dag <- as_dag(band(20000, 2)), plot(dag)),
   "as_dag of text, 2 million nodes" = trial(

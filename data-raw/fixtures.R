@@ -34,6 +34,7 @@ results <- list(
   explanation = dag_explain("x -> m -> y; x <-> y", "x", "y", "m", paths = "biasing"),
   report = dep_report(cbind(air, twice = 2 * air$Wind), resamples = 0),
   alternatives = dag_alternatives("a -> b -> c"),
+  `dag-bootstrap` = dag_bootstrap(dag_learn(days), times = 20),
   days = days, `in-time` = ggm_select(days),
   `flexible-effects` = dag_effects("Gender -> {Dept Admit}; Dept -> Admit", UCBAdmissions,
                                    "Gender", "Admit"),

@@ -40,6 +40,7 @@ for the seconds that it takes to make one.
    a grid of MIC \tab 30,000 candidate cuts \cr
    a bootstrap \tab 1,000,000 resamples \cr
    all the resamples of a bootstrap together \tab 50,000,000 edges \cr
+   a category in a learned diagram \tab 250 levels \cr
    simulated data \tab 500,000,000 values \cr
    pruning \tab 200 variables \cr
 }

@@ -7,7 +7,7 @@
 lag_table(fit)
 }
 \arguments{
-\item{fit}{A \link{condep_ggm} of rows in time order.}
+\item{fit}{A \link{condep_ggm}, or a diagram from \code{\link[=dag_learn]{dag_learn()}}, of rows in time order.}
 }
 \value{
 A data frame with a row for each lagged edge: \code{from}, \code{lag} times earlier, predicts

@@ -604,6 +604,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// learn_cpp
+SEXP learn_cpp(SEXP moments, SEXP table, SEXP options, SEXP control);
+RcppExport SEXP _condep_learn_cpp(SEXP momentsSEXP, SEXP tableSEXP, SEXP optionsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(learn_cpp(moments, table, options, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// learn_bootstrap_cpp
+SEXP learn_bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control);
+RcppExport SEXP _condep_learn_bootstrap_cpp(SEXP jobSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(learn_bootstrap_cpp(job, first, last, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // table_moments_cpp
 SEXP table_moments_cpp(SEXP table, std::string method, bool for_tests, SEXP dimnames, SEXP control);
 RcppExport SEXP _condep_table_moments_cpp(SEXP tableSEXP, SEXP methodSEXP, SEXP for_testsSEXP, SEXP dimnamesSEXP, SEXP controlSEXP) {
@@ -867,6 +893,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},
     {"_condep_parse_dag_cpp", (DL_FUNC) &_condep_parse_dag_cpp, 5},
+    {"_condep_learn_cpp", (DL_FUNC) &_condep_learn_cpp, 4},
+    {"_condep_learn_bootstrap_cpp", (DL_FUNC) &_condep_learn_bootstrap_cpp, 4},
     {"_condep_table_moments_cpp", (DL_FUNC) &_condep_table_moments_cpp, 5},
     {"_condep_to_correlation_cpp", (DL_FUNC) &_condep_to_correlation_cpp, 2},
     {"_condep_definiteness_cpp", (DL_FUNC) &_condep_definiteness_cpp, 2},

@@ -13,9 +13,7 @@
 #include "core/moments/sample_size.h"
 
 namespace condep {
-namespace {
 
-/// From a value of as_moments() in R.
 Moments moments_from(const Rcpp::List& moments, Control& control) {
   const Rcpp::NumericMatrix cor = moments["cor"];
   Moments result{square_from(cor, cor.nrow(), control), Rcpp::as<double>(moments["n"]), {}};
@@ -26,7 +24,9 @@ Moments moments_from(const Rcpp::List& moments, Control& control) {
   return result;
 }
 
-/// The same with a view of its correlations, so it cannot be copied.
+namespace {
+
+/// Moments with a view of their correlations, so it cannot be copied.
 struct Data {
   Data(const Rcpp::List& given, Control& control)
       : moments(moments_from(given, control)),

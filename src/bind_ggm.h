@@ -18,6 +18,9 @@ Eigen::MatrixXd square_from(const Rcpp::NumericMatrix& matrix, Eigen::Index size
 /// NULL for an empty matrix. Naming it in R would copy it.
 Rcpp::RObject wrap_matrix(const Eigen::MatrixXd& values, SEXP dimnames, Control& control);
 
+/// From a value of as_moments() in R.
+Moments moments_from(const Rcpp::List& moments, Control& control);
+
 /// From a two-column integer matrix of 1-based nodes, each at most `size`.
 std::vector<Pair> pairs_from(const Rcpp::IntegerMatrix& pairs, int size);
 Rcpp::IntegerMatrix wrap_pairs(const std::vector<Pair>& pairs);

@@ -4,6 +4,7 @@
 #include "bind_independence.cpp"
 #include "bind_information.cpp"
 #include "bind_input.cpp"
+#include "bind_learn.cpp"
 #include "bind_moments.cpp"
 #include "bind_paths.cpp"
 #include "bind_resample.cpp"

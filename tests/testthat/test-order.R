@@ -62,6 +62,10 @@ answers <- list(
       by_pair(edge_table(mgm_select(data, given = given)), "strength")
     )
   },
+  dag_learn = function(data, given) {
+    categories <- with(data, data.frame(event, group, low = holes < 0, high = rating > 1))
+    lapply(list(data, gaussian_columns(data), categories), function(x) learned_marks(dag_learn(x)))
+  },
   ggm_check = function(data, given) {
     by_pair(ggm_check(ggm_select(gaussian_columns(data))), "p_value")
   },

@@ -26,7 +26,7 @@ seam_calls <- quote({
     dag_valid_adjustment(dag, "b", "d", "a"), dag_implied(dag), dag_explain(dag, "b", "d"),
     dag_equivalent(dag, dag), dag_alternatives(dag), dag_simulate(dag, 3),
     dag_test(dag, data, "linear"), dag_effects(dag, data, "a", "d"),
-    dag_instruments(dag, "b", "d"),
+    dag_instruments(dag, "b", "d"), dag_bootstrap(dag_learn(holes, keep_edges = "a -> b"), 3),
     dep_test("b", "c", "a", data), dep_test(data$a, words, method = "auto"),
     dep_test("a", "b", data = data, method = "mic", permutations = 9), dep_scan(holes),
     mic(data$a, data$b), mic_fit(data$a, data$b), mutual_info(data$a, data$b), mutual_info(diag(2)),

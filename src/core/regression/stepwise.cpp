@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "core/regression/partial_factor.h"
+
 namespace condep {
 namespace {
 
@@ -12,13 +14,12 @@ constexpr double kLeastShareLeft = 1e-12;
 // A drop must gain this much, so that rounding cannot undo an addition for ever.
 constexpr double kLeastDropGain = 1e-6;
 
-/// A regression that grows by one column of a Cholesky factor for each predictor.
 class GrowingRegression {
  public:
   GrowingRegression(const CandidateProducts& candidates, const OutcomeProducts& outcome,
                     const std::vector<int>& predictors)
       : candidates_(&candidates),
-        squares_(candidates.squares),
+        factor_(candidates.squares),
         products_(outcome.with_candidates),
         residual_(outcome.square),
         least_residual_(kLeastShareLeft * outcome.square) {
@@ -28,30 +29,23 @@ class GrowingRegression {
   }
 
   void add(int predictor) {
-    Eigen::VectorXd column =
-        Eigen::Map<const Eigen::VectorXd>(candidates_->column(predictor), squares_.size());
-    for (const Eigen::VectorXd& earlier : factor_) column -= earlier[predictor] * earlier;
-    const double length = std::sqrt(squares_[predictor]);
-    column /= length;
-    const double part = products_[predictor] / length;
-    squares_ -= column.cwiseAbs2();
-    squares_[predictor] = 0;
+    const Eigen::VectorXd& column = factor_.add(predictor, candidates_->column(predictor));
+    const double part = products_[predictor] / column[predictor];
     products_ -= part * column;
     residual_ = std::max(residual_ - part * part, least_residual_);
-    factor_.push_back(std::move(column));
     parts_.push_back(part);
-    predictors_.push_back(predictor);
   }
 
   std::optional<int> best_addition(const StepwiseScore& score) const {
     std::optional<int> best;
-    if (predictors_.size() >= score.most_predictors) return best;
+    if (parts_.size() >= score.most_predictors) return best;
     double most = 0;
-    for (int candidate = 0; candidate < squares_.size(); ++candidate) {
+    for (int candidate = 0; candidate < products_.size(); ++candidate) {
       if (!is_new(candidate)) continue;
-      const double explained = products_[candidate] * products_[candidate] / squares_[candidate];
+      const double explained =
+          products_[candidate] * products_[candidate] / factor_.squares()[candidate];
       const double ratio = residual_ / std::max(residual_ - explained, least_residual_);
-      const double price = score.price(candidate, predictors_.size());
+      const double price = score.price(candidate, parts_.size());
       // log(x) <= x - 1 spares most logarithms.
       if (score.rows * (ratio - 1) - price <= most) continue;
       const double gain = score.rows * std::log(ratio) - price;
@@ -61,30 +55,23 @@ class GrowingRegression {
   }
 
   StepwiseFit solve() const {
-    const auto size = static_cast<Eigen::Index>(predictors_.size());
-    Eigen::MatrixXd upper(size, size);
-    for (Eigen::Index i = 0; i < size; ++i) {
-      for (Eigen::Index j = 0; j < size; ++j) upper(i, j) = factor_[i][predictors_[j]];
-    }
-    Eigen::MatrixXd root = Eigen::MatrixXd::Identity(size, size);
-    upper.triangularView<Eigen::Upper>().solveInPlace(root);
-    return {predictors_, root.lazyProduct(Eigen::Map<const Eigen::VectorXd>(parts_.data(), size)),
-            root.lazyProduct(root.transpose()), residual_};
+    const Eigen::MatrixXd root = factor_.inverse_root();
+    const Eigen::Map<const Eigen::VectorXd> parts(parts_.data(), root.rows());
+    return {factor_.chosen(), root.lazyProduct(parts), root.lazyProduct(root.transpose()),
+            residual_};
   }
 
  private:
   bool is_new(int candidate) const {
-    return squares_[candidate] > kLeastShareLeft * candidates_->squares[candidate];
+    return factor_.squares()[candidate] > kLeastShareLeft * candidates_->squares[candidate];
   }
 
   const CandidateProducts* candidates_;
-  // What the predictors leave of the cross products.
-  Eigen::VectorXd squares_;
+  PartialFactor factor_;
+  // What the predictors leave of the outcome's cross products.
   Eigen::VectorXd products_;
   double residual_;
   double least_residual_;
-  std::vector<int> predictors_;
-  std::vector<Eigen::VectorXd> factor_;
   std::vector<double> parts_;
 };
 
