@@ -104,6 +104,7 @@ articles:
       - real-data
       - people-over-time
       - scan-to-effects
+      - learning-a-diagram
   - title: Other ways in
     navbar: Other ways in
     contents:

@@ -84,12 +84,13 @@ the parents. With few cases for each cell, an edge's price is raised to what pur
 reaches. Missing values are drawn from the diagram so far, which is learned again, five times
 over.
 \item In a \strong{mix}, a category is a block of indicator columns, which is scored as numbers are. This
-sees no interactions. It is also used for categories with \code{given}, weights, clusters or time.
+sees no interactions. It is also used for categories with \code{given}, weights or time.
 }
 
-Where missing numbers, rare values, weights or clusters lower a pair's effective sample size, the
-price of its edge rises in proportion. Of rows in time order (see \code{\link[=dep_data]{dep_data()}}), the diagram
-relates values at the same time, given the times before; \code{\link[=lag_table]{lag_table()}} has the lagged edges.
+Where missing numbers, rare values or weights lower a pair's effective sample size, the price of
+its edge rises in proportion. Of rows in time order (see \code{\link[=dep_data]{dep_data()}}), the diagram relates
+values at the same time, given the times before; \code{\link[=lag_table]{lag_table()}} has the lagged edges. Clusters are
+taken only with time. For other repeated measures, name the people in \code{given}.
 }
 
 \section{The search}{
