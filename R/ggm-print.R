@@ -28,6 +28,7 @@ edge_blocks <- function(edges, lagged) {
   if (is.null(lagged)) {
     return(strongest_first(edges, "pcor", "Edges"))
   }
+  lagged <- lagged[c("from", "to", "lag", "estimate")]
   is_own <- lagged$from == lagged$to
   own <- stats::setNames(lagged[is_own, -1L], c("node", "lag", "estimate"))
   c(

@@ -28,6 +28,12 @@
 #' Breitung, Kripfganz and Hayakawa (2022), but not beyond a slope of 1 on a variable's own past.
 #' The slopes are those that the series have in common.
 #'
+#' An interval is for the slope given the other listed predictors. It starts from the larger of the
+#' classical and the sandwich variance, and is not symmetric. An edge that was only just listed is
+#' likely to be overestimated, so its interval reaches further towards 0, and may include it (Zhong
+#' and Prentice 2008). That of a variable's own past reaches higher, by the bias of least squares
+#' (Kendall 1954). With several series it also allows for the error of the correction for the means.
+#'
 #' With ranks (`cor = "normal_scores"` or `"spearman"`), a column enters the regressions as its
 #' normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
 #' trend or a random walk. The residuals are ranked in either case. Polychoric correlations are
@@ -42,11 +48,16 @@
 #'
 #' @param fit A [condep_ggm], or a diagram from [dag_learn()], of rows in time order.
 #' @returns A data frame with a row for each lagged edge: `from`, `lag` times earlier, predicts
-#'   `to`. The `estimate` is the slope, in standard deviations within the series. Where `from` is
-#'   `to`, the variable predicts itself.
+#'   `to`. The `estimate` is the slope, in standard deviations within the series, and `conf_low` and
+#'   `conf_high` are its 95% interval. Where `from` is `to`, the variable predicts itself.
 #' @references
 #' Epskamp, Waldorp, Mottus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
 #' time-series data. *Multivariate Behavioral Research* 53, 453--480.
+#'
+#' Kendall (1954). Note on bias in the estimation of autocorrelation. *Biometrika* 41, 403--404.
+#'
+#' Zhong and Prentice (2008). Bias-reduced estimators and confidence intervals for odds ratios in
+#' genome-wide association studies. *Biostatistics* 9, 621--634.
 #'
 #' Nickell (1981). Biases in dynamic models with fixed effects. *Econometrica* 49, 1417--1426.
 #'
@@ -118,7 +129,7 @@ time_residuals <- function(table, cor, control) {
   residuals$spent <- round(found$spent)
 
   edges <- list(from = found$from + 1L, to = found$to + 1L)
-  edges <- c(edges, found[c("lag", "estimate")])
+  edges <- c(edges, found[c("lag", "estimate", "conf_low", "conf_high")])
   edges <- rows_of(edges, order(edges$lag, edges$from, edges$to))
   list(table = residuals, time = list(edges = edges, row_notes = time_notes(table, found, kept)))
 }

@@ -53,9 +53,14 @@ text_column <- function(x, name, categories, call, trusted) {
 
 factor_levels <- function(x) used_levels(x, as.character(attr(x, "levels")))
 
-# Leaves out the levels that are blank or unused. The codes are copied only if they change.
+# Leaves out the levels that are blank or unused. The codes are copied only if they change. The
+# `counts` tell only which levels occur once.
 used_levels <- function(codes, levels) {
-  counts <- tabulate(codes, length(levels))
+  # A sample spares the pass over a long column, if it shows each level more than once.
+  counts <- if (length(codes) > 1e5) {
+    tabulate(.subset(codes, seq.int(1, length(codes), length.out = 2003L)), length(levels))
+  }
+  if (is.null(counts) || any(counts < 2L)) counts <- tabulate(codes, length(levels))
   # Only now: tabulate() would copy the codes that this shares with the factor.
   codes <- `attributes<-`(codes, NULL)
   used <- counts > 0L & !is_blank(levels)

@@ -53,6 +53,7 @@ read_roles <- function(own, call) {
     roles$times <- NULL
   }
   if (!is.null(roles$weights)) roles$weights <- roles$weights / mean(roles$weights)
+  if (!is.null(roles$cluster)) attr(roles$cluster, "count") <- cluster_count(roles$cluster)
   roles <- roles[lengths(roles) > 0L]
   roles$columns <- as.list(own$roles)
   variables <- setdiff(seq_along(known), unlist(positions))
@@ -141,7 +142,10 @@ cluster_codes <- function(vectors, call) {
   if (length(codes) == 1L && is.integer(codes[[1L]])) codes[[1L]] else group_codes(codes)
 }
 
-cluster_count <- function(codes) if (is.null(codes)) 0L else sum(tabulate(codes) > 0L)
+# A subset of the codes loses their `count`.
+cluster_count <- function(codes) {
+  if (is.null(codes)) 0L else attr(codes, "count") %||% sum(tabulate(codes) > 0L)
+}
 
 # Numbers that stand for people, as a factor. factor() would merge those of over 15 digits.
 exact_ids <- function(ids) {

@@ -11,8 +11,8 @@ lag_table(fit)
 }
 \value{
 A data frame with a row for each lagged edge: \code{from}, \code{lag} times earlier, predicts
-\code{to}. The \code{estimate} is the slope, in standard deviations within the series. Where \code{from} is
-\code{to}, the variable predicts itself.
+\code{to}. The \code{estimate} is the slope, in standard deviations within the series, and \code{conf_low} and
+\code{conf_high} are its 95\% interval. Where \code{from} is \code{to}, the variable predicts itself.
 }
 \description{
 When the rows are in time order (see \code{\link[=dep_data]{dep_data()}}), a fit has two parts. Its lagged edges say
@@ -45,6 +45,12 @@ Taking off each series' own mean biases the slopes of short series, however many
 Breitung, Kripfganz and Hayakawa (2022), but not beyond a slope of 1 on a variable's own past.
 The slopes are those that the series have in common.
 
+An interval is for the slope given the other listed predictors. It starts from the larger of the
+classical and the sandwich variance, and is not symmetric. An edge that was only just listed is
+likely to be overestimated, so its interval reaches further towards 0, and may include it (Zhong
+and Prentice 2008). That of a variable's own past reaches higher, by the bias of least squares
+(Kendall 1954). With several series it also allows for the error of the correction for the means.
+
 With ranks (\code{cor = "normal_scores"} or \code{"spearman"}), a column enters the regressions as its
 normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
 trend or a random walk. The residuals are ranked in either case. Polychoric correlations are
@@ -67,6 +73,11 @@ plot(fit)
 \references{
 Epskamp, Waldorp, Mottus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
 time-series data. \emph{Multivariate Behavioral Research} 53, 453--480.
+
+Kendall (1954). Note on bias in the estimation of autocorrelation. \emph{Biometrika} 41, 403--404.
+
+Zhong and Prentice (2008). Bias-reduced estimators and confidence intervals for odds ratios in
+genome-wide association studies. \emph{Biostatistics} 9, 621--634.
 
 Nickell (1981). Biases in dynamic models with fixed effects. \emph{Econometrica} 49, 1417--1426.
 

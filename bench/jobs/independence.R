@@ -146,22 +146,6 @@ single_tests <- list(
 )
 
 scans <- list(
-  for_each(
-    data.frame(role = c("none", "cluster", "weights", "time")),
-    job(
-      "scan of 30 columns, 5,000 rows, role: {role}",
-      {
-        rows <- data.frame(matrix(stats::rnorm(5000 * 30), 5000))
-        data <- switch(role,
-          none = rows,
-          cluster = dep_data(cbind(rows, id = rep(1:100, each = 50)), cluster = "id"),
-          weights = dep_data(cbind(rows, w = stats::rexp(5000)), weights = "w"),
-          time = dep_data(rows, time = TRUE)
-        )
-      },
-      dep_scan(data, measures = c("pearson", "spearman"))
-    )
-  ),
   job(
     "headline: distance correlation, n = 20,000", data <- shaped_pair(20000, "circle", 1),
     dep_scan(data, measures = "dcor", test = FALSE),

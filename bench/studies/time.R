@@ -2,11 +2,13 @@
 #
 #   Rscript bench/studies/time.R [RUNS] [PATTERN]
 #
-# The errors of ten series form two chains of four, and two stand alone. No series predicts another.
-# Cuts and exp() change the correlations, so their coverage means nothing.
+# The errors of ten series form two chains of four, and two stand alone. No series predicts another,
+# but for those "with edges". `lag_covered` is the share of all listed lagged edges, false ones too,
+# whose interval covers the slope. Cuts and exp() change the correlations and the slopes, so their
+# coverage means nothing.
 
 library(condep)
-options(condep.threads = 1, width = 120)
+options(condep.threads = 1, width = 150)
 runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 100)[1])
 
 size <- 10
@@ -18,20 +20,24 @@ root <- chol(solve(precision))
 white <- function(rows) matrix(stats::rnorm(rows * size), rows)
 errors <- function(rows) white(rows) %*% root
 
-series <- function(rows, slope, drift = 0, noise = errors(rows + 100)) {
-  slope <- rep_len(slope, size)
-  noise <- noise + drift
-  for (j in seq_len(size)) noise[, j] <- stats::filter(noise[, j], slope[j], "recursive")
-  as.data.frame(utils::tail(noise, rows))
+# The slopes of the latest series: from its row to its column.
+latest <- new.env()
+series <- function(rows, slope, drift = 0, noise = errors(rows + 100), between = 0) {
+  slopes <- diag(rep_len(slope, size))
+  slopes[cbind(c(1, 5, 9, 3), c(2, 9, 10, 8))] <- between
+  latest$slopes <- slopes
+  noise <- t(noise + drift)
+  for (row in 2:ncol(noise)) noise[, row] <- noise[, row] + noise[, row - 1] %*% slopes
+  as.data.frame(utils::tail(t(noise), rows, keepnums = FALSE))
 }
 alone <- function(data, ...) dep_data(data, time = TRUE, ...)
 with_holes <- function(data, share) replace(data, stats::pnorm(white(nrow(data))) < share, NA)
 two_levels <- function(rows) as.data.frame(series(rows, 0.8, noise = white(rows + 100)) > 0.5)
 
-panel <- function(people, rows, slope, skipped = 0, spread = 0) {
+panel <- function(people, rows, slope, skipped = 0, spread = 0, ...) {
   data <- do.call(rbind, lapply(seq_len(people), function(id) {
     means <- 2 * errors(1)[rep(1, rows), ]
-    values <- means + series(rows, slope) * exp(stats::rnorm(1, sd = spread))
+    values <- means + series(rows, slope, ...) * exp(stats::rnorm(1, sd = spread))
     cbind(values, id = id, day = seq_len(rows))
   }))
   dep_data(data[stats::runif(nrow(data)) >= skipped, ], cluster = "id", time = "day")
@@ -59,11 +65,13 @@ designs <- alist(
   "two levels of AR 0.8, 300 rows" = alone(two_levels(300)),
   "walks, 10% missing" = alone(with_holes(series(500, 1), 0.1)),
   "AR 0.8, 3 lags" = alone(series(200, 0.8), lags = 3),
+  "AR 0.4 with edges, 150 rows" = alone(series(150, 0.4, between = c(0.15, -0.2, 0.25, 0.4))),
   "common drivers, given" = driven(300),
   "5 series of 50, AR 0.8" = panel(5, 50, 0.8),
   "20 of 30, AR 0.95" = panel(20, 30, 0.95),
   "50 of 20, walks" = panel(50, 20, 1),
   "200 of 6, AR 0 to 0.8" = panel(200, 6, c(0, 0.8, 0.4)),
+  "60 of 10, AR 0.5 with edges" = panel(60, 10, 0.5, between = c(0.1, -0.15, 0.2, 0.3)),
   "50 of 30, gaps, own spreads" = panel(50, 30, c(0.2, 0.6), skipped = 0.2, spread = 0.4)
 )
 
@@ -75,10 +83,18 @@ measure <- function(data) {
   })
   fit <- ggm_select(data, given = given)
   lagged <- lag_table(fit)
+  id <- if (is.null(data$data$id)) 1 else data$data$id
+  spreads <- vapply(data$data[seq_len(size)], function(x) stats::sd(x - stats::ave(1 * x, id)), 0)
+  ends <- cbind(match(lagged$from, names(spreads)), match(lagged$to, names(spreads)))
+  slopes <- latest$slopes[ends] * (lagged$lag == 1)
+  is_scaled <- slopes != 0 & ends[, 1] != ends[, 2]
+  slopes[is_scaled] <- (slopes * spreads[ends[, 1]] / spreads[ends[, 2]])[is_scaled]
   c(
     stats::setNames(100 * unlist(tests), c("rejected", "covered", "rank_rejected", "rank_covered")),
     false_same = sum(partial_cor(fit)[lower.tri(precision)][truth == 0] != 0),
-    false_lagged = sum(lagged$from != lagged$to),
+    false_lagged = sum(lagged$from != lagged$to & slopes == 0),
+    lag_covered = 100 * sum(lagged$conf_low <= slopes & slopes <= lagged$conf_high),
+    listed = nrow(lagged),
     unsettled = any(grepl("not settle", fit$moments$time$row_notes))
   )
 }
@@ -86,4 +102,6 @@ measure <- function(data) {
 designs <- designs[grepl(c(commandArgs(trailingOnly = TRUE), "", "")[2], names(designs))]
 set.seed(1)
 average <- function(design) rowMeans(replicate(runs, measure(eval(design))))
-print(round(t(vapply(designs, average, numeric(7))), 2))
+found <- t(vapply(designs, average, numeric(9)))
+found[, "lag_covered"] <- found[, "lag_covered"] / found[, "listed"]
+print(round(found, 2))

@@ -2,5 +2,6 @@
 #include "core/series/autoregression.cpp"
 #include "core/series/joint_choice.cpp"
 #include "core/series/lag_design.cpp"
+#include "core/series/lag_interval.cpp"
 #include "core/series/mean_bias.cpp"
 #include "core/series/series_scale.cpp"

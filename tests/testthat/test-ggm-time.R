@@ -38,6 +38,30 @@ test_that("slopes and partial correlations are those of lm() on the chosen terms
   expect_equal(fitted(fit), cor(sapply(models, residuals)))
 })
 
+test_that("the interval of a clear lagged edge is that of lm()", {
+  set.seed(2)
+  z <- as.data.frame(scale(three_series(20000)))
+  edge <- lag_table(ggm_fit(dep_data(z, time = TRUE)))[2, ]
+  expected <- confint(lm(z$b[-1] ~ a + b, z[-20000, ]))["a", ]
+  expect_equal(edge$conf_high - edge$conf_low, diff(unname(expected)), tolerance = 0.02)
+  expect_equal(edge$conf_low, expected[[1]], tolerance = 0.002)
+})
+
+test_that("intervals cover the slopes of weak edges, of random walks and of short series", {
+  set.seed(3)
+  coverage <- function(slope, make) {
+    edges <- do.call(rbind, replicate(25, lag_table(ggm_fit(make(diag(slope, 8)))), FALSE))
+    with(edges[edges$from == edges$to, ], mean(conf_low <= slope & slope <= conf_high))
+  }
+  one <- function(slopes) dep_data(var_rows(100, slopes), time = TRUE)
+  # Ordinary intervals cover at most 75% of each.
+  expect_gt(coverage(0.1, one), 0.88)
+  expect_gt(coverage(1, one), 0.88)
+  expect_gt(coverage(0.9, function(slopes) {
+    dep_data(diaries(40, 6, slopes, start = 5), cluster = "id", time = "day")
+  }), 0.88)
+})
+
 test_that("unrelated random walks get about one edge or none", {
   set.seed(1)
   counts <- replicate(20, {

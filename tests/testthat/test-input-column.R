@@ -1,5 +1,12 @@
 values_of <- function(x) as_column(x, "x")$values
 
+test_that("a long factor keeps its rare levels and loses its unused ones", {
+  codes <- replace(rep(c("a", "b"), 1e5), 7, "rare")
+  levels_of <- function(...) as_column(factor(...), "f", TRUE)$levels
+  expect_identical(levels_of(codes, c("a", "none", "b", "rare")), c("a", "b", "rare"))
+  expect_identical(levels_of(codes[-7]), c("a", "b"))
+})
+
 test_that("dates, times, durations and logicals are numbers", {
   expect_identical(values_of(c(3L, NA)), c(3, NA))
   expect_identical(values_of(as.Date("1970-01-11")), 10)

@@ -6,7 +6,7 @@ test_that("a column with a role is no variable, unless it is named", {
   expect_identical(table$names, c("a", "b"))
   expect_identical(table$values[[1]], c(1, 2, 4))
   expect_identical(table$roles$weights, c(0.5, 1, 1.5))
-  expect_identical(table$roles$cluster, c(2L, 2L, 1L))
+  expect_identical(table$roles$cluster, structure(c(2L, 2L, 1L), count = 2L))
   expect_identical(table$given$levels[[1]][table$given$values[[1]]], c("7", "7", "3"))
   expect_message(roles_of(data, given = "id"), "factor", class = "condep_message_numeric_id")
 })

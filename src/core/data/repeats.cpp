@@ -44,13 +44,19 @@ struct KeyCounts {
   double repeated = 0;
 };
 
-KeyCounts count_keys(std::vector<std::uint64_t> keys) {
-  std::sort(keys.begin(), keys.end());
+// The keys are mixed already, so their low bits place them in a table.
+KeyCounts count_keys(const std::vector<std::uint64_t>& keys) {
+  std::size_t slots = 2;
+  while (slots < 2 * keys.size()) slots *= 2;
+  std::vector<std::uint64_t> key_at(slots);
+  std::vector<std::uint8_t> seen(slots);
   KeyCounts counts;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (i > 0 && keys[i] == keys[i - 1]) continue;
-    ++counts.distinct;
-    if (i + 1 < keys.size() && keys[i] == keys[i + 1]) ++counts.repeated;
+  for (const std::uint64_t key : keys) {
+    std::size_t slot = key & (slots - 1);
+    while (seen[slot] > 0 && key_at[slot] != key) slot = (slot + 1) & (slots - 1);
+    if (seen[slot] == 2) continue;
+    key_at[slot] = key;
+    ++(seen[slot]++ == 0 ? counts.distinct : counts.repeated);
   }
   return counts;
 }
@@ -69,7 +75,7 @@ std::size_t copies_among(const Table& table, const std::vector<std::size_t>& row
     control.check();
     std::vector<std::uint64_t> without = keys;
     add_cell_keys(table, j, rows, -1, without);
-    merged += whole.distinct - count_keys(std::move(without)).distinct;
+    merged += whole.distinct - count_keys(without).distinct;
     if (merged > kMostMerged * leniency * whole.repeated) return 0;
   }
   return rows.size() - static_cast<std::size_t>(whole.distinct);
@@ -82,8 +88,8 @@ std::size_t joined_copies(const Table& table, Control& control) {
   std::vector<std::size_t> rows;
   const double gap = std::sqrt(table.rows) / kSampleFactor;
   if (gap > 1) {
-    const auto gap_after = [&](std::size_t row) {
-      return 1 + std::floor(std::log((mix_bits(row + 1) >> 11) * 0x1p-53) / std::log1p(-1 / gap));
+    const auto gap_after = [log_passed = std::log1p(-1 / gap)](std::size_t row) {
+      return 1 + std::floor(std::log((mix_bits(row + 1) >> 11) * 0x1p-53) / log_passed);
     };
     for (std::size_t row = 0; row < table.rows; row += gap_after(row)) rows.push_back(row);
     if (copies_among(table, rows, 2, control) == 0) return 0;

@@ -89,7 +89,9 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
   Basis products(&control_);
   double sum = 0;
   double spread = 0;
-  Series along(design_.is_complex() ? weights_.size() : 0);  // The direction of the correlations.
+  double trend = 0;
+  // The direction of the correlations. One product is its own.
+  Series along(design_.is_complex() && count > 1 ? weights_.size() : 0);
   for (std::size_t j = 0; j < ys.size(); ++j) {
     const Series correlations = xs.products(ys[j]);
     sum += inner(correlations, correlations);
@@ -98,17 +100,21 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
       const double length = inner(term, term);
       spread += length;
       add_scaled(along.data(), correlations[i], term.data(), along.size());
+      // Contrasts that never meet have a product of rounding error, which only the usual length
+      // shows to be small.
+      const double usual = std::max(length, 1 / static_cast<double>(ys[j].size()));
       if (are_many) {
         totals.push_back(std::move(term));
-      } else {
-        // Contrasts that never meet have a product of rounding error, which only the usual length
-        // shows to be small.
-        products.add(std::move(term), std::max(length, 1 / static_cast<double>(ys[j].size())));
+      } else if (count > 1) {
+        products.add(std::move(term), usual);
+      } else if (length > kCollinearShare * usual) {
+        trend = inner(term, constant_);
       }
     }
   }
   const double size = std::max(are_many ? count : static_cast<double>(products.size()), 1.0);
-  double explained = products.explained(constant_) / constant_length_;
+  double explained =
+      (trend != 0 ? trend * trend / spread : products.explained(constant_)) / constant_length_;
   // Rare events that happen not to meet leave products with too little spread.
   if (both_tied_ && design_.clusters == nullptr) explained = std::min(explained, sum);
   double net = sum;
@@ -121,10 +127,12 @@ ProductTest::Outcome ProductTest::operator()(const SeriesList& xs, const SeriesL
   if (!design_.is_complex()) return outcome;
 
   outcome.rows = size / std::max(spread - sum / constant_length_, size / df_) / bias.inflation;
-  const double trend = inner(along, constant_);
-  if (sum > 0)
-    outcome.root_variance =
-        bias.inflation * (inner(along, along) - trend * trend / constant_length_) / sum;
+  double spread_along = spread;
+  if (count > 1 && sum > 0) {
+    trend = inner(along, constant_) / std::sqrt(sum);
+    spread_along = inner(along, along) / sum;
+  }
+  outcome.root_variance = bias.inflation * (spread_along - trend * trend / constant_length_);
   if (design_.clusters == nullptr) return outcome;
   outcome.statistic = are_many ? size * sum / spread : constant_length_ * explained;
   if (are_many) outcome.log_p = log_sum_of_squares_tail(sum, totals, control_);

@@ -39,6 +39,13 @@ std::tuple<bool, int, double> precedence(const Variable* variable) {
   return {variable->is_category(), variable->levels(), -unevenness};
 }
 
+// As people have. Each contrast would pool unrelated levels, so a product with it finds nothing.
+bool has_only_small_levels(const Variable& variable) {
+  if (!variable.is_category()) return false;
+  const std::vector<int> sizes = group_sizes(variable.ranked());
+  return *std::max_element(sizes.begin(), sizes.end()) * Features::kMaxBins < variable.rows();
+}
+
 double squared(double value) { return value * value; }
 
 // The best of many candidates must do better than the best of as many would by chance.
@@ -64,13 +71,28 @@ void cumulate(const std::vector<int>& order, const Series& residuals, Series& su
 // The cumulative sum of the residuals peaks where their level jumps. Returns the last place before
 // the jump, unless it explains less than `least`.
 std::optional<std::size_t> largest_jump(const Series& weights, const Series& sums, double least) {
-  std::optional<std::size_t> place;
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    const double gain = squared(sums[i]) * weights[i];
-    if (gain <= least) continue;
-    least = gain * (1 + 1e-9);
-    place = i;
-  }
+  const double largest = vectorized([&](auto build) CONDEP_KERNEL {
+    using Pack = typename decltype(build)::Pack;
+    const double* sum = sums.data();
+    const double* weight = weights.data();
+    Pack even{};
+    Pack odd{};
+    std::size_t i = 0;
+    for (; i + 2 * kLanes <= sums.size(); i += 2 * kLanes) {
+      const Pack a = *pack_at<Pack>(sum + i);
+      const Pack b = *pack_at<Pack>(sum + i + kLanes);
+      raise_to(even, a * a * *pack_at<Pack>(weight + i));
+      raise_to(odd, b * b * *pack_at<Pack>(weight + i + kLanes));
+    }
+    raise_to(even, odd);
+    double found = std::max({even[0], even[1], even[2], even[3]});
+    for (; i < sums.size(); ++i) found = std::max(found, sum[i] * sum[i] * weight[i]);
+    return found;
+  });
+  if (!(largest > least)) return std::nullopt;
+  // The first of those that differ only by rounding.
+  std::size_t place = 0;
+  while (squared(sums[place]) * weights[place] < largest * (1 - 1e-9)) ++place;
   return place;
 }
 
@@ -145,7 +167,9 @@ ConfounderModel::ConfounderModel(const Variables& given, Control& control)
   // Strata alone leave nothing to find.
   if (model_.terms().size() == 0) return;
   several_confounders_ = given.size() > 1;
-  for (const Variable* variable : given) admit(*variable);
+  for (const Variable* variable : given) {
+    if (!has_only_small_levels(*variable)) admit(*variable);
+  }
   given_factors_ = factors_.size();
   if (confounders_.size() < 2) return;
   const double scarcity =
@@ -253,13 +277,11 @@ void ConfounderModel::offer_jump(const Variable& variable, const Series& residua
   const auto place = largest_jump(variable.predictors().jump_weights, sums, variance * penalty / 2);
   if (!place) return;
   const RankedColumn& column = variable.ranked();
-  const int last_below = column.group[column.order[*place]];
   Series jump = new_series(residuals.size());
-  for (std::size_t row = 0; row < jump.size(); ++row) jump[row] = column.group[row] > last_below;
-  jump = model_.residuals(std::move(jump)).values;
-  const double length = inner(jump, jump);
+  for (std::size_t i = 0; i <= *place; ++i) jump[column.order[i]] = 1;
+  const double length = model_.unexplained(jump);
   if (length < kLeastJump) return;
-  const double net_gain = squared(inner(jump, residuals)) / variance / length - penalty;
+  const double net_gain = squared(sums[*place]) / variance / length - penalty;
   if (best.is_beaten_by(net_gain)) best = {net_gain, std::move(jump)};
 }
 

@@ -97,6 +97,12 @@ Residuals LinearModel::residuals(Series column) const {
   return result;
 }
 
+double LinearModel::unexplained(Series column) const {
+  weigh(column);
+  center(column);
+  return inner(column, column) - terms_.explained(column);
+}
+
 void LinearModel::update(Residuals& residuals) const {
   terms_.remove_from(residuals.values, residuals.terms_removed);
   residuals.terms_removed = terms_.size();
@@ -169,7 +175,9 @@ void LinearModel::center(Series& values) const {
     return;
   }
   std::vector<double> means(stratum_sizes_.size());
-  for (std::size_t row = 0; row < rows(); ++row) means[stratum_[row]] += root(row) * values[row];
+  for_each_interleaved(rows_, [&](std::size_t row) CONDEP_KERNEL {
+    means[stratum_[row]] += root(row) * values[row];
+  });
   for (std::size_t stratum = 0; stratum < means.size(); ++stratum) {
     means[stratum] /= stratum_sizes_[stratum];
   }

@@ -52,6 +52,9 @@ class LinearModel {
 
   Residuals residuals(Series column) const;
 
+  /// The squared length of the residuals, in half the time and with fewer digits.
+  double unexplained(Series column) const;
+
   /// Takes out the terms that were added since.
   void update(Residuals& residuals) const;
 

@@ -28,13 +28,8 @@ std::vector<int> group_sizes(const RankedColumn& column) {
 
 Series group_products(const RankedColumn& column, const Series& a, const Series& b) {
   Series sums(column.groups());
-  for (int group = 0; group < column.groups(); ++group) {
-    double sum = 0;
-    for (int i = column.starts[group]; i < column.starts[group + 1]; ++i) {
-      sum += a[column.order[i]] * b[column.order[i]];
-    }
-    sums[group] = sum;
-  }
+  for_each_interleaved(
+      a.size(), [&](std::size_t row) CONDEP_KERNEL { sums[column.group[row]] += a[row] * b[row]; });
   return sums;
 }
 

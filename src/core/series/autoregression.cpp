@@ -13,6 +13,7 @@
 #include "core/linalg/dense.h"
 #include "core/series/joint_choice.h"
 #include "core/series/lag_design.h"
+#include "core/series/lag_interval.h"
 #include "core/series/series_scale.h"
 #include "core/support/failure.h"
 
@@ -228,9 +229,11 @@ class SeriesModel {
     return products;
   }
 
-  double price_of_choice(const std::vector<LaggedEdge>& edges) const {
-    const auto crossing = std::count_if(
-        edges.begin(), edges.end(), [](const LaggedEdge& edge) { return edge.from != edge.to; });
+  /// Of one more edge between two variables, or with `of_last` of the last that was added.
+  double price_of_choice(const std::vector<LaggedEdge>& edges, bool of_last = false) const {
+    auto crossing = std::count_if(edges.begin(), edges.end(),
+                                  [](const LaggedEdge& edge) { return edge.from != edge.to; });
+    if (of_last && crossing > 0) --crossing;
     const double possible = trend() * (size_ - 1.0);
     return choice_price(possible, std::min(static_cast<double>(crossing), (possible - 1) / 2),
                         mean_rows());
@@ -358,30 +361,97 @@ class SeriesModel {
     covariance_ = (overlap.array() > 0).select(gram(errors, control_).cwiseQuotient(overlap), 0);
   }
 
+  /// What the slope at `place` would be corrected by, if it were greater by `move`.
+  double correction(int j, Eigen::Index place, double move, std::vector<LaggedEdge> edges) const {
+    const Equation& equation = equations_[j];
+    const StepwiseFit& fit = equation.fit;
+    // The other slopes of the regression move with it, as their errors do.
+    const VectorXd moves = fit.inverse.col(place) * (move / fit.inverse(place, place));
+    for (LaggedEdge& edge : edges) {
+      if (edge.to == j) edge.slope += moves[place_of(edge)];
+    }
+    const VectorXd bias = mean_bias(edges, covariance_.col(j), *equation.shares, roles_.lags);
+    double found = 0;
+    for (Eigen::Index a = 0; a < moves.size(); ++a) {
+      if (fit.predictors[a] != trend()) found += fit.inverse(place, a) * bias[fit.predictors[a]];
+    }
+    // The errors' variance, and so the bias, grows with the distance from least squares.
+    return found *
+           (1 + (2 * found + move) * move / fit.inverse(place, place) / fit.residual_square);
+  }
+
+  int candidate_of(const LaggedEdge& edge) const { return (edge.lag - 1) * size_ + edge.from; }
+
+  Eigen::Index place_of(const LaggedEdge& edge) const {
+    const std::vector<int>& chosen = equations_[edge.to].fit.predictors;
+    return std::find(chosen.begin(), chosen.end(), candidate_of(edge)) - chosen.begin();
+  }
+
+  /// The chi-square statistic, allowing for the sandwich.
+  double gain_of(const LaggedEdge& edge) const {
+    const Equation& equation = equations_[edge.to];
+    const Eigen::Index place = place_of(edge);
+    const double gain = joint_ ? joint_->gains[edge.to][place]
+                               : equation.fit.gain(place, equation.free_rows() - roles_.lags - 1);
+    return gain / equation.inflation_of(candidate_of(edge));
+  }
+
+  /// `price` is the gain that the edge needed.
+  ListedEdge with_interval(const LaggedEdge& edge, double price,
+                           const std::vector<LaggedEdge>& edges) const {
+    control_.check();
+    const Equation& equation = equations_[edge.to];
+    const StepwiseFit& fit = equation.fit;
+    const Eigen::Index place = place_of(edge);
+    const double rows = equation.free_rows();
+    // What inflation() put down to chance counts here, much as a t distribution would.
+    const double units = options_.clustered ? static_cast<double>(starts_.size() - 1) : rows;
+    const double inflation = equation.inflation_of(candidate_of(edge)) + std::sqrt(2 / units);
+    const double error =
+        std::sqrt(inflation * fit.inverse(place, place) * fit.residual_square / rows);
+    const double reach = reach_for_selection(gain_of(edge), price, std::abs(edge.slope) / error);
+    double below = error * (kIntervalErrors + (edge.slope > 0 ? reach : 0));
+    double above = error * (kIntervalErrors + (edge.slope > 0 ? 0 : reach));
+    const bool is_own_lag = edge.from == edge.to;
+    if (has_many_series()) {
+      const double now = correction(edge.to, place, 0, edges);
+      const auto growth = [&](double move) {
+        return correction(edge.to, place, move, edges) - now;
+      };
+      below = magnified(-below, 1, growth);
+      above = magnified(above, is_own_lag ? 1 - edge.slope : 1, growth);
+    } else if (is_own_lag) {
+      const bool has_trend = std::count(fit.predictors.begin(), fit.predictors.end(), trend()) > 0;
+      above += error * reach_for_persistence(edge.slope + above, error, rows, has_trend);
+    }
+    return {edge, edge.slope - below, edge.slope + above};
+  }
+
   /// Own lags are always adjusted for, but they are edges only on evidence.
-  std::vector<LaggedEdge> supported_edges() const {
+  std::vector<ListedEdge> supported_edges() const {
+    const std::vector<LaggedEdge> edges = all_edges();
+    const double for_choice = price_of_choice(edges, true);
     std::vector<std::pair<double, LaggedEdge>> own;
-    std::vector<LaggedEdge> edges;
-    for (const LaggedEdge& edge : all_edges()) {
-      if (edge.from != edge.to) {
-        edges.push_back(edge);
-        continue;
-      }
+    std::vector<ListedEdge> listed;
+    for (const LaggedEdge& edge : edges) {
       const Equation& equation = equations_[edge.to];
-      const std::vector<int>& chosen = equation.fit.predictors;
-      const int k = (edge.lag - 1) * size_ + edge.from;
-      const auto place = std::find(chosen.begin(), chosen.end(), k) - chosen.begin();
-      const double gain = joint_ ? joint_->gains[edge.to][place]
-                                 : equation.fit.gain(place, equation.free_rows() - roles_.lags - 1);
-      own.emplace_back(gain / equation.inflation_of(k) - equation.log_rows, edge);
+      const int k = candidate_of(edge);
+      if (edge.from == edge.to) {
+        own.emplace_back(gain_of(edge) - equation.log_rows, edge);
+      } else {
+        const double needed = price(equation, k, for_choice) / equation.inflation_of(k);
+        listed.push_back(with_interval(edge, needed, edges));
+      }
     }
     std::sort(own.begin(), own.end(),
               [](const auto& a, const auto& b) { return a.first > b.first; });
     for (std::size_t i = 0; i < own.size(); ++i) {
-      if (own[i].first <= choice_price(trend(), static_cast<double>(i), mean_rows())) break;
-      edges.push_back(own[i].second);
+      const double needed = choice_price(trend(), static_cast<double>(i), mean_rows());
+      if (own[i].first <= needed) break;
+      const LaggedEdge& edge = own[i].second;
+      listed.push_back(with_interval(edge, equations_[edge.to].log_rows + needed, edges));
     }
-    return edges;
+    return listed;
   }
 
   Autoregression result() const {

@@ -19,11 +19,17 @@ struct AutoregressionOptions {
   bool clustered = false;
 };
 
+/// With a 95% interval; see lag_interval.h.
+struct ListedEdge : LaggedEdge {
+  double low;
+  double high;
+};
+
 struct Autoregression {
   /// In the units of the table, unless `ranks`. NaN where a value or a predictor of it is missing.
   Eigen::MatrixXd residuals;
   /// Slopes are in standard deviations within the series.
-  std::vector<LaggedEdge> edges;
+  std::vector<ListedEdge> edges;
   /// The degrees of freedom that a regression has used on average, besides the overall mean's.
   double spent = 0;
   /// Of each column of residuals.

@@ -7,6 +7,7 @@
 
 #include "core/linalg/kernels.h"
 #include "core/regression/basis.h"
+#include "core/regression/strata.h"
 
 namespace condep {
 namespace {
@@ -36,9 +37,9 @@ TermSpace::TermSpace(const Variables& given, const Design& design, std::size_t r
   if (largest != nullptr) {
     strata_ = largest->codes();
     stratum_mass_.resize(strata_.levels);
-    for (std::size_t row = 0; row < rows; ++row) {
+    for_each_interleaved(rows, [&](std::size_t row) CONDEP_KERNEL {
       stratum_mass_[strata_.of_row[row] - strata_.lowest] += design.mass(row);
-    }
+    });
   }
   for (const Variable* variable : given) {
     if (variable != largest) add(*variable);
@@ -73,9 +74,11 @@ void TermSpace::take_means(Term& term) const {
   for (std::size_t first = 0; first < rows_; first += block.size()) {
     const std::size_t count = std::min(block.size(), rows_ - first);
     fill(term, first, count, block.data());
-    for (std::size_t i = 0; i < count; ++i) {
-      means[strata_.of_row[first + i] - strata_.lowest] += design_.mass(first + i) * block[i];
-    }
+    for (std::size_t i = 0; design_.has_mass() && i < count; ++i)
+      block[i] *= design_.mass(first + i);
+    for_each_interleaved(count, [&](std::size_t i) CONDEP_KERNEL {
+      means[strata_.of_row[first + i] - strata_.lowest] += block[i];
+    });
   }
   for (std::size_t stratum = 0; stratum < means.size(); ++stratum) {
     means[stratum] /= stratum_mass_[stratum];

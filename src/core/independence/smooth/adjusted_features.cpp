@@ -197,14 +197,20 @@ SeriesList AdjustedFeatures::range(const Component& part) const {
   return basis.vectors().slice(1, basis.size());
 }
 
-Series AdjustedFeatures::rough_correlations(const Component& part, const Series& partner) const {
-  Series weighted;
-  if (model_.is_weighted()) model_.weigh(weighted = partner);
-  Series correlations = source(part).products(model_.is_weighted() ? weighted : partner);
-  // Unequal weights widen the spread of a correlation.
-  const double spread = model_.is_weighted() ? inner(weighted, weighted) : 1;
-  scale(correlations,
-        std::sqrt(static_cast<double>(partner.size()) / model_.residual_df() / spread));
+const Series& AdjustedFeatures::probe(std::size_t index) const {
+  if (!model_.is_weighted()) return kept_[index];
+  Series& weighted = probes_[index];
+  if (weighted.empty()) {
+    model_.weigh(weighted = copy_of(kept_[index]));
+    scale(weighted, 1 / std::sqrt(inner(weighted, weighted)));
+  }
+  return weighted;
+}
+
+Series AdjustedFeatures::rough_correlations(const Component& part,
+                                            const AdjustedFeatures& other) const {
+  Series correlations = source(part).products(other.probe(part.partner));
+  scale(correlations, std::sqrt(static_cast<double>(model_.rows()) / model_.residual_df()));
   correlations.resize(size());
   return correlations;
 }

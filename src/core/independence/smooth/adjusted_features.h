@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -43,9 +44,9 @@ class AdjustedFeatures {
   /// some.
   SeriesList range(const Component& part) const;
 
-  /// For residuals: nearly the correlation with the adjusted `partner` of every feature that a
+  /// For residuals: nearly the correlation with the partner in `other` of every feature that a
   /// component like `part` could range over, at the cost of one.
-  Series rough_correlations(const Component& part, const Series& partner) const;
+  Series rough_correlations(const Component& part, const AdjustedFeatures& other) const;
 
  private:
   /// Grows the model for `variable`, and returns what it leaves of the main features.
@@ -53,6 +54,8 @@ class AdjustedFeatures {
                                 bool in_time);
   void take_residuals(const LinearModel& model, Residuals residuals, const Variable& variable);
   void keep(std::vector<Residuals> of_main);
+  /// A main feature times any weights, with length 1.
+  const Series& probe(std::size_t index) const;
   std::size_t main_count() const;
   const Features& features() const { return has_residual_ranks_ ? of_residual_ranks_ : own_; }
   const Features& source(const Component& part) const;
@@ -65,6 +68,7 @@ class AdjustedFeatures {
   Features of_residual_ranks_;
   Basis kept_;  // The first adjusted features of residuals, or all of any other variable.
   std::optional<RetainedNoise> of_clusters_;
+  mutable std::array<Series, 2> probes_;
 };
 
 }  // namespace condep

@@ -72,8 +72,7 @@ TestResult test_components(const AdjustedFeatures& x, const AdjustedFeatures& y,
       if (can_screen && !could_beat(bar, part, correlations, test.df())) continue;
     } else if (!is_main && ranged.is_of_residuals()) {
       Series& correlations = rough[part.mirrored][part.partner];
-      if (correlations.empty())
-        correlations = ranged.rough_correlations(part, other.main(part.partner));
+      if (correlations.empty()) correlations = ranged.rough_correlations(part, other);
       if (!could_beat(bar, part, correlations, test.df())) continue;
     }
 
