@@ -43,6 +43,11 @@ limits <- list(
   resamples = limit(1e6, "resamples", "a bootstrap"),
   resampled_edges = limit(5e7, "edges", "all the resamples of a bootstrap together"),
   learned_levels = limit(250, "levels", "a category in a learned diagram"),
+  compared_variables = limit(500, "variables", "a comparison of groups"),
+  compared_groups = limit(30, "groups", "a comparison of groups"),
+  permuted_pairs = limit(5e8, "pairs", "all the permutations of a comparison together"),
+  compared_terms = limit(2000, "edges or nodes", "testing their differences"),
+  dense_draws = limit(2e8, "values", "the draws of a bootstrap as a matrix"),
   simulated_values = limit(5e8, "values", "simulated data"),
   prune_variables = limit(200, "variables", "pruning")
 )

@@ -7,19 +7,19 @@
 # Draws are stored sparsely. Each resample has a `failure` ("" if it worked) and a `count` of edges;
 # `edges` and `value` list those of every resample in turn.
 resample <- function(binding, job, times, control, advice = NULL) {
-  draws <- bind_draws(resampled_chunks(binding, job, times, control))
+  chunks <- resampled_chunks(binding, job, times, control)
+  if (is_failure(chunks[[1L]])) abort_damaged_result(control)
+  draws <- bind_draws(chunks)
   report_failures(draws$failure, advice, control$frame)
   draws
 }
 
 resampled_chunks <- function(binding, job, times, control) {
   job$seed <- draw_seed()
-  chunks <- map_chunks(
+  map_chunks(
     chunk_ranges(times), resample_chunk, binding, job, control$threads,
     .label = "Resampling", .call = control$frame
   )
-  if (is_failure(chunks[[1L]])) abort_damaged_result(control)
-  chunks
 }
 
 resample_chunk <- function(range, binding, job, threads) {
@@ -154,4 +154,10 @@ drawn_pairs <- function(draws, values, variables, edges, conf_level, every_pair,
     inclusion = chosen[places] / total, conf_low = interval$low, conf_high = interval$high,
     fitted = fitted, drawn = drawn
   )
+}
+
+# All pairs of positions, in the order of pair_places().
+pair_positions <- function(size) {
+  later <- rev(seq_len(size - 1L))
+  cbind(rep.int(seq_along(later), later), sequence(later, from = seq_along(later) + 1L))
 }

@@ -7,6 +7,7 @@
 
 #include "bind_ggm.h"
 #include "core/resample/bootstrap.h"
+#include "core/resample/comparison.h"
 #include "core/resample/draw_summary.h"
 
 using namespace condep;
@@ -105,6 +106,38 @@ SEXP condep::bootstrap_moments(const Rcpp::List& job, int first, int last,
 SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control) {
   return run(control, [&](Control& c) {
     return bootstrap_moments(job, first, last, procedure_from(job), c);
+  });
+}
+
+// `job` comes from comparison_job() in R. Each resample is a batch of permutations.
+// [[Rcpp::export(rng = false)]]
+SEXP compare_cpp(Rcpp::List job, int first, int last, SEXP control) {
+  return run(control, [&](Control& c) {
+    std::vector<GroupData> groups;
+    for (const SEXP table : Rcpp::List(job["tables"])) {
+      groups.push_back({table_view(table), given_view(table), Rf_asReal(field(table, "spent"))});
+    }
+    const Comparison comparison(groups, cor_method(Rcpp::as<std::string>(job["method"])),
+                                pairs_from(job["edges"], Rcpp::as<int>(job["size"])), c);
+    const auto batches = Rcpp::as<std::vector<int>>(job["batches"]);
+    const Trial trial = [&](std::size_t batch, RandomStream& random, Control& worker) {
+      return Replicate{{}, comparison.permute(batches.at(batch), random, worker)};
+    };
+    const std::vector<Replicate> found = replicate(trial, chunk_from(job, first, last), c);
+    Rcpp::List values = new_vector<VECSXP>(found.size());
+    for (std::size_t k = 0; k < found.size(); ++k) values[k] = to_vector<REALSXP>(found[k].values);
+    return named_list({{"statistics", SEXP{to_vector<REALSXP>(comparison.statistics())}},
+                       {"overall", SEXP{to_vector<REALSXP>(comparison.overall())}},
+                       {"batches", SEXP{values}}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP column_differences_cpp(Rcpp::NumericMatrix draws, double conf_level, SEXP control) {
+  return run(control, [&](Control& c) {
+    const ColumnDifferences found = column_differences(draws.begin(), draws.nrow(), draws.ncol(), conf_level, c);
+    return named_list({{"low", wrap_numbers(found.low)}, {"high", wrap_numbers(found.high)},
+                       {"beyond_zero", wrap_numbers(found.beyond_zero)}});
   });
 }
 

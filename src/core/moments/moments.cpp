@@ -243,6 +243,15 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
   return scores;
 }
 
+Eigen::MatrixXd MomentsEstimator::adjusted_scores(Control& control) const {
+  std::vector<int> rows(table_.rows);
+  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<double> mass = case_mass(table_);
+  Eigen::MatrixXd values = scores(rows, data_or_null(mass), control);
+  remove_groups(values, static_cast<Eigen::Index>(variables_), groupings_, data_or_null(mass), control);
+  return values;
+}
+
 SampleMoments MomentsEstimator::estimate(const RowChoice& chosen, Control& control,
                                          bool for_tests) const {
   const std::vector<int>& rows = chosen.rows;

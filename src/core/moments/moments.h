@@ -73,6 +73,10 @@ class MomentsEstimator {
   /// "determined", "no_rows_left" or, for latent variables, "too_many_levels".
   SampleMoments estimate(const RowChoice& chosen, Control& control, bool for_tests = true) const;
 
+  /// The numbers that are correlated for the whole table: the scores of the variables and of the
+  /// given numbers, less the means of the given categories.
+  Eigen::MatrixXd adjusted_scores(Control& control) const;
+
   /// Whether the column is taken as cuts of a latent normal variable.
   bool is_latent(std::size_t column) const {
     return method_ == CorMethod::kPolychoric && !coded_[column].codes.empty();

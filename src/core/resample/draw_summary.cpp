@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
@@ -102,6 +103,27 @@ Intervals sparse_intervals(Grouped stored, const std::vector<int>& totals, doubl
     intervals.high[group] = quantile(first, last, zeros, (1 + conf_level) / 2);
   }
   return intervals;
+}
+
+ColumnDifferences column_differences(const double* draws, std::size_t rows, std::size_t columns,
+                                     double conf_level, Control& control) {
+  ColumnDifferences found;
+  Progress progress(control, "Comparing", static_cast<double>(columns * (columns - 1)) / 2);
+  std::vector<double> values(rows);
+  double* first = values.data();
+  double* last = first + rows;
+  for (std::size_t i = 0; i < columns; ++i) {
+    for (std::size_t j = i + 1; j < columns; ++j) {
+      std::transform(draws + i * rows, draws + (i + 1) * rows, draws + j * rows, first, std::minus<>());
+      const auto below = std::count_if(first, last, [](double x) { return x <= kConstant; });
+      const auto above = std::count_if(first, last, [](double x) { return x >= -kConstant; });
+      found.beyond_zero.push_back(static_cast<double>(std::min(below, above)));
+      found.low.push_back(quantile(first, last, 0, (1 - conf_level) / 2));
+      found.high.push_back(quantile(first, last, 0, (1 + conf_level) / 2));
+      progress.advance();
+    }
+  }
+  return found;
 }
 
 std::vector<double> sparse_cor(std::vector<double> reference, Grouped stored, const int* places,

@@ -42,6 +42,15 @@ struct Intervals {
 Intervals sparse_intervals(Grouped stored, const std::vector<int>& totals, double conf_level,
                            Control& control);
 
+struct ColumnDifferences : Intervals {
+  /// The draws on the side of zero that has fewer. A zero is on both.
+  std::vector<double> beyond_zero;
+};
+
+/// For each column of a dense matrix of draws less each later one, the central quantiles.
+ColumnDifferences column_differences(const double* draws, std::size_t rows, std::size_t columns,
+                                     double conf_level, Control& control);
+
 /// The correlation of `reference` with each of `groups` vectors, which are zero but for their
 /// values at `places`, from 1. It is 0 for a constant vector, such as the empty graph's, and NaN
 /// for a constant reference. Throws std::out_of_range for a group or place that does not exist.

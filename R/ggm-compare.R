@@ -1,0 +1,212 @@
+#' Do groups have the same network?
+#'
+#' Tests whether two or more groups have the same partial correlations, and finds the edges and
+#' variables at which they differ. Counting the edges of separate fits cannot tell, since a larger
+#' group gets more edges.
+#'
+#' The groups may differ in size, means, variances and shape: only their partial correlations are
+#' compared. Each group needs ten rows more than there are variables, besides those that `given`
+#' takes. Finding a difference takes far more, and the printed result says how large one must be.
+#'
+#' An item with few levels blurs its relations the more, the nearer its answers lie to one end of
+#' the scale. If that differs much between the groups, so do the networks of the answers.
+#' `cor = "polychoric"` compares what lies behind them.
+#'
+#' @section Method:
+#' Each group is ranked, adjusted for `given` and standardised by itself, and one graph is selected
+#' for all groups together. Each pair's difference, on Fisher's scale, is divided by its sandwich
+#' standard error. With more than two groups the squares of these are averaged over all pairs of
+#' groups. Three statistics sum them up: the largest over all pairs, which finds one changed edge;
+#' their sum over the pooled graph, which finds many small changes; and the same statistic for the
+#' sum of the pooled graph's edges, each signed as it is there, which finds a weaker network.
+#'
+#' The rows are then dealt out to the groups at random, and all this is computed again. The smallest
+#' of the three p-values is referred to its own distribution over these permutations. A p-value is
+#' never below `1 / (permutations + 1)`.
+#'
+#' `p_adjusted` keeps the chance of any false difference among the edges to its level, by Westfall
+#' and Young's step-down method, and so it does among the nodes. It is never below the overall
+#' p-value.
+#'
+#' @section Roles:
+#' The rows of a `cluster` (see [dep_data()]) change groups together, and each group needs ten
+#' clusters. A cluster with rows in several groups, such as a person before and after, is *paired*:
+#' its parts change places with each other. Paired and unpaired clusters may be mixed.
+#'
+#' Counted rows are dealt case by case, and each row keeps its weight. Of rows in time order each
+#' group has its own lagged edges, and the same-time networks are compared. Whole series change
+#' groups if each group has ten or more. Otherwise single times do, and the result speaks only of
+#' the series at hand.
+#'
+#' `set.seed()` decides the result, whatever the number of threads or workers. See
+#' [condep-parallel] to use several machines.
+#'
+#' @param data A data frame with the rows of all groups, or a [dep_data()] of one.
+#' @param by The name of the column that holds the groups. Rows that lack it are left out.
+#' @param permutations The number of permutations.
+#' @inheritParams ggm_select
+#' @returns A list of class `condep_comparison`, with:
+#' * `p_value`, for the hypothesis that the networks are the same.
+#' * `edges`, also given by `edge_table()`: a row for every pair, with `from`, `to`, each group's
+#'   partial correlation given all other variables (`pcor_` and the group's name), `difference`,
+#'   `p_value`, `p_adjusted`, and whether the pair is an edge of the `pooled` graph. The difference
+#'   is the first group's value less the second's; with more groups, the largest less the smallest.
+#' * `nodes`, also given by `node_table()`: the same for each `node` and its strength, the sum of
+#'   its absolute partial correlations over the edges of the pooled graph.
+#' * `groups`: each `group`, with its cases `n` and the total `strength` of the pooled edges.
+#' * `tests`: the `p_value` of each of the three statistics alone.
+#' * `permutations`: how many were used. One that makes a group's correlations singular is not.
+#'
+#' `tidy()` gives the edges and `glance()` the overall test, under broom's names.
+#' @seealso [plot.condep_comparison()]; [ggm_differences()] compares edges or nodes within one fit.
+#' @references Chung and Romano (2013). Exact and asymptotically robust permutation tests. *Annals
+#'   of Statistics* 41, 484--507.
+#'
+#'   Westfall and Young (1993). *Resampling-Based Multiple Testing*. Wiley.
+#' @examples
+#' set.seed(1)
+#' species <- ggm_compare(iris, by = "Species", threads = 2)
+#' species
+#' plot(species)
+#' @export
+ggm_compare <- function(data, by, given = NULL, permutations = 999, cor = "normal_scores",
+                        missing = "em", threads = NULL) {
+  rlang::check_required(by)
+  permutations <- check_count(permutations, min = 19)
+  check_limit(permutations, "resamples")
+  cor <- check_choice(cor, cor_methods)
+  missing <- check_choice(missing, c("em", "complete"))
+  control <- run_control(threads)
+  read <- read_groups(data, by, given, cor, environment())
+  variables <- read$table$names
+  check_limit(permutations * choose(length(variables), 2), "permuted_pairs", "Lower `permutations`.")
+  moments <- moments_of_groups(read, cor, missing, control)
+  pooled <- pooled_graph(moments, threads)
+  job <- comparison_job(moments, pooled$edges, permutations, environment())
+  chunks <- resampled_chunks("compare_cpp", job, length(job$batches), control)
+  if (is_failure(chunks[[1L]])) abort_singular_groups(read, chunks[[1L]]$indices, environment())
+  tests <- permutation_tests(chunks, choose(length(variables), 2))
+  fields <- c(
+    tests["p_value"], comparison_tables(moments, pooled$edges, tests, control),
+    tests[c("tests", "permutations")],
+    list(
+      by = read$by, method = cor, paired = paired_clusters(job$tables),
+      notes = comparison_notes(read, moments, job$tables, permutations - tests$permutations)
+    )
+  )
+  new_result(fields, "condep_comparison")
+}
+
+# The rows that the groups' moments are worth, for a typical pair.
+effective_sizes <- function(moments) {
+  vapply(moments, function(own) {
+    if (is.null(own$pair_n)) own$n else mean(own$pair_n[upper.tri(own$pair_n)])
+  }, 0)
+}
+
+pooled_graph <- function(moments, threads) {
+  sizes <- effective_sizes(moments)
+  cor <- Reduce(`+`, Map(function(own, share) share * own$cor, moments, sizes / sum(sizes)))
+  diag(cor) <- 1
+  ggm_select(cor, n = max(sum(sizes), nrow(cor) + 1), threads = threads)
+}
+
+# A batch of permutations shares one pass over the rows, and holds about so many sums.
+batch_sums <- 2^22
+batch_sizes <- c(least = 4, most = 125)
+
+comparison_job <- function(moments, edges, permutations, call) {
+  size <- length(moments[[1L]]$variables)
+  has_clusters <- all(vapply(moments, function(own) !is.null(own$table$roles$cluster), NA))
+  tables <- lapply(moments, function(own) {
+    table <- expanded_table(own$table, call)
+    if (!has_clusters) table$roles$cluster <- NULL
+    table$spent <- spent_between_units(own, table)
+    table
+  })
+  batch <- min(max(batch_sums %/% (length(tables) * size^2), batch_sizes[[1L]]), batch_sizes[[2L]])
+  list(
+    tables = unname(tables), size = size, method = moments[[1L]]$method, edges = edges,
+    batches = diff(unique(c(seq(0, permutations, by = batch), permutations)))
+  )
+}
+
+# The spread between clusters already shows what is spent within each.
+spent_between_units <- function(moments, table) {
+  cluster <- table$roles$cluster
+  if (is.null(cluster)) {
+    return(moments$spent %||% 0)
+  }
+  if (!is.null(moments$time)) {
+    return(0)
+  }
+  nested <- vapply(which(table$given$kinds != "number"), function(j) {
+    codes <- table_column(table$given, j)
+    if (all(cluster == cluster[match(codes, codes)])) length(unique(codes)) - 1 else 0
+  }, 0)
+  max((moments$spent %||% 0) - sum(nested), 0)
+}
+
+paired_clusters <- function(tables) {
+  clusters <- unlist(lapply(tables, function(table) unique(table$roles$cluster)))
+  length(unique(clusters[duplicated(clusters)]))
+}
+
+# From the results of compare_cpp(). `single` has the p-values of the `pairs`, and then the nodes.
+permutation_tests <- function(chunks, pairs) {
+  statistics <- chunks[[1L]]$statistics
+  batches <- unlist(lapply(chunks, `[[`, "batches"), recursive = FALSE)
+  counted <- seq_len(2L * length(statistics))
+  overall <- matrix(c(chunks[[1L]]$overall, unlist(lapply(batches, `[`, -counted))), nrow = 3L)
+  total <- ncol(overall)
+  reached <- matrix(apply(-round(overall, 9L), 1L, rank, ties.method = "max"), total)
+  # Where the smallest p-values are tied, the other two decide.
+  smallest <- pmin(reached[, 1L], reached[, 2L], reached[, 3L]) + rowMeans(reached) / (total + 1)
+  p_value <- mean(smallest <= smallest[1L])
+
+  single <- matrix(1 + Reduce(`+`, lapply(batches, `[`, counted)), ncol = 2L) / total
+  for (kind in split(seq_along(statistics), seq_along(statistics) > pairs)) {
+    falling <- kind[order(-statistics[kind], -single[kind, 2L])]
+    single[falling, 2L] <- pmax(cummax(single[falling, 2L]), p_value)
+  }
+  list(
+    p_value = p_value, permutations = total - 1L,
+    single = list(p_value = single[, 1L], p_adjusted = single[, 2L]),
+    tests = new_table(list(
+      statistic = c("largest_difference", "sum_of_squares", "overall_strength"),
+      p_value = reached[1L, ] / total
+    ))
+  )
+}
+
+comparison_tables <- function(moments, edges, tests, control) {
+  variables <- moments[[1L]]$variables
+  size <- length(variables)
+  pairs <- pair_positions(size)
+  pcor <- lapply(moments, function(own) partial_cor_cpp(own$cor, control)[pairs])
+  pooled <- pair_places(edges, size)
+  strength <- lapply(pcor, function(own) node_sums(abs(own[pooled]), edges, size))
+  columns <- function(values, name, rows) {
+    values <- unname(values)
+    difference <- if (length(values) == 2L) {
+      values[[1L]] - values[[2L]]
+    } else {
+      do.call(pmax, values) - do.call(pmin, values)
+    }
+    names(values) <- paste0(name, "_", names(moments))
+    c(values, list(difference = difference), rows_of(tests$single, rows))
+  }
+  of_pairs <- seq_len(nrow(pairs))
+  list(
+    edges = new_table(c(
+      list(from = variables[pairs[, 1L]], to = variables[pairs[, 2L]]),
+      columns(pcor, "pcor", of_pairs), list(pooled = of_pairs %in% pooled)
+    )),
+    nodes = new_table(c(list(node = variables), columns(strength, "strength", -of_pairs))),
+    groups = new_table(list(
+      group = names(moments), n = unname(vapply(moments, moments_cases, 0)),
+      effective_n = unname(effective_sizes(moments)),
+      strength = unname(vapply(strength, sum, 0)) / 2
+    ))
+  )
+}
