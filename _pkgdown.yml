@@ -28,6 +28,7 @@ reference:
       - ggm_bootstrap
       - summary.condep_bootstrap
       - plot.condep_bootstrap
+      - as.matrix.condep_bootstrap
       - ggm_check
   - subtitle: Graphs with categories
     contents:
@@ -35,6 +36,12 @@ reference:
       - condep_mgm
       - plot.condep_mgm
       - mgm_bootstrap
+  - subtitle: Compare
+    contents:
+      - ggm_compare
+      - plot.condep_comparison
+      - ggm_differences
+      - ggm_communities
 
   - title: Causal diagrams
     desc: What does a diagram imply, why, and do the data agree?
@@ -102,6 +109,7 @@ articles:
     navbar: Whole analyses
     contents:
       - real-data
+      - comparing-groups
       - people-over-time
       - scan-to-effects
       - learning-a-diagram

@@ -249,6 +249,14 @@ bootstrap_cpp <- function(job, first, last, control) {
     .Call(`_condep_bootstrap_cpp`, job, first, last, control)
 }
 
+compare_cpp <- function(job, first, last, control) {
+    .Call(`_condep_compare_cpp`, job, first, last, control)
+}
+
+column_differences_cpp <- function(draws, conf_level, control) {
+    .Call(`_condep_column_differences_cpp`, draws, conf_level, control)
+}
+
 sum_by_node_cpp <- function(pairs, pcor, counts, size, control) {
     .Call(`_condep_sum_by_node_cpp`, pairs, pcor, counts, size, control)
 }

@@ -6,9 +6,10 @@
 #' * `"edges"`, the default: the interval of each partial correlation, the strongest first, and how
 #'   often its edge was chosen. If not all fit in the figure, the surest are left out.
 #' * `"inclusion"`: the graph, with edges the wider the more often they were chosen.
-#' * `"strength"`, `"expected_influence"` or `"degree"`: the interval of each variable.
+#' * `"strength"`, `"expected_influence"` or `"degree"`: the interval of each variable. So do
+#'   `"bridge_strength"` and `"bridge_influence"`, between `groups`.
 #' * `"stability"`, the default after `type = "case_drop"` and only for it: how the correlation with
-#'   the fit falls as rows are dropped.
+#'   the fit falls as rows are dropped. With `groups` it shows the bridges too.
 #' @param min_inclusion A pair that is not in the fit is drawn if this share of the resamples, or
 #'   more, chose it.
 #' @inheritParams summary.condep_bootstrap
@@ -30,7 +31,7 @@ plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_in
   check_dots_empty(...)
   what <- check_choice(
     what %||% if (x$type == "case_drop") "stability" else "edges",
-    c("edges", "inclusion", "strength", "expected_influence", "degree", "stability"),
+    c("edges", "inclusion", node_statistics, "stability"),
     arg = "what"
   )
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
@@ -41,7 +42,9 @@ plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_in
     look <- node_look(x$fit$moments$variables, labels, groups, colours, sizes, environment())
     return(invisible(draw_inclusion(x, min_inclusion, look, layout, main)))
   }
-  if (length(c(labels, groups, colours, sizes)) > 0L) {
+  check_node_statistic(what, groups, environment())
+  has_bridges <- startsWith(what, "bridge") || what == "stability"
+  if (length(c(labels, if (!has_bridges) groups, colours, sizes)) > 0L) {
     abort_input(
       "{.arg {c('labels', 'groups', 'colours', 'sizes')}} need {.code what = \"inclusion\"}.",
       class = "argument"
@@ -49,8 +52,8 @@ plot.condep_bootstrap <- function(x, what = NULL, ..., conf_level = 0.95, min_in
   }
   switch(what,
     edges = draw_edge_intervals(notable_pairs(x, conf_level, min_inclusion), conf_level, main),
-    stability = draw_stability(x, conf_level, main),
-    draw_node_intervals(x, what, conf_level, main)
+    stability = draw_stability(x, conf_level, main, groups),
+    draw_node_intervals(x, what, conf_level, main, groups)
   )
   invisible(x)
 }
@@ -87,9 +90,9 @@ draw_edge_intervals <- function(edges, conf_level, main, xlab = "Partial correla
   )
 }
 
-draw_node_intervals <- function(boot, statistic, conf_level, main) {
-  nodes <- node_table(boot, conf_level = conf_level)
-  nodes <- rows_of(nodes, order(-nodes[[statistic]]))
+draw_node_intervals <- function(boot, statistic, conf_level, main, groups) {
+  nodes <- node_table(boot, groups, conf_level = conf_level)
+  nodes <- rows_of(nodes, order(-nodes[[statistic]], na.last = NA))
   draw_intervals(
     nodes$node, nodes[[statistic]], nodes[[paste0(statistic, "_low")]],
     nodes[[paste0(statistic, "_high")]],
@@ -103,7 +106,7 @@ draw_node_intervals <- function(boot, statistic, conf_level, main) {
 
 statistic_titles <- c(
   pcor = "Partial correlations", strength = "Strength", expected_influence = "Expected influence",
-  degree = "Degree"
+  degree = "Degree", bridge_strength = "Bridge strength", bridge_influence = "Bridge influence"
 )
 
 draw_inclusion <- function(boot, min_inclusion, look, layout, main, call = parent.frame()) {
@@ -132,17 +135,18 @@ draw_inclusion <- function(boot, min_inclusion, look, layout, main, call = paren
   )
 }
 
-draw_stability <- function(boot, conf_level, main, call = parent.frame()) {
+draw_stability <- function(boot, conf_level, main, groups, call = parent.frame()) {
   if (boot$type != "case_drop") {
     abort_input(
       "Stability needs a bootstrap with {.code type = \"case_drop\"}.",
       class = "argument", call = call
     )
   }
-  table <- case_drop_stability(boot, conf_level)$case_drop
+  table <- case_drop_stability(boot, conf_level, groups = groups)$case_drop
   statistics <- unique(table$statistic)
-  colours <- unname(condep_colours[c("blue", "vermillion", "green")])
-  dashes <- c("solid", "31", "12")
+  used <- seq_along(statistics)
+  colours <- unname(condep_colours[c("blue", "vermillion", "green", "purple", "orange")])[used]
+  dashes <- c("solid", "31", "12", "61", "4111")[used]
   curves <- lapply(statistics, function(name) rows_of(table, table$statistic == name))
   draw_canvas(
     function(region) paint_stability(curves, colours, dashes, region),
@@ -173,7 +177,7 @@ paint_stability <- function(curves, colours, dashes, region) {
   for (k in seq_along(curves)) {
     curve <- curves[[k]]
     # Side by side, so that no interval hides another.
-    x <- to_x(100 * curve$dropped + (k - 2) * 0.9)
+    x <- to_x(100 * curve$dropped + (k - (length(curves) + 1) / 2) * 0.9)
     graphics::segments(x, to_y(curve$conf_low), x, to_y(curve$conf_high), col = colours[k])
     graphics::lines(x, to_y(curve$mean), col = colours[k], lty = dashes[k], lwd = 2.5)
     graphics::points(x, to_y(curve$mean), col = colours[k], pch = 16L, cex = 0.8)

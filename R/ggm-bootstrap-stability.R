@@ -22,9 +22,9 @@ case_drop_rows <- function(n, times, call) {
 }
 
 # The tables `stability` and `case_drop` of the summary.
-case_drop_stability <- function(boot, conf_level, control = run_control()) {
+case_drop_stability <- function(boot, conf_level, control = run_control(), groups = NULL) {
   dropped <- 1 - boot$kept_rows / resampled_units(boot$fit$moments$table)$count
-  correlations <- correlations_with_fit(boot, control)
+  correlations <- correlations_with_fit(boot, control, groups)
   statistics <- names(correlations)
   level <- rep_len(seq_along(dropped), boot$times)
   # A row of `case_drop` for each statistic and level.
@@ -52,21 +52,25 @@ case_drop_stability <- function(boot, conf_level, control = run_control()) {
 }
 
 # For each statistic, the correlation between its values in the fit and in each resample.
-correlations_with_fit <- function(boot, control) {
-  nodes <- unclass(node_table(boot$fit))
+correlations_with_fit <- function(boot, control, groups) {
+  nodes <- fitted_nodes(boot, groups, control$frame)
   size <- length(nodes$node)
-  drawn <- resampled_nodes(boot, control)
+  drawn <- resampled_nodes(boot, control, groups)
   pcor <- numeric(choose(size, 2))
   pcor[pair_places(boot$fit$edges, size)] <- pair_partial_cor(boot$fit)
   of_nodes <- function(name) {
-    sparse_cor_cpp(nodes[[name]], drawn[[name]], drawn$node, drawn$resample, boot$times, control)
+    known <- which(!is.na(nodes[[name]]))
+    place <- match(drawn$node, known)
+    own <- rows_of(list(drawn[[name]], place, drawn$resample), !is.na(place))
+    sparse_cor_cpp(nodes[[name]][known], own[[1L]], own[[2L]], own[[3L]], boot$times, control)
   }
-  correlations <- list(
-    pcor = sparse_cor_cpp(
+  statistics <- intersect(setdiff(node_statistics, "degree"), names(nodes))
+  correlations <- c(
+    list(pcor = sparse_cor_cpp(
       pcor, boot$draws$pcor, pair_places(boot$draws$edges, size), resample_of_edges(boot),
       boot$times, control
-    ),
-    strength = of_nodes("strength"), expected_influence = of_nodes("expected_influence")
+    )),
+    lapply(stats::setNames(nm = statistics), of_nodes)
   )
   lapply(correlations, replace, nzchar(boot$draws$failure), NA)
 }

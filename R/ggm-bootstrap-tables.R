@@ -15,18 +15,22 @@
 #' @param x,object A result of [ggm_bootstrap()].
 #' @param ... Must be empty.
 #' @param conf_level The share of the resamples that an interval covers.
+#' @param groups Groups of the variables, as in [node_table()][condep_ggm] of a fit. They add the
+#'   statistics of bridges, and are the same in every resample.
 #' @returns
 #' * `edge_table()`: a row for every pair of variables, with `from`, `to`, `pcor` (in the fit),
 #'   `inclusion` (the share of resamples with that edge), `conf_low` and `conf_high`.
 #' * `node_table()`: a row for each `node`, with its `degree`, `strength` and `expected_influence`
 #'   in the fit, and the ends of their intervals, such as `strength_low` and `strength_high`.
-#'   Those of the degree are widened to whole numbers.
+#'   Those of the degree are widened to whole numbers. With `groups` it has the same for
+#'   `bridge_strength` and `bridge_influence`.
 #' * `summary()`: a list with `type`, `times`, `failed`, `conf_level`, the tables `edges` (the pairs
 #'   that the fit or any resample chose) and `nodes`. After `"case_drop"` it also has `stability`,
 #'   the coefficient of each `statistic`, and `case_drop`: for each statistic and share `dropped`,
 #'   the `mean`, `conf_low` and `conf_high` of its correlation with the fit, and the share of
 #'   subsets that are `stable`.
-#' @seealso [coef.condep_ggm()] for `coef()`, `confint()`, `tidy()` and `glance()`.
+#' @seealso [coef.condep_ggm()] for `coef()`, `confint()`, `tidy()` and `glance()`;
+#'   [as.matrix.condep_bootstrap()] for the draws; [ggm_differences()] for tests.
 #' @inherit ggm_bootstrap references
 #' @examples
 #' fit <- ggm_select(swiss)
@@ -37,7 +41,7 @@
 #'
 #' summary(ggm_bootstrap(fit, times = 200, type = "case_drop", threads = 2))$stability
 #' @export
-summary.condep_bootstrap <- function(object, ..., conf_level = 0.95) {
+summary.condep_bootstrap <- function(object, ..., conf_level = 0.95, groups = NULL) {
   check_dots_empty(...)
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
   control <- run_control()
@@ -45,9 +49,11 @@ summary.condep_bootstrap <- function(object, ..., conf_level = 0.95) {
     type = object$type, times = object$times, failed = sum(nzchar(object$draws$failure)),
     conf_level = conf_level, description = describe_bootstrap(object),
     edges = new_table(pair_intervals(object, conf_level, control = control)),
-    nodes = node_intervals(object, conf_level, control)
+    nodes = node_intervals(object, conf_level, control, groups)
   )
-  stability <- if (object$type == "case_drop") case_drop_stability(object, conf_level, control)
+  stability <- if (object$type == "case_drop") {
+    case_drop_stability(object, conf_level, control, groups)
+  }
   new_result(c(fields, stability), "condep_bootstrap_summary")
 }
 
@@ -61,11 +67,11 @@ edge_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
 
 #' @rdname summary.condep_bootstrap
 #' @export
-node_table.condep_bootstrap <- function(x, ..., conf_level = 0.95) {
+node_table.condep_bootstrap <- function(x, groups = NULL, ..., conf_level = 0.95) {
   check_dots_empty(...)
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
   control <- run_control()
-  node_intervals(x, conf_level, control)
+  node_intervals(x, conf_level, control, groups)
 }
 
 successes <- function(boot) sum(!nzchar(boot$draws$failure))
@@ -83,6 +89,15 @@ percentile_level <- function(boot, conf_level) {
   min(2 * stats::pnorm(sqrt((df + 1) / df) * stats::qt((1 + conf_level) / 2, df)) - 1, 1 - 1e-12)
 }
 
+# The p-value that goes with intervals of that level.
+widened_p_value <- function(boot, p_value) {
+  df <- boot$fit$moments$design_df
+  if (is.null(df) || boot$type != "rows") {
+    return(p_value)
+  }
+  2 * stats::pt(stats::qnorm(p_value / 2) / sqrt((df + 1) / df), df)
+}
+
 # The columns of the edge table, by default only for the pairs that the fit or some resample chose.
 pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_control()) {
   pairs <- drawn_pairs(
@@ -93,22 +108,37 @@ pair_intervals <- function(boot, conf_level, every_pair = FALSE, control = run_c
   c(pairs[c("from", "to")], list(pcor = pcor), pairs[c("inclusion", "conf_low", "conf_high")])
 }
 
-node_intervals <- function(boot, conf_level, control) {
-  in_fit <- unclass(node_table(boot$fit))
-  drawn <- resampled_nodes(boot, control)
+node_intervals <- function(boot, conf_level, control, groups = NULL) {
+  in_fit <- fitted_nodes(boot, groups, control$frame)
+  drawn <- resampled_nodes(boot, control, groups)
   totals <- rep(successes(boot), length(in_fit$node))
   conf_level <- percentile_level(boot, conf_level)
   columns <- list(node = in_fit$node)
-  for (statistic in c("degree", "strength", "expected_influence")) {
+  for (statistic in intersect(node_statistics, names(in_fit))) {
     interval <- sparse_intervals_cpp(drawn[[statistic]], drawn$node, totals, conf_level, control)
     if (statistic == "degree") interval <- list(floor(interval$low), ceiling(interval$high))
+    interval <- lapply(interval, replace, is.na(in_fit[[statistic]]), NA)
     columns[paste0(statistic, c("", "_low", "_high"))] <- c(list(in_fit[[statistic]]), interval)
   }
   new_table(columns)
 }
 
+fitted_nodes <- function(boot, groups, call) {
+  if (!is.null(groups)) groups <- node_groups(groups, boot$fit$moments$variables, call)
+  unclass(node_table(boot$fit, groups))
+}
+
 # The statistics of node_table() for each `node` that has an edge in a `resample`.
-resampled_nodes <- function(boot, control) {
+resampled_nodes <- function(boot, control, groups = NULL) {
   draws <- boot$draws
-  sum_by_node_cpp(draws$edges, draws$pcor, draws$count, length(boot$fit$moments$variables), control)
+  variables <- boot$fit$moments$variables
+  by_node <- function(pcor) {
+    sum_by_node_cpp(draws$edges, pcor, draws$count, length(variables), control)
+  }
+  sums <- by_node(draws$pcor)
+  if (!is.null(groups)) {
+    bridges <- by_node(draws$pcor * is_bridge(draws$edges, node_groups(groups, variables)))
+    sums[c("bridge_strength", "bridge_influence")] <- bridges[c("strength", "expected_influence")]
+  }
+  sums
 }

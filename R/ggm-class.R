@@ -4,18 +4,24 @@
 #' R data, which `saveRDS()` keeps; read it with these functions.
 #'
 #' @param x,object A fit.
+#' @param groups Groups of the variables: a value for each, in order or by name; a named list with
+#'   the variables of each group; or a result of [ggm_communities()].
 #' @param ... Must be empty.
 #' @returns
 #' * `edge_table()`: a row for each edge, with `from`, `to`, the fitted partial correlation `pcor`
 #'   and the sample correlation `cor`.
 #' * `node_table()`: a row for each `node`, with its `degree`, `strength` (the sum of its absolute
 #'   partial correlations), `expected_influence` (their signed sum) and `r_squared` (the share of
-#'   its variance that its neighbours explain).
+#'   its variance that its neighbours explain). With `groups` it also has `bridge_strength` and
+#'   `bridge_influence`, the same two sums over the edges to other groups (Jones, Ma and McNally
+#'   2021). They are `NA` for a variable in no group, and edges to it do not count.
 #' * `fitted()`: the fitted correlation matrix. `residuals()`: the sample's less the fitted one.
 #' * `igraph::as.igraph()`: a graph with the edge attributes `pcor`, `strength` (its size) and
 #'   `distance` (1 / strength). It has no `weight`, which igraph would read as a distance.
 #' @seealso [summary.condep_ggm()], [plot.condep_ggm()], [coef.condep_ggm()],
 #'   [anova.condep_ggm()], [simulate.condep_ggm()], [partial_cor()] and [ggm_steps()].
+#' @references Jones, Ma and McNally (2021). Bridge centrality: a network approach to understanding
+#'   comorbidity. *Multivariate Behavioral Research* 56, 353--367.
 #' @examples
 #' fit <- ggm_prune(video_cor, n = 63)
 #' edge_table(fit)
@@ -66,17 +72,19 @@ edge_table.condep_ggm <- function(x, ...) {
 
 #' @rdname condep_ggm
 #' @export
-node_table.condep_ggm <- function(x, ...) {
+node_table.condep_ggm <- function(x, groups = NULL, ...) {
   check_dots_empty(...)
   x <- result_fields(x)
-  size <- length(x$moments$variables)
-  pcor <- c(rep(pair_partial_cor(x), 2), numeric(size))
-  sums <- unname(rowsum(cbind(abs(pcor), pcor), c(x$edges, seq_len(size))))
-  new_table(list(
-    node = rlang::duplicate(x$moments$variables), degree = tabulate(x$edges, size),
-    strength = sums[, 1], expected_influence = sums[, 2],
+  variables <- rlang::duplicate(x$moments$variables)
+  size <- length(variables)
+  pcor <- pair_partial_cor(x)
+  columns <- list(
+    node = variables, degree = tabulate(x$edges, size),
+    strength = node_sums(abs(pcor), x$edges, size),
+    expected_influence = node_sums(pcor, x$edges, size),
     r_squared = pmax(1 - 1 / diag(x$precision, names = FALSE), 0)
-  ))
+  )
+  new_table(c(columns, bridge_columns(groups, variables, x$edges, pcor)))
 }
 
 #' @rdname condep_ggm

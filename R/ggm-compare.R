@@ -53,7 +53,8 @@
 #'   is the first group's value less the second's; with more groups, the largest less the smallest.
 #' * `nodes`, also given by `node_table()`: the same for each `node` and its strength, the sum of
 #'   its absolute partial correlations over the edges of the pooled graph.
-#' * `groups`: each `group`, with its cases `n` and the total `strength` of the pooled edges.
+#' * `groups`: each `group`, its cases `n`, the `effective_n` that they are worth, and two sums over
+#'   the pooled graph: the `strength` of its edges, and their `signed_sum`.
 #' * `tests`: the `p_value` of each of the three statistics alone.
 #' * `permutations`: how many were used. One that makes a group's correlations singular is not.
 #'
@@ -87,7 +88,7 @@ ggm_compare <- function(data, by, given = NULL, permutations = 999, cor = "norma
   if (is_failure(chunks[[1L]])) abort_singular_groups(read, chunks[[1L]]$indices, environment())
   tests <- permutation_tests(chunks, choose(length(variables), 2))
   fields <- c(
-    tests["p_value"], comparison_tables(moments, pooled$edges, tests, control),
+    tests["p_value"], comparison_tables(moments, pooled, tests, control),
     tests[c("tests", "permutations")],
     list(
       by = read$by, method = cor, paired = paired_clusters(job$tables),
@@ -179,7 +180,9 @@ permutation_tests <- function(chunks, pairs) {
   )
 }
 
-comparison_tables <- function(moments, edges, tests, control) {
+comparison_tables <- function(moments, graph, tests, control) {
+  edges <- graph$edges
+  signs <- sign(pair_partial_cor(graph))
   variables <- moments[[1L]]$variables
   size <- length(variables)
   pairs <- pair_positions(size)
@@ -206,7 +209,8 @@ comparison_tables <- function(moments, edges, tests, control) {
     groups = new_table(list(
       group = names(moments), n = unname(vapply(moments, moments_cases, 0)),
       effective_n = unname(effective_sizes(moments)),
-      strength = unname(vapply(strength, sum, 0)) / 2
+      strength = unname(vapply(strength, sum, 0)) / 2,
+      signed_sum = unname(vapply(pcor, function(own) sum(own[pooled] * signs), 0))
     ))
   )
 }

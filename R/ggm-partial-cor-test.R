@@ -39,8 +39,9 @@ partial_cor_test <- function(x, n = NULL, cor = "pearson", missing = "em", conf_
   }
   inform_adjustments(moments)
 
-  from <- rep.int(seq_len(size - 1L), (size - 1L):1L)
-  to <- sequence((size - 1L):1L, from = 2:size)
+  pairs <- pair_positions(size)
+  from <- pairs[, 1L]
+  to <- pairs[, 2L]
   cells <- to + (from - 1L) * size
   pcor <- partial_cor_cpp(moments$cor, control)[cells]
   rows <- if (is.null(moments$pair_n)) moments$n else moments$pair_n[cells]

@@ -11,7 +11,7 @@
 \usage{
 \method{edge_table}{condep_ggm}(x, ...)
 
-\method{node_table}{condep_ggm}(x, ...)
+\method{node_table}{condep_ggm}(x, groups = NULL, ...)
 
 \method{fitted}{condep_ggm}(object, ...)
 
@@ -23,6 +23,9 @@ as.igraph.condep_ggm(x, ...)
 \item{x, object}{A fit.}
 
 \item{...}{Must be empty.}
+
+\item{groups}{Groups of the variables: a value for each, in order or by name; a named list with
+the variables of each group; or a result of \code{\link[=ggm_communities]{ggm_communities()}}.}
 }
 \value{
 \itemize{
@@ -30,7 +33,9 @@ as.igraph.condep_ggm(x, ...)
 and the sample correlation \code{cor}.
 \item \code{node_table()}: a row for each \code{node}, with its \code{degree}, \code{strength} (the sum of its absolute
 partial correlations), \code{expected_influence} (their signed sum) and \code{r_squared} (the share of
-its variance that its neighbours explain).
+its variance that its neighbours explain). With \code{groups} it also has \code{bridge_strength} and
+\code{bridge_influence}, the same two sums over the edges to other groups (Jones, Ma and McNally
+2021). They are \code{NA} for a variable in no group, and edges to it do not count.
 \item \code{fitted()}: the fitted correlation matrix. \code{residuals()}: the sample's less the fitted one.
 \item \code{igraph::as.igraph()}: a graph with the edge attributes \code{pcor}, \code{strength} (its size) and
 \code{distance} (1 / strength). It has no \code{weight}, which igraph would read as a distance.
@@ -46,6 +51,10 @@ edge_table(fit)
 node_table(fit)
 round(residuals(fit), 3)
 igraph::as.igraph(fit)
+}
+\references{
+Jones, Ma and McNally (2021). Bridge centrality: a network approach to understanding
+comorbidity. \emph{Multivariate Behavioral Research} 56, 353--367.
 }
 \seealso{
 \code{\link[=summary.condep_ggm]{summary.condep_ggm()}}, \code{\link[=plot.condep_ggm]{plot.condep_ggm()}}, \code{\link[=coef.condep_ggm]{coef.condep_ggm()}},

@@ -47,9 +47,8 @@ an earlier \code{plot()}, to compare two fits. Nodes that would overlap are move
 \item{labels}{Text to show in place of the names: one string for each variable, or a named vector
 for some of them.}
 
-\item{groups}{A group for each variable, in order or by name; a named list with the variables of
-each group; or a data frame of \code{node} and its group. Nodes are coloured by group. With more
-than seven groups, each node also bears the number that its group has in the legend.}
+\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add the
+statistics of bridges, and are the same in every resample.}
 
 \item{colours}{The nodes' colours: one for all, or one for each variable, in order or by name.
 With \code{groups}, one for each group.}

@@ -6,16 +6,19 @@
 \alias{node_table.condep_bootstrap}
 \title{The results of a bootstrap}
 \usage{
-\method{summary}{condep_bootstrap}(object, ..., conf_level = 0.95)
+\method{summary}{condep_bootstrap}(object, ..., conf_level = 0.95, groups = NULL)
 
 \method{edge_table}{condep_bootstrap}(x, ..., conf_level = 0.95)
 
-\method{node_table}{condep_bootstrap}(x, ..., conf_level = 0.95)
+\method{node_table}{condep_bootstrap}(x, groups = NULL, ..., conf_level = 0.95)
 }
 \arguments{
 \item{...}{Must be empty.}
 
 \item{conf_level}{The share of the resamples that an interval covers.}
+
+\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add the
+statistics of bridges, and are the same in every resample.}
 
 \item{x, object}{A result of \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}.}
 }
@@ -25,7 +28,8 @@
 \code{inclusion} (the share of resamples with that edge), \code{conf_low} and \code{conf_high}.
 \item \code{node_table()}: a row for each \code{node}, with its \code{degree}, \code{strength} and \code{expected_influence}
 in the fit, and the ends of their intervals, such as \code{strength_low} and \code{strength_high}.
-Those of the degree are widened to whole numbers.
+Those of the degree are widened to whole numbers. With \code{groups} it has the same for
+\code{bridge_strength} and \code{bridge_influence}.
 \item \code{summary()}: a list with \code{type}, \code{times}, \code{failed}, \code{conf_level}, the tables \code{edges} (the pairs
 that the fit or any resample chose) and \code{nodes}. After \code{"case_drop"} it also has \code{stability},
 the coefficient of each \code{statistic}, and \code{case_drop}: for each statistic and share \code{dropped},
@@ -66,5 +70,6 @@ Epskamp, Borsboom and Fried (2018). Estimating psychological networks and their 
 tutorial paper. \emph{Behavior Research Methods} 50, 195--212.
 }
 \seealso{
-\code{\link[=coef.condep_ggm]{coef.condep_ggm()}} for \code{coef()}, \code{confint()}, \code{tidy()} and \code{glance()}.
+\code{\link[=coef.condep_ggm]{coef.condep_ggm()}} for \code{coef()}, \code{confint()}, \code{tidy()} and \code{glance()};
+\code{\link[=as.matrix.condep_bootstrap]{as.matrix.condep_bootstrap()}} for the draws; \code{\link[=ggm_differences]{ggm_differences()}} for tests.
 }

@@ -801,6 +801,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// compare_cpp
+SEXP compare_cpp(Rcpp::List job, int first, int last, SEXP control);
+RcppExport SEXP _condep_compare_cpp(SEXP jobSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(compare_cpp(job, first, last, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// column_differences_cpp
+SEXP column_differences_cpp(Rcpp::NumericMatrix draws, double conf_level, SEXP control);
+RcppExport SEXP _condep_column_differences_cpp(SEXP drawsSEXP, SEXP conf_levelSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< double >::type conf_level(conf_levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(column_differences_cpp(draws, conf_level, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // sum_by_node_cpp
 SEXP sum_by_node_cpp(Rcpp::IntegerMatrix pairs, Rcpp::NumericVector pcor, const std::vector<int>& counts, int size, SEXP control);
 RcppExport SEXP _condep_sum_by_node_cpp(SEXP pairsSEXP, SEXP pcorSEXP, SEXP countsSEXP, SEXP sizeSEXP, SEXP controlSEXP) {
@@ -908,6 +933,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 10},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
+    {"_condep_compare_cpp", (DL_FUNC) &_condep_compare_cpp, 4},
+    {"_condep_column_differences_cpp", (DL_FUNC) &_condep_column_differences_cpp, 3},
     {"_condep_sum_by_node_cpp", (DL_FUNC) &_condep_sum_by_node_cpp, 5},
     {"_condep_sparse_intervals_cpp", (DL_FUNC) &_condep_sparse_intervals_cpp, 5},
     {"_condep_sparse_cor_cpp", (DL_FUNC) &_condep_sparse_cor_cpp, 6},

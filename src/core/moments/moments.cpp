@@ -248,7 +248,8 @@ Eigen::MatrixXd MomentsEstimator::adjusted_scores(Control& control) const {
   std::iota(rows.begin(), rows.end(), 0);
   const std::vector<double> mass = case_mass(table_);
   Eigen::MatrixXd values = scores(rows, data_or_null(mass), control);
-  remove_groups(values, static_cast<Eigen::Index>(variables_), groupings_, data_or_null(mass), control);
+  remove_groups(values, static_cast<Eigen::Index>(variables_), groupings_, data_or_null(mass),
+                control);
   return values;
 }
 

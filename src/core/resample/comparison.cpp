@@ -242,7 +242,8 @@ std::vector<double> Comparison::statistics_of(const std::vector<Contrasts>& grou
         const double squares = sums(at_.end() + k, g) * sums(at_.end() + k, h);
         if (shared_units_(g, h) > 0 && squares > 0) {
           const double cor = shared_units_(g, h) * shared_influence_[k] / std::sqrt(squares);
-          variance -= 2 * std::min(cor, kMostPairedCor) * std::sqrt(a.variances[k] * b.variances[k]);
+          variance -=
+              2 * std::min(cor, kMostPairedCor) * std::sqrt(a.variances[k] * b.variances[k]);
         }
         if (!(variance > 0)) continue;
         statistics[k] += square_of(a.values[k] - b.values[k]) / variance / pairs_of_groups;

@@ -114,7 +114,8 @@ ColumnDifferences column_differences(const double* draws, std::size_t rows, std:
   double* last = first + rows;
   for (std::size_t i = 0; i < columns; ++i) {
     for (std::size_t j = i + 1; j < columns; ++j) {
-      std::transform(draws + i * rows, draws + (i + 1) * rows, draws + j * rows, first, std::minus<>());
+      std::transform(draws + i * rows, draws + (i + 1) * rows, draws + j * rows, first,
+                     std::minus<>());
       const auto below = std::count_if(first, last, [](double x) { return x <= kConstant; });
       const auto above = std::count_if(first, last, [](double x) { return x >= -kConstant; });
       found.beyond_zero.push_back(static_cast<double>(std::min(below, above)));

@@ -30,7 +30,8 @@ GroupDesign::GroupDesign(const std::vector<GroupData>& groups) : patterns(groups
 
   std::map<std::vector<int>, std::size_t> counts;
   for (std::size_t unit = 0; unit < units(); ++unit) {
-    ++counts[{group_of_cell.data() + first_cell[unit], group_of_cell.data() + first_cell[unit + 1]}];
+    ++counts[{group_of_cell.data() + first_cell[unit],
+              group_of_cell.data() + first_cell[unit + 1]}];
   }
   for (const auto& [own, count] : counts) patterns[own.size()].push_back({own, count});
 }
