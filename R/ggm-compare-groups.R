@@ -115,14 +115,20 @@ abort_singular_groups <- function(read, groups, call) {
 # Sentences on the rows. What holds in some groups only is said with their names.
 comparison_notes <- function(read, moments, tables, singular) {
   table <- read$table
-  own <- lapply(moments, function(group) unname(group$notes))
+  # One sentence on the holes stands for those of all groups.
+  gaps <- lapply(moments, function(group) count_gaps(group$table, "em", NULL))
+  is_latent <- moments[[1L]]$method == "polychoric"
+  on_holes <- function(gaps) missing_note(gaps, length(table$names), is_latent)
+  own <- Map(function(group, gaps) setdiff(group$notes, on_holes(gaps)), moments, gaps)
+  field <- function(name) unlist(lapply(gaps, `[[`, name), use.names = FALSE)
+  holes <- list(kept = field("kept"), values = sum(field("values")), rows = sum(field("rows")))
   common <- Reduce(intersect, own)
   lacking <- table$rows - sum(lengths(read$rows))
   # Rows that are sorted by group look alike for that reason alone.
   is_alike <- function(own) isTRUE(inspect_table_cpp(own, TRUE, run_control())$alike)
   table$rows_alike <- isTRUE(table$rows_alike) && any(vapply(tables, is_alike, NA))
   unique(c(
-    row_notes(table), common,
+    row_notes(table), common, if (holes$values > 0) on_holes(holes),
     if (lacking > 0L) paste0("Left out for a missing ", read$by, ": ", count_of(lacking, "row"), "."),
     unlist(lapply(names(own), function(group) {
       notes <- setdiff(own[[group]], common)
@@ -135,4 +141,24 @@ comparison_notes <- function(read, moments, tables, singular) {
       paste0("Left out for singular correlations: ", count_of(singular, "permutation"), ".")
     }
   ))
+}
+
+# Items that differ so much in their ties, as a shift of a standard deviation makes them, give about
+# twice the false alarms (bench/studies/compare.R).
+notable_tie_gap <- 0.025
+
+# The ranks of a column with ties lack this share of their variance.
+coarse_items_note <- function(tables) {
+  lost <- vapply(tables, FUN.VALUE = numeric(length(tables[[1L]]$names)), function(table) {
+    vapply(table_vectors(table), function(values) {
+      values <- values[!is.na(values)]
+      sum((tabulate(match(values, values)) / length(values))^3)
+    }, 0)
+  })
+  if (mean(apply(lost, 1L, function(shares) diff(range(shares)))) > notable_tie_gap) {
+    paste(
+      "The answers bunch at a few values more in one group than in another, which alone can make",
+      "the networks differ. For ordinal items, `cor = \"polychoric\"` allows for that."
+    )
+  }
 }

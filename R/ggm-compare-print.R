@@ -74,11 +74,11 @@ comparison_verdict <- function(x) {
 detectable_note <- function(x) {
   rows <- pmax(x$groups$effective_n - nrow(x$nodes) - 1, 1)
   reach <- stats::qnorm(1 - reported_level / 2 / nrow(x$edges)) + stats::qnorm(0.8)
-  change <- tanh(reach * sqrt(1 / min(rows) + 1 / rev(sort(rows))[1L]))
+  change <- tanh(reach * sqrt(1 / min(rows) + 1 / max(rows)))
   if (x$paired == 0L) {
     sprintf(
-      "With so many rows in group %s, an edge must differ by about %.2f to be found reliably.",
-      x$groups$group[which.min(rows)], change
+      "With the rows at hand, one edge must differ by about %.2f in %s = %s to be found reliably.",
+      change, x$by, x$groups$group[which.min(rows)]
     )
   }
 }
@@ -116,13 +116,12 @@ glance.condep_comparison <- function(x, ...) {
 #' Draw the networks of groups beside their difference
 #'
 #' Each group has a panel, with its partial correlations at the same pairs: the edges of the pooled
-#' graph, and any others that differ. The last panel has the differences whose `p_adjusted` is at
-#' most `alpha`. All panels share one layout and one scale.
+#' graph, and any others that differ. The last panel has their differences, in colour where
+#' `p_adjusted` is at most `alpha` and otherwise in grey. All panels share one layout and one scale.
 #'
 #' @param x A result of [ggm_compare()].
 #' @inheritDotParams plot.condep_ggm -x -main -which
-#' @param alpha The level at which a difference is drawn. With 1, all are drawn that belong to the
-#'   pooled graph.
+#' @param alpha The level at which an edge counts as different.
 #' @param main A title.
 #' @returns Invisibly, a matrix of the nodes' positions.
 #' @inherit ggm_compare references
@@ -131,29 +130,29 @@ glance.condep_comparison <- function(x, ...) {
 #' plot(ggm_compare(iris, by = "Species", threads = 2), layout = "circle")
 #' @export
 plot.condep_comparison <- function(x, ..., alpha = 0.05, main = NULL) {
-  alpha <- check_number(alpha, 0, 1)
+  alpha <- check_number(alpha, 0, 1, open = TRUE)
   look <- network_look(x$nodes$node, ...)
   groups <- x$groups
-  edges <- rows_of(x$edges, x$edges$pooled | x$edges$p_adjusted <= alpha & alpha < 1)
+  edges <- rows_of(x$edges, x$edges$pooled | x$edges$p_adjusted <= alpha)
   panels <- lapply(seq_len(nrow(groups)), function(k) {
     list(
       from = edges$from, to = edges$to, size = edges[[paste0("pcor_", groups$group[k])]],
       title = paste0(x$by, " = ", groups$group[k], " (n = ", format_count(groups$n[k]), ")")
     )
   })
-  edges <- rows_of(edges, edges$p_adjusted <= alpha)
-  is_range <- nrow(groups) > 2L
+  differs <- edges$p_adjusted <= alpha
+  ends <- if (nrow(groups) > 2L) c("largest", "smallest") else groups$group
   difference <- list(
-    from = edges$from, to = edges$to, size = edges$difference, unsigned = is_range,
-    title = if (is_range) "Largest less smallest" else paste(groups$group, collapse = " less ")
+    from = edges$from, to = edges$to, size = edges$difference, unsigned = !differs,
+    title = paste("Difference:", ends[1L], "minus", ends[2L])
   )
   meaning <- paste0(
-    "Edges are partial correlations. Equal networks: ", p_words(x$p_value), ". ",
-    if (length(edges$from) == 0L) "No edge differs" else "The last panel has those that differ",
-    " at an adjusted p of ", format(alpha), "."
+    "Edges are partial correlations. Test of equal networks: ", p_words(x$p_value), ". ",
+    "Edges that differ (adjusted p of ", format(alpha), " or less): ",
+    if (any(differs)) format_count(sum(differs)) else "none", "."
   )
   draw_networks(
     look, c(panels, list(difference)), main, meaning, paste0("No edge; ", p_words(x$p_value), "."),
-    signs = c("positive", "negative", "range")
+    signs = c("positive", "negative", "may be chance")
   )
 }

@@ -14,7 +14,10 @@
 #'
 #' @section Method:
 #' Each group is ranked, adjusted for `given` and standardised by itself, and one graph is selected
-#' for all groups together. Each pair's difference, on Fisher's scale, is divided by its sandwich
+#' for all groups together. Ranks weaken correlations more among few rows, so for the tests a large
+#' group is ranked in random parts of the smallest group's size.
+#'
+#' Each pair's difference, on Fisher's scale, is divided by its sandwich
 #' standard error. With more than two groups the squares of these are averaged over all pairs of
 #' groups. Three statistics sum them up: the largest over all pairs, which finds one changed edge;
 #' their sum over the pooled graph, which finds many small changes; and the same statistic for the
@@ -92,7 +95,10 @@ ggm_compare <- function(data, by, given = NULL, permutations = 999, cor = "norma
     tests[c("tests", "permutations")],
     list(
       by = read$by, method = cor, paired = paired_clusters(job$tables),
-      notes = comparison_notes(read, moments, job$tables, permutations - tests$permutations)
+      notes = c(
+        comparison_notes(read, moments, job$tables, permutations - tests$permutations),
+        if (tests$p_value <= reported_level && cor != "polychoric") coarse_items_note(job$tables)
+      )
     )
   )
   new_result(fields, "condep_comparison")

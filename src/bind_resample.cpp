@@ -117,13 +117,15 @@ SEXP compare_cpp(Rcpp::List job, int first, int last, SEXP control) {
     for (const SEXP table : Rcpp::List(job["tables"])) {
       groups.push_back({table_view(table), given_view(table), Rf_asReal(field(table, "spent"))});
     }
-    const Comparison comparison(groups, cor_method(Rcpp::as<std::string>(job["method"])),
-                                pairs_from(job["edges"], Rcpp::as<int>(job["size"])), c);
     const auto batches = Rcpp::as<std::vector<int>>(job["batches"]);
+    const Chunk chunk = chunk_from(job, first, last);
+    RandomStream shared(chunk.seed, batches.size());
+    const Comparison comparison(groups, cor_method(Rcpp::as<std::string>(job["method"])),
+                                pairs_from(job["edges"], Rcpp::as<int>(job["size"])), shared, c);
     const Trial trial = [&](std::size_t batch, RandomStream& random, Control& worker) {
       return Replicate{{}, comparison.permute(batches.at(batch), random, worker)};
     };
-    const std::vector<Replicate> found = replicate(trial, chunk_from(job, first, last), c);
+    const std::vector<Replicate> found = replicate(trial, chunk, c);
     Rcpp::List values = new_vector<VECSXP>(found.size());
     for (std::size_t k = 0; k < found.size(); ++k) values[k] = to_vector<REALSXP>(found[k].values);
     return named_list({{"statistics", SEXP{to_vector<REALSXP>(comparison.statistics())}},

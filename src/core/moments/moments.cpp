@@ -80,8 +80,6 @@ void score_codes(std::vector<double>& codes, CorMethod method,
     below += count;
     if (method == CorMethod::kPolychoric) {
       score = level++;
-    } else if (method == CorMethod::kSpearman) {
-      score = mid_rank;
     } else {
       score = is_tabled ? (*complete_scores)(mid_rank) : mid_rank / (observed + 1);
     }
@@ -243,11 +241,15 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
   return scores;
 }
 
-Eigen::MatrixXd MomentsEstimator::adjusted_scores(Control& control) const {
-  std::vector<int> rows(table_.rows);
-  std::iota(rows.begin(), rows.end(), 0);
+Eigen::MatrixXd MomentsEstimator::adjusted_scores(const std::vector<std::vector<int>>& parts,
+                                                  Control& control) const {
   const std::vector<double> mass = case_mass(table_);
-  Eigen::MatrixXd values = scores(rows, data_or_null(mass), control);
+  Eigen::MatrixXd values(table_.rows, coded_.size());
+  for (const std::vector<int>& rows : parts) {
+    const Eigen::MatrixXd own =
+        scores(rows, data_or_null(values_at(data_or_null(mass), rows)), control);
+    for (std::size_t k = 0; k < rows.size(); ++k) values.row(rows[k]) = own.row(k);
+  }
   remove_groups(values, static_cast<Eigen::Index>(variables_), groupings_, data_or_null(mass),
                 control);
   return values;

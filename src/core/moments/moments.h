@@ -74,8 +74,10 @@ class MomentsEstimator {
   SampleMoments estimate(const RowChoice& chosen, Control& control, bool for_tests = true) const;
 
   /// The numbers that are correlated for the whole table: the scores of the variables and of the
-  /// given numbers, less the means of the given categories.
-  Eigen::MatrixXd adjusted_scores(Control& control) const;
+  /// given numbers, less the means of the given categories. `parts` hold each row once, and the
+  /// rows of each are ranked among themselves.
+  Eigen::MatrixXd adjusted_scores(const std::vector<std::vector<int>>& parts,
+                                  Control& control) const;
 
   /// Whether the column is taken as cuts of a latent normal variable.
   bool is_latent(std::size_t column) const {

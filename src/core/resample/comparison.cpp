@@ -27,8 +27,8 @@ double square_of(double x) { return x * x; }
 }  // namespace
 
 Comparison::Comparison(const std::vector<GroupData>& groups, CorMethod method,
-                       const std::vector<Pair>& edges, Control& control)
-    : rows_(groups, method, control), design_(groups), at_{groups[0].table.columns.size()} {
+                       const std::vector<Pair>& edges, RandomStream& random, Control& control)
+    : rows_(groups, method, random, control), design_(groups), at_{groups[0].table.columns.size()} {
   const auto size = static_cast<int>(at_.size);
   const UndirectedGraph graph(size, edges);
   for (int from = 0; from < size; ++from) {
@@ -173,6 +173,7 @@ std::vector<Comparison::Contrasts> Comparison::contrasts_of(const MatrixXd& sums
   const std::size_t size = at_.size;
   std::vector<Contrasts> groups;
   MatrixXd covariance(size, size);
+  Eigen::VectorXd squares(size);
   for (Index group = 0; group < sums.cols(); ++group) {
     const double* own = sums.col(group).data();
     const double mass = own[RowSums::kMass];
@@ -190,21 +191,21 @@ std::vector<Comparison::Contrasts> Comparison::contrasts_of(const MatrixXd& sums
     found.values = values_of(
         symmetric_product(weights, cross_product(inverse->matrix, weights, control), control));
 
-    // The influences are those of pooled residuals, which cost no rows and need not have unit
-    // variance in this group.
+    // The influences are those of pooled residuals, which cost no rows and need not have a mean
+    // square of 1 in this group.
     const double rows = mass * mass / own[RowSums::kSquaredMass];
     const double left = rows - static_cast<double>(size) - 1 - (is_observed ? spent_[group] : 0);
     const double scale = rows / std::max(left, 1.0) / (mass * mass);
-    const double typical = covariance.trace() / static_cast<double>(size);
+    for (std::size_t j = 0; j < size; ++j) squares[j] = own[at_.product(j, j)] / mass;
+    const double typical = squares.mean();
     found.variances.assign(own + at_.end(), own + width());
     for (std::size_t k = 0; k < contrasts(); ++k) {
       double spread = typical * typical;
       if (k < pairs_.size()) {
         const auto [i, j] = pairs_[k];
-        spread = covariance(i, i) * covariance(j, j) *
-                 square_of(1 - square_of(rows_.covariance()(j, i)));
+        spread = squares[i] * squares[j] * square_of(1 - square_of(rows_.covariance()(j, i)));
       } else if (const std::size_t node = k - pairs_.size(); node < size) {
-        spread = covariance(node, node) * typical;
+        spread = squares[node] * typical;
       }
       found.variances[k] = std::max(found.variances[k], 0.0) * scale / spread;
     }

@@ -21,7 +21,7 @@ class Comparison {
  public:
   /// `edges` are those of the pooled graph, with `from` before `to`. Throws as GroupRows does.
   Comparison(const std::vector<GroupData>& groups, CorMethod method, const std::vector<Pair>& edges,
-             Control& control);
+             RandomStream& random, Control& control);
 
   /// The statistic of every pair, by `from` and then `to`, and then of every node.
   const std::vector<double>& statistics() const { return statistics_; }

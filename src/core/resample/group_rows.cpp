@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/linalg/dense.h"
@@ -49,13 +50,27 @@ void add_products(const double* values, double mass, RowSums at, double* sums) {
   }
 }
 
+/// Ranks weaken correlations, the more so among fewer rows. So every group is ranked in random
+/// parts of about the size of the smallest.
+std::vector<std::vector<int>> ranked_parts(std::size_t rows, std::size_t fewest, CorMethod method,
+                                           RandomStream& random) {
+  const bool is_ranked = method == CorMethod::kNormalScores || method == CorMethod::kSpearman;
+  std::vector<std::vector<int>> parts(is_ranked && fewest > 0 ? (rows + fewest / 2) / fewest : 1);
+  std::vector<int> order(rows);
+  std::iota(order.begin(), order.end(), 0);
+  random.shuffle(order);
+  for (std::size_t k = 0; k < rows; ++k) parts[k % parts.size()].push_back(order[k]);
+  return parts;
+}
+
 }  // namespace
 
-GroupScores::GroupScores(const GroupData& data, CorMethod method, Control& control)
+GroupScores::GroupScores(const GroupData& data, CorMethod method,
+                         const std::vector<std::vector<int>>& parts, Control& control)
     : mass(case_mass(data.table)) {
   const auto variables = static_cast<Index>(data.table.columns.size());
   const MomentsEstimator estimator(data.table, method, control, data.given);
-  values = estimator.adjusted_scores(control);
+  values = estimator.adjusted_scores(parts, control);
   const double* weights = mass.empty() ? nullptr : mass.data();
   Table table = view_of(values, weights);
   for (Index j = 0; j < variables; ++j) {
@@ -88,13 +103,17 @@ GroupScores::GroupScores(const GroupData& data, CorMethod method, Control& contr
   mass.resize(table.rows, 1);
 }
 
-GroupRows::GroupRows(const std::vector<GroupData>& groups, CorMethod method, Control& control)
+GroupRows::GroupRows(const std::vector<GroupData>& groups, CorMethod method, RandomStream& random,
+                     Control& control)
     : at_{groups.at(0).table.columns.size()} {
   groups_.reserve(groups.size());
   std::vector<int> singular;
+  std::size_t fewest = groups[0].table.rows;
+  for (const GroupData& data : groups) fewest = std::min(fewest, data.table.rows);
   for (const GroupData& data : groups) {
     if (data.table.columns.size() != at_.size) throw Failure("damaged");
-    if (!invert(groups_.emplace_back(data, method, control).cor, control)) {
+    const auto parts = ranked_parts(data.table.rows, fewest, method, random);
+    if (!invert(groups_.emplace_back(data, method, parts, control).cor, control)) {
       singular.push_back(static_cast<int>(groups_.size()) - 1);
     }
   }

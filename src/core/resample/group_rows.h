@@ -13,6 +13,7 @@
 
 #include "core/moments/moments.h"
 #include "core/moments/polychoric.h"
+#include "core/support/random.h"
 
 namespace condep {
 
@@ -26,7 +27,9 @@ struct GroupData {
 
 /// One group, standardised.
 struct GroupScores {
-  GroupScores(const GroupData& data, CorMethod method, Control& control);
+  /// Each of `parts` lists rows that are ranked among themselves.
+  GroupScores(const GroupData& data, CorMethod method, const std::vector<std::vector<int>>& parts,
+              Control& control);
 
   std::vector<double> mass;
   /// The correlations of the variables, given the given columns.
@@ -55,7 +58,8 @@ struct RowSums {
 class GroupRows {
  public:
   /// Throws the Failure "singular", with the groups whose correlations cannot be inverted.
-  GroupRows(const std::vector<GroupData>& groups, CorMethod method, Control& control);
+  GroupRows(const std::vector<GroupData>& groups, CorMethod method, RandomStream& random,
+            Control& control);
   GroupRows(const GroupRows&) = delete;
   GroupRows& operator=(const GroupRows&) = delete;
 
