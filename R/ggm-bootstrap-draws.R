@@ -51,13 +51,13 @@ check_node_statistic <- function(what, groups, call) {
 edge_draws <- function(boot, pairs, call) {
   size <- length(boot$fit$moments$variables)
   column <- match(pair_places(boot$draws$edges, size), pair_places(pairs, size))
-  dense_draws(boot, resample_of_edges(boot), column, boot$draws$pcor, nrow(pairs), call)
+  filled_draws(boot, resample_of_edges(boot), column, boot$draws$pcor, nrow(pairs), call)
 }
 
 node_draws <- function(boot, statistic, groups, control) {
   in_fit <- fitted_nodes(boot, groups, control$frame)[[statistic]]
   drawn <- resampled_nodes(boot, control, groups)
-  draws <- dense_draws(
+  draws <- filled_draws(
     boot, drawn$resample, drawn$node, drawn[[statistic]], length(in_fit), control$frame
   )
   draws[, is.na(in_fit)] <- NA
@@ -65,7 +65,7 @@ node_draws <- function(boot, statistic, groups, control) {
 }
 
 # A row for each resample that worked. Values whose `column` is NA are left out.
-dense_draws <- function(boot, resample, column, values, columns, call) {
+filled_draws <- function(boot, resample, column, values, columns, call) {
   check_limit(as.double(successes(boot)) * columns, "dense_draws", call = call)
   row <- cumsum(!nzchar(boot$draws$failure))[resample]
   kept <- !is.na(column)

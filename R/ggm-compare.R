@@ -75,7 +75,7 @@
 #' @export
 ggm_compare <- function(data, by, given = NULL, permutations = 999, cor = "normal_scores",
                         missing = "em", threads = NULL) {
-  rlang::check_required(by)
+  if (base::missing(by)) by <- NULL
   permutations <- check_count(permutations, min = 19)
   check_limit(permutations, "resamples")
   cor <- check_choice(cor, cor_methods)

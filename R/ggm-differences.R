@@ -10,7 +10,9 @@
 #' level by itself. There are many of them, so `p_adjusted` keeps down the share of false ones among
 #' the differences found, by Benjamini and Hochberg's method.
 #'
-#' Edges are compared with their signs. A parametric bootstrap takes the fit's graph to be the true
+#' Edges are compared with their signs. Resamples of rows have chance edges of their own, which makes
+#' the tests of variables cautious: at 5% they often reject only 1% of equal pairs. A
+#' parametric bootstrap takes the fit's graph to be the true
 #' one, so its tests of variables overlook the doubt about edges that the fit lacks.
 #'
 #' @param boot A result of [ggm_bootstrap()], of any type but `"case_drop"`.
@@ -99,16 +101,16 @@ compared_terms <- function(boot, what, groups, control) {
 #' @export
 report_blocks.condep_differences <- function(x, ...) {
   about <- table_about(x, "differences")
-  level <- 1 - about$conf_level
+  level <- round(1 - about$conf_level, 12L)
   list(
     block_title(paste0(
       "Differences in ", tolower(differences_title(about)), ": ", count_of(nrow(x), "pair"), " of ",
       if (about$what == "edges") "edges" else "variables"
     )),
     block_text(paste0(
-      "At the ", format_percent(level), " level ", format_count(sum(x$p_value <= level)),
-      " differ, and ", format_count(sum(x$p_adjusted <= level)), " after adjusting for their ",
-      "number. From ", count_of(about$times, "resample"), "."
+      "Pairs that differ at the ", format_percent(level), " level: ",
+      format_count(sum(x$p_value <= level)), "; after adjusting for their number, ",
+      format_count(sum(x$p_adjusted <= level)), ". From ", count_of(about$times, "resample"), "."
     )),
     block_table(x)
   )
@@ -129,7 +131,7 @@ plot.condep_differences <- function(x, ..., main = NULL) {
   about <- table_about(x, "differences")
   if (nrow(x) == 0L) abort_input("This table has no rows to draw.", class = "no_plot")
   terms <- rows_of(about$terms, about$terms$name %in% c(x$first, x$second))
-  level <- 1 - about$conf_level
+  level <- round(1 - about$conf_level, 12L)
   fills <- c("#E8E8E8", tint(condep_colours[["blue"]], 0.45), condep_colours[["blue"]])
   cells <- list(
     row = match(x$second, terms$name), column = match(x$first, terms$name),

@@ -1,6 +1,7 @@
 #' Using several processes or machines
 #'
-#' [dep_scan()] and [ggm_bootstrap()] split their work over the workers of your [future::plan()].
+#' [dep_scan()], [ggm_compare()] and the bootstraps, such as [ggm_bootstrap()], split their work over
+#' the workers of your [future::plan()].
 #' Without a plan they run in this R process, on `threads` threads. On machines of one kind the
 #' results are identical either way, and for any number of workers or threads. Another processor or
 #' compiler can round differently, as arm64 does, which changes the last digits and, rarely, a close

@@ -41,6 +41,16 @@ trials <- list(
   "bootstrap, a million resamples" = trial(
     fit <- ggm_fit(walk(50, 4)), ggm_bootstrap(fit, 1e6)
   ),
+  "ggm_compare, 500 variables, 4,000 permutations" = trial(
+    x <- data.frame(walk(2000, 500), g = 1:2), ggm_compare(x, "g", permutations = 4000)
+  ),
+  "ggm_compare, 30 groups" = trial(x <- data.frame(walk(3e4, 50), g = 1:30), ggm_compare(x, "g")),
+  "ggm_differences, 2,000 edges" = trial(
+    boot <- ggm_bootstrap(ggm_fit(walk(500, 63))), ggm_differences(boot)
+  ),
+  "draws of a bootstrap, 200 million values" = trial(
+    boot <- ggm_bootstrap(ggm_select(walk(500, 200)), 1e4), as.matrix(boot)
+  ),
   "bootstrap, 50 million edges" = trial(fit <- ggm_fit(walk(200, 100)), ggm_bootstrap(fit, 1e4)),
   "summary of a bootstrap, 50 million edges" = trial(
     boot <- ggm_bootstrap(ggm_fit(walk(500, 100)), 1e4, "case_drop"), summary(boot)

@@ -40,7 +40,9 @@ results <- list(
                                    "Gender", "Admit"),
   effects = dag_effects(
     "cyl -> {wt mpg}; wt -> {hp mpg}; hp -> mpg", mtcars, "wt", "mpg", model = "linear"
-  )
+  ),
+  comparison = ggm_compare(iris, "Species", permutations = 199),
+  differences = ggm_differences(ggm_bootstrap(selected, times = 200))
 )
 for (name in names(results)) {
   saveRDS(results[[name]], file.path(folder, paste0(name, ".rds")), compress = "xz")

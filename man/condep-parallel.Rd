@@ -4,7 +4,8 @@
 \alias{condep-parallel}
 \title{Using several processes or machines}
 \description{
-\code{\link[=dep_scan]{dep_scan()}} and \code{\link[=ggm_bootstrap]{ggm_bootstrap()}} split their work over the workers of your \code{\link[future:plan]{future::plan()}}.
+\code{\link[=dep_scan]{dep_scan()}}, \code{\link[=ggm_compare]{ggm_compare()}} and the bootstraps, such as \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}, split their work over
+the workers of your \code{\link[future:plan]{future::plan()}}.
 Without a plan they run in this R process, on \code{threads} threads. On machines of one kind the
 results are identical either way, and for any number of workers or threads. Another processor or
 compiler can round differently, as arm64 does, which changes the last digits and, rarely, a close

@@ -19,9 +19,10 @@ Splits a fitted graph into communities: sets of variables with strong edges amon
 ones to the rest.
 }
 \details{
-It is igraph's walktrap method, with the size of each edge as its weight. Signs play no part, so
-reversing a scale changes nothing. The method draws no random numbers, and the same fit always
-has the same communities.
+It is the split with the highest modularity among ten runs of igraph's Louvain method, with the
+size of each edge as its weight. Signs play no part, so reversing a scale changes nothing. The
+runs have a seed of their own: the same fit always has the same communities, and your random
+numbers are left alone.
 }
 \examples{
 fit <- ggm_select(Harman74.cor$cov, n = Harman74.cor$n.obs)
@@ -31,6 +32,6 @@ plot(fit, groups = communities)
 node_table(fit, groups = communities)
 }
 \references{
-Pons and Latapy (2006). Computing communities in large networks using random walks.
-\emph{Journal of Graph Algorithms and Applications} 10, 191--218.
+Blondel, Guillaume, Lambiotte and Lefebvre (2008). Fast unfolding of communities in
+large networks. \emph{Journal of Statistical Mechanics}, P10008.
 }

@@ -70,7 +70,10 @@ the scale. If that differs much between the groups, so do the networks of the an
 \section{Method}{
 
 Each group is ranked, adjusted for \code{given} and standardised by itself, and one graph is selected
-for all groups together. Each pair's difference, on Fisher's scale, is divided by its sandwich
+for all groups together. Ranks weaken correlations more among few rows, so for the tests a large
+group is ranked in random parts of the smallest group's size.
+
+Each pair's difference, on Fisher's scale, is divided by its sandwich
 standard error. With more than two groups the squares of these are averaged over all pairs of
 groups. Three statistics sum them up: the largest over all pairs, which finds one changed edge;
 their sum over the pooled graph, which finds many small changes; and the same statistic for the

@@ -26,9 +26,10 @@
 \item \code{"edges"}, the default: the interval of each partial correlation, the strongest first, and how
 often its edge was chosen. If not all fit in the figure, the surest are left out.
 \item \code{"inclusion"}: the graph, with edges the wider the more often they were chosen.
-\item \code{"strength"}, \code{"expected_influence"} or \code{"degree"}: the interval of each variable.
+\item \code{"strength"}, \code{"expected_influence"} or \code{"degree"}: the interval of each variable. So do
+\code{"bridge_strength"} and \code{"bridge_influence"}, between \code{groups}.
 \item \code{"stability"}, the default after \code{type = "case_drop"} and only for it: how the correlation with
-the fit falls as rows are dropped.
+the fit falls as rows are dropped. With \code{groups} it shows the bridges too.
 }}
 
 \item{...}{Must be empty.}

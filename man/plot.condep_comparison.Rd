@@ -33,8 +33,7 @@ gets too small to read.}
 Give two plots the same value, and their widths can be compared.}
   }}
 
-\item{alpha}{The level at which a difference is drawn. With 1, all are drawn that belong to the
-pooled graph.}
+\item{alpha}{The level at which an edge counts as different.}
 
 \item{main}{A title.}
 }
@@ -43,8 +42,8 @@ Invisibly, a matrix of the nodes' positions.
 }
 \description{
 Each group has a panel, with its partial correlations at the same pairs: the edges of the pooled
-graph, and any others that differ. The last panel has the differences whose \code{p_adjusted} is at
-most \code{alpha}. All panels share one layout and one scale.
+graph, and any others that differ. The last panel has their differences, in colour where
+\code{p_adjusted} is at most \code{alpha} and otherwise in grey. All panels share one layout and one scale.
 }
 \examples{
 set.seed(1)

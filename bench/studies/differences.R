@@ -48,3 +48,12 @@ rates <- t(vapply(designs, FUN.VALUE = numeric(6), function(design) {
   }))
 }))
 print_markdown(as_percent(rates, 1), "data", sprintf("Rejected at 5%%, in %d runs:", runs))
+
+# Six nodes with five weak edges each, which a fit mostly misses, and four with one strong edge.
+pcor <- matrix(0, 10, 10)
+pcor[1:6, 1:6] <- 0.08 * (1 - diag(6))
+pcor[cbind(7:10, c(8, 7, 10, 9))] <- 0.4
+rejected <- replicate(runs, {
+  mean(ggm_differences(ggm_bootstrap(ggm_select(rows(500)), 199), "strength")$p_value <= 0.05)
+})
+cat(sprintf("\nEqual strengths of weak and of strong edges: %.1f%% rejected.\n", 100 * mean(rejected)))

@@ -70,6 +70,11 @@ answers <- list(
     by_pair(ggm_check(ggm_select(gaussian_columns(data))), "p_value")
   },
   dep_report = function(data, given) by_pair(dep_report(data, resamples = 0)$edges, "strength"),
+  ggm_compare = function(data, given) {
+    sides <- data[c("common", "curved", "skewed", "holes", "rating")]
+    sides <- cbind(sides, high = data$rounded > stats::median(data$rounded))
+    by_pair(ggm_compare(sides, "high", permutations = 19)$edges, c("pcor_TRUE", "difference"))
+  },
   dep_test = function(data, given) {
     c(
       dep_test("zeros", "rounded", data = data)$p.value,

@@ -181,6 +181,17 @@ test_that("a stored bootstrap keeps its draws", {
   expect_close(summary(dropped)$stability$coefficient, c(103, 103, 115) / 153)
 })
 
+test_that("a stored comparison and stored differences keep their tests", {
+  comparison <- readRDS(test_path("fixtures", "format-2", "comparison.rds"))
+  expect_shown(comparison, "Comparison of Gaussian graphs by Species: 4 variables, 3 groups")
+  expect_close(comparison$p_value, 0.01)
+  expect_close(edge_table(comparison)$pcor_setosa[1], 0.739, 1e-3)
+
+  differences <- readRDS(test_path("fixtures", "format-2", "differences.rds"))
+  expect_shown(differences, "Differences in partial correlations: 6 pairs of edges")
+  expect_close(differences$difference[1], 0.6309870 - 0.3399423)
+})
+
 test_that("a result of a later format is refused, not misread", {
   later <- function(name) replace(stored(name), "format", result_format + 1L)
   expect_refused <- function(result, ...) {
