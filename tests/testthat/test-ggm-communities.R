@@ -24,7 +24,9 @@ test_that("strong edges decide the communities of a complete graph", {
 
 test_that("communities neither use nor touch the random numbers", {
   fit <- ggm_fit(mtcars)
-  withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")
+  withr::local_preserve_seed()
+  kind <- RNGkind("L'Ecuyer-CMRG")[1]
+  withr::defer(RNGkind(kind))
   seed <- .Random.seed
   found <- ggm_communities(fit)
   expect_identical(.Random.seed, seed)

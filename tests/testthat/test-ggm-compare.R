@@ -11,7 +11,9 @@ compared <- function(data, ...) withr::with_seed(1, ggm_compare(data, "group", .
 # The test is at 10%, where few runs can show a wrong level.
 expect_compared_level <- function(draw, cor = "normal_scores", runs = 120) {
   withr::local_seed(1)
-  p_values <- replicate(runs, ggm_compare(draw(), "group", permutations = 39, cor = cor)$p_value)
+  p_values <- suppressMessages(
+    replicate(runs, ggm_compare(draw(), "group", permutations = 39, cor = cor)$p_value)
+  )
   expect_gt(mean(p_values <= 0.1), 0.025)
   expect_lt(mean(p_values <= 0.1), 0.19)
 }

@@ -246,8 +246,19 @@ Eigen::MatrixXd MomentsEstimator::adjusted_scores(const std::vector<std::vector<
   const std::vector<double> mass = case_mass(table_);
   Eigen::MatrixXd values(table_.rows, coded_.size());
   for (const std::vector<int>& rows : parts) {
+    // Ranking a small part by the codes of the whole would take as long as ranking the whole.
+    Table part{rows.size(), {}, table_.kinds};
+    for (const double* column : table_.columns) {
+      part.widened.push_back(std::make_shared<std::vector<double>>(values_at(column, rows)));
+      part.columns.push_back(part.widened.back()->data());
+    }
+    std::vector<int> all(rows.size());
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<double> own_mass = values_at(data_or_null(mass), rows);
     const Eigen::MatrixXd own =
-        scores(rows, data_or_null(values_at(data_or_null(mass), rows)), control);
+        parts.size() == 1
+            ? scores(rows, data_or_null(own_mass), control)
+            : MomentsEstimator(part, method_, control).scores(all, data_or_null(own_mass), control);
     for (std::size_t k = 0; k < rows.size(); ++k) values.row(rows[k]) = own.row(k);
   }
   remove_groups(values, static_cast<Eigen::Index>(variables_), groupings_, data_or_null(mass),
