@@ -16,6 +16,9 @@ for the seconds that it takes to make one.
    a picture of a graph \tab 20,000 nodes \cr
    a correlation matrix or a Gaussian graph \tab 5,000 variables \cr
    polychoric correlations \tab 1,000 variables \cr
+   a graph with categories \tab 1,000 variables \cr
+   a category in such a graph \tab 100 levels \cr
+   the given categories of such a graph \tab 500 levels \cr
    a DAG \tab 2,000,000 nodes \cr
    a DAG or its moral graph \tab 5,000,000 edges \cr
    the text of a DAG \tab 100 nested groups \cr
@@ -37,6 +40,7 @@ for the seconds that it takes to make one.
    a grid of MIC \tab 30,000 candidate cuts \cr
    a bootstrap \tab 1,000,000 resamples \cr
    all the resamples of a bootstrap together \tab 50,000,000 edges \cr
+   a category in a learned diagram \tab 250 levels \cr
    a comparison of groups \tab 500 variables \cr
    a comparison of groups \tab 30 groups \cr
    all the permutations of a comparison together \tab 500,000,000 pairs \cr

@@ -69,3 +69,9 @@ test_that("bridges have intervals and stability, and skip a variable in no group
   )
   expect_tidy_plot(plot(dropped, groups = groups))
 })
+
+test_that("a graph with categories has communities too", {
+  data <- factor_rows()[1:12]
+  data[c("a", "e")] <- lapply(data[c("a", "e")], function(x) factor(findInterval(x, c(-1, 1))))
+  expect_identical(ggm_communities(mgm_select(data))$community, factor(rep(1:3, each = 4)))
+})

@@ -34,7 +34,7 @@ Trial on_moments(Resampler resampler, MomentsProcedure procedure) {
 }
 
 Trial on_tables(const Table& table, const Table& given, TableProcedure procedure) {
-  return [table, given, units = Units(table), procedure = std::move(procedure)](
+  return [table, given, units = DrawnUnits(table), procedure = std::move(procedure)](
              std::size_t, RandomStream& random, Control& control) {
     const RowChoice chosen = units.with_replacement(random);
     return procedure(ChosenRows(table, chosen).table(), ChosenRows(given, {chosen.rows}).table(),

@@ -42,7 +42,8 @@ using TableProcedure =
 
 Trial on_moments(Resampler resampler, MomentsProcedure procedure);
 
-/// Draws the Units of `table` with replacement. The values of both tables must outlive the trial.
+/// Draws the DrawnUnits of `table` with replacement. The values of both tables must outlive the
+/// trial.
 Trial on_tables(const Table& table, const Table& given, TableProcedure procedure);
 
 }  // namespace condep

@@ -45,7 +45,7 @@ std::vector<double> thresholds(const double* column, std::size_t rows) {
 
 Resampler row_resampler(const Table& table, const Table& given, CorMethod method,
                         Control& control) {
-  return [estimator = MomentsEstimator(table, method, control, given), units = Units(table)](
+  return [estimator = MomentsEstimator(table, method, control, given), units = DrawnUnits(table)](
              std::size_t, RandomStream& random, Control& worker) {
     return estimator.estimate(units.with_replacement(random), worker);
   };
@@ -53,7 +53,7 @@ Resampler row_resampler(const Table& table, const Table& given, CorMethod method
 
 Resampler subset_resampler(const Table& table, const Table& given, CorMethod method,
                            std::vector<double> sizes, Control& control) {
-  return [estimator = MomentsEstimator(table, method, control, given), units = Units(table),
+  return [estimator = MomentsEstimator(table, method, control, given), units = DrawnUnits(table),
           sizes = std::move(sizes)](std::size_t index, RandomStream& random, Control& worker) {
     return estimator.estimate(units.subset(sizes[index % sizes.size()], random), worker);
   };

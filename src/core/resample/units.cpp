@@ -57,7 +57,7 @@ const Value* copy_rows(const Value* values, const std::vector<int>& rows,
 
 }  // namespace
 
-Units::Units(const Table& table)
+DrawnUnits::DrawnUnits(const Table& table)
     : clusters_(cluster_rows(table)),
       rows_(table.rows),
       counts_(clusters_.empty() ? table.roles.counts : nullptr),
@@ -65,7 +65,7 @@ Units::Units(const Table& table)
   if (table.roles.steps != nullptr) throw Failure("damaged");
 }
 
-RowChoice Units::with_replacement(RandomStream& random) const {
+RowChoice DrawnUnits::with_replacement(RandomStream& random) const {
   RowChoice chosen;
   if (counts_ != nullptr) {
     // A multinomial draw, one row at a time.
@@ -85,7 +85,7 @@ RowChoice Units::with_replacement(RandomStream& random) const {
   return chosen;
 }
 
-RowChoice Units::subset(double wanted, RandomStream& random) const {
+RowChoice DrawnUnits::subset(double wanted, RandomStream& random) const {
   RowChoice chosen;
   for (std::size_t i = 0; i < size(); ++i) {
     if (counts_ != nullptr) {
@@ -100,7 +100,7 @@ RowChoice Units::subset(double wanted, RandomStream& random) const {
   return chosen;
 }
 
-void Units::add_unit(std::size_t unit, RowChoice& chosen) const {
+void DrawnUnits::add_unit(std::size_t unit, RowChoice& chosen) const {
   if (clusters_.empty()) return chosen.rows.push_back(static_cast<int>(unit));
   chosen.rows.insert(chosen.rows.end(), clusters_[unit].begin(), clusters_[unit].end());
   const int code = chosen.cluster.empty() ? 1 : chosen.cluster.back() + 1;

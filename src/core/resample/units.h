@@ -11,9 +11,9 @@ namespace condep {
 
 /// What a resample is made of: the clusters of a table, or else its cases. The rows must be in no
 /// time order, and the table's counts must outlive this.
-class Units {
+class DrawnUnits {
  public:
-  explicit Units(const Table& table);
+  explicit DrawnUnits(const Table& table);
 
   /// As many units as the table has. Each copy of a cluster is a cluster of its own.
   RowChoice with_replacement(RandomStream& random) const;
