@@ -173,6 +173,14 @@ starts_unusually_cpp <- function(text) {
     .Call(`_condep_starts_unusually_cpp`, text)
 }
 
+nonzero_cells_cpp <- function(x, control) {
+    .Call(`_condep_nonzero_cells_cpp`, x, control)
+}
+
+join_blocks_cpp <- function(blocks, rows, control) {
+    .Call(`_condep_join_blocks_cpp`, blocks, rows, control)
+}
+
 inspect_table_cpp <- function(table, undeclared, control) {
     .Call(`_condep_inspect_table_cpp`, table, undeclared, control)
 }

@@ -57,7 +57,7 @@ dag_format <- function(dag, format = c("dagitty", "dot", "bnlearn", "lavaan")) {
 
 format_text <- function(dag, format, call) {
   switch(format,
-    dagitty = dagitty_text(dag),
+    dagitty = dagitty_text(dag, call),
     dot = dot_text(dag, call),
     bnlearn = model_string(dag, call),
     lavaan = lavaan_text(dag, call)
@@ -124,11 +124,15 @@ with_file <- function(code, verb, file, call = parent.frame()) {
   outcome
 }
 
-# paste0(..., collapse = ""), but without making a string of each row, which takes most of its time.
-join_rows <- function(...) {
-  pieces <- Filter(Negate(is.null), list(...))
-  if (all(lengths(pieces) > 0L)) paste(do.call(rbind, pieces), collapse = "") else ""
+# One string from blocks, each a list of columns to be joined row by row, as paste0() would.
+join_blocks <- function(..., call) {
+  blocks <- lapply(list(...), function(block) Filter(Negate(is.null), as.list(block)))
+  rows <- vapply(blocks, function(block) max(lengths(block), 0L) * all(lengths(block) > 0L), 0L)
+  join_blocks_cpp(blocks, rows, run_control(NULL, call))
 }
+
+# A column of `words[codes]`, without the cost of making it.
+coded <- function(words, codes) structure(codes, levels = words, class = "factor")
 
 abort_format <- function(format, what, call) {
   abort_input(
@@ -214,7 +218,7 @@ beyond_dagitty <- function(dag) {
   )
 }
 
-dagitty_text <- function(dag) {
+dagitty_text <- function(dag, call) {
   names <- dag$nodes
   needs_quotes <- grepl("[^A-Za-z0-9_.]|^(node|graph)$", names, perl = TRUE)
   names[needs_quotes] <- quoted(names[needs_quotes])
@@ -224,12 +228,12 @@ dagitty_text <- function(dag) {
   edges <- bracketed(list(
     number_setting("beta", dag$beta), number_setting("pos", dag$bend_x, dag$bend_y)
   ))
-  arrows <- paste0(" ", dag_arrows, " ")[match(dag$type, dag_arrows)]
-  paste0(
-    if (has_undirected(dag)) "p", "dag {\n",
-    if (length(dag$box) > 0L) paste0(box_setting("bb", dag), "\n"),
-    join_rows(names, nodes, "\n"),
-    join_rows(names[dag$from], arrows, names[dag$to], edges, "\n"), "}"
+  arrows <- coded(paste0(" ", dag_arrows, " "), match(dag$type, dag_arrows))
+  join_blocks(
+    if (has_undirected(dag)) "pdag {\n" else "dag {\n",
+    if (length(dag$box) > 0L) list(box_setting("bb", dag), "\n"), list(names, nodes, "\n"),
+    list(coded(names, dag$from), arrows, coded(names, dag$to), edges, "\n"), "}",
+    call = call
   )
 }
 
@@ -245,11 +249,11 @@ dot_text <- function(dag, call) {
     mark_setting(dag$type == "--", "dir=none"),
     number_setting("beta", dag$beta), number_setting("bend", dag$bend_x, -dag$bend_y)
   ))
-  ends <- function(settings) if (is.null(settings)) "\";\n" else paste0("\"", settings, ";\n")
-  paste0(
-    "digraph {\n", if (length(dag$box) > 0L) paste0("  ", box_setting("frame", dag), ";\n"),
-    join_rows("  \"", names, ends(nodes)),
-    join_rows("  \"", names[dag$from], "\" -> \"", names[dag$to], ends(edges)), "}"
+  join_blocks(
+    "digraph {\n", if (length(dag$box) > 0L) list("  ", box_setting("frame", dag), ";\n"),
+    list("  \"", names, "\"", nodes, ";\n"),
+    list("  \"", coded(names, dag$from), "\" -> \"", coded(names, dag$to), "\"", edges, ";\n"), "}",
+    call = call
   )
 }
 
@@ -285,7 +289,8 @@ model_string <- function(dag, call) {
   signs <- c(rep("][", size), c("|", ":")[duplicated(dag$to) + 1L])
   rows <- order(c(seq_len(size), dag$to))
   signs[1L] <- "["
-  paste0(join_rows(signs[rows], c(dag$nodes, dag$nodes[dag$from])[rows]), if (size > 0L) "]")
+  names <- coded(dag$nodes, c(seq_len(size), dag$from)[rows])
+  join_blocks(list(signs[rows], names), if (size > 0L) "]", call = call)
 }
 
 lavaan_text <- function(dag, call) {
@@ -308,19 +313,23 @@ lavaan_text <- function(dag, call) {
   covariances <- which(dag$type == "<->")
   zeros <- unwanted_covariances(dag, regressions, loadings, call)
   statements <- function(left, op, factor, right) {
-    rows <- order(left)
-    starts <- !duplicated(left[rows])
-    signs <- replace(rep(" + ", length(rows)), starts, paste0("\n", nodes[left[rows][starts]], op))
-    join_rows(signs, factor[rows], nodes[right[rows]])
+    rows <- order(left, method = "radix")
+    counts <- tabulate(left, length(nodes))
+    heads <- which(counts > 0L)
+    signs <- replace(rep.int(1L, length(rows)), (cumsum(counts) - counts)[heads] + 1L, seq_along(heads) + 1L)
+    list(
+      coded(c(" + ", paste0("\n", nodes[heads], op)), signs),
+      if (length(factor) > 1L) factor[rows] else factor, coded(nodes, right[rows])
+    )
   }
   alone <- nodes[tabulate(c(dag$from, dag$to), length(nodes)) == 0 & !latent]
-  sub("\n", "", fixed = TRUE, paste0(
+  sub("\n", "", fixed = TRUE, join_blocks(
     statements(dag$from[loadings], " =~ ", factor[loadings], dag$to[loadings]),
-    join_rows("\n", nodes[setdiff(dag$latent, dag$from[loadings])], " =~ 0"),
+    list("\n", nodes[setdiff(dag$latent, dag$from[loadings])], " =~ 0"),
     statements(dag$to[regressions], " ~ ", factor[regressions], dag$from[regressions]),
     statements(dag$to[covariances], " ~~ ", factor[covariances], dag$from[covariances]),
-    statements(zeros$to, " ~~ ", rep("0*", length(zeros$to)), zeros$from),
-    join_rows("\n", alone, " ~~ ", alone)
+    statements(zeros$to, " ~~ ", "0*", zeros$from), list("\n", alone, " ~~ ", alone),
+    call = call
   ))
 }
 
@@ -356,6 +365,9 @@ unwanted_covariances <- function(dag, regressions, loadings, call) {
   groups <- lapply(groups, sort)
   from <- unlist(lapply(groups, function(group) group[sequence(seq_along(group) - 1L)]))
   to <- unlist(lapply(groups, function(group) rep(group, seq_along(group) - 1L)))
+  if (!any(dag$type == "<->")) {
+    return(list(from = from, to = to))
+  }
   size <- length(dag$nodes)
   kept <- !edge_keys(from, to, "<->", size) %in% edge_keys(dag$from, dag$to, dag$type, size)
   list(from = from[kept], to = to[kept])

@@ -4,24 +4,48 @@ is_formula_list <- function(x) {
   is.list(x) && length(x) > 0L && all(vapply(x, is.call, NA), vapply(x, inherits, NA, "formula"))
 }
 
-formula_fields <- function(formulas, call, control) {
-  read <- lapply(seq_along(formulas), function(i) {
-    read_formula(formulas[[i]], function(advice, term) abort_formula(advice, term, i, call))
-  })
-  part <- function(name) lapply(read, `[[`, name)
-  causes <- part("causes")
-  effects <- part("effects")
-  sizes <- lengths(causes)
-  check_limit(sum(as.double(sizes) * lengths(effects)), "dag_edges", call = call)
-  nodes <- as.character(unique(unlist(rbind(causes, effects))))
-  formula <- rep(seq_along(read), lengths(effects))
+# Most terms are plain names, which are read all at once.
+formula_fields <- function(formulas, call) {
+  refuse_in <- function(position) function(advice, term) abort_formula(advice, term, position, call)
+  sums <- summands(formulas, refuse_in)
+  causes <- named_variables(sums$terms, sums$formula, refuse_in)
+  effects <- named_variables(sums$lefts, seq_along(formulas), refuse_in)
+  owner <- sums$formula[causes$term]
+  sizes <- tabulate(owner, length(formulas))
+  beta <- rep(NA_real_, length(sums$terms))
+  beta[causes$calls] <- vapply(sums$terms[causes$calls], term_coefficient, 0)
+
+  joins <- causes$term[causes$name != causes$name[match(causes$term, causes$term)]]
+  aimless <- joins[!sums$formula[joins] %in% effects$term][1L]
+  if (!is.na(aimless)) {
+    refuse_in(sums$formula[aimless])("Put the effect on the left of {.code ~}.", sums$terms[[aimless]])
+  }
+  names <- c(causes$name, effects$name)
+  owners <- c(owner, effects$term)
+  if ("." %in% names) refuse_in(min(owners[names == "."]))("Name each node in its place.", quote(.))
+
+  formula <- effects$term
+  check_limit(sum(as.double(sizes[formula])), "dag_edges", call = call)
+  nodes <- unique(names[order(owners, method = "radix")])
   cause <- sequence(sizes[formula], from = (cumsum(sizes) - sizes + 1L)[formula])
   list(
-    nodes = nodes, from = match(unlist(causes), nodes)[cause],
-    to = rep(match(unlist(effects), nodes), sizes[formula]),
-    type = rep(edge_types(unlist(part("bidirected")))[formula], sizes[formula]),
-    beta = as.double(unlist(part("beta")))[cause]
+    nodes = nodes, from = match(causes$name, nodes)[cause],
+    to = rep(match(effects$name, nodes), sizes[formula]),
+    type = rep(edge_types(sums$bidirected)[formula], sizes[formula]),
+    beta = beta[causes$term][cause]
   )
+}
+
+# The `name` of each variable in `terms` with the position of its `term`, and those of the `calls`.
+named_variables <- function(terms, formula, refuse_in) {
+  is_name <- vapply(terms, is.name, NA)
+  calls <- which(!is_name)
+  calls <- calls[vapply(terms[calls], is.call, NA)]
+  inner <- lapply(calls, function(i) term_variables(terms[[i]], refuse_in(formula[i])))
+  term <- c(which(is_name), rep.int(calls, lengths(inner)))
+  rows <- order(term, method = "radix")
+  names <- c(all.vars(as.expression(terms[is_name]), unique = FALSE), unlist(inner))
+  list(name = names[rows], term = term[rows], calls = calls)
 }
 
 abort_formula <- function(advice, term, position, call) {
@@ -42,41 +66,40 @@ function_name <- function(code) {
   if (is.name(head)) as.character(head) else ""
 }
 
-read_formula <- function(formula, refuse) {
-  sides <- as.vector(formula, "list")
-  right <- sides[[length(sides)]]
-  # R parses `y ~~ x` as `y ~ (~x)`.
-  bidirected <- function_name(right) == "~" && length(right) == 2L
-  terms <- summands(if (bidirected) right[[2L]] else right, refuse)
-  causes <- lapply(terms, term_variables, refuse)
-  effects <- if (length(sides) == 3L) term_variables(sides[[2L]], refuse)
-  beta <- rep(NA_real_, length(terms))
-  for (i in which(lengths(terms) > 1L)) {
-    if (length(effects) == 0L && length(unique(causes[[i]])) > 1L) {
-      refuse("Put the effect on the left of {.code ~}.", terms[[i]])
-    }
-    beta[i] <- term_coefficient(terms[[i]])
-  }
-  beta <- rep(beta, lengths(causes))
-  causes <- unlist(causes)
-  if (any(c(causes, effects) == ".")) refuse("Name each node in its place.", quote(.))
-  list(causes = causes, effects = effects, beta = beta, bidirected = bidirected)
-}
-
-# a + b + c as a, b and c. This and term_variables() loop, because a long sum is a deep tree.
-summands <- function(code, refuse) {
+# The `lefts` of the formulas, whether each is `bidirected`, and the `terms` of their right sides,
+# a + b + c as a, b and c, with the `formula` of each. This and term_variables() loop, because a long
+# sum is a deep tree.
+summands <- function(formulas, refuse_in) {
+  lefts <- vector("list", length(formulas))
+  bidirected <- logical(length(formulas))
+  ends <- integer(length(formulas))
   terms <- list()
-  repeat {
-    operator <- function_name(code)
-    if (operator == "+" && length(code) == 3L) {
-      terms[length(terms) + 1L] <- list(code[[3L]])
-    } else if (operator == "-" && length(code) == 3L) {
-      if (!is.numeric(code[[3L]])) refuse(formula_advice[["-"]], call("-", code[[3L]]))
-    } else if (operator != "(") {
-      return(rev(c(terms, list(code))))
+  count <- 0L
+  # A sum comes apart from its end, so everything is read backwards.
+  for (i in rev(seq_along(formulas))) {
+    sides <- unclass(formulas[[i]])
+    if (length(sides) == 3L) lefts[i] <- list(sides[[2L]])
+    code <- sides[[length(sides)]]
+    is_whole <- TRUE
+    while (is.call(code) && is.name(operator <- code[[1L]])) {
+      if (operator == "+" && length(code) == 3L) {
+        terms[count <- count + 1L] <- list(code[[3L]])
+      } else if (operator == "-" && length(code) == 3L) {
+        if (!is.numeric(code[[3L]])) refuse_in(i)(formula_advice[["-"]], call("-", code[[3L]]))
+      } else if (is_whole && operator == "~" && length(code) == 2L) {
+        # R parses `y ~~ x` as `y ~ (~x)`.
+        bidirected[i] <- TRUE
+      } else if (operator != "(") {
+        break
+      }
+      code <- code[[2L]]
+      is_whole <- FALSE
     }
-    code <- code[[2L]]
+    terms[count <- count + 1L] <- list(code)
+    ends[i] <- count
   }
+  formula <- rep.int(seq_along(formulas), ends - c(ends[-1L], 0L))
+  list(lefts = lefts, bidirected = bidirected, terms = rev(terms), formula = formula)
 }
 
 formula_advice <- c(
@@ -88,9 +111,6 @@ formula_advice <- c(
 
 # Inside a function such as I(), the operators of a formula are arithmetic and logic.
 term_variables <- function(term, refuse) {
-  if (is.name(term)) {
-    return(as.character(term))
-  }
   found <- character()
   unread <- list(term)
   is_arithmetic <- FALSE

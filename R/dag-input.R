@@ -82,7 +82,7 @@ input_fields <- function(x, arg, call, control, undirected = FALSE) {
   } else if (is_edge_input(x)) {
     graph_fields(as_edges(x, arg, call), arg, call, undirected)
   } else if (is_formula_list(formulas <- if (is.call(x)) list(x) else x)) {
-    read <- formula_fields(formulas, call, control)
+    read <- formula_fields(formulas, call)
     replace(read, "nodes", list(as_utf8(read$nodes)))
   } else {
     expected <- "a DAG: text, formulas, a from/to table, an adjacency matrix or an igraph"

@@ -104,20 +104,23 @@ end_columns <- function(x, arg, call) {
 
 table_edges <- function(x, arg, call) {
   ends <- end_columns(x, arg, call)
-  from <- as_node_names(.subset2(x, ends[1]))
-  to <- as_node_names(.subset2(x, ends[2]))
-  nodes <- unique.default(rbind(from, to))
-  # Most names are ASCII without spaces, and each further look at them costs as much as match().
-  is_unusual <- !grepl("^[!-~]+\\z", nodes, perl = TRUE, useBytes = TRUE)
-  is_node <- !replace(is_unusual, is_unusual, is_blank(nodes[is_unusual]))
-  nodes <- nodes[is_node]
-  unusual <- which(is_unusual[is_node])
-  from <- match(from, nodes)
-  to <- match(to, nodes)
+  names <- rbind(as_node_names(.subset2(x, ends[1])), as_node_names(.subset2(x, ends[2])))
+  numbered <- number_strings_cpp(names)
+  spellings <- names[numbered$first]
+  # Most names are ASCII without spaces, and need no further look.
+  unusual <- grep("^[!-~]+\\z", spellings, perl = TRUE, useBytes = TRUE, invert = TRUE)
+  unusual <- union(unusual, which(is.na(spellings)))
+  nodes <- spellings
+  numbers <- numbered$numbers
   if (length(unusual) > 0L) {
+    spellings[unusual] <- replace(as_utf8(spellings[unusual]), is_blank(spellings[unusual]), NA)
+    nodes <- unique(spellings[!is.na(spellings)])
     check_padding(nodes, arg, call)
-    nodes[unusual] <- as_utf8(nodes[unusual])
+    numbers <- match(spellings, nodes)[numbers]
   }
+  dim(numbers) <- dim(names)
+  from <- numbers[1L, ]
+  to <- numbers[2L, ]
   is_edge <- !is.na(to)
   if (anyNA(from[is_edge])) {
     abort_input(
@@ -182,7 +185,8 @@ adjacency_edges <- function(x, arg, call) {
   is_dense <- is.matrix(x)
   if (!is_dense) x <- general_sparse(x)
   size <- dim(x)[1]
-  if (size != dim(x)[2] || if (is_dense) !holds_numbers(x) || anyNA(x) else anyNA(x@x)) {
+  cells <- if (!is_dense) sparse_cells(x) else if (holds_numbers(x)) dense_cells(x, call)
+  if (size != dim(x)[2] || is.null(cells) || anyNA(cells$value)) {
     abort_input(
       "The adjacency matrix {.arg {arg}} must be square and hold numbers, with 0 for no edge.",
       class = "adjacency", call = call
@@ -191,7 +195,6 @@ adjacency_edges <- function(x, arg, call) {
   names <- dimnames(x)
   nodes <- check_node_names(names[[1]] %||% names[[2]] %||% default_names(size), arg, call)
   columns <- column_nodes(as_utf8(names[[2]] %||% nodes), nodes, arg, call)
-  cells <- if (is_dense) dense_cells(x) else sparse_cells(x)
   from <- cells$row
   to <- columns[cells$column]
   by_row <- order(from, to, method = "radix")
@@ -204,14 +207,14 @@ adjacency_edges <- function(x, arg, call) {
 }
 
 # These two give the cells that are not 0.
-dense_cells <- function(x) {
-  cells <- which(x != 0)
+dense_cells <- function(x, call) {
+  cells <- nonzero_cells_cpp(x, run_control(NULL, call))
   place <- arrayInd(cells, dim(x))
   list(row = place[, 1], column = place[, 2], value = as.double(x[cells]))
 }
 
 sparse_cells <- function(x) {
-  kept <- x@x != 0
+  kept <- x@x != 0 | is.na(x@x)
   counts <- x@p[-1L] - x@p[-length(x@p)]
   list(row = x@i[kept] + 1L, column = rep.int(seq_along(counts), counts)[kept], value = x@x[kept])
 }

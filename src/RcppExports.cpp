@@ -559,6 +559,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// nonzero_cells_cpp
+SEXP nonzero_cells_cpp(SEXP x, SEXP control);
+RcppExport SEXP _condep_nonzero_cells_cpp(SEXP xSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(nonzero_cells_cpp(x, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// join_blocks_cpp
+SEXP join_blocks_cpp(Rcpp::List blocks, Rcpp::IntegerVector rows, SEXP control);
+RcppExport SEXP _condep_join_blocks_cpp(SEXP blocksSEXP, SEXP rowsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(join_blocks_cpp(blocks, rows, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // inspect_table_cpp
 SEXP inspect_table_cpp(SEXP table, bool undeclared, SEXP control);
 RcppExport SEXP _condep_inspect_table_cpp(SEXP tableSEXP, SEXP undeclaredSEXP, SEXP controlSEXP) {
@@ -914,6 +937,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_integer64_values_cpp", (DL_FUNC) &_condep_integer64_values_cpp, 1},
     {"_condep_number_strings_cpp", (DL_FUNC) &_condep_number_strings_cpp, 1},
     {"_condep_starts_unusually_cpp", (DL_FUNC) &_condep_starts_unusually_cpp, 1},
+    {"_condep_nonzero_cells_cpp", (DL_FUNC) &_condep_nonzero_cells_cpp, 2},
+    {"_condep_join_blocks_cpp", (DL_FUNC) &_condep_join_blocks_cpp, 3},
     {"_condep_inspect_table_cpp", (DL_FUNC) &_condep_inspect_table_cpp, 3},
     {"_condep_count_missing_cpp", (DL_FUNC) &_condep_count_missing_cpp, 1},
     {"_condep_avx2_enabled_cpp", (DL_FUNC) &_condep_avx2_enabled_cpp, 0},

@@ -23,8 +23,10 @@ SEXP named(SEXPTYPE type, const Entries& entries, const Set& set) {
 
 SEXP find_field(SEXP list, const char* name) {
   const SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
-  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  if (names == R_NilValue) return nullptr;
+  const SEXP* strings = STRING_PTR_RO(names);
+  for (R_xlen_t i = 0, count = XLENGTH(names); i < count; ++i) {
+    if (std::strcmp(CHAR(strings[i]), name) == 0) return VECTOR_ELT(list, i);
   }
   return nullptr;
 }

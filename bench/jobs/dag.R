@@ -206,8 +206,8 @@ outputs <- on_graphs(
     ours = dag_cpdag(dag), peers = alist("bnlearn::cpdag" = bnlearn::cpdag(network))
   ),
   job(
-    "dag_cpdag, the peer's as an igraph, {graph}",
-    ours = dag_cpdag(dag),
+    "dag_cpdag as an igraph, {graph}",
+    ours = igraph::as.igraph(dag_cpdag(dag)),
     peers = alist("bnlearn::cpdag, as.igraph" = bnlearn::as.igraph(bnlearn::cpdag(network))),
     agree = igraph::ecount(ours) == igraph::ecount(peer)
   )

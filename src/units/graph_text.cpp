@@ -4,3 +4,4 @@
 #include "core/graph/text/lexer.cpp"
 #include "core/graph/text/model_string.cpp"
 #include "core/graph/text/parser.cpp"
+#include "core/graph/text/rows.cpp"

@@ -36,7 +36,8 @@ seam_calls <- quote({
     tryCatch(partial_cor(cbind(data, e = 1)), condep_error = conditionMessage),
     condep:::avx2_enabled_cpp(), condep:::d_separated_by_name_cpp(dag, "b", "c", "a", dag$format),
     igraph::as_edgelist(dag_moral(dag)), dag_cpdag(dag),
-    dag_adjust(dag_cpdag(dag), "b", "d"), dag_test(dag, cor(data), n = 20)
+    dag_adjust(dag_cpdag(dag), "b", "d"), dag_test(dag, cor(data), n = 20),
+    as_dag(upper.tri(diag(3)))
   )
 })
 
