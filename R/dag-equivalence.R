@@ -9,7 +9,8 @@
 #' selected nodes or bidirected edges.
 #'
 #' Of a diagram with undirected edges, `dag_alternatives()` lists the DAGs that it stands for, which
-#' keep all its arrows. The other two go by the independences alone.
+#' keep all its arrows; it may then have any nodes and edges. The other two go by the independences
+#' alone.
 #'
 #' @param dag,other DAGs, in any form that [as_dag()] takes. Nodes are matched by name.
 #' @param max_dags The most DAGs to list.
@@ -55,7 +56,8 @@ dag_cpdag <- function(dag) {
 #' @rdname dag_equivalent
 #' @export
 dag_alternatives <- function(dag, max_dags = 100) {
-  dag <- read_plain_dag(dag, "dag")
+  dag <- unclass(read_dag(dag))[names(empty_dag)]
+  if (!has_undirected(dag)) check_plain(dag)
   max_dags <- check_list_length(max_dags)
   reversals <- dag_value(equivalent_dags_cpp(dag, max_dags + 1L, run_control()))
   dag$beta[] <- NA
@@ -73,6 +75,11 @@ dag_alternatives <- function(dag, max_dags = 100) {
 
 read_plain_dag <- function(dag, arg, call = parent.frame()) {
   dag <- unclass(read_dag(dag, arg, call))[names(empty_dag)]
+  check_plain(dag, call)
+  dag
+}
+
+check_plain <- function(dag, call = parent.frame()) {
   check_no_hidden(dag, "Equivalence", call)
   if (length(dag$selected) > 0L) {
     abort_input(
@@ -81,7 +88,6 @@ read_plain_dag <- function(dag, arg, call = parent.frame()) {
       class = "selected", call = call
     )
   }
-  dag
 }
 
 #' @export

@@ -296,6 +296,18 @@ queries <- list(
     ours = dag_alternatives(dag),
     peers = alist("dagitty::equivalentDAGs" = dagitty::equivalentDAGs(dagitty))
   )),
+  on_graphs(usual[2, ], job(
+    "possible effects in a CPDAG, {graph}",
+    setup = {
+      data <- dag_simulate(dag, 1000)
+      cpdag <- dag_cpdag(dag)
+      open <- match("--", cpdag$type)
+      ends <- c(cpdag$from[open], cpdag$to[open])
+      graph <- igraph::as_graphnel(igraph::as.igraph(cpdag))
+    },
+    ours = dag_effects(cpdag, data, nodes[ends[1]], nodes[ends[2]], model = "linear"),
+    peers = alist("pcalg::ida" = pcalg::ida(ends[1], ends[2], cov(data), graph, "optimal"))
+  )),
   on_graphs(made("deep", 1000), job(
     "linear dag_effects of 10,000 rows, {graph}",
     setup = data <- dag_simulate(dag, 10000), ours = dag_effects(dag, data, x, y, model = "linear"),

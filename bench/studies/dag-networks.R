@@ -49,7 +49,7 @@ compare <- function(name) {
   separators <- mapply(function(x, y) {
     same_list(dag_separators(dag, x, y), dagitty_separators(text, x, y))
   }, implied$x[1:2], implied$y[1:2])
-  arcs <- igraph::as_edgelist(dag_cpdag(dag))
+  arcs <- igraph::as_edgelist(igraph::as.igraph(dag_cpdag(dag)))
   list(
     d_separated_each(dag, q$x, q$y, q$given) == mapply(separated, q$x, q$y, q$given),
     separators, adjustments, mapply(is_minimal, implied$x, implied$y, implied$given),

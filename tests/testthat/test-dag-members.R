@@ -7,9 +7,9 @@ test_that("the members, and the directions that they share, are those of brute f
   faults <- replicate(graphs(150), simplify = FALSE, {
     graph <- random_pdag(sample(4:6, 1), bidirected = sample(c(0, 0, 0.1), 1))
     graph$undirected <- graph$undirected | !graph$bidirected & runif(length(graph$from)) < 0.15
-    if (!any(graph$undirected)) graph <- list(
-      size = 2, from = 1, to = 2, bidirected = FALSE, undirected = TRUE
-    )
+    if (!any(graph$undirected)) {
+      graph <- list(size = 2, from = 1, to = 2, bidirected = FALSE, undirected = TRUE)
+    }
     members <- every_member(graph)
     dag <- tryCatch(small_pdag(graph), condep_error_no_member = function(error) NULL)
     refused <<- refused + is.null(dag)
@@ -18,7 +18,7 @@ test_that("the members, and the directions that they share, are those of brute f
     } else {
       arrows <- lapply(members, function(member) edges_of(small_dag(member)))
       closed <- edges_of(suppressMessages(dag_edit(dag)))
-      listed <- if (any(graph$bidirected)) arrows else lapply(dag_alternatives(dag, Inf), edges_of)
+      listed <- lapply(dag_alternatives(dag, Inf), edges_of)
       c(
         if (!setequal(closed[!grepl("--", closed)], Reduce(intersect, arrows))) "closure",
         if (length(listed) != length(arrows) || !setequal(listed, arrows)) "members"
@@ -188,6 +188,10 @@ test_that("the results of pcalg are read with their directions", {
   for (form in list(fit, fit@graph, methods::as(fit, "amat"), pcalg::ges(score))) {
     expect_equal(dag_contents(as_dag(form)), dag_contents(dag_cpdag(truth)))
   }
+  expect_equal(
+    dag_contents(as_dag(igraph::as_graphnel(igraph::as.igraph(as_dag(fit))))),
+    dag_contents(as_dag(fit))
+  )
   ancestral <- pcalg::fci(list(C = cor(data), n = 2000), pcalg::gaussCItest, 0.001, names(data))
   expect_error(as_dag(methods::as(ancestral, "amat")), "ancestral", class = "condep_error")
 })

@@ -237,3 +237,13 @@ test_that("a stored report keeps its findings and its parts", {
   expect_identical(report$set_aside$column, "twice")
   expect_shown(report$fit, "Gaussian graph: 4 variables, 4 edges")
 })
+
+test_that("undirected edges and possible effects open", {
+  read <- function(name) readRDS(test_path("fixtures", "format-2", paste0(name, ".rds")))
+  expect_equal(edges_of(read("pdag")), c("a -- b", "b -- c", "b -> d", "e -> d"))
+  expect_length(dag_alternatives(read("pdag")), 3)
+  effects <- read("possible-effects")
+  slopes <- c(coef(lm(mpg ~ wt, mtcars))[["wt"]], coef(lm(mpg ~ wt + cyl, mtcars))[["wt"]], 0)
+  expect_close(effects$estimate[effects$type == "possible"], slopes)
+  expect_shown(effects, "Effect of wt on mpg, from 32 rows")
+})
