@@ -15,10 +15,10 @@ effect_cases <- function(dag, ends, control) {
     }
     poll(control)
     unsplit <- c(halves, unsplit[-1L])
-    check_limit(
-      length(cases) + length(unsplit), "possible_effects",
-      "Add the directions that you know with dag_edit().", call
-    )
+    count <- as.double(length(cases) + length(unsplit))
+    advice <- "The effect depends on many directions. Add those that you know with dag_edit()."
+    check_limit(count, "possible_effects", advice, call)
+    check_limit(count * length(dag$from), "possible_edges", advice, call)
   }
   cases
 }
@@ -92,7 +92,10 @@ possible_effects <- function(cases, dag, ends, estimate, control) {
     edge_texts(dag, unique(unlist(lapply(cases, `[[`, "edges")))), FALSE,
     max(vapply(abouts, `[[`, 0, "left_out"))
   )
-  about$undecided_parts <- NULL
+  estimates <- rows$estimate[rows$type == "possible" & !is.na(rows$estimate)]
+  if (length(estimates) == length(cases) && !about$has_contrasts && is.null(about[["by"]])) {
+    about$possible <- list(contrast = crude$contrast, range = range(estimates))
+  }
   about$checks <- c(list(term = effect_terms(table, about)), rows[check_fields])
   structure(
     table,
@@ -126,17 +129,16 @@ possible_rows <- function(fit, blank, condition) {
   rows
 }
 
-possible_sentences <- function(x, about) {
-  estimates <- x$estimate[x$type == "possible" & !is.na(x$estimate)]
+possible_sentences <- function(about) {
   c(
     paste0(
       "The effect depends on the direction of ", list_names(about$undecided),
       ", so there is an estimate for each case."
     ),
-    if (length(estimates) > 1L && !about$has_contrasts && is.null(about[["by"]])) {
+    if (!is.null(about[["possible"]])) {
       paste0(
-        "Depending on the case, ", cause_words(x[match("possible", x$type), ], about), " changes ",
-        outcome_words(about), " by between ", list_names(format_number(range(estimates))), "."
+        "Depending on the case, ", cause_words(about$possible, about), " changes ",
+        outcome_words(about), " by between ", list_names(format_number(about$possible$range)), "."
       )
     },
     "If you know a direction, add it with dag_edit()."

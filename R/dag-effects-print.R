@@ -76,7 +76,7 @@ no_path_sentence <- function(about) {
 
 effect_sentences <- function(x, about, has_path) {
   if (!is.null(about[["undecided"]])) {
-    return(possible_sentences(x, about))
+    return(possible_sentences(about))
   }
   set <- attr(x, "adjusted_for")
   unadjusted <- "With no need to adjust"

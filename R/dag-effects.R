@@ -128,7 +128,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
     x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], by = by, model = model, conf_level = conf_level,
     selected = dag$nodes[selected]
   )
-  estimate <- function(dag, max_paths = 0L) {
+  estimate <- function(dag, max_paths = NULL) {
     agreed_effects(dag, ends, data, source, adjust, about, max_paths, control)
   }
   cases <- effect_cases(dag, ends, control)
@@ -141,7 +141,8 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
   effects
 }
 
-# Of a DAG, or of a diagram whose members agree on the total effect.
+# Of a DAG, or of a diagram whose members agree on the total effect. Without `max_paths` the effect
+# is not split into parts.
 agreed_effects <- function(dag, ends, data, source, adjust, about, max_paths, control) {
   call <- control$frame
   is_flexible <- about$model == "flexible"
@@ -149,17 +150,19 @@ agreed_effects <- function(dag, ends, data, source, adjust, about, max_paths, co
   table <- effect_table(plan, data, source, about$by, call)
   check_effect_columns(table, ends, is_flexible, call)
   groups <- if (!is.null(about$by)) subgroups(table, about$by, call)
-  undecided <- undecided_parts(dag, ends, call)
+  has_parts <- !is.null(max_paths)
+  undecided <- if (has_parts) undecided_parts(dag, ends, call)
   found <- lapply(groups$values %||% 0, function(value) {
     found <- effects_cpp(
       plan$dag, ends, table, table$owners, plan$set, is_flexible, groups$owner %||% 0L, value,
-      if (is.null(undecided)) max_paths else 0L, control
+      has_parts, if (has_parts && is.null(undecided)) max_paths else 0L, control
     )
     if (is_failure(found)) abort_regression(found, table, dag, call)
     if (is.null(undecided)) found else without_undecided(found, undecided)
   })
   needed <- c(ends, plan$set %||% unlist(plan$instrumental), groups$owner)
-  about$left_out <- inform_left_out(table, needed)
+  used <- if (has_parts) table else subset_table(table, columns = which(table$owners %in% needed))
+  about$left_out <- inform_left_out(used, needed)
   about$undecided_parts <- undecided
   new_effects(found, groups$labels, plan, table, about)
 }

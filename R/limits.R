@@ -37,6 +37,7 @@ limits <- list(
   contrasts = limit(500, "levels", "the categories of a test, besides the largest one given"),
   compared_levels = limit(100, "levels", "the cause or the subgroups of an effect"),
   possible_effects = limit(1024, "possible effects", "a diagram with undirected edges"),
+  possible_edges = limit(5e6, "edges", "the diagrams of all possible effects together"),
   tested_nodes = limit(2000, "nodes", "testing a graph against data"),
   mic_cells = limit(4000, "cells", "a grid of MIC, which has n^0.6 by default"),
   mic_cuts = limit(30000, "candidate cuts", "a grid of MIC"),

@@ -136,7 +136,7 @@ SEXP instruments_cpp(SEXP dag, int x, int y, SEXP control) {
 // `by` is such a number, or 0. Each column of the result's `rows` is an EffectRow.
 // [[Rcpp::export(rng = false)]]
 SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, SEXP adjusting, bool flexible,
-                 int by, double level, int max_paths, SEXP control) {
+                 int by, double level, bool parts, int max_paths, SEXP control) {
   return run(control, [&](Control& c) {
     const DagView view(dag, c);
     const int nodes = view.graph().size() + 1;
@@ -144,7 +144,7 @@ SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, SEXP adjusting, b
     const PathList list =
         PathLister(view.graph(), {plan.total.from}, {plan.total.to}, directed_path(), c)
             .take(max_paths);
-    EffectRequest request{flexible, {}, {by - 1, level}};
+    EffectRequest request{flexible, {}, {by - 1, level}, parts};
     if (!Rf_isNull(adjusting)) request.adjusting = nodes_from_r(adjusting, nodes);
     const auto rows = estimate_effects(plan, list.paths, request, table_view(table),
                                        nodes_from_r(owners, nodes), nodes, c);

@@ -57,6 +57,11 @@ test_that("what takes a direction for granted is refused", {
   dag <- "cyl -- wt -- mpg"
   expect_error(dag_effects(dag, mtcars, "wt", "mpg", adjust = "cyl"), "wt -- mpg")
   expect_error(dag_effects(dag, mtcars, "wt", "mpg", by = "cyl"), "cyl -- wt")
+  clique <- dag_cpdag(upper.tri(diag(13)))
+  expect_error(
+    dag_effects(clique, mtcars, clique$nodes[1], clique$nodes[2]), "dag_edit",
+    class = "condep_error_limit"
+  )
 })
 
 test_that("possible effects and undecided parts print", {

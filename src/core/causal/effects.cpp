@@ -75,6 +75,7 @@ class EffectTable {
     // Path analysis may give the adjusted and the crude effect on its way.
     const bool parts_first = uses_likelihood();
     const auto parts = [&] {
+      if (!request_.parts) return;
       attempt({EffectType::kTotal, EffectType::kDirect, EffectType::kIndirect}, false,
               [&] { add_parts(); });
     };

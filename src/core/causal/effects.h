@@ -17,6 +17,8 @@ struct EffectRequest {
   std::optional<NodeSet> adjusting;
   /// With one, what the rows cannot give is an `EffectObstacle` and never a Failure.
   Subgroup within;
+  /// Whether to split the effect into its direct and indirect parts and its paths.
+  bool parts = true;
 };
 
 enum class EffectType {
