@@ -245,8 +245,8 @@ instruments_cpp <- function(dag, x, y, control) {
     .Call(`_condep_instruments_cpp`, dag, x, y, control)
 }
 
-effects_cpp <- function(dag, ends, table, owners, adjusting, flexible, by, level, max_paths, control) {
-    .Call(`_condep_effects_cpp`, dag, ends, table, owners, adjusting, flexible, by, level, max_paths, control)
+effects_cpp <- function(dag, ends, table, owners, adjusting, flexible, by, level, parts, max_paths, control) {
+    .Call(`_condep_effects_cpp`, dag, ends, table, owners, adjusting, flexible, by, level, parts, max_paths, control)
 }
 
 path_weights_cpp <- function(edges, ends, names, fitted, precision, max_paths, control) {

@@ -10,8 +10,8 @@
 #' Latent nodes are never offered. Selected nodes count as part of every set, and are not listed;
 #' the effect is then the one among the selected cases.
 #'
-#' With undirected edges ([condep-pdag]), a set must be valid whichever way they point. If the effect
-#' itself depends on a direction, no set is, and the result names the edge.
+#' With undirected edges ([condep-pdag]), a set must be valid whichever way they point. If the
+#' effect itself depends on a direction, no set is, and the result names the edge.
 #'
 #' @inheritParams dag_separators
 #' @param x,y Names of the exposure and the outcome, each one node or several. `NULL` stands for

@@ -92,8 +92,8 @@ with_additions <- function(dag, added) {
   place <- match(added$nodes, nodes)
   dag$nodes <- nodes
   for (field in names(dag_node_defaults)) {
-    is_stated <- !is.na(added[[field]])
-    dag[[field]] <- replace(dag[[field]][seq_along(nodes)], place[is_stated], added[[field]][is_stated])
+    stated <- which(!is.na(added[[field]]))
+    dag[[field]] <- replace(dag[[field]][seq_along(nodes)], place[stated], added[[field]][stated])
   }
   for (role in dag_roles) dag[[role]] <- sort(union(dag[[role]], place[added[[role]]]))
 

@@ -50,7 +50,8 @@ undecided_parts <- function(dag, ends, call = parent.frame()) {
 # `found` is a value of effects_cpp() that lists no path.
 without_undecided <- function(found, undecided) {
   is_split <- effect_types[found$rows[1L, ]] %in% c("direct", "indirect")
-  if (undecided$has_direct) found$rows[effect_fields %in% c("estimate", "std_error"), is_split] <- NA
+  is_size <- effect_fields %in% c("estimate", "std_error")
+  if (undecided$has_direct) found$rows[is_size, is_split] <- NA
   found$complete <- TRUE
   found
 }

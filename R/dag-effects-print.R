@@ -24,7 +24,11 @@ report_blocks.condep_effects <- function(x, ...) {
       "Effect of ", about$x, " on ", about$y, ", from ",
       count_of(attr(x, "n"), if (isTRUE(about$is_counted)) "case" else "row")
     )),
-    block_text(c(if (!has_path) no_path_sentence(about), effect_sentences(x, about, has_path))),
+    block_text(if (is.null(about[["undecided"]])) {
+      c(if (!has_path) no_path_sentence(about), effect_sentences(x, about, has_path))
+    } else {
+      possible_sentences(about)
+    }),
     block_table(new_table(columns), max_rows = 30),
     block_text(c(
       about$contrasts, overlap_notes(x, about, overlap_noted), weak_instrument_note(x, about),
@@ -75,9 +79,6 @@ no_path_sentence <- function(about) {
 }
 
 effect_sentences <- function(x, about, has_path) {
-  if (!is.null(about[["undecided"]])) {
-    return(possible_sentences(about))
-  }
   set <- attr(x, "adjusted_for")
   unadjusted <- "With no need to adjust"
   adjusted <- if (length(set) > 0L) paste("Adjusted for", list_names(set)) else unadjusted

@@ -316,7 +316,8 @@ lavaan_text <- function(dag, call) {
     rows <- order(left, method = "radix")
     counts <- tabulate(left, length(nodes))
     heads <- which(counts > 0L)
-    signs <- replace(rep.int(1L, length(rows)), (cumsum(counts) - counts)[heads] + 1L, seq_along(heads) + 1L)
+    starts <- (cumsum(counts) - counts)[heads] + 1L
+    signs <- replace(rep.int(1L, length(rows)), starts, seq_along(heads) + 1L)
     list(
       coded(c(" + ", paste0("\n", nodes[heads], op)), signs),
       if (length(factor) > 1L) factor[rows] else factor, coded(nodes, right[rows])

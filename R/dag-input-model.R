@@ -18,7 +18,8 @@ formula_fields <- function(formulas, call) {
   joins <- causes$term[causes$name != causes$name[match(causes$term, causes$term)]]
   aimless <- joins[!sums$formula[joins] %in% effects$term][1L]
   if (!is.na(aimless)) {
-    refuse_in(sums$formula[aimless])("Put the effect on the left of {.code ~}.", sums$terms[[aimless]])
+    refuse <- refuse_in(sums$formula[aimless])
+    refuse("Put the effect on the left of {.code ~}.", sums$terms[[aimless]])
   }
   names <- c(causes$name, effects$name)
   owners <- c(owner, effects$term)
@@ -67,8 +68,8 @@ function_name <- function(code) {
 }
 
 # The `lefts` of the formulas, whether each is `bidirected`, and the `terms` of their right sides,
-# a + b + c as a, b and c, with the `formula` of each. This and term_variables() loop, because a long
-# sum is a deep tree.
+# a + b + c as a, b and c, with the `formula` of each. This and term_variables() loop, because a
+# long sum is a deep tree.
 summands <- function(formulas, refuse_in) {
   lefts <- vector("list", length(formulas))
   bidirected <- logical(length(formulas))
@@ -80,26 +81,29 @@ summands <- function(formulas, refuse_in) {
     sides <- unclass(formulas[[i]])
     if (length(sides) == 3L) lefts[i] <- list(sides[[2L]])
     code <- sides[[length(sides)]]
-    is_whole <- TRUE
+    # R parses `y ~~ x` as `y ~ (~x)`.
+    bidirected[i] <- length(code) == 2L && identical(code[[1L]], quote(`~`))
+    if (bidirected[i]) code <- code[[2L]]
     while (is.call(code) && is.name(operator <- code[[1L]])) {
       if (operator == "+" && length(code) == 3L) {
         terms[count <- count + 1L] <- list(code[[3L]])
-      } else if (operator == "-" && length(code) == 3L) {
-        if (!is.numeric(code[[3L]])) refuse_in(i)(formula_advice[["-"]], call("-", code[[3L]]))
-      } else if (is_whole && operator == "~" && length(code) == 2L) {
-        # R parses `y ~~ x` as `y ~ (~x)`.
-        bidirected[i] <- TRUE
-      } else if (operator != "(") {
+      } else if (!adds_no_term(code, refuse_in(i))) {
         break
       }
       code <- code[[2L]]
-      is_whole <- FALSE
     }
     terms[count <- count + 1L] <- list(code)
     ends[i] <- count
   }
   formula <- rep.int(seq_along(formulas), ends - c(ends[-1L], 0L))
   list(lefts = lefts, bidirected = bidirected, terms = rev(terms), formula = formula)
+}
+
+# Brackets, and the `- 1` that removes an intercept.
+adds_no_term <- function(code, refuse) {
+  is_removal <- code[[1L]] == "-" && length(code) == 3L
+  if (is_removal && !is.numeric(code[[3L]])) refuse(formula_advice[["-"]], call("-", code[[3L]]))
+  is_removal || code[[1L]] == "("
 }
 
 formula_advice <- c(

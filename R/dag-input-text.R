@@ -98,7 +98,8 @@ parsed_fields <- function(parsed, text, arg, call) {
   }
   c(
     list(nodes = nodes, type = c("--", "->", "<->")[parsed$heads + 1L]),
-    parsed[c("from", "to", "box")], parsed$node_notes[c(dag_roles, "x", "y", "label")], parsed$edge_notes
+    parsed[c("from", "to", "box")], parsed$node_notes[c(dag_roles, "x", "y", "label")],
+    parsed$edge_notes
   )
 }
 

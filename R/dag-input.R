@@ -25,9 +25,9 @@
 #' @param x A graph in one of the forms below.
 #' @param exposure,outcome,latent Names of nodes. They replace the marks that `x` has;
 #'   `character()` removes those.
-#' @param undirected Whether two opposite arcs, or an edge of an undirected igraph, stand for an edge
-#'   whose direction is not known. Otherwise they are an error, since they may be a feedback loop.
-#'   The objects of bnlearn and pcalg need no such flag.
+#' @param undirected Whether two opposite arcs, or an edge of an undirected igraph, stand for an
+#'   edge whose direction is not known. Otherwise they are an error, since they may be a feedback
+#'   loop. The objects of bnlearn and pcalg need no such flag.
 #' @returns A list of class `condep_dag`, which prints, plots ([plot.condep_dag()]) and converts
 #'   with `igraph::as.igraph()`. There an undirected edge is a pair of arcs, marked by the edge
 #'   attribute `reversible`.

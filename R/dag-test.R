@@ -96,7 +96,9 @@ dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "
       selected = dag$nodes[dag$selected],
       row_notes = c(
         if (is.null(table$cor)) row_notes(table) else table$notes,
-        if (!is.null(dag$learned)) "The diagram was learned from data. If from these, a pass proves little."
+        if (!is.null(dag$learned)) {
+          "The diagram was learned from data. A pass on those same data proves little."
+        }
       )
     ),
     "condep_dag_test"

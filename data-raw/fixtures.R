@@ -36,7 +36,9 @@ results <- list(
   alternatives = dag_alternatives("a -> b -> c"),
   `dag-bootstrap` = dag_bootstrap(dag_learn(days), times = 20),
   pdag = as_dag("a -- b -- c; b -> d <- e"),
-  `possible-effects` = dag_effects("cyl -- wt -- mpg -- cyl", mtcars, "wt", "mpg", model = "linear"),
+  `possible-effects` = dag_effects(
+    "cyl -- wt -- mpg -- cyl", mtcars, "wt", "mpg", model = "linear"
+  ),
   days = days, `in-time` = ggm_select(days),
   `flexible-effects` = dag_effects("Gender -> {Dept Admit}; Dept -> Admit", UCBAdmissions,
                                    "Gender", "Admit"),

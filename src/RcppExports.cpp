@@ -777,8 +777,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // effects_cpp
-SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, SEXP adjusting, bool flexible, int by, double level, int max_paths, SEXP control);
-RcppExport SEXP _condep_effects_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP tableSEXP, SEXP ownersSEXP, SEXP adjustingSEXP, SEXP flexibleSEXP, SEXP bySEXP, SEXP levelSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
+SEXP effects_cpp(SEXP dag, SEXP ends, SEXP table, SEXP owners, SEXP adjusting, bool flexible, int by, double level, bool parts, int max_paths, SEXP control);
+RcppExport SEXP _condep_effects_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP tableSEXP, SEXP ownersSEXP, SEXP adjustingSEXP, SEXP flexibleSEXP, SEXP bySEXP, SEXP levelSEXP, SEXP partsSEXP, SEXP max_pathsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
@@ -789,9 +789,10 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type flexible(flexibleSEXP);
     Rcpp::traits::input_parameter< int >::type by(bySEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< bool >::type parts(partsSEXP);
     Rcpp::traits::input_parameter< int >::type max_paths(max_pathsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(effects_cpp(dag, ends, table, owners, adjusting, flexible, by, level, max_paths, control));
+    rcpp_result_gen = Rcpp::wrap(effects_cpp(dag, ends, table, owners, adjusting, flexible, by, level, parts, max_paths, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -955,7 +956,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_join_runs_cpp", (DL_FUNC) &_condep_join_runs_cpp, 4},
     {"_condep_plan_effect_cpp", (DL_FUNC) &_condep_plan_effect_cpp, 3},
     {"_condep_instruments_cpp", (DL_FUNC) &_condep_instruments_cpp, 4},
-    {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 10},
+    {"_condep_effects_cpp", (DL_FUNC) &_condep_effects_cpp, 11},
     {"_condep_path_weights_cpp", (DL_FUNC) &_condep_path_weights_cpp, 7},
     {"_condep_bootstrap_cpp", (DL_FUNC) &_condep_bootstrap_cpp, 4},
     {"_condep_compare_cpp", (DL_FUNC) &_condep_compare_cpp, 4},

@@ -97,3 +97,16 @@ test_that("the models of lavaan's tutorial keep their fit through a DAG", {
     expect_equal(fit(dag_format(model[[1]], "lavaan")), fit(model[[1]]), tolerance = 1e-4)
   }
 })
+
+test_that("in a list of formulas each keeps its own terms, and an error its position", {
+  dag <- as_dag(list(b ~ 1, c + d ~ (a + 2 * b) - 1, ~e, e ~ ~a + log(d), f ~ b:c))
+  expect_equal(dag$nodes, c("b", "a", "c", "d", "e", "f"))
+  expect_equal(
+    edges_of(dag),
+    c("a -> c", "b -> c", "a -> d", "b -> d", "a <-> e", "d <-> e", "b -> f", "c -> f")
+  )
+  expect_equal(dag$beta, c(NA, 2, NA, 2, NA, NA, NA, NA))
+  for (bad in list(y ~ x - z, y ~ ., ~ a:b, y ~ (1 | site))) {
+    expect_error(as_dag(list(b ~ a, bad, c ~ b)), "formula 2", class = "condep_error_syntax")
+  }
+})

@@ -66,7 +66,8 @@ test_that("separation and adjustment hold in every member", {
     below <- lapply(members, descendant_sets)
     separated <- vapply(given, d_separated, NA, dag = dag, x = letters[x], y = letters[y])
     adjusts <- function(effect) {
-      valid <- sets[Reduce(`&`, Map(is_valid_adjustment, paths, list(y), list(sets), below, effect))]
+      in_each <- Map(is_valid_adjustment, paths, list(y), list(sets), below, effect)
+      valid <- sets[Reduce(`&`, in_each)]
       found <- function(type) dag_adjust(dag, letters[x], letters[y], effect, type)
       is_one_valid <- function(one) {
         length(one) == min(length(valid), 1) && all(named_bits(one) %in% valid)

@@ -132,7 +132,8 @@ test_that("the order of rows and columns, and the units, do not matter", {
 test_that("a correlation matrix with its n gives the tests of the rows", {
   withr::local_seed(11)
   data <- dag_simulate("a -> {b c} -> d -> e; a -> e; f", 80)
-  for (dag in c("a -> {b c} -> d -> e", "b -- a -- c; {b c} -> d", "u [latent]; u -> {a b}; b -> c; d")) {
+  dags <- c("a -> {b c} -> d -> e", "b -- a -- c; {b c} -> d", "u [latent]; u -> {a b}; b -> c; d")
+  for (dag in dags) {
     expected <- dag_test(dag, data, "linear")
     for (moments in list(cor(data), cov(rev(data)))) {
       found <- dag_test(dag, moments, n = 80)

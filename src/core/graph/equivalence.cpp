@@ -99,7 +99,7 @@ std::vector<std::vector<int>> equivalent_dags(int size, const std::vector<Edge>&
     const MixedGraph graph = MixedGraph::acyclic(size, oriented, control);
 
     for (int edge = 0; edge < static_cast<int>(edges.size()) && found.size() < count; ++edge) {
-      if (pdag != nullptr && pdag->edges()[edge].is_directed()) continue;
+      if (pdag != nullptr && !pdag->edges()[edge].is_undirected()) continue;
       if (oriented[edge].from != edges[edge].from || !is_covered(graph, edges[edge])) continue;
       std::vector<int> more = reversed;
       more.insert(std::upper_bound(more.begin(), more.end(), edge), edge);
