@@ -13,9 +13,9 @@ as_dag(x, exposure = NULL, outcome = NULL, latent = NULL, undirected = FALSE)
 \item{exposure, outcome, latent}{Names of nodes. They replace the marks that \code{x} has;
 \code{character()} removes those.}
 
-\item{undirected}{Whether two opposite arcs, or an edge of an undirected igraph, stand for an edge
-whose direction is not known. Otherwise they are an error, since they may be a feedback loop.
-The objects of bnlearn and pcalg need no such flag.}
+\item{undirected}{Whether two opposite arcs, or an edge of an undirected igraph, stand for an
+edge whose direction is not known. Otherwise they are an error, since they may be a feedback
+loop. The objects of bnlearn and pcalg need no such flag.}
 }
 \value{
 A list of class \code{condep_dag}, which prints, plots (\code{\link[=plot.condep_dag]{plot.condep_dag()}}) and converts

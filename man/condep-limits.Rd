@@ -35,6 +35,7 @@ for the seconds that it takes to make one.
    the categories of a test, besides the largest one given \tab 500 levels \cr
    the cause or the subgroups of an effect \tab 100 levels \cr
    a diagram with undirected edges \tab 1,024 possible effects \cr
+   the diagrams of all possible effects together \tab 5,000,000 edges \cr
    testing a graph against data \tab 2,000 nodes \cr
    a grid of MIC, which has n^0.6 by default \tab 4,000 cells \cr
    a grid of MIC \tab 30,000 candidate cuts \cr

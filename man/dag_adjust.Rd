@@ -70,8 +70,8 @@ every path but the edge from \code{x} to \code{y}, and holds no descendant of \c
 Latent nodes are never offered. Selected nodes count as part of every set, and are not listed;
 the effect is then the one among the selected cases.
 
-With undirected edges (\link{condep-pdag}), a set must be valid whichever way they point. If the effect
-itself depends on a direction, no set is, and the result names the edge.
+With undirected edges (\link{condep-pdag}), a set must be valid whichever way they point. If the
+effect itself depends on a direction, no set is, and the result names the edge.
 }
 \examples{
 dag <- as_dag("age -> fitness -> exercise -> weight -> health; age -> health")

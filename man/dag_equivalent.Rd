@@ -39,7 +39,8 @@ and \code{dag_cpdag()} shows at once on which directions they agree. None takes 
 selected nodes or bidirected edges.
 
 Of a diagram with undirected edges, \code{dag_alternatives()} lists the DAGs that it stands for, which
-keep all its arrows. The other two go by the independences alone.
+keep all its arrows; it may then have any nodes and edges. The other two go by the independences
+alone.
 }
 \examples{
 dag_equivalent("a -> b -> c", "a <- b -> c")

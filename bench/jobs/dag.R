@@ -306,7 +306,7 @@ queries <- list(
       graph <- igraph::as_graphnel(igraph::as.igraph(cpdag))
     },
     ours = dag_effects(cpdag, data, nodes[ends[1]], nodes[ends[2]], model = "linear"),
-    peers = alist("pcalg::ida" = pcalg::ida(ends[1], ends[2], cov(data), graph, "optimal"))
+    peers = alist("pcalg::ida" = pcalg::ida(ends[1], ends[2], cov(data), graph, "local"))
   )),
   on_graphs(made("deep", 1000), job(
     "linear dag_effects of 10,000 rows, {graph}",
