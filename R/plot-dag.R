@@ -60,7 +60,7 @@ plot.condep_dag <- function(x, ..., layout = NULL, labels = NULL, main = NULL, a
   )
   legend <- c(
     style_legend(legend_node, styles[roles]), look$legend,
-    if (any(dag$type == "--")) list(legend_edge("direction unknown", edge_defaults()$colour))
+    if (has_undirected(dag)) list(legend_edge("direction unknown", edge_defaults()$colour))
   )
 
   edges <- list(from = dag$from, to = dag$to, type = dag$type)
@@ -337,5 +337,5 @@ explanation_note <- function(x, dag, paths_marked, nodes_shown) {
 }
 
 direction_note <- function(dag) {
-  if (any(dag$type == "--")) "The paths are those of one way to direct the undirected edges."
+  if (has_undirected(dag)) "The paths are those of one way to direct the undirected edges."
 }

@@ -29,8 +29,8 @@
 #' @param data A data frame, a matrix, a [dep_data()], or data that declare their roles.
 #' @param dag A causal diagram to test with [dag_test()], or `NULL`.
 #' @param resamples How often to choose the graph again on resampled rows; 0 for never. By default
-#'   500 times for up to 30 columns, and 100 times for up to 100. Beyond that there is neither a
-#'   bootstrap nor a check.
+#'   500 times for a Gaussian graph of up to 30 columns, and otherwise 100 times; but never for over
+#'   100 columns, which get no check either, or for a mixed graph of over 500 parameters.
 #' @param keep Names of columns that are neither IDs nor copies, whatever they look like.
 #' @inheritParams mic
 #' @returns A list of class `condep_report`, with
@@ -82,11 +82,20 @@ dep_report <- function(data, dag = NULL, resamples = NULL, keep = NULL, threads 
 # Beyond this, resampling the graph and testing every pair without an edge take many minutes.
 most_checked_columns <- 100L
 
+# A mixed graph takes longer to choose, and many seconds once it has hundreds of parameters.
+usual_resamples <- function(fit, size) {
+  if (inherits(fit, "condep_mgm")) {
+    100L * (sum(edge_table(fit)$df) <= 500L)
+  } else {
+    if (size <= 30L) 500L else 100L
+  }
+}
+
 graph_results <- function(fit, input, resamples, log, threads) {
   size <- nrow(node_table(fit))
   is_mixed <- inherits(fit, "condep_mgm")
   is_small <- size <= most_checked_columns
-  times <- resamples %||% if (size <= 30L) 500L else 100L * is_small
+  times <- resamples %||% (is_small * usual_resamples(fit, size))
   resample <- if (is_mixed) mgm_bootstrap else ggm_bootstrap
   bootstrap <- if (times > 0L) {
     attempt(log, "The graph could not be resampled.", resample(fit, times, threads = threads))
@@ -200,12 +209,12 @@ report_graph <- function(input, log, threads) {
   }
   ordered <- table$names[table$kinds != "category"]
   or_gaussian <- function(error) {
-    if (length(ordered) < 2L) stop(error)
+    reason <- sub("^This function", "The graph with categories", condition_lines(error)[1L])
+    if (length(ordered) < 2L) abort_input("{reason}", class = "no_graph")
     left <- setdiff(table$names, ordered)
     log$cautions <- c(log$cautions, paste0(
-      "The graph is the Gaussian one", if (length(left) > 0L) paste(", without", list_names(left)),
-      ", since the graph with categories could not be fitted. ",
-      sub("^This function", "It", condition_lines(error)[1L])
+      reason, " So the graph is the Gaussian one",
+      if (length(left) > 0L) paste(", without", list_names(left)), "."
     ))
     fit_to(ggm_select, ordered)
   }

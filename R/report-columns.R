@@ -38,7 +38,7 @@ id_reason <- function(column, name, distinct) {
     NULL
   } else if (column$kind == "number" && counts_rows(column$values)) {
     "It numbers the rows."
-  } else if (length(distinct) > 2L && is_id_name(name)) {
+  } else if (length(distinct) > 2L && is_id_name(name) || is_serial(column$values, name)) {
     "Its name and its values are those of an ID."
   } else if (column$kind == "category" && length(distinct) > most_report_levels) {
     paste0("It has ", format_count(length(distinct)), " categories, too many for a graph.")
@@ -49,6 +49,12 @@ id_reason <- function(column, name, distinct) {
 counts_rows <- function(values) {
   length(values) >= 10L && !anyNA(values) && diff(range(values)) == length(values) - 1L &&
     !anyDuplicated(values)
+}
+
+# A name such as `pid` or `case` tells less, so no value may repeat.
+is_serial <- function(values, name) {
+  grepl("id$|(^|[._ ])(case|no|nr|code)$", name, ignore.case = TRUE) &&
+    length(values) > most_report_levels && !anyDuplicated(values)
 }
 
 # Columns with the ranks of an earlier one, rising or falling, or with its categories.

@@ -28,6 +28,9 @@ report_findings <- function(results, input) {
 scan_finding <- function(scan) {
   related <- sum(scan$p_adjusted <= 0.05, na.rm = TRUE)
   untested <- sum(is.na(scan$p_adjusted))
+  if (untested == nrow(scan)) {
+    return("No pair of columns could be tested.")
+  }
   adjusted <- unlist(table_about(scan, "scan")$adjusted)
   paste0(
     "Of ", count_of(nrow(scan), "pair"), " of columns, ",
@@ -177,7 +180,7 @@ report_cautions <- function(results, input) {
       )
     },
     if (!is.null(results$fit) && is.null(results$bootstrap)) {
-      "The graph was not resampled, so it is not known how stable its links are."
+      "The graph was not resampled, so it is not known how stable its links are. See `resamples`."
     },
     if (NROW(results$edges) > 0L) {
       "A link does not say which column causes which, and something unmeasured may cause both."

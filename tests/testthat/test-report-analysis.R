@@ -46,6 +46,15 @@ test_that("counts are cases, and a few clusters are held fixed", {
   )
 })
 
+test_that("a role that the mixed graph refuses is kept, and the categories go", {
+  data <- cbind(chain(), person = rep(1:30, 10), ward = c("north", "east", "south"))
+  found <- report(dep_data(data, cluster = "person"))
+  expect_match(found$cautions, "`cluster`.*Gaussian one, without ward", all = FALSE)
+  expect_equal(
+    edge_table(found$fit), edge_table(ggm_select(dep_data(data[1:5], cluster = "person")))
+  )
+})
+
 test_that("a total that is not exact is pointed out", {
   data <- chain()
   data$score <- data$dose + data$blood + sin(1:300) / 4

@@ -18,11 +18,11 @@ test_that("IDs and columns without information are set aside", {
   data <- cbind(
     items(), X = 200:1, patientID = rep(1:50 * 3, 4), name = paste("no.", letters, 1:200),
     town = paste0("t", rep(1:40, 5)), one = 1, none = NA, ratio = c(Inf, 2:200 / 7),
-    paid = rep(0:3, 50)
+    paid = rep(0:3, 50), pid = (1:200 * 37) %% 401
   )
   data$nested <- as.list(1:200)
   expect_named(
-    reasons(data), c("X", "patientID", "name", "town", "one", "none", "ratio", "nested")
+    reasons(data), c("X", "patientID", "name", "town", "one", "none", "ratio", "pid", "nested")
   )
   expect_false(any(c("X", "town") %in% names(reasons(data, keep = c("X", "town")))))
 })
