@@ -3,7 +3,7 @@
 most_worded_edges <- 5L
 
 # An edge that so many resamples have is called stable.
-stable_inclusion <- 0.8
+sure_inclusion <- 0.8
 
 report_findings <- function(results, input) {
   scan <- results$scan
@@ -137,9 +137,9 @@ indirect_finding <- function(scan, edges, nodes) {
 }
 
 stability_finding <- function(edges) {
-  doubtful <- which(edges$inclusion < stable_inclusion)
+  doubtful <- which(edges$inclusion < sure_inclusion)
   doubtful <- doubtful[order(edges$inclusion[doubtful])]
-  often <- paste("in at least", format_percent(stable_inclusion), "of resamples of the data.")
+  often <- paste("in at least", format_percent(sure_inclusion), "of resamples of the data.")
   if (length(doubtful) == 0L) {
     return(paste("Every direct link came back", often))
   }

@@ -12,8 +12,8 @@ dep_report(data, dag = NULL, resamples = NULL, keep = NULL, threads = NULL)
 \item{dag}{A causal diagram to test with \code{\link[=dag_test]{dag_test()}}, or \code{NULL}.}
 
 \item{resamples}{How often to choose the graph again on resampled rows; 0 for never. By default
-500 times for up to 30 columns, and 100 times for up to 100. Beyond that there is neither a
-bootstrap nor a check.}
+500 times for a Gaussian graph of up to 30 columns, and otherwise 100 times; but never for over
+100 columns, which get no check either, or for a mixed graph of over 500 parameters.}
 
 \item{keep}{Names of columns that are neither IDs nor copies, whatever they look like.}
 
