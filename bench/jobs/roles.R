@@ -36,7 +36,7 @@ list(
           plain <- written_out(rows, role)
         },
         dep_test("x1", "x2", names(rows)[-(1:2)], data, method),
-        alist(`no role, given any lags` = dep_test("x1", "x2", names(plain)[-(1:2)], plain, method)),
+        alist(`no role, but the lags` = dep_test("x1", "x2", names(plain)[-(1:2)], plain, method)),
         target = 0.5
       )
     ),

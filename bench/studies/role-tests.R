@@ -7,9 +7,9 @@
 # when the roles are not declared, links found, and 95% intervals that cover the value which the
 # estimate has in a very large sample. Last come the true hypotheses that get no p-value.
 #
-# The linear test is left out where its own hypothesis is false. A number that drives two flags bends
-# both, which leaves them a partial correlation, in time order or not. And the lags of flags or noisy
-# measurements do not stand in for the older values of z.
+# The linear test is left out where its own hypothesis is false. A number that drives two flags
+# bends both, which leaves them a partial correlation, in time order or not. And the lags of flags
+# or noisy measurements do not stand in for the older values of z.
 library(condep)
 options(condep.threads = 1, cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)

@@ -30,12 +30,12 @@ bool starts_series(const Roles& roles, std::size_t row) {
 
 }  // namespace
 
-TestRows::TestRows(const Table& table)
+TestRows::TestRows(const Table& table, bool remembers)
     : roles_(table.roles),
       table_rows_(table.rows),
       columns_(variables_of(table)),
       pasts_(roles_.steps != nullptr ? columns_.size() : 0),
-      memories_(pasts_.size()) {
+      memories_(remembers ? pasts_.size() : 0) {
   const std::size_t lags = roles_.steps != nullptr ? roles_.lags : 0;
   for (std::size_t first = 0, end = 0; first < table.rows; first = end) {
     end = roles_.steps != nullptr ? first + 1 : table.rows;
@@ -156,7 +156,9 @@ Cases::Parts Cases::parts_of(const TestRows& sample, const Statement& statement)
       append(parts.fixed, history);
       continue;
     }
-    if (is_given) parts.memories.push_back(sample.memory(statement[place]));
+    if (is_given && !sample.memories_.empty()) {
+      parts.memories.push_back(sample.memory(statement[place]));
+    }
     parts.histories.insert(parts.histories.end() - (is_given ? 2 : 0), std::move(history));
   }
   append(parts.all, earlier);

@@ -21,7 +21,8 @@ using Statement = std::vector<int>;
 /// column and its lags are prepared once for all of them.
 class TestRows {
  public:
-  explicit TestRows(const Table& table);
+  /// Unless it `remembers`, no design has memories.
+  explicit TestRows(const Table& table, bool remembers = true);
 
   /// With every row of the table.
   const Variable& operator[](std::size_t column) const { return *columns_[column]; }

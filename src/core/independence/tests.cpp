@@ -104,7 +104,7 @@ std::vector<TestResult> test_statements(const Table& table,
 std::vector<TestResult> test_statements(const Table& table, std::size_t count,
                                         const std::function<Statement(std::size_t)>& statement,
                                         TestMethod method, Control& control) {
-  const TestRows sample(table);
+  const TestRows sample(table, method != TestMethod::kLinear);
   std::vector<TestResult> results(count);
   const double nanoseconds_per_row = method == TestMethod::kLinear ? 5 : 100;
   const double work = nanoseconds_per_row * static_cast<double>(table.rows * count);
