@@ -19,7 +19,8 @@
 #' @param main A title.
 #' @returns An object of class `condep_mgm_bootstrap`. Its `edge_table()` has a row for every pair
 #'   of variables, with `from`, `to`, `strength` (in the fit), `inclusion` (the share of resamples
-#'   with that edge), `conf_low` and `conf_high`. `plot()` draws the intervals of the fit's edges,
+#'   with that edge), `conf_low` and `conf_high`. `node_table()` has each `node` with its
+#'   `strength`, `strength_low` and `strength_high`. `plot()` draws the intervals of the fit's edges,
 #'   and of other pairs that were often chosen.
 #' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
 #' @examples
@@ -59,6 +60,23 @@ strength_intervals <- function(boot, conf_level, every_pair = FALSE, call = pare
 edge_table.condep_mgm_bootstrap <- function(x, ..., conf_level = 0.95) {
   check_dots_empty(...)
   strength_intervals(x, conf_level, every_pair = TRUE)
+}
+
+#' @rdname mgm_bootstrap
+#' @export
+node_table.condep_mgm_bootstrap <- function(x, ..., conf_level = 0.95) {
+  check_dots_empty(...)
+  conf_level <- check_number(conf_level, 0, 1, open = TRUE)
+  control <- run_control()
+  nodes <- node_table(x$fit)
+  draws <- x$draws
+  sums <- sum_by_node_cpp(draws$edges, draws$value, draws$count, nrow(nodes), control)
+  totals <- rep(successes(x), nrow(nodes))
+  interval <- sparse_intervals_cpp(sums$strength, sums$node, totals, conf_level, control)
+  new_table(list(
+    node = nodes$node, strength = nodes$strength, strength_low = interval$low,
+    strength_high = interval$high
+  ))
 }
 
 #' @export

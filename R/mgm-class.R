@@ -28,6 +28,7 @@
 #'   neighbours. All three are measured on the rows that were fitted.
 #' * `tidy()`: a row for each parameter, with `term`, `from`, `to`, `from_level`, `to_level` and
 #'   `estimate`. `coef()`: the estimates, named by term.
+#' * `summary()`: the printed fit, with the table of nodes.
 #' * `glance()`: one row, with the numbers of `nodes` and `edges`, `df`, `gamma` and `nobs`.
 #' * `igraph::as.igraph()`: a graph with the node attribute `kind`, and the edge attributes
 #'   `strength`, `sign`, `df`, `pattern` and `distance` (1 / strength).
@@ -117,6 +118,13 @@ coef.condep_mgm <- function(object, complete = TRUE, ...) {
   check_dots_empty(...)
   terms <- tidy(object)
   stats::setNames(terms$estimate, terms$term)
+}
+
+#' @rdname condep_mgm
+#' @export
+summary.condep_mgm <- function(object, ...) {
+  check_dots_empty(...)
+  new_result(list(fit = object), "condep_mgm_summary")
 }
 
 #' @rdname condep_mgm

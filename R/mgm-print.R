@@ -8,6 +8,11 @@ report_blocks.condep_mgm <- function(x, ...) {
   )
 }
 
+#' @export
+report_blocks.condep_mgm_summary <- function(x, ...) {
+  c(report_blocks(x$fit), list(block_text("Variables:"), block_table(node_table(x$fit))))
+}
+
 mixed_title <- function(fit) {
   paste0(
     "Mixed graph: ", count_of(length(fit$scale), "variable"), ", ",
@@ -51,7 +56,14 @@ fragile_notes <- function(fit) {
   stands_alone <- fit$scale == "levels" | lengths(levels) == 2L
   cases <- as.double(unlist(fit$level_cases[stands_alone]))
   rare <- sprintf("%s (%s)", unlist(levels[stands_alone]), format_count(cases))
+  holes <- count_missing_cpp(fit$table)$columns
+  is_starved <- 2 * fit$cases < table_cases(fit$table) * (1 - holes / fit$table$rows)
   c(
+    listed(
+      "Holes in their neighbours leave under half of their rows to: ",
+      sprintf("%s (%s)", names, format_count(fit$cases))[is_starved],
+      "Weak edges there can be missed."
+    ),
     listed(
       "Rare levels: ", rare[order(cases)][sort(cases) < fewest_level_cases],
       "Their parameters are rough."

@@ -29,8 +29,9 @@
 #' p-value must be as small as that of an edge of one parameter that just pays the price of the
 #' adaptive score in [ggm_select()]. An edge with a strength under 0.14 must nearly pay it at both
 #' ends, since in many rows a slight error of one regression looks like an edge. Edges are added and
-#' dropped until nothing changes; score tests choose which to try. Neither the order nor the names
-#' of the columns and of a category's levels matter.
+#' dropped until nothing changes; score tests choose which to try. The order of the columns does not
+#' matter, nor do the order and names of a category's levels. The names of columns settle only exact
+#' ties, as between two copies.
 #'
 #' A weak prior, with a standard deviation of 5 for a log odds ratio, keeps the parameters finite
 #' where a level is rare or perfectly predicted. The printed result names such levels.
@@ -41,7 +42,9 @@
 #' on the neighbours. Rows that lack a `given` value are left out.
 #'
 #' @param data A data frame, a matrix, or a table of counts. Of the roles of [dep_data()] it takes
-#'   `counts`, and refuses the others.
+#'   `counts`, and refuses the others. A category that looks like an ID is refused: one with over
+#'   100 levels, with 20 or more that have at most five rows on average, or with ten or more and a
+#'   name such as `id` or `subject`.
 #' @param gamma How much the score adds to BIC's penalty; at least 0. A larger one gives fewer
 #'   edges. The default is that of the adaptive score in [ggm_select()], usually 0.75.
 #' @param given Names of columns, numbers or categories, that every regression adjusts for. They
@@ -70,7 +73,10 @@ mgm_select <- function(data, gamma = NULL, keep_edges = NULL, drop_edges = NULL,
   control <- run_control(threads)
   read <- mixed_table(data, given, environment())
   table <- read$table
-  procedure <- c(list(gamma = gamma), edge_constraints(keep_edges, drop_edges, table$names))
+  procedure <- c(
+    list(gamma = gamma, order = order(enc2utf8(table$names), method = "radix")),
+    edge_constraints(keep_edges, drop_edges, table$names)
+  )
   found <- mixed_select_cpp(table, procedure, control)
   if (is_failure(found)) {
     abort_input("The regression of a column did not converge.", class = "no_convergence")
@@ -124,13 +130,18 @@ pairs_never_together <- function(table) {
 check_no_ids <- function(table, call) {
   levels <- lengths(table$levels) * (table$kinds == "category")
   is_named <- is_id_name(table$names)
-  ids <- table$names[levels > limits$mixed_levels$most | is_named & levels >= fewest_clusters]
+  is_thin <- levels >= fewest_id_levels & table_cases(table) <= fewest_level_cases * levels
+  is_id <- is_thin | levels > limits$mixed_levels$most | is_named & levels >= fewest_clusters
+  ids <- table$names[is_id]
   if (length(ids) > 0L) {
     abort_input(
       c("{cli::qty(length(ids))}Column{?s} {.val {ids}} look{?s/} like {?an ID/IDs}, with
-         {format_count(levels[match(ids, table$names)])} levels.",
-        i = "For the relations within each level, name {cli::qty(length(ids))}{?it/them} in
-             {.arg given}. Otherwise leave {?it/them} out, or merge levels."),
+         {format_count(levels[is_id])} levels.",
+        i = "Leave {cli::qty(length(ids))}{?it/them} out, or merge levels.",
+        i = if (sum(levels[is_id]) <= limits$mixed_given_levels$most) {
+          "For the relations within each level, name {cli::qty(length(ids))}{?it/them} in
+           {.arg given}."
+        }),
       class = "id_column", call = call, columns = ids
     )
   }

@@ -34,6 +34,20 @@ trial <- function(setup, call) list(setup = substitute(setup), call = substitute
 trials <- list(
   "partial_cor, 5,000 variables" = trial(x <- toeplitz(0.5^(0:4999) + 0.1), partial_cor(x)),
   "ggm_select, 5,000 variables, 200 rows" = trial(x <- walk(200, 5000), ggm_select(x)),
+  "mgm_select, 1,000 variables, 2,000 rows" = trial(
+    x <- data.frame(walk(2000, 500), walk(2000, 500) > 0), mgm_select(x)
+  ),
+  "mgm_select, 200 variables, 10,000 rows" = trial(
+    x <- cbind(walk(1e4, 100), data.frame(apply(walk(1e4, 100), 2, cut, c(-9, -1, 0, 1, 9)))),
+    mgm_select(x)
+  ),
+  "mgm_select, a category of 100 levels, 5,000 rows" = trial(
+    x <- transform(data.frame(walk(5000, 5)), v1 = cut(rank(v1), 100)), mgm_select(x)
+  ),
+  "mgm_select, 500 given levels, 5,000 rows" = trial(
+    x <- data.frame(walk(5000, 5), walk(5000, 5) > 0, site = gl(500, 10)),
+    mgm_select(x, given = "site")
+  ),
   "ggm_prune, 200 variables" = trial(x <- walk(2000, 200), ggm_prune(x)),
   "polychoric, 1,000 variables, 3,000 rows" = trial(
     x <- pmin(pmax(round(walk(3000, 1000)), -2), 2), partial_cor(x, cor = "polychoric")

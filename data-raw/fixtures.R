@@ -33,6 +33,7 @@ results <- list(
   `case-drop` = ggm_bootstrap(selected, times = 40, type = "case_drop"),
   explanation = dag_explain("x -> m -> y; x <-> y", "x", "y", "m", paths = "biasing"),
   report = dep_report(cbind(air, twice = 2 * air$Wind), resamples = 0),
+  `mixed-bootstrap` = withr::with_seed(1, mgm_bootstrap(mgm_select(Titanic), times = 20)),
   alternatives = dag_alternatives("a -> b -> c"),
   `dag-bootstrap` = dag_bootstrap(dag_learn(days), times = 20),
   pdag = as_dag("a -- b -- c; b -> d <- e"),

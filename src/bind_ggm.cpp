@@ -252,9 +252,14 @@ namespace {
 MixedOptions mixed_options_from(SEXP procedure, SEXP table) {
   const int size = Rf_length(field(table, "kinds"));
   const SEXP gamma = field_or_null(procedure, "gamma");
+  auto order = Rcpp::as<std::vector<int>>(field(procedure, "order"));
+  for (int& column : order) {
+    if (column < 1 || column > size) fail_damaged_result();
+    --column;
+  }
   return {Rf_isNull(gamma) ? std::nullopt : std::optional(Rcpp::as<double>(gamma)),
-          graph_from(field(procedure, "kept"), size),
-          graph_from(field(procedure, "dropped"), size)};
+          graph_from(field(procedure, "kept"), size), graph_from(field(procedure, "dropped"), size),
+          order};
 }
 
 Replicate strengths_of(const MixedSelection& found) {

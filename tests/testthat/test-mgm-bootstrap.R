@@ -14,7 +14,9 @@ test_that("the bootstrap repeats the selection, and only the seed decides it", {
 test_that("the interval of a strength between numbers is Fisher's", {
   withr::local_seed(1)
   data <- chain_rows(500, 2)
-  pair <- edge_table(mgm_bootstrap(mixed_fit(data), 400))
+  boot <- mgm_bootstrap(mixed_fit(data), 400)
+  pair <- edge_table(boot)
+  expect_identical(node_table(boot)$strength_low, rep(pair$conf_low, 2))
   fisher <- cor.test(data[, 1], data[, 2])$conf.int
   expect_within(c(pair$conf_low, pair$conf_high), c(fisher), 0.02)
 })

@@ -72,7 +72,7 @@ test_that("a graph without edges has empty tables", {
 })
 
 test_that("the print says which levels go with what", {
-  expect_snapshot(mgm_select(Titanic))
+  expect_snapshot(summary(mgm_select(Titanic)))
   patterns <- edge_table(mixed_fit(HairEyeColor))$pattern
   expect_match(patterns[1], "^Blond with Blue")
   expect_match(edge_table(mixed_fit(iris[4:5]))$pattern, "^high Petal.Width with virginica")

@@ -8,6 +8,13 @@ test_that("strong effects leave no false edge in 30,000 rows", {
   skewed <- transform(chain[1:3], x = exp(x / 3), y = exp(y / 3))
   expect_identical(mixed_edges(mixed_fit(skewed)), c("group-x", "x-y"))
 
+  # The first column given the second is no straight line, and the third could make up for that.
+  cause <- rexp(30000)
+  effect <- cause + rnorm(30000)
+  pick <- drawn_levels(outer(effect, c(-2, 0, 2)))
+  fit <- mixed_fit(data.frame(cause, effect, pick))
+  expect_identical(mixed_edges(fit), c("cause-effect", "effect-pick"))
+
   flip <- function(x, k) xor(x, runif(30000) < 0.05)
   copies <- Reduce(flip, 1:4, runif(30000) < 0.5, accumulate = TRUE)
   fit <- mixed_fit(as.data.frame(copies, col.names = letters[1:5]))
@@ -57,6 +64,13 @@ test_that("neither the order nor the names of levels and columns matter", {
   )
 })
 
+test_that("copies of a column get the same edges in any order", {
+  withr::local_seed(1)
+  data <- transform(mixed_chain(300), copy = 3 * x + 14)
+  expected <- mixed_edges(mixed_fit(data))
+  for (k in 1:5) expect_identical(mixed_edges(mixed_fit(data[sample(300), sample(6)])), expected)
+})
+
 test_that("counts give the result of the rows written out", {
   withr::local_seed(1)
   data <- transform(mixed_chain(150), y = exp(y), times = sample(0:4, 150, TRUE))
@@ -75,6 +89,9 @@ test_that("holes cost no whole rows, and a missing mediator makes no edge", {
   fit <- mixed_fit(data)
   expect_identical(mixed_edges(fit), mixed_chain_edges)
   expect_identical(node_table(fit)$n, c(2400, 1600, 1600, 1600, 2400))
+  expect_no_match(printed_text(fit), "under half")
+  data$y[1:1000] <- NA
+  expect_match(printed_text(mixed_fit(data)), "under half of their rows to: x (1,200)", fixed = TRUE)
 
   data$group[1:2000] <- data$x[-(1:2000)] <- NA
   expect_match(printed_text(mixed_fit(data)), "No row has both ends of group -- x")
@@ -147,6 +164,7 @@ test_that("IDs and other bad input are refused by name", {
   data <- mixed_chain(400)
   expect_refused(mgm_select(cbind(data, name = paste0("p", 1:400))), "label_column", "name")
   expect_refused(mgm_select(cbind(data, who = gl(200, 2))), "id_column", "who.*given")
+  expect_refused(mgm_select(cbind(data, who = gl(80, 5))), "id_column", "who")
   expect_refused(mgm_select(cbind(data, id = gl(20, 20))), "id_column", "\"id\"")
   expect_message(mgm_select(cbind(data, row = 1:400)), "row", class = "condep_message_numeric_id")
   expect_refused(mgm_select(cbind(data, one = "a", two = 2)), "constant_column", "one.*two")

@@ -217,10 +217,11 @@ std::vector<Pair> MixedSearch::best_at_both_ends(
     const std::function<double(int, int)>& merit) const {
   std::vector<int> best(graph_.size(), -1);
   std::vector<Pair> pairs;
-  for (int node = 0; node < graph_.size(); ++node) {
-    double most = 0;
-    for (int other = 0; other < graph_.size(); ++other) {
-      const double value = merit(node, other);
+  for (const int node : rules_.order) {
+    float most = 0;
+    for (const int other : rules_.order) {
+      // Copies of a column then tie, whatever the rounding.
+      const auto value = static_cast<float>(merit(node, other));
       if (value > most) {
         most = value;
         best[node] = other;

@@ -30,11 +30,13 @@ struct MixedRules {
   double gamma = 0;
   UndirectedGraph kept;
   UndirectedGraph dropped;
+  /// The nodes, in the order that settles ties.
+  std::vector<int> order;
 };
 
 /// Adds and drops edges until the likelihood ratio of each, averaged over its two regressions, pays
 /// the price of the adaptive score, and that of no promising other does. Each round makes the moves
-/// that are the best at both of their ends, so the order of the nodes settles only exact ties.
+/// that are the best at both of their ends, so the numbers of the nodes do not matter.
 class MixedSearch {
  public:
   /// `data` and `rules` must outlive this.

@@ -75,7 +75,7 @@ MixedSelection select_mixed(const Table& table, const Table& given, const MixedO
   const double cases = std::accumulate(data.counts.begin(), data.counts.end(), 0.0);
   const double pairs = static_cast<double>(size * (size - 1)) / 2;
   const MixedRules rules{options.gamma.value_or(adaptive_gamma(cases, pairs)), options.kept,
-                         options.dropped};
+                         options.dropped, options.order};
 
   std::optional<MixedSearch> search(std::in_place, data, rules, rules.kept, progress, control);
   if (scales.revise(*search, control)) {

@@ -17,6 +17,8 @@ struct MixedOptions {
   std::optional<double> gamma;
   UndirectedGraph kept;
   UndirectedGraph dropped;
+  /// The columns, in the order that settles ties.
+  std::vector<int> order;
 };
 
 struct MixedEdge {
