@@ -27,11 +27,13 @@
 #' @section The search:
 #' An edge is judged by the mean of the likelihood ratios in the regressions of its two ends. Its
 #' p-value must be as small as that of an edge of one parameter that just pays the price of the
-#' adaptive score in [ggm_select()]. An edge with a strength under 0.14 must nearly pay it at both
-#' ends, since in many rows a slight error of one regression looks like an edge. Edges are added and
-#' dropped until nothing changes; score tests choose which to try. The order of the columns does not
-#' matter, nor do the order and names of a category's levels. The names of columns settle only exact
-#' ties, as between two copies.
+#' adaptive score in [ggm_select()]. In many rows the error of one regression can look like an edge.
+#' So each end must nearly pay the price alone if the edge's strength is under 0.14, or if that end
+#' could not have missed a true edge.
+#'
+#' Edges are added and dropped until nothing changes; score tests choose which to try. The order of
+#' the columns does not matter, nor do the order and names of a category's levels. The names of
+#' columns settle only exact ties, as between two copies.
 #'
 #' A weak prior, with a standard deviation of 5 for a log odds ratio, keeps the parameters finite
 #' where a level is rare or perfectly predicted. The printed result names such levels.

@@ -194,10 +194,10 @@ test_that("a stored comparison and stored differences keep their tests", {
 
 test_that("a stored mixed graph and its bootstrap keep their edges", {
   boot <- readRDS(test_path("fixtures", "format-2", "mixed-bootstrap.rds"))
-  expect_shown(boot$fit, "Class = Crew with Age = Child")
+  expect_shown(boot$fit, "Mixed graph: 4 variables, 5 edges")
   expect_identical(edge_table(boot$fit)$df, c(3L, 3L, 3L, 1L, 1L))
   expect_equal(coef(boot$fit)[["Sex[Female] -- Survived[Yes]"]], 2.42, tolerance = 0.02)
-  expect_shown(boot, "20 resamples of the cases")
+  expect_shown(boot, "Bootstrap of a Mixed graph: 4 variables, 5 edges")
   expect_identical(edge_table(boot)$inclusion[1:3], c(1, 1, 1))
   expect_error(print(replace(boot$fit, "format", 99L)), class = "condep_error_later_format")
 })

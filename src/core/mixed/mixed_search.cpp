@@ -16,11 +16,13 @@ namespace {
 constexpr double kPromisingShare = 0.4;
 // With holes or categories no one score falls at every move, so the search could go in circles.
 constexpr char kMostDrops = 3;
-// No regression is quite the right one, and in many rows its error passes for a weak edge at that
-// end alone. So below this likelihood ratio for each row, which is a strength of 0.14, the mean can
-// exceed the weaker end by little (bench/studies/mixed-graphs.R).
-constexpr double kModelError = 0.02;
+// No regression is quite the right one, and in many rows its error passes for an edge at that end
+// alone. So the mean may exceed the weaker end by only so much (bench/studies/mixed-graphs.R)
 constexpr double kMostLent = 3;
+// if it is under this for each row, which is a strength of 0.14,
+constexpr double kModelError = 0.02;
+// or if a true edge would give the weaker end this much.
+constexpr double kUnmissable = 50;
 constexpr double kNanosecondsPerRow = 200;
 
 // Both ends of each pair.
@@ -185,9 +187,16 @@ void MixedSearch::weigh(int node, int other) {
   const EndEvidence& b = evidence(other, node);
   double mean =
       (a.cases * a.chi_square + b.cases * b.chi_square) / std::max(a.cases + b.cases, 1.0);
-  const bool is_weak = mean < kModelError * std::min(a.cases, b.cases);
-  if (is_weak && is_exact_[at(node, other)] && is_exact_[at(other, node)]) {
-    mean = std::min(mean, std::min(a.chi_square, b.chi_square) + kMostLent);
+  if (is_exact_[at(node, other)] && is_exact_[at(other, node)]) {
+    const bool is_weaker = a.chi_square < b.chi_square;
+    const EndEvidence& weak = is_weaker ? a : b;
+    const EndEvidence& strong = is_weaker ? b : a;
+    // An end sees less of an edge the more of it its neighbours explain.
+    const double due = strong.chi_square / std::max(strong.cases, 1.0) * weak.cases *
+                       fits_[is_weaker ? node : other].unexplained();
+    if (due > kUnmissable || mean < kModelError * std::min(a.cases, b.cases)) {
+      mean = std::min(mean, weak.chi_square + kMostLent);
+    }
   }
   const double df = data_.nodes[node].df() * data_.nodes[other].df();
   // Below its expected value the tail is not worth its time, and any small rising number will do.

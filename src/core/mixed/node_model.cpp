@@ -185,6 +185,11 @@ Regressors WorkingResiduals::regressors() const {
 
 }  // namespace
 
+double NodeFit::unexplained() const {
+  if (outcome->is_normal()) return variance;
+  return deviance / (2 * std::max(cases, 1.0) * std::log(outcome->levels));
+}
+
 Eigen::MatrixXd NodeFit::couplings(const MixedColumn* predictor) const {
   const int slopes = outcome->df();
   Eigen::MatrixXd result =

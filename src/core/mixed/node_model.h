@@ -22,6 +22,10 @@ struct NodeFit : LogitFit {
   double cases = 0;
   double variance = 1;  ///< of a normal outcome's residuals
 
+  /// The share of the outcome's variance that is left, or of the most entropy that its levels
+  /// allow.
+  double unexplained() const;
+
   /// The predictor's terms in the log density, for each of the outcome's levels or else for its
   /// standardised value, by the same for the predictor.
   Eigen::MatrixXd couplings(const MixedColumn* predictor) const;
