@@ -269,7 +269,11 @@ std::vector<EndEvidence> score_statistics(const NodeFit& fit, const MixedPredict
   for (std::size_t i = 0; i < weights.size(); ++i) {
     weights[i] *= weights[i] / std::max(usable[i], 1.0) / std::max(whole(0, outcomes), 1.0);
   }
-  RidgeSolver covariance(weighted_products(residuals, {}, weights), control, kLeastVariance);
+  Eigen::MatrixXd spread = weighted_products(residuals, {}, weights);
+  // A logit model fixes its size. Under separation the residuals are far smaller.
+  if (!fit.outcome->is_normal())
+    spread /= std::max(spread.trace(), kLeastVariance * kLeastVariance);
+  RidgeSolver covariance(spread, control, kLeastVariance);
   RidgeSolver on_predictors(whole, control);
   Regressors both = residuals;
   both.insert(both.end(), predictors.begin(), predictors.end());
