@@ -1,7 +1,7 @@
 #' A graph of numbers and categories
 #'
 #' [mgm_select()] returns an object of class `condep_mgm`. It is plain R data, which `saveRDS()`
-#' keeps; read it with these functions and [ggm_separated()].
+#' keeps; read it with these functions, [ggm_separated()] and [ggm_communities()].
 #'
 #' The `strength` of an edge is \eqn{\sqrt{1 - \exp(-G / n)}}, where \eqn{G} is its likelihood ratio
 #' less `df - 1`. It runs from 0 to 1 for every kind of edge, and between normal numbers it is the
@@ -15,6 +15,8 @@
 #'
 #' @param x,object A result of [mgm_select()].
 #' @param ... Must be empty.
+#' @param groups Groups of nodes, as in [plot.condep_ggm()]. With them, `node_table()` adds
+#'   `bridge_strength` and `bridge_influence`, to which an edge without a sign adds nothing.
 #' @param complete Ignored.
 #' @returns
 #' * `edge_table()`: a row for each edge, with `from`, `to`, `strength`, `sign` (1 or -1; `NA` at a
@@ -72,18 +74,21 @@ edge_table.condep_mgm <- function(x, ...) {
 
 #' @rdname condep_mgm
 #' @export
-node_table.condep_mgm <- function(x, ...) {
+node_table.condep_mgm <- function(x, groups = NULL, ...) {
   check_dots_empty(...)
   fit <- result_fields(x)
   names <- fit$table$names
-  sums <- rowsum(c(fit$strength, fit$strength, 0 * fit$cases), c(fit$edges, seq_along(names)))
+  signs <- edge_signs(fit)
+  call <- environment()
+  bridges <- function(values) bridge_columns(groups, names, fit$edges, values, call)
   columns <- c(
     list(
       node = names, kind = mixed_nodes(fit)$kind, scale = fit$scale,
       degree = tabulate(fit$edges, length(names)),
-      strength = c(sums), n = fit$cases
+      strength = node_sums(fit$strength, fit$edges, length(names)), n = fit$cases
     ),
-    fit[c("r_squared", "accuracy", "baseline")]
+    fit[c("r_squared", "accuracy", "baseline")], bridges(fit$strength)["bridge_strength"],
+    bridges(fit$strength * replace(signs, is.na(signs), 0))["bridge_influence"]
   )
   new_table(rlang::duplicate(columns))
 }

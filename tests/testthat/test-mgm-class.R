@@ -61,6 +61,13 @@ test_that("the functions of graphs take a fit", {
   expect_identical(igraph::E(graph)$sign, c(NA, 1, NA, NA))
   expect_identical(edge_table(fit)$df, c(2L, 1L, 2L, 2L))
   expect_identical(glance(fit)$df, 7L)
+
+  community <- ggm_communities(fit)$community
+  expect_true(community[1] == community[2] && community[4] == community[5])
+  strength <- edge_table(fit)$strength
+  nodes <- node_table(fit, groups = c("a", "a", "b", "c", "c"))
+  expect_equal(nodes$bridge_strength, c(0, strength[2], sum(strength[2:3]), strength[3], 0))
+  expect_equal(nodes$bridge_influence, c(0, strength[2], strength[2], 0, 0))
 })
 
 test_that("a graph without edges has empty tables", {

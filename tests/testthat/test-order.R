@@ -57,10 +57,9 @@ answers <- list(
   ggm_prune = function(data, given) fit_edges(ggm_prune(gaussian_columns(data))),
   ggm_select = function(data, given) fit_edges(ggm_select(gaussian_columns(data))),
   mgm_select = function(data, given) {
-    list(
-      by_pair(edge_table(mgm_select(data)), "strength"),
+    lapply(list(NULL, setdiff(given, c("common", "curved"))), function(given) {
       by_pair(edge_table(mgm_select(data, given = given)), "strength")
-    )
+    })
   },
   dag_learn = function(data, given) {
     categories <- with(data, data.frame(event, group, low = holes < 0, high = rating > 1))
