@@ -20,8 +20,8 @@
 #' @returns An object of class `condep_mgm_bootstrap`. Its `edge_table()` has a row for every pair
 #'   of variables, with `from`, `to`, `strength` (in the fit), `inclusion` (the share of resamples
 #'   with that edge), `conf_low` and `conf_high`. `node_table()` has each `node` with its
-#'   `strength`, `strength_low` and `strength_high`. `plot()` draws the intervals of the fit's edges,
-#'   and of other pairs that were often chosen.
+#'   `strength`, `strength_low` and `strength_high`. `plot()` draws the intervals of the fit's
+#'   edges, and of other pairs that were often chosen.
 #' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
 #' @examples
 #' set.seed(1)

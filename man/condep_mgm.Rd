@@ -6,6 +6,7 @@
 \alias{node_table.condep_mgm}
 \alias{tidy.condep_mgm}
 \alias{coef.condep_mgm}
+\alias{summary.condep_mgm}
 \alias{glance.condep_mgm}
 \alias{nobs.condep_mgm}
 \alias{as.igraph.condep_mgm}
@@ -13,11 +14,13 @@
 \usage{
 \method{edge_table}{condep_mgm}(x, ...)
 
-\method{node_table}{condep_mgm}(x, ...)
+\method{node_table}{condep_mgm}(x, groups = NULL, ...)
 
 \method{tidy}{condep_mgm}(x, ...)
 
 \method{coef}{condep_mgm}(object, complete = TRUE, ...)
+
+\method{summary}{condep_mgm}(object, ...)
 
 \method{glance}{condep_mgm}(x, ...)
 
@@ -29,6 +32,9 @@ as.igraph.condep_mgm(x, ...)
 \item{x, object}{A result of \code{\link[=mgm_select]{mgm_select()}}.}
 
 \item{...}{Must be empty.}
+
+\item{groups}{Groups of nodes, as in \code{\link[=plot.condep_ggm]{plot.condep_ggm()}}. With them, \code{node_table()} adds
+\code{bridge_strength} and \code{bridge_influence}, to which an edge without a sign adds nothing.}
 
 \item{complete}{Ignored.}
 }
@@ -45,6 +51,7 @@ share that its neighbours explain of what \code{given} leaves; for a logit model
 neighbours. All three are measured on the rows that were fitted.
 \item \code{tidy()}: a row for each parameter, with \code{term}, \code{from}, \code{to}, \code{from_level}, \code{to_level} and
 \code{estimate}. \code{coef()}: the estimates, named by term.
+\item \code{summary()}: the printed fit, with the table of nodes.
 \item \code{glance()}: one row, with the numbers of \code{nodes} and \code{edges}, \code{df}, \code{gamma} and \code{nobs}.
 \item \code{igraph::as.igraph()}: a graph with the node attribute \code{kind}, and the edge attributes
 \code{strength}, \code{sign}, \code{df}, \code{pattern} and \code{distance} (1 / strength).
@@ -52,7 +59,7 @@ neighbours. All three are measured on the rows that were fitted.
 }
 \description{
 \code{\link[=mgm_select]{mgm_select()}} returns an object of class \code{condep_mgm}. It is plain R data, which \code{saveRDS()}
-keeps; read it with these functions and \code{\link[=ggm_separated]{ggm_separated()}}.
+keeps; read it with these functions, \code{\link[=ggm_separated]{ggm_separated()}} and \code{\link[=ggm_communities]{ggm_communities()}}.
 }
 \details{
 The \code{strength} of an edge is \eqn{\sqrt{1 - \exp(-G / n)}}, where \eqn{G} is its likelihood ratio

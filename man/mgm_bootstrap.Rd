@@ -3,12 +3,15 @@
 \name{mgm_bootstrap}
 \alias{mgm_bootstrap}
 \alias{edge_table.condep_mgm_bootstrap}
+\alias{node_table.condep_mgm_bootstrap}
 \alias{plot.condep_mgm_bootstrap}
 \title{How stable is a graph of numbers and categories?}
 \usage{
 mgm_bootstrap(fit, times = 200, threads = NULL)
 
 \method{edge_table}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95)
+
+\method{node_table}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95)
 
 \method{plot}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95, main = NULL)
 }
@@ -31,8 +34,9 @@ available core.}
 \value{
 An object of class \code{condep_mgm_bootstrap}. Its \code{edge_table()} has a row for every pair
 of variables, with \code{from}, \code{to}, \code{strength} (in the fit), \code{inclusion} (the share of resamples
-with that edge), \code{conf_low} and \code{conf_high}. \code{plot()} draws the intervals of the fit's edges,
-and of other pairs that were often chosen.
+with that edge), \code{conf_low} and \code{conf_high}. \code{node_table()} has each \code{node} with its
+\code{strength}, \code{strength_low} and \code{strength_high}. \code{plot()} draws the intervals of the fit's
+edges, and of other pairs that were often chosen.
 }
 \description{
 Draws as many rows as the data have, with replacement, and on each resample repeats all of

@@ -15,7 +15,9 @@ mgm_select(
 }
 \arguments{
 \item{data}{A data frame, a matrix, or a table of counts. Of the roles of \code{\link[=dep_data]{dep_data()}} it takes
-\code{counts}, and refuses the others.}
+\code{counts}, and refuses the others. A category that looks like an ID is refused: one with over
+100 levels, with 20 or more that have at most five rows on average, or with ten or more and a
+name such as \code{id} or \code{subject}.}
 
 \item{gamma}{How much the score adds to BIC's penalty; at least 0. A larger one gives fewer
 edges. The default is that of the adaptive score in \code{\link[=ggm_select]{ggm_select()}}, usually 0.75.}
@@ -50,7 +52,7 @@ no interactions of three columns, and misses a link with a number that falls and
 \link[=condep_mgm]{node_table()} shows the \code{scale} on which each column enters:\tabular{lll}{
    \code{scale} \tab for \tab a parameter is for \cr
    \code{"units"} \tab a number as it is measured \tab one unit more \cr
-   \code{"bent"} \tab a number that is far from normal, along a rising curve \tab one standard deviation more \cr
+   \code{"bent"} \tab a number far from normal, along a rising curve \tab one standard deviation more \cr
    \code{"steps"} \tab two levels, or up to ten ordered levels or values \tab the next level \cr
    \code{"levels"} \tab a category, or steps whose effects are clearly uneven \tab each level \cr
 }
@@ -65,10 +67,13 @@ value, such as a count of rare events, gets normal scores, and is predicted by a
 
 An edge is judged by the mean of the likelihood ratios in the regressions of its two ends. Its
 p-value must be as small as that of an edge of one parameter that just pays the price of the
-adaptive score in \code{\link[=ggm_select]{ggm_select()}}. An edge with a strength under 0.14 must nearly pay it at both
-ends, since in many rows a slight error of one regression looks like an edge. Edges are added and
-dropped until nothing changes; score tests choose which to try. Neither the order nor the names
-of the columns and of a category's levels matter.
+adaptive score in \code{\link[=ggm_select]{ggm_select()}}. In many rows the error of one regression can look like an edge.
+So each end must nearly pay the price alone if the edge's strength is under 0.14, or if that end
+could not have missed a true edge.
+
+Edges are added and dropped until nothing changes; score tests choose which to try. The order of
+the columns does not matter, nor do the order and names of a category's levels. The names of
+columns settle only exact ties, as between two copies.
 
 A weak prior, with a standard deviation of 5 for a log odds ratio, keeps the parameters finite
 where a level is rare or perfectly predicted. The printed result names such levels.

@@ -34,7 +34,8 @@ beside_peer <- function(name, levels, peer) {
   sums <- rowSums(figures)
   round(digits = 2, c(
     edges = sums[1], wrong = sums[2], `peer's wrong` = sums[3], ratio = sums[2] / sums[3],
-    seconds = sums[4], `peer's seconds` = sums[5], `least speed-up` = min(figures[5, ] / figures[4, ])
+    seconds = sums[4], `peer's seconds` = sums[5],
+    `least speed-up` = min(figures[5, ] / figures[4, ])
   ))
 }
 if (sets > 0) {
@@ -81,7 +82,9 @@ choose_by <- function(x) {
 mixture <- function() chain_of(factor(sample(3, many, TRUE)), shift, follow, choose_by, shift)
 
 designs <- list(
-  `40 events of 1%, 500 rows` = function(seed) unrelated(40, function() stats::rbinom(500, 1, 0.01)),
+  `40 events of 1%, 500 rows` = function(seed) {
+    unrelated(40, function() stats::rbinom(500, 1, 0.01))
+  },
   `40 counts, 95% zeros, 500 rows` = function(seed) {
     unrelated(40, function() stats::rbinom(500, 1, 0.05) * stats::rgeom(500, 0.05))
   },

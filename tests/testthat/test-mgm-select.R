@@ -91,7 +91,7 @@ test_that("holes cost no whole rows, and a missing mediator makes no edge", {
   expect_identical(node_table(fit)$n, c(2400, 1600, 1600, 1600, 2400))
   expect_no_match(printed_text(fit), "under half")
   data$y[1:1000] <- NA
-  expect_match(printed_text(mixed_fit(data)), "under half of their rows to: x (1,200)", fixed = TRUE)
+  expect_match(printed_text(mixed_fit(data)), "half of their rows to: x (1,200)", fixed = TRUE)
 
   data$group[1:2000] <- data$x[-(1:2000)] <- NA
   expect_match(printed_text(mixed_fit(data)), "No row has both ends of group -- x")

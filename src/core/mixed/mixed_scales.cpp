@@ -10,7 +10,7 @@
 namespace condep {
 namespace {
 
-// Each column's curve depends on those of its neighbours. Both constants are from
+// Each column's curve depends on those of its neighbours. Both constants are checked by
 // bench/studies/mixed-graphs.R.
 constexpr int kBendRounds = 3;
 // The deviance by which the neighbours must prefer a number as measured.
