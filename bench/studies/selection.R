@@ -38,7 +38,10 @@ wide_designs <- alist(
   `3 weak hidden factors, n = 300` = hidden_factor_model(wide_size, 300, 3, 0.25),
   `10 hidden factors, n = 200` = hidden_factor_model(wide_size, 200, 10, 2),
   `10 observed factors, n = 50` = observed_factor_model(wide_size, 50, 10),
-  `10 observed factors, n = 300` = observed_factor_model(wide_size, 300, 10)
+  `10 observed factors, n = 300` = observed_factor_model(wide_size, 300, 10),
+  `ring, n = 30` = gaussian_model(wide_size, 30, "ring", slack = 0.001),
+  `ring, n = 100` = gaussian_model(wide_size, 100, "ring", slack = 0.01),
+  `tree, n = 40` = tree_model(wide_size, 40, 0.7)
 )
 set.seed(2027)
 wide <- t(vapply(wide_designs, function(design) {

@@ -46,7 +46,7 @@ test_that("the start from the complete graph finds edges that only work together
 
 test_that("a chain is found from fewer rows than columns, and a hub however large", {
   withr::local_seed(4)
-  fit <- ggm_select(chain_data(120, 300, 0.7))
+  fit <- ggm_select(chain_data(120, 300, 0.7), search = "likelihood")
   expect_lte(edge_errors(fit, chain_edges(300)), 15)
   expect_identical(deviance(fit), NA_real_)
   star <- noise(60, 100)
@@ -139,7 +139,8 @@ test_that("threads do not change the result, and no random number is drawn", {
   withr::local_seed(11)
   data <- chain_data(60, 750)
   seed <- .Random.seed
-  expect_identical(ggm_select(data, threads = 2), ggm_select(data, threads = 1))
+  select <- function(threads) ggm_select(data, threads = threads, search = "likelihood")
+  expect_identical(select(2), select(1))
   expect_identical(.Random.seed, seed)
 })
 
@@ -206,10 +207,11 @@ test_that("a large search has the determinant of its fit, and the same bits on a
   data <- noise(300, p)
   for (j in 2:p) data[, j] <- data[, j] + 0.6 * data[, j - 1]
   chords <- random_adjacency(p, 1 / p)
-  fit <- ggm_select(data, keep_edges = chords, threads = 2)
+  select <- function(...) ggm_select(data, keep_edges = chords, search = "likelihood", ...)
+  fit <- select(threads = 2)
   expect_gt(nrow(fit$edges), p)
   expect_within(fit$log_det, 2 * sum(log(diag(chol(fitted(fit))))), 1e-9)
-  expect_identical(ggm_select(data, keep_edges = chords, threads = 1), fit)
+  expect_identical(select(threads = 1), fit)
 })
 
 test_that("close calls among many variables end in an exact fit that no dropped edge improves", {

@@ -1,5 +1,6 @@
 #include "core/gaussian/search/select.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -22,9 +23,10 @@ constexpr int kSmallSize = 30;
 constexpr double kClearWin = 0.1;
 
 // The likelihood is searched in a second or two up to so many variables, or while they have so few
-// partners (bench/studies/selection.R).
+// partners and the closest explains so little (bench/studies/selection.R).
 constexpr Eigen::Index kWideSize = 200;
 constexpr double kMostPartners = 12;
+constexpr double kMostExplained = 1.0 / 3;
 
 // Partners are correlated enough to pay for an edge. Their number is averaged as a root mean
 // square, since one tight group among many variables is enough to slow the search.
@@ -32,11 +34,17 @@ bool is_wide_and_correlated(const Eigen::MatrixXd& cor, const Score& score, Cont
   const Eigen::Index size = cor.rows();
   if (size <= kWideSize) return false;
   const double least = -std::expm1(-score.price(size) / score.most_rows());
-  Eigen::ArrayXd partners(size);
+  Eigen::ArrayXd partners = Eigen::ArrayXd::Zero(size);
+  Eigen::ArrayXd explained = partners;
   for_each_column(cor, control, [&](Eigen::Index j) {
-    partners[j] = static_cast<double>((cor.col(j).array().square() > least).count() - 1);
+    for (Eigen::Index i = 0; i < size; ++i) {
+      const double share = cor(i, j) * cor(i, j);
+      if (share <= least || i == j) continue;
+      ++partners[j];
+      explained[j] = std::max(explained[j], share);
+    }
   });
-  return partners.square().mean() > kMostPartners * kMostPartners;
+  return std::sqrt(partners.square().mean()) > kMostPartners || explained.mean() > kMostExplained;
 }
 
 Selection search_by_likelihood(const Sample& sample, const Score& score,
