@@ -114,10 +114,12 @@ thirds of the larger likelihood ratio and a third of the smaller, and it pays th
 An edge between two unconnected parts of the graph is judged exactly, by its correlation. The
 result is the exact fit of the graph that was found, though a single edge may improve its score.
 
-\code{search = "auto"} does this above 200 variables, if a variable typically has more than 12 others
-whose correlation with it would pay for an edge. The printed fit says so. In simulations of such
-data it makes fewer wrong edges where hidden factors drive the columns, about as many where a
-sparse graph does, and more where a few of the columns are themselves the factors.
+\code{search = "auto"} does this above 200 variables if they are strongly correlated, and the printed
+fit says so. That means that a variable typically has more than 12 others whose correlation with
+it would pay for an edge, or one that explains a third of its variance. In simulations of such
+data it makes fewer wrong edges than the search by likelihood where hidden factors drive the
+columns, and about as many where a sparse graph does. It makes more where the rows are many and a
+few of the columns are themselves the factors.
 }
 
 \examples{

@@ -13,7 +13,9 @@ factor_data <- function(p, n, factors) {
   normal_matrix(n, factors) %*% normal_matrix(factors, p) + 2 * normal_matrix(n, p)
 }
 
-package_data <- function(name, package) get(utils::data(list = name, package = package, envir = environment()))
+package_data <- function(name, package) {
+  get(utils::data(list = name, package = package, envir = environment()))
+}
 spellman_genes <- function(p) as.matrix(package_data("Spellman", "minerva")[1 + seq_len(p)])
 
 # The generator takes a minute to make one model of 3,000 variables.
@@ -115,6 +117,8 @@ base_stability <- function(dense) {
 
 by_glasso <- alist(`qgraph::EBICglasso` = ebic_glasso(data))
 by_huge <- alist(`huge::huge` = huge_selection(data))
+# Where huge.select() takes minutes, the peer is spared the choice of a graph.
+by_huge_path <- alist(`huge::huge` = huge::huge(data, verbose = FALSE))
 by_glasso_loop <- alist(`qgraph::EBICglasso` = resampling_loop(data, 10, ebic_glasso))
 
 sizes <- data.frame(p = c(5, 30, 300), n = c(60, 500, 1000), times = c(200, 200, 20))
@@ -178,7 +182,7 @@ list(
   ),
   job(
     "ggm_select within 2 GB, all 4,381 of Spellman's genes", data <- spellman_genes(4381),
-    ggm_select(data), alist(`huge::huge, without huge.select` = huge::huge(data, verbose = FALSE)),
+    ggm_select(data), by_huge_path,
     target = 3
   ),
   job(
@@ -188,7 +192,8 @@ list(
   ),
   job(
     "ggm_select, returns of 452 stocks",
-    data <- unname(diff(log(package_data("stockdata", "huge")$data))), ggm_select(data), by_huge,
+    data <- unname(diff(log(package_data("stockdata", "huge")$data))), ggm_select(data),
+    by_huge_path,
     target = 3
   ),
   job(

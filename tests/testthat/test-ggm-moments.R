@@ -275,3 +275,14 @@ test_that("a column that is nearly empty does not cost the others their edges", 
     expect_identical(paste(edges$from, edges$to), paste0("V", 1:6, " V", 2:7))
   }
 })
+
+test_that("long columns get R's ranks, with ties, crowds and wild values", {
+  withr::local_seed(21)
+  n <- 3e5
+  z <- rnorm(n)
+  data <- cbind(
+    plain = z, tied = round(z + rnorm(n), 4), wild = exp(8 * (z + rnorm(n))),
+    crowded = c(1 + 1e-12 * z[1:2e5], runif(1e5)), sorted = sort(z)
+  )
+  expect_within(ggm_fit(data, cor = "spearman")$moments$cor, cor(data, method = "spearman"), 1e-12)
+})

@@ -23,11 +23,18 @@ constexpr int kSpareKeyBits = 6;
 // So few rows are sorted sooner by comparing them.
 constexpr int kMostCompared = 16;
 
+// The groups of a long column are written out of cache, and are fetched so many rows ahead.
+constexpr int kRowsAhead = 24;
+
 constexpr int kSampleSize = 16;
 
 int bit_width(std::uint64_t number) { return number == 0 ? 0 : 64 - __builtin_clzll(number); }
 
-int key_bits(int count) { return std::min(bit_width(count) + kSpareKeyBits, kMostKeyBits); }
+// Once a third digit is needed, its bits cost nothing more.
+int key_bits(int count) {
+  const int bits = bit_width(count) + kSpareKeyBits;
+  return bits > 2 * kMostDigitBits ? kMostKeyBits : bits;
+}
 
 // A whole number that ascends with the value, and is the same for -0 as for 0.
 std::uint64_t ordered_bits(double value) {
@@ -166,6 +173,7 @@ class RadixRanker {
                                                                                bits);
     }
     for (int first = 0, last = 1; first < count; first = last++) {
+      if (first < count - kRowsAhead) __builtin_prefetch(group_ + items[first + kRowsAhead].row, 1);
       while (last < count && items[last].key == items[first].key) ++last;
       if (last == first + 1) {
         add_row(items[first].row, true);

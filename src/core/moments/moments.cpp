@@ -216,10 +216,20 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
   if (method_ == CorMethod::kNormalScores && mass == nullptr) complete_scores.emplace(rows.size());
   Eigen::MatrixXd scores(rows.size(), coded_.size());
   const int workers = control.workers(coded_.size(), 4.0 * scores.size());
-  std::vector<std::vector<double>> scratch(workers);
+  // Counting a long column misses the cache in every row, and all those without ties count alike.
   const bool each_once =
       mass == nullptr && rows.size() == table_.rows &&
       std::adjacent_find(rows.begin(), rows.end(), std::greater_equal<>()) == rows.end();
+  const auto is_untied = [&](const Coded& coded) {
+    return each_once && static_cast<std::size_t>(coded.distinct) == rows.size();
+  };
+  std::vector<double> of_untied;
+  if (std::any_of(coded_.begin(), coded_.end(), is_untied)) {
+    of_untied.assign(rows.size() + 1, 1);
+    of_untied.back() = 0;
+    score_codes(of_untied, method_, complete_scores);
+  }
+  std::vector<std::vector<double>> scratch(workers);
   parallel_for(control, coded_.size(), workers, [&](std::size_t j, int worker) {
     double* column = scores.col(j).data();
     const std::vector<int>& codes = coded_[j].codes;
@@ -227,15 +237,15 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
       for (const int row : rows) *column++ = table_.columns[j][row];
       return;
     }
-    // Counting a long column misses the cache in every row, and one without ties needs no count.
-    const bool untied = each_once && static_cast<std::size_t>(coded_[j].distinct) == rows.size();
-    std::vector<double>& score_of = scratch[worker];
-    score_of.assign(coded_[j].distinct + 1, untied ? 1 : 0);
-    score_of.back() = 0;
-    for (std::size_t k = 0; !untied && k < rows.size(); ++k) {
-      score_of[codes[rows[k]]] += mass == nullptr ? 1 : mass[k];
+    const bool untied = is_untied(coded_[j]);
+    std::vector<double>& score_of = untied ? of_untied : scratch[worker];
+    if (!untied) {
+      score_of.assign(coded_[j].distinct + 1, 0);
+      for (std::size_t k = 0; k < rows.size(); ++k) {
+        score_of[codes[rows[k]]] += mass == nullptr ? 1 : mass[k];
+      }
+      score_codes(score_of, method_, complete_scores);
     }
-    score_codes(score_of, method_, complete_scores);
     for (const int row : rows) *column++ = score_of[codes[row]];
   });
   return scores;

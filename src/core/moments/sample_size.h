@@ -12,9 +12,10 @@ namespace condep {
 /// Where the sizes are estimated from few clusters, each gap's statistic is a squared t. This share
 /// of the sum of so many is close to chi-square. Gaps share variables, and so the errors of their
 /// sizes, hence the root. A size is also that of the test given all other variables, and errs again
-/// for a test within a sparser graph (bench/studies/weights-and-clusters.R).
+/// for a test within a sparser graph, hence the square (bench/studies/weights-and-clusters.R).
 inline double t_share(const Moments& moments, double gaps) {
-  return (1 - 2 / (std::sqrt(gaps) * moments.design_df)) * (1 - 2 / (gaps * moments.design_df));
+  const double share = 1 - 2 / (std::sqrt(gaps) * moments.design_df);
+  return share * share;
 }
 
 /// The sample size behind a test of this pair's edge: n, or less for data that tell less.
