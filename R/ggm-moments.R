@@ -99,8 +99,8 @@ observed_moments <- function(table, rows, cor, missing, for_tests, control) {
 # The moments of what the earlier rows leave unexplained.
 series_moments <- function(table, cor, missing, for_tests, control) {
   series <- time_residuals(table, cor, control)
-  # While a level lasts its residuals are near 0, and their ranks would bring its past back.
-  if (isTRUE(table$has_indicators)) cor <- "pearson"
+  # Indicators keep their levels; see lasting_levels().
+  cor <- if (isTRUE(table$has_indicators)) "pearson" else series$cor
   moments <- table_moments(
     series$table, NULL, cor, missing, for_tests, control, series$time$row_notes
   )

@@ -36,7 +36,8 @@
 #'
 #' With ranks (`cor = "normal_scores"` or `"spearman"`), a column enters the regressions as its
 #' normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
-#' trend or a random walk. The residuals are ranked in either case. Polychoric correlations are
+#' trend or a random walk. The residuals are ranked in either case, unless several columns keep
+#' their level for long: their ranks would then show the level again. Polychoric correlations are
 #' refused, since residuals have no levels.
 #'
 #' A variable has no residual in the first `lags` rows of a series or after a gap, nor where it or
@@ -102,6 +103,7 @@ lagged_edges <- function(moments) {
 # Splits an as_table() in time order into:
 #   table  its residuals, as a table of rows in no order, with the degrees of freedom `spent`
 #   time   the lagged `edges`, and the `row_notes` to print
+#   cor    the correlation to take of the residuals
 time_residuals <- function(table, cor, control) {
   call <- control$frame
   if (cor == "polychoric") {
@@ -120,6 +122,7 @@ time_residuals <- function(table, cor, control) {
   observed <- list(variables = table$names, table = plain, log_det = 0, method = cor)
   check_values_independent(observed, NULL, control, call)
 
+  lasting <- if (cor != "pearson") lasting_levels(table, found$residuals)
   residuals <- new_intake(found$residuals, table$names, table$rows)
   kept <- which(count_missing_cpp(residuals)$rows < length(table$names))
   staying <- c("weights", if (has_enough(roles$cluster[kept])) "cluster")
@@ -131,10 +134,32 @@ time_residuals <- function(table, cor, control) {
   edges <- list(from = found$from + 1L, to = found$to + 1L)
   edges <- c(edges, found[c("lag", "estimate", "conf_low", "conf_high")])
   edges <- rows_of(edges, order(edges$lag, edges$from, edges$to))
-  list(table = residuals, time = list(edges = edges, row_notes = time_notes(table, found, kept)))
+  notes <- time_notes(table, found, kept, lasting)
+  list(
+    table = residuals, time = list(edges = edges, row_notes = notes),
+    cor = if (is.null(lasting)) cor else "pearson"
+  )
 }
 
-time_notes <- function(table, found, kept) {
+# While a level lasts its residuals are near 0, and their ranks would bring its past back. Returns
+# the columns of which that is so, if there are two to be linked by it (bench/studies/time.R).
+lasting_levels <- function(table, residuals) {
+  rows <- table$rows
+  is_lasting <- function(j) {
+    values <- table_column(table, j)
+    if (sum(values[-1L] == values[-rows], na.rm = TRUE) <= sum(!is.na(values)) / 4) {
+      return(FALSE)
+    }
+    ranks <- rank(signif(residuals[, j], 9), "keep")
+    ranks <- ranks - mean(ranks, na.rm = TRUE)
+    alike <- sum(ranks[-1L] * ranks[-rows], na.rm = TRUE) / sum(ranks^2, na.rm = TRUE)
+    isTRUE(alike > 0.1 + 2 / sqrt(rows))
+  }
+  lasting <- table$names[vapply(seq_along(table$names), is_lasting, NA)]
+  if (length(lasting) >= 2L) lasting
+}
+
+time_notes <- function(table, found, kept, lasting) {
   left_out <- count_of(table$rows - length(kept), "row")
   series <- cluster_count(table$roles$cluster)
   c(
@@ -142,6 +167,9 @@ time_notes <- function(table, found, kept) {
     paste0("Left out for want of values or earlier rows: ", left_out, "."),
     if (!is.null(table$given)) {
       paste0("Adjusted for ", list_names(table$given$names), ", also at earlier times.")
+    },
+    if (!is.null(lasting)) {
+      paste0("The residuals are not ranked, since ", list_names(lasting), " keep their levels.")
     },
     if (!found$has_settled) "The search for lagged edges did not settle; the weakest are in doubt.",
     short_memory_note(found$autocorrelations, table$names, length(kept), series)

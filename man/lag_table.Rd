@@ -53,7 +53,8 @@ and Prentice 2008). That of a variable's own past reaches higher, by the bias of
 
 With ranks (\code{cor = "normal_scores"} or \code{"spearman"}), a column enters the regressions as its
 normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
-trend or a random walk. The residuals are ranked in either case. Polychoric correlations are
+trend or a random walk. The residuals are ranked in either case, unless several columns keep
+their level for long: their ranks would then show the level again. Polychoric correlations are
 refused, since residuals have no levels.
 
 A variable has no residual in the first \code{lags} rows of a series or after a gap, nor where it or

@@ -4,7 +4,7 @@
 #
 # The errors of ten series form two chains of four, and two stand alone. No series predicts another,
 # but for those "with edges". `lag_covered` is the share of all listed lagged edges, false ones too,
-# whose interval covers the slope. Cuts and exp() change the correlations and the slopes, so their
+# whose interval covers the slope. Levels and exp() change the correlations and the slopes, so their
 # coverage means nothing.
 
 library(condep)
@@ -33,6 +33,11 @@ series <- function(rows, slope, drift = 0, noise = errors(rows + 100), between =
 alone <- function(data, ...) dep_data(data, time = TRUE, ...)
 with_holes <- function(data, share) replace(data, stats::pnorm(white(nrow(data))) < share, NA)
 two_levels <- function(rows) as.data.frame(series(rows, 0.8, noise = white(rows + 100)) > 0.5)
+lasting <- function(rows, levels, change) {
+  latest$slopes <- diag(1 - change, size)
+  one <- function() sample(levels, rows + 1, TRUE)[cumsum(stats::runif(rows) < change) + 1]
+  as.data.frame(replicate(size, one()))
+}
 
 panel <- function(people, rows, slope, skipped = 0, spread = 0, ...) {
   data <- do.call(rbind, lapply(seq_len(people), function(id) {
@@ -63,6 +68,9 @@ designs <- alist(
   "exp of AR 0.8, 500 rows" = alone(exp(series(500, 0.8) / 2)),
   "geometric walks, 500 rows" = alone(exp(series(500, 1) / 50)),
   "two levels of AR 0.8, 300 rows" = alone(two_levels(300)),
+  "two levels that last, 600 rows" = alone(lasting(600, 2, 0.1)),
+  "two levels that last less, 300 rows" = alone(lasting(300, 2, 0.35)),
+  "five levels that last, 300 rows" = alone(lasting(300, 5, 0.2)),
   "walks, 10% missing" = alone(with_holes(series(500, 1), 0.1)),
   "AR 0.8, 3 lags" = alone(series(200, 0.8), lags = 3),
   "AR 0.4 with edges, 150 rows" = alone(series(150, 0.4, between = c(0.15, -0.2, 0.25, 0.4))),

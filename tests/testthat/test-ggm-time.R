@@ -72,6 +72,17 @@ test_that("unrelated random walks get about one edge or none", {
   expect_true(all(counts[3, ] - counts[2, ] == 10))
 })
 
+test_that("unrelated series that seldom change get about one edge or none", {
+  set.seed(4)
+  for (levels in c(2, 5)) {
+    edges <- replicate(10, {
+      data <- replicate(6, sample(levels, 600, TRUE)[cumsum(runif(600) < 0.1) + 1])
+      nrow(edge_table(ggm_select(dep_data(data, time = TRUE))))
+    })
+    expect_lt(mean(edges), 1)
+  }
+})
+
 test_that("ranks neither distort random walks nor miss a skewed series", {
   set.seed(1)
   walks <- var_rows(2000, diag(3), three_errors) + 0.2 * (1:2000)
