@@ -89,10 +89,9 @@ check_group_sizes <- function(sizes, read, call) {
   size <- length(read$table$names)
   small <- sizes[sizes < size + spare_rows]
   if (length(small) > 0L) {
-    listed <- paste0(encodeString(names(small), quote = "\""), " (", format_count(small), ")")
     abort_input(
       c("{cli::qty(length(small))}{?A group/Groups} of {.val {read$by}}
-         {cli::qty(length(small))}{?has/have} too few usable rows: {list_names(listed, Inf)}.",
+         {cli::qty(length(small))}{?has/have} too few usable rows: {with_sizes(small)}.",
         i = "With {size} variables each group needs {size + spare_rows}, besides those spent on
              adjusting.",
         i = "Leave {cli::qty(length(small))}{?it/them} out, merge groups, or use fewer variables."),
@@ -101,13 +100,16 @@ check_group_sizes <- function(sizes, read, call) {
   }
 }
 
+with_sizes <- function(sizes) {
+  list_names(paste0(encodeString(names(sizes), quote = "\""), " (", format_count(sizes), ")"), Inf)
+}
+
 abort_singular_groups <- function(read, groups, call) {
   groups <- if (length(groups) > 0L) names(read$rows)[groups] else names(read$rows)
   abort_input(
-    c("The rows of {cli::qty(length(groups))}the group{?s} {.val {groups}} are too few for
-       {length(read$table$names)} variables: their correlations contradict each other.",
-      i = "Use fewer variables, or {.code cor = \"normal_scores\"}, which needs fewer rows than
-           polychoric correlations."),
+    c("In the {cli::qty(length(groups))}group{?s} {.val {groups}} the correlations contradict each
+       other. Polychoric ones do so where the rows are few, or two levels never occur together.",
+      i = "Use fewer variables, or {.code cor = \"normal_scores\"}."),
     class = "too_few_rows", call = call, groups = groups
   )
 }
@@ -127,9 +129,11 @@ comparison_notes <- function(read, moments, tables, singular) {
   # Rows that are sorted by group look alike for that reason alone.
   is_alike <- function(own) isTRUE(inspect_table_cpp(own, TRUE, run_control())$alike)
   table$rows_alike <- isTRUE(table$rows_alike) && any(vapply(tables, is_alike, NA))
+  # Each group says what its own series are.
+  on_rows <- if (is.null(table$roles$steps)) row_notes(table)
   unique(c(
-    row_notes(table), common, if (holes$values > 0) on_holes(holes),
-    if (lacking > 0L) paste0("Left out for a missing ", read$by, ": ", count_of(lacking, "row"), "."),
+    on_rows, common, if (holes$values > 0) on_holes(holes),
+    if (lacking > 0L) sprintf("Left out for a missing %s: %s.", read$by, count_of(lacking, "row")),
     unlist(lapply(names(own), function(group) {
       notes <- setdiff(own[[group]], common)
       if (length(notes) > 0L) paste0("Group ", group, ": ", paste(notes, collapse = " "))

@@ -66,8 +66,12 @@ comparison_verdict <- function(x) {
       " for ", x$by, " = ", weakest
     ))
   }
-  where <- where %||% "by small amounts, of which no single edge's is sure"
-  paste0("The networks of ", who, " differ", p, " ", paste(where, collapse = ", and "), ".")
+  where <- if (is.null(where)) {
+    ", but no single edge or variable stands out"
+  } else {
+    paste0(" ", where, collapse = ", and")
+  }
+  paste0("The networks of ", who, " differ", p, where, ".")
 }
 
 # The change in one edge that the corrected test finds four times in five. Pairing can lower it.

@@ -17,11 +17,11 @@
 #' for all groups together. Ranks weaken correlations more among few rows, so for the tests a large
 #' group is ranked in random parts of the smallest group's size.
 #'
-#' Each pair's difference, on Fisher's scale, is divided by its sandwich
-#' standard error. With more than two groups the squares of these are averaged over all pairs of
-#' groups. Three statistics sum them up: the largest over all pairs, which finds one changed edge;
-#' their sum over the pooled graph, which finds many small changes; and the same statistic for the
-#' sum of the pooled graph's edges, each signed as it is there, which finds a weaker network.
+#' Each pair's difference, on Fisher's scale, is divided by its sandwich standard error. With more
+#' than two groups the squares of these are averaged over all pairs of groups. Three statistics sum
+#' them up: the largest over all pairs, which finds one changed edge; their sum over the pooled
+#' graph, which finds many small changes; and the same statistic for the sum of the pooled graph's
+#' edges, each signed as it is there, which finds a weaker network.
 #'
 #' The rows are then dealt out to the groups at random, and all this is computed again. The smallest
 #' of the three p-values is referred to its own distribution over these permutations. A p-value is
@@ -82,14 +82,14 @@ ggm_compare <- function(data, by, given = NULL, permutations = 999, cor = "norma
   missing <- check_choice(missing, c("em", "complete"))
   control <- run_control(threads)
   read <- read_groups(data, by, given, cor, environment())
-  variables <- read$table$names
-  check_limit(permutations * choose(length(variables), 2), "permuted_pairs", "Lower `permutations`.")
+  pairs <- choose(length(read$table$names), 2)
+  check_limit(permutations * pairs, "permuted_pairs", "Lower `permutations`.")
   moments <- moments_of_groups(read, cor, missing, control)
   pooled <- pooled_graph(moments, threads)
   job <- comparison_job(moments, pooled$edges, permutations, environment())
   chunks <- resampled_chunks("compare_cpp", job, length(job$batches), control)
   if (is_failure(chunks[[1L]])) abort_singular_groups(read, chunks[[1L]]$indices, environment())
-  tests <- permutation_tests(chunks, choose(length(variables), 2))
+  tests <- permutation_tests(chunks, pairs)
   fields <- c(
     tests["p_value"], comparison_tables(moments, pooled, tests, control),
     tests[c("tests", "permutations")],

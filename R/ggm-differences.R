@@ -10,10 +10,10 @@
 #' level by itself. There are many of them, so `p_adjusted` keeps down the share of false ones among
 #' the differences found, by Benjamini and Hochberg's method.
 #'
-#' Edges are compared with their signs. Resamples of rows have chance edges of their own, which makes
-#' the tests of variables cautious: at 5% they often reject only 1% of equal pairs. A
-#' parametric bootstrap takes the fit's graph to be the true
-#' one, so its tests of variables overlook the doubt about edges that the fit lacks.
+#' Edges are compared with their signs. Resamples of rows have chance edges of their own, which
+#' makes the tests of variables cautious: at 5% they often reject only 1% of equal pairs. A
+#' parametric bootstrap takes the fit's graph to be the true one, so its tests of variables overlook
+#' the doubt about edges that the fit lacks.
 #'
 #' @param boot A result of [ggm_bootstrap()], of any type but `"case_drop"`.
 #' @param what What to compare: the fit's `"edges"`, or a column of [node_table()][condep_ggm].

@@ -1,11 +1,10 @@
 #' Using several processes or machines
 #'
-#' [dep_scan()], [ggm_compare()] and the bootstraps, such as [ggm_bootstrap()], split their work over
-#' the workers of your [future::plan()].
-#' Without a plan they run in this R process, on `threads` threads. On machines of one kind the
-#' results are identical either way, and for any number of workers or threads. Another processor or
-#' compiler can round differently, as arm64 does, which changes the last digits and, rarely, a close
-#' choice between two graphs.
+#' [dep_scan()], [ggm_compare()] and the bootstraps, such as [ggm_bootstrap()], split their work
+#' over the workers of your [future::plan()]. Without a plan they run in this R process, on
+#' `threads` threads. On machines of one kind the results are identical either way, and for any
+#' number of workers or threads. Another processor or compiler can round differently, as arm64 does,
+#' which changes the last digits and, rarely, a close choice between two graphs.
 #'
 #' On one machine, threads are faster than workers and need no set-up. Use a plan to reach several
 #' machines. This session and each worker need the package future.apply, and the same version of

@@ -4,12 +4,11 @@
 \alias{condep-parallel}
 \title{Using several processes or machines}
 \description{
-\code{\link[=dep_scan]{dep_scan()}}, \code{\link[=ggm_compare]{ggm_compare()}} and the bootstraps, such as \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}, split their work over
-the workers of your \code{\link[future:plan]{future::plan()}}.
-Without a plan they run in this R process, on \code{threads} threads. On machines of one kind the
-results are identical either way, and for any number of workers or threads. Another processor or
-compiler can round differently, as arm64 does, which changes the last digits and, rarely, a close
-choice between two graphs.
+\code{\link[=dep_scan]{dep_scan()}}, \code{\link[=ggm_compare]{ggm_compare()}} and the bootstraps, such as \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}, split their work
+over the workers of your \code{\link[future:plan]{future::plan()}}. Without a plan they run in this R process, on
+\code{threads} threads. On machines of one kind the results are identical either way, and for any
+number of workers or threads. Another processor or compiler can round differently, as arm64 does,
+which changes the last digits and, rarely, a close choice between two graphs.
 }
 \details{
 On one machine, threads are faster than workers and need no set-up. Use a plan to reach several

@@ -73,11 +73,11 @@ Each group is ranked, adjusted for \code{given} and standardised by itself, and 
 for all groups together. Ranks weaken correlations more among few rows, so for the tests a large
 group is ranked in random parts of the smallest group's size.
 
-Each pair's difference, on Fisher's scale, is divided by its sandwich
-standard error. With more than two groups the squares of these are averaged over all pairs of
-groups. Three statistics sum them up: the largest over all pairs, which finds one changed edge;
-their sum over the pooled graph, which finds many small changes; and the same statistic for the
-sum of the pooled graph's edges, each signed as it is there, which finds a weaker network.
+Each pair's difference, on Fisher's scale, is divided by its sandwich standard error. With more
+than two groups the squares of these are averaged over all pairs of groups. Three statistics sum
+them up: the largest over all pairs, which finds one changed edge; their sum over the pooled
+graph, which finds many small changes; and the same statistic for the sum of the pooled graph's
+edges, each signed as it is there, which finds a weaker network.
 
 The rows are then dealt out to the groups at random, and all this is computed again. The smallest
 of the three p-values is referred to its own distribution over these permutations. A p-value is

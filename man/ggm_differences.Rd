@@ -51,10 +51,10 @@ never 0. With clusters or weights both are widened as in \code{\link[=ggm_bootst
 level by itself. There are many of them, so \code{p_adjusted} keeps down the share of false ones among
 the differences found, by Benjamini and Hochberg's method.
 
-Edges are compared with their signs. Resamples of rows have chance edges of their own, which makes
-the tests of variables cautious: at 5\% they often reject only 1\% of equal pairs. A
-parametric bootstrap takes the fit's graph to be the true
-one, so its tests of variables overlook the doubt about edges that the fit lacks.
+Edges are compared with their signs. Resamples of rows have chance edges of their own, which
+makes the tests of variables cautious: at 5\% they often reject only 1\% of equal pairs. A
+parametric bootstrap takes the fit's graph to be the true one, so its tests of variables overlook
+the doubt about edges that the fit lacks.
 }
 \examples{
 set.seed(1)

@@ -12,6 +12,7 @@ runs <- as.integer(c(arguments, 400)[1])
 
 pcor <- ring_network(8)
 rows <- function(n, ...) network_rows(pcor, n, ...)
+chain <- function(n, r) matrix(stats::rnorm(8 * n), n) %*% chol(stats::toeplitz(r^(0:7)))
 skewed <- function(n) stats::rexp(n) - 1
 # Rows that share a scale have long tails, which no transformation of the columns removes.
 heavy <- function(n) rows(n) / sqrt(stats::rchisq(n, 5) / 5)
@@ -30,13 +31,18 @@ clustered <- function(a, b, within = FALSE) {
 }
 two <- function(a, b, ...) list(stack_groups(a, b), ...)
 
+# Skewed noise leaves Pearson's network as it is, and changes that of the ranks a little. So do
+# shifted items, unless their correlations are polychoric.
 equal <- alist(
   `100 and 100 rows` = two(rows(100), rows(100)),
   `18 and 18` = two(rows(18), rows(18)),
   `25 and 500` = two(rows(25), rows(500)),
+  `a chain of 0.9; 40 and 400` = two(chain(40, 0.9), chain(400, 0.9)),
+  `a chain of 0.995; 60 and 200` = two(chain(60, 0.995), chain(200, 0.995)),
   `means, variances and skew; 60 and 400` = two(5 + 3 * exp(rows(60)), rows(400)),
   `skewed noise; 60 and 400` = two(rows(60, skewed), rows(400)),
   `skewed noise; 400 and 60` = two(rows(400, skewed), rows(60)),
+  `skewed noise, Pearson; 400 and 60` = two(rows(400, skewed), rows(60), cor = "pearson"),
   `skewed noise, Pearson; 60 and 400` = two(9 * rows(60, skewed), rows(400), cor = "pearson"),
   `long tails; 60 and 400` = two(heavy(60), rows(400)),
   `long tails, Pearson; 100 and 400` = two(heavy(100), rows(400), cor = "pearson"),
@@ -96,3 +102,25 @@ report <- function(designs, ...) {
 }
 report(equal, TRUE, TRUE)
 report(unequal, (changed == pcor)[lower.tri(pcor)], 5:8)
+
+# Real tables have rare values, ties and near copies. Groups drawn at random have equal networks.
+source("bench/inputs/real-tables.R")
+tables <- lapply(real_tables(), usable_columns, categories = FALSE)
+tables <- Filter(function(table) nrow(table) >= 5 * ncol(table) + 50 && ncol(table) > 2, tables)
+if (grepl(c(arguments[-1], "")[1], "real tables")) {
+  set.seed(1)
+  p_values <- lapply(tables, function(table) {
+    table <- table[sample(nrow(table), min(nrow(table), 500)), ]
+    replicate(runs / 20, {
+      table$part <- sample(nrow(table)) > nrow(table) / 4
+      found <- try(ggm_compare(dep_data(table), "part", permutations = 59), silent = TRUE)
+      if (is.list(found)) found$p_value else NA
+    })
+  })
+  rates <- vapply(p_values, function(p) mean(p <= 0.05, na.rm = TRUE), 0)
+  cat(sprintf(
+    "\n%d real tables, split 1 to 3 at random: %.1f%% of %d rejected; most in %s, %.0f%%.\n",
+    sum(!is.na(rates)), 100 * mean(unlist(p_values) <= 0.05, na.rm = TRUE),
+    sum(!is.na(unlist(p_values))), names(which.max(rates)), 100 * max(rates, na.rm = TRUE)
+  ))
+}

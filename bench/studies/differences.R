@@ -1,5 +1,5 @@
-# The level and power of ggm_differences(). In a ring whose edges are 0.35 and 0.2 in turn, all nodes
-# have one strength, and so has every other edge.
+# The level and power of ggm_differences(). In a ring whose edges are 0.35 and 0.2 in turn, all
+# nodes have one strength, and every second edge has one size.
 #
 #   Rscript bench/studies/differences.R [RUNS]
 
@@ -56,4 +56,4 @@ pcor[cbind(7:10, c(8, 7, 10, 9))] <- 0.4
 rejected <- replicate(runs, {
   mean(ggm_differences(ggm_bootstrap(ggm_select(rows(500)), 199), "strength")$p_value <= 0.05)
 })
-cat(sprintf("\nEqual strengths of weak and of strong edges: %.1f%% rejected.\n", 100 * mean(rejected)))
+cat(sprintf("\nEqual strengths of unlike edges: %.1f%% rejected.\n", 100 * mean(rejected)))

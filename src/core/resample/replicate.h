@@ -42,7 +42,7 @@ using TableProcedure =
 
 Trial on_moments(Resampler resampler, MomentsProcedure procedure);
 
-/// Draws the DrawnUnits of `table` with replacement. The values of both tables must outlive the
+/// Draws the units of `table` with replacement. The values of both tables must outlive the
 /// trial.
 Trial on_tables(const Table& table, const Table& given, TableProcedure procedure);
 
