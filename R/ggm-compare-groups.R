@@ -151,15 +151,18 @@ comparison_notes <- function(read, moments, tables, singular) {
 # twice the false alarms (bench/studies/compare.R).
 notable_tie_gap <- 0.025
 
-# The ranks of a column with ties lack this share of their variance.
+# Polychoric correlations take numbers with no more distinct values for items.
+most_item_values <- 11L
+
 coarse_items_note <- function(tables) {
-  lost <- vapply(tables, FUN.VALUE = numeric(length(tables[[1L]]$names)), function(table) {
-    vapply(table_vectors(table), function(values) {
-      values <- values[!is.na(values)]
-      sum((tabulate(match(values, values)) / length(values))^3)
-    }, 0)
-  })
-  if (mean(apply(lost, 1L, function(shares) diff(range(shares)))) > notable_tie_gap) {
+  # Ties take this share from the variance of a column's ranks.
+  lost <- function(values) sum((tabulate(match(values, values)) / length(values))^3)
+  gaps <- vapply(seq_along(tables[[1L]]$names), function(j) {
+    parts <- lapply(tables, function(table) stats::na.omit(table_column(table, j)))
+    is_item <- length(unique(unlist(parts, use.names = FALSE))) <= most_item_values
+    if (is_item) diff(range(vapply(parts, lost, 0))) else 0
+  }, 0)
+  if (mean(gaps) > notable_tie_gap) {
     paste(
       "The answers bunch at a few values more in one group than in another, which alone can make",
       "the networks differ. For ordinal items, `cor = \"polychoric\"` allows for that."

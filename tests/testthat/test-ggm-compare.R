@@ -168,6 +168,7 @@ test_that("a comparison prints whether and where the groups differ", {
 
 test_that("its plot has a panel for each group and one for the difference", {
   found <- withr::with_seed(1, ggm_compare(iris, "Species", permutations = 99))
+  expect_length(found$notes, 0)
   text <- expect_legible(plot(found), 9, 7)
   expect_true(all(c("Species = setosa (n = 50)", "Difference: largest minus smallest") %in% text))
   expect_tidy_plot(plot(found, layout = "circle", alpha = 0.2))
