@@ -29,7 +29,7 @@ struct Linearised {
 };
 
 /// A weighted sum of columns.
-struct Combination {
+struct PathCombination {
   std::vector<int> columns;
   std::vector<double> weights;
 };
@@ -65,10 +65,10 @@ class FittedPlan {
   // Isserlis's theorem gives the covariance of two such products.
   double variance(const Linearised& effect) {
     if (std::isnan(effect.value)) return kNoEstimate;
-    std::map<int, Combination> levers;
+    std::map<int, PathCombination> levers;
     for (const auto& [slope, derivative] : effect.derivatives) {
       const std::vector<int>& regressors = fits_[slope->regression].regressors;
-      Combination& lever = levers[slope->regression];
+      PathCombination& lever = levers[slope->regression];
       if (lever.columns.empty()) lever = {regressors, std::vector<double>(regressors.size())};
       lever.weights[position(*slope)] += derivative;
     }
@@ -79,10 +79,10 @@ class FittedPlan {
       control_.check();
       const auto end = plan_.is_plain ? std::next(first) : levers.end();
       for (auto second = first; second != end; ++second) {
-        const Combination& a1 = fits_[first->first].residual;
-        const Combination& a2 = fits_[second->first].residual;
-        const Combination& b1 = first->second;
-        const Combination& b2 = second->second;
+        const PathCombination& a1 = fits_[first->first].residual;
+        const PathCombination& a2 = fits_[second->first].residual;
+        const PathCombination& b1 = first->second;
+        const PathCombination& b2 = second->second;
         sum += (first == second ? 1 : 2) *
                (covariance(b1, b2) * covariance(a1, a2) + covariance(b1, a2) * covariance(a1, b2));
       }
@@ -95,7 +95,7 @@ class FittedPlan {
     std::vector<int> regressors;
     Cholesky factor;
     /// The regressors and then the response.
-    Combination residual;
+    PathCombination residual;
   };
 
   Fit fit(const Regression& regression) const {
@@ -125,7 +125,7 @@ class FittedPlan {
            regressors.begin();
   }
 
-  double covariance(const Combination& a, const Combination& b) const {
+  double covariance(const PathCombination& a, const PathCombination& b) const {
     double sum = 0;
     for (std::size_t j = 0; j < b.columns.size(); ++j) {
       for (std::size_t i = 0; i < a.columns.size(); ++i) {

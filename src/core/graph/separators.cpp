@@ -136,7 +136,7 @@ class NearestSeparators {
 };
 
 /// The minimal separators that hold all of `kept` and have all of `passed` on x's side.
-struct Family {
+struct SetFamily {
   NodeSet nearest;
   NodeSet kept;
   NodeSet passed;
@@ -155,7 +155,7 @@ NodeSet with(NodeSet nodes, NodeSet::const_iterator first, NodeSet::const_iterat
 /// Every other member of a family has passed some node of the nearest one, and the first such node
 /// splits them into smaller families. Hands those that have members to `found` until it says stop.
 template <class Found>
-void split(const Family& family, const Question& question, NearestSeparators& finder,
+void split(const SetFamily& family, const Question& question, NearestSeparators& finder,
            Control& control, const Found& found) {
   NodeSet free;
   std::set_difference(family.nearest.begin(), family.nearest.end(), family.kept.begin(),
@@ -213,14 +213,14 @@ SetList minimal_separators(const MixedGraph& graph, const Question& question,
   if (finder.find() != 0) return {};
 
   // Splitting the smallest set first leads to other small ones, which matters if the list is cut.
-  const auto is_later = [](const Family& a, const Family& b) {
+  const auto is_later = [](const SetFamily& a, const SetFamily& b) {
     return is_smaller(b.nearest, a.nearest);
   };
-  std::priority_queue<Family, std::vector<Family>, decltype(is_later)> unsplit(is_later);
+  std::priority_queue<SetFamily, std::vector<SetFamily>, decltype(is_later)> unsplit(is_later);
   SetList list;
   ListSize size;
   Progress progress(control, "Listing sets", 0);
-  const auto found = [&](Family family) {
+  const auto found = [&](SetFamily family) {
     progress.advance();
     size.add(family.nearest.size() + family.passed.size());
     list.sets.push_back(family.nearest);
@@ -230,7 +230,7 @@ SetList minimal_separators(const MixedGraph& graph, const Question& question,
   };
   found({finder.separator(0), {}, {}});
   while (list.complete && !unsplit.empty()) {
-    const Family family = unsplit.top();
+    const SetFamily family = unsplit.top();
     unsplit.pop();
     split(family, question, finder, control, found);
   }

@@ -11,7 +11,7 @@ namespace condep {
 namespace {
 
 // Sums over the independent units.
-struct Spread {
+struct ProductSpread {
   double units = 0;
   double of_correlation = 0;
   double of_slope = 0;
@@ -38,8 +38,8 @@ void for_each_pair(const ResidualPair& pair, const Body& body) {
   }
 }
 
-Spread spread_of_cases(const ResidualPair& pair, const Design& design) {
-  Spread spread;
+ProductSpread spread_of_cases(const ResidualPair& pair, const Design& design) {
+  ProductSpread spread;
   std::array<EffectiveUnits, 2> effective;
   for_each_pair(pair, [&](std::size_t row, double x, double y) CONDEP_KERNEL {
     const double count = design.count(row);
@@ -53,7 +53,7 @@ Spread spread_of_cases(const ResidualPair& pair, const Design& design) {
   return spread;
 }
 
-Spread spread_of_clusters(const ResidualPair& pair, const Design& design) {
+ProductSpread spread_of_clusters(const ResidualPair& pair, const Design& design) {
   const Codes codes = design.clusters->codes();
   std::vector<std::array<double, 3>> products(codes.levels);
   std::vector<LeverSums> by_x(codes.levels);
@@ -69,7 +69,7 @@ Spread spread_of_clusters(const ResidualPair& pair, const Design& design) {
     by_x[cluster].add(count, x_lever, y);
     by_y[cluster].add(count, y_lever, x);
   });
-  Spread spread;
+  ProductSpread spread;
   for (const auto& sums : products) spread.add(1, pair.correlation, sums[0], sums[1], sums[2]);
   spread.df = {cluster_df(by_x), cluster_df(by_y)};
   return spread;
@@ -78,7 +78,7 @@ Spread spread_of_clusters(const ResidualPair& pair, const Design& design) {
 }  // namespace
 
 double set_design_correlation(TestResult& result, const ResidualPair& pair, const Design& design) {
-  const Spread spread =
+  const ProductSpread spread =
       design.clusters != nullptr ? spread_of_clusters(pair, design) : spread_of_cases(pair, design);
   const double r = pair.correlation;
   const double means = design.series != nullptr ? design.series->levels() : 1;
