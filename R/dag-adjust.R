@@ -3,15 +3,18 @@
 #' `dag_adjust()` lists sets of covariates that, when adjusted for, remove all bias from the
 #' estimated effect of `x` on `y`. `dag_valid_adjustment()` checks a set of your own and says why.
 #'
-#' A set is valid for the total effect if it blocks every non-causal path, and holds no mediator and
-#' no descendant of one or of `y`. It is valid for the direct effect in a linear model if it blocks
-#' every path but the edge from `x` to `y`, and holds no descendant of `y`.
+#' A set is valid for the total effect if it blocks every non-causal path from `x` to `y`, and
+#' contains no mediator, no descendant of a mediator and no descendant of `y`. It is valid for the
+#' direct effect in a linear model if it blocks every path but the edge from `x` to `y`, and
+#' contains no descendant of `y`.
 #'
-#' Latent nodes are never offered. Selected nodes count as part of every set, and are not listed;
-#' the effect is then the one among the selected cases.
+#' No set contains a latent node. A node marked as `selected` is one that decided who is in the
+#' sample. It counts as part of every set without being listed, and the effect is then the one among
+#' the selected cases.
 #'
 #' With undirected edges ([condep-pdag]), a set must be valid whichever way they point. If the
-#' effect itself depends on a direction, no set is, and the result names the edge.
+#' effect itself depends on the direction of an edge, there is no valid set, and the result names
+#' that edge.
 #'
 #' @inheritParams dag_separators
 #' @param x,y Names of the exposure and the outcome, each one node or several. `NULL` stands for
@@ -19,18 +22,19 @@
 #' @param effect Whether to estimate the whole effect, or only that of the edge from `x` to `y`.
 #' @param type Which sets to list.
 #'   * `"minimal"`: every valid set from which nothing but `include` could be left out.
-#'   * `"canonical"`: the ancestors of `x` and `y` that may be used. If any set is valid, this is.
+#'   * `"canonical"`: the ancestors of `x` and `y` that may be adjusted for. If any set is valid,
+#'     then this one is.
 #'   * `"optimal"`: the set that gives the most precise estimate. It needs a graph without latent
-#'     nodes or bidirected edges, and takes no `exclude` of its members. It may not exist if `y`
-#'     is an ancestor of `x`, and the canonical set is then given.
-#' @param include Nodes that every set must hold. By default those marked as adjusted; use
+#'     nodes or bidirected edges, and none of its nodes may be in `exclude`. If `y` is an ancestor
+#'     of `x` there may be no such set, and you then get the canonical one.
+#' @param include Nodes that every set must contain. By default those marked as adjusted; use
 #'   `character()` for none.
-#' @param exclude Nodes that no set may hold, such as those that are hard to measure.
-#' @param given The set to check. `NULL` is the empty set. Nodes marked as adjusted are not added,
-#'   and the reason names those that the set lacks.
+#' @param exclude Nodes that no set may contain, such as those that are hard to measure.
+#' @param given The set to check. `NULL` is the empty set. Nodes marked as adjusted are not added to
+#'   it; if it lacks any, the `reason` names them.
 #' @returns `dag_adjust()` gives a list of character vectors, smallest first, with the attribute
 #'   `complete`: whether these are all. A list with one empty vector means that no adjustment is
-#'   needed, and an empty list that none helps.
+#'   needed, and an empty list that no set is valid.
 #'
 #'   `dag_valid_adjustment()` gives `TRUE` or `FALSE`, with a sentence in the attribute `reason`.
 #' @references

@@ -1,15 +1,15 @@
 #' Change the edges of a diagram
 #'
-#' Drops, reverses and adds edges, in that order. Roles, positions, labels and coefficients stay,
-#' also the coefficient of an edge that is reversed.
+#' Drops, reverses and adds edges, in that order. The nodes keep their roles (such as latent),
+#' positions and labels. The edges keep their coefficients, even when they are reversed.
 #'
 #' Adding `a -> b` to a diagram that has `a -- b` gives that edge its direction. Other undirected
 #' edges then get the directions that follow from it (see [condep-pdag]), and a message lists them.
 #'
 #' @inheritParams dag_format
 #' @param add,drop,reverse Edges, each in any form that [as_dag()] takes. `add` may also bring new
-#'   nodes, and roles, positions, labels and coefficients. `drop` and `reverse` name edges as the
-#'   diagram has them, except that `--` matches either direction. Nodes are never dropped.
+#'   nodes, roles, positions, labels and coefficients. In `drop` and `reverse`, write each edge as
+#'   the diagram has it, or write `a -- b` to match either direction. Nodes are never dropped.
 #' @returns The new diagram, a `condep_dag`.
 #' @references
 #' Meek, C. (1995). Causal inference and causal explanation with background knowledge. *Proceedings

@@ -6,13 +6,14 @@
 #' A path is blocked by a chain (`-> m ->`) or fork (`<- m ->`) whose middle node is given, or by a
 #' collider (`-> m <-`) that is not given and has no given descendant. If every path is blocked, the
 #' nodes are d-separated, and so independent. Nodes marked as selected are always given.
-#' For a diagram with undirected edges ([condep-pdag]), the verdict is that of all its members. The
-#' paths are those of one, and printing says which directions it has.
 #'
-#' A graph can have exponentially many paths, but the time depends only on how many are listed. One
-#' search is harder: for biasing paths that set out along an arrow and later turn back. Where a
-#' mediator has a given descendant and the causal paths run into many thousands, it may stop early,
-#' and `complete` is then `FALSE`.
+#' A diagram with undirected edges stands for several DAGs ([condep-pdag]), which all give the same
+#' verdict. The paths are those of one of them, and the printed result says which directions it
+#' assumes.
+#'
+#' A graph can have exponentially many paths, but the time depends only on how many are listed. The
+#' exception is `paths = "biasing"` when a descendant of a mediator is given and there are many
+#' thousands of causal paths. The search may then stop early, and `complete` is `FALSE`.
 #'
 #' @inheritParams dag_format
 #' @param x,y Names of nodes, one or several for each. `NULL` stands for the marked exposure and
@@ -20,8 +21,8 @@
 #' @param given Names of the nodes to condition on. `NULL` is the empty set.
 #' @param paths Which paths to list. A biasing path is open and not causal; a causal path follows
 #'   the arrows from `x` to `y`. With `"biasing"`, printing also says if adjusting for `given` is
-#'   not valid for the total effect, as [dag_valid_adjustment()] does. A given mediator spoils
-#'   the effect without opening any biasing path.
+#'   not valid for the total effect, as [dag_valid_adjustment()] does. That can happen with no
+#'   biasing path at all: adjusting for a mediator removes part of the effect.
 #' @param max_paths The most paths to list. The verdict does not depend on it.
 #' @returns A list of class `condep_explanation`, with
 #'   * `separated`: the verdict, `TRUE` or `FALSE`;

@@ -10,20 +10,22 @@
 #' | `"lavaan"` | syntactic R names but `efa` | yes | latent nodes, coefficients |
 #' | `"bnlearn"` | without brackets, bars or colons | no | nothing |
 #'
-#' Only dagitty, as a `pdag`, and DOT hold undirected edges. `igraph::as.igraph()` leads to other
-#' packages: pass its result to `bnlearn::as.bn()`, `igraph::as_graphnel()` (for pcalg) or
-#' `igraph::as_adjacency_matrix()`.
+#' Only the formats `"dagitty"` (as a `pdag`) and `"dot"` can hold undirected edges. To make an
+#' object of another package, call `igraph::as.igraph()`, and pass its result to `bnlearn::as.bn()`,
+#' `igraph::as_graphnel()` (for pcalg) or `igraph::as_adjacency_matrix()`.
 #'
 #' A name or an edge that the format cannot hold is an error. Anything else that is left out is
 #' named in a warning.
 #'
-#' dagitty cannot read the names `node` and `graph`, JavaScript's own words such as `constructor`,
-#' a line break or tab, or a backslash at the end or before a quote. `dag_write()` saves these with
-#' a warning, since `dag_read()` can. DOT cannot hold a backslash before a line break.
+#' The package dagitty cannot read a few names: `node`, `graph`, words of JavaScript such as
+#' `constructor`, and names with a line break, a tab, or a backslash at the end or before a quote.
+#' `dag_read()` can, so `dag_write()` saves them, with a warning. DOT cannot hold a name with a
+#' backslash before a line break.
 #'
 #' `lavaan::sem()` adds covariances among the variables that have no cause, and among those that
-#' have no effect. The syntax fixes them at zero where the DAG has no `<->`, so that `sem()` fits
-#' the DAG and nothing more. With several predictors, call it with `fixed.x = FALSE`.
+#' have no effect. The lavaan syntax that `dag_format()` writes fixes them at zero where the DAG has
+#' no `<->`, so that `sem()` fits the DAG and nothing more. If several variables have no cause, call
+#' `sem()` with `fixed.x = FALSE`.
 #'
 #' @param dag A DAG, in any form that [as_dag()] takes.
 #' @param file The path of a file.

@@ -3,9 +3,10 @@
 #' Lists one conditional independence for each pair of nodes that some set separates. These are the
 #' claims of the diagram that data can refute; [dag_test()] tests them.
 #'
-#' Of a pair's minimal separators, the one listed is nearest to `y`, the later node in causal order.
-#' [dag_separators()] gives the others. Latent nodes are in no pair and in no set. Neither are
-#' selected nodes, which are given in every row.
+#' Several minimal sets may separate a pair. The one listed is the nearest to `y`, which is the
+#' later of the two nodes in causal order; [dag_separators()] gives the others. Latent nodes appear
+#' in no pair and in no set. Nor do selected nodes, although every independence is conditional on
+#' them.
 #'
 #' @inheritParams dag_format
 #' @param threads The most threads to use; by default `getOption("condep.threads")`, or else all

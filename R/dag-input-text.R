@@ -3,7 +3,7 @@
 #' [as_dag()] and [dag_read()] read each of these languages as its own program does.
 #'
 #' @section dagitty:
-#' Text pasted from dagitty.net works as it is. Statements are parted by white space or `;`, and
+#' Text pasted from dagitty.net works as it is. Statements are separated by white space or `;`, and
 #' comments start with `#` or `//`. `dag { }` or `pdag { }` around them is optional.
 #'
 #' * **Names** may hold letters of any script, digits, `_`, `.` and inner hyphens. Any other name
@@ -12,19 +12,20 @@
 #'   `dag { }`, `--` is an edge whose direction is not known ([condep-pdag]). Edges form chains,
 #'   and braces group nodes: `a -> {b c} -> d`.
 #' * **Roles** follow a node in brackets: `exposure`, `outcome`, `latent`, `adjusted` (the default
-#'   `include` of [dag_adjust()]) and `selected` (given in every question). So do `pos="x,y"` and
-#'   `label="text"`.
+#'   `include` of [dag_adjust()]) and `selected` (the node decided who is in the sample, so every
+#'   answer is conditional on it). A position `pos="x,y"` and a `label="text"` go in the brackets
+#'   too.
 #' * **Coefficients** follow an edge: `a -> b [beta=0.5]`.
 #'
-#' Files of dagitty 1 and 2 (`X E @1,2`) and Tetrad's graph files are recognised, and the error
-#' says how to convert them.
+#' The old files of dagitty 1 and 2 (`X E @1,2`) and Tetrad's graph files cannot be read. They give
+#' an error that says how to convert them.
 #'
 #' @section DOT:
 #' A `digraph { }` has the nodes and edges that Graphviz reads, with its subgraphs, lists of nodes,
 #' and defaults such as `node [latent=true]`. An edge points where its arrows are drawn, so
-#' `dir=both` is `<->`, and an edge without an arrow is `--`. DoWhy's `observed="no"` marks a
-#' latent node. Where the nodes are numbers with a `name`, as igraph writes them, that is their
-#' name. Other attributes for drawing are passed over.
+#' `dir=both` is `<->`, and an edge without an arrow is `--`. DoWhy's `observed="no"` marks a latent
+#' node. Where the nodes are numbers with a `name`, as igraph writes them, that is their name. Other
+#' attributes for drawing are ignored.
 #'
 #' @section lavaan:
 #' The diagram is the model that `lavaan::sem()` fits. That includes the covariances that it adds:
@@ -33,9 +34,10 @@
 #' become coefficients.
 #'
 #' @section Formulas:
-#' A formula has just the edges that it states: from each variable on the right to each on the
-#' left. `y ~~ x` is `<->`, and `0.5 * x` gives a coefficient. The settings of a term are no
-#' variables, so `s(x, k = knots)` and `poly(x, degree)` stand for `x`; a smooth's `by` is one.
+#' A formula has just the edges that it states: from each variable on the right to each on the left.
+#' `y ~~ x` is `<->`, and `0.5 * x` gives a coefficient. `s(x, k = knots)` and `poly(x, degree)`
+#' stand for `x` alone, since `knots` and `degree` are settings. The `by` of a smooth term does
+#' count as a variable.
 #' @name condep-text
 #' @examples
 #' as_dag("smoking [exposure]; gene [latent]; smoking -> cancer; gene -> {smoking cancer}")

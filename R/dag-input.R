@@ -23,18 +23,18 @@
 #' The page [condep-text] describes the languages of text, and how formulas are read.
 #'
 #' @param x A graph in one of the forms below.
-#' @param exposure,outcome,latent Names of nodes. They replace the marks that `x` has;
-#'   `character()` removes those.
-#' @param undirected Whether two opposite arcs, or an edge of an undirected igraph, stand for an
+#' @param exposure,outcome,latent Names of nodes. They replace the nodes that `x` marks with that
+#'   role; `character()` leaves none.
+#' @param undirected Whether two opposite arrows, or an edge of an undirected igraph, stand for an
 #'   edge whose direction is not known. Otherwise they are an error, since they may be a feedback
 #'   loop. The objects of bnlearn and pcalg need no such flag.
 #' @returns A list of class `condep_dag`, which prints, plots ([plot.condep_dag()]) and converts
-#'   with `igraph::as.igraph()`. There an undirected edge is a pair of arcs, marked by the edge
-#'   attribute `reversible`.
+#'   with `igraph::as.igraph()`. In the igraph an undirected edge is a pair of opposite arrows,
+#'   marked by the edge attribute `reversible`.
 #'
 #'   `edge_table()` has `from`, `to` and `type` (`"->"`, `"<->"` or `"--"`), and where the graph
 #'   states them `beta` and a curve's `bend_x` and `bend_y`. `node_table()` has `node`, a logical
-#'   column for each role, and where stated `x`, `y` and `label`.
+#'   column for each role (such as `exposure` and `latent`), and where stated `x`, `y` and `label`.
 #' @references
 #' Textor, J., van der Zander, B., Gilthorpe, M. S., Liskiewicz, M. and Ellison, G. T. H. (2016).
 #' Robust causal inference using directed acyclic graphs: the R package 'dagitty'.

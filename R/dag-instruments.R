@@ -1,14 +1,15 @@
 #' Instrumental variables
 #'
 #' Lists the nodes that can serve as an instrument for the effect of `x` on `y`. An instrument is
-#' related to `x`, and is related to `y` only through the effect of `x`. It gives that effect even
-#' where hidden confounding rules out adjustment, as [dag_effects()] then does.
+#' related to `x`, and is related to `y` only through the effect of `x`. With one, [dag_effects()]
+#' can estimate that effect even where hidden confounding rules out adjustment.
 #'
-#' A conditional instrument is one only when some other nodes are given. These are sought among the
-#' ancestors of the instrument and of `y`, and the set listed is the minimal one nearest to `y`. If
-#' the diagram has any conditional instrument, it has one of this kind. No latent node is used, and
-#' no descendant of `y` or of a mediator. Selected nodes are always given, and are not listed.
-#' With undirected edges ([condep-pdag]), an instrument must be one whichever way they point.
+#' Some nodes are instruments only after adjusting for others, which are listed as `given`. This set
+#' is sought among the ancestors of the instrument and of `y`, and is the minimal one nearest to
+#' `y`. If the diagram has any such conditional instrument, this search finds one. No latent node is
+#' used, and no descendant of `y` or of a mediator. Selected nodes are always given, and are not
+#' listed. With undirected edges ([condep-pdag]), an instrument must be valid whichever way they
+#' point.
 #'
 #' @inheritParams dag_effects
 #' @returns A data frame with the columns `instrument` and `given`, a list of character vectors. It

@@ -1,9 +1,10 @@
 #' Diagrams with undirected edges
 #'
-#' An edge `a -- b` has a direction that is not known. A diagram with such edges stands for all the
-#' DAGs that direct them without a cycle or a new collider, its *members*. It is an error if there
-#' is none. [dag_cpdag()] gives such a diagram, [as_dag()] reads one, and [dag_edit()] adds what you
-#' know. An edge `<->` counts as a hidden parent of both its ends.
+#' An edge `a -- b` has a direction that is not known. A diagram with such edges stands for several
+#' DAGs, called its *members*. They are all the ways to direct those edges that make no cycle and no
+#' new collider `a -> m <- b` of two unjoined nodes. A diagram with no member is an error.
+#' [dag_cpdag()] gives such a diagram, [as_dag()] reads one, and [dag_edit()] adds what you know. An
+#' edge `<->` counts as a hidden parent of both its ends.
 #'
 #' | function | what it gives |
 #' | --- | --- |

@@ -6,8 +6,8 @@
 #'   that make `x` independent of all other measured nodes. In a plain DAG those are the parents,
 #'   the children and the children's other parents.
 #' @param members For a diagram with undirected edges ([condep-pdag]): whether a node must be a
-#'   relative in all the DAGs that it stands for, or in any. If you do not choose and they differ, a
-#'   message names the nodes and the edges.
+#'   relative in all the DAGs that it stands for, or in any. If you leave it out and the two answers
+#'   differ, you get `"all"`, and a message names the nodes in doubt and the edges that decide.
 #' @returns The names of the relatives, in the order of the graph and without `x` itself.
 #' @references
 #' Pearl, J. (1988). *Probabilistic Reasoning in Intelligent Systems*. Morgan Kaufmann.

@@ -1,12 +1,13 @@
 #' The sets that separate two nodes
 #'
-#' Lists the minimal sets that d-separate `x` from `y`: those from which no node can be left out.
-#' Latent nodes are never offered. Selected nodes are always given, and are not listed.
+#' Lists the minimal sets that d-separate `x` from `y`: those from which no node can be left out. No
+#' set contains a latent node. Selected nodes are always given, and are not listed.
 #'
 #' There can be exponentially many sets, but the time depends only on how many are listed.
 #'
 #' @inheritParams dag_explain
-#' @param max_sets The most sets to list. If there are more, the list need not hold the smallest.
+#' @param max_sets The most sets to list. If there are more, the smallest may not be among those
+#'   listed.
 #' @returns A list of character vectors, smallest first, with the attribute `complete`: whether
 #'   these are all. A list with one empty vector means that the empty set works, and an empty list
 #'   that nothing does.

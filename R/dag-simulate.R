@@ -6,7 +6,7 @@
 #' An edge's coefficient is its `beta`. Where there is none, one is drawn with a random sign and a
 #' size between 0.5 and 1, divided by the square root of the number of parents so that variances
 #' stay in bounds. A bidirected edge is a hidden common cause that adds its coefficient to the
-#' covariance of its ends, and that coefficient's size to their variances.
+#' covariance of its two nodes, and the absolute value of that coefficient to their variances.
 #'
 #' The rows are drawn before any selection. A selected node is a column like any other, to filter or
 #' condition on.
@@ -15,7 +15,7 @@
 #' @param n The number of rows.
 #' @returns A data frame with a column for each node that is not latent. Its attribute `beta` has
 #'   the coefficients that were used, in the order of [edge_table()]. For a diagram with undirected
-#'   edges ([condep-pdag]), the attribute `dag` is the member that the data were drawn from.
+#'   edges ([condep-pdag]), the attribute `dag` is the DAG that the data were drawn from.
 #' @references
 #' Wright, S. (1934). The method of path coefficients. *Annals of Mathematical Statistics*, 5,
 #' 161-215.

@@ -4,23 +4,27 @@
 #' verdict for the whole graph. A diagram that passes is not proved: others imply the same
 #' independences ([dag_alternatives()]), and a small sample refutes little.
 #'
-#' The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
-#' depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
-#' sensitive to many small faults, but needs independent tests. Those exist for `method = "linear"`
-#' on complete numbers in independent or counted rows, with more rows than nodes, at most 300
-#' nodes, and no latent or selected node or bidirected edge.
-#' Then the p-value is twice the smaller of the two.
+#' The p-value of the whole graph is the smallest of the tests' p-values after Holm's adjustment. It
+#' is valid however the tests depend on each other, and is good at finding a single edge that the
+#' diagram lacks.
 #'
-#' Each test uses the rows in which its variables are observed. If whether a value is missing
-#' depends on a common effect of two variables, that can make them look related.
+#' Fisher's C (Shipley 2000) is better at finding many small faults, but needs independent tests. So
+#' it is computed only for `method = "linear"`, on numbers without missing values, weights, clusters
+#' or time order. The diagram must have at most 300 nodes, fewer nodes than there are rows, and no
+#' latent node, selected node or bidirected edge. The p-value of the whole graph is then twice the
+#' smaller of Holm's and Fisher's.
 #'
-#' Counts, weights, clusters and time order count as in [dep_test()]. In time order the arrows are
-#' between values at the same time, and each test is also given the earlier values of its variables.
+#' Each test uses the rows in which its variables are observed. That can make two independent
+#' variables look related, if values are missing for a reason that both of them affect.
+#'
+#' Counts, weights, clusters and time order are allowed for as in [dep_test()]. In time order the
+#' arrows are between values at the same time, and each test is also given the earlier values of its
+#' variables.
 #'
 #' @inheritParams dag_format
-#' @param data A data frame, matrix or [dep_data()] with a column for each node that is not
-#'   latent. Other columns are ignored. A selected node needs no column; if it has one, it is given
-#'   in every test. Or a correlation or covariance matrix, for the linear test.
+#' @param data A data frame, matrix or [dep_data()] with a column for each node that is not latent.
+#'   Other columns are ignored. A selected node needs no column; if it has one, it is given in every
+#'   test. `data` may also be a correlation or covariance matrix, and the tests are then linear.
 #' @param n The number of observations, if `data` is such a matrix.
 #' @param method `"auto"`, `"linear"`, `"discrete"` or `"nonlinear"`; see [dep_test()].
 #' @param conf_level The coverage of each interval.
@@ -30,14 +34,14 @@
 #' * `p_value`, for the whole graph; `NA` if nothing could be tested;
 #' * `tests`, a data frame with the strongest evidence first: `x`, `y`, `given` (a list), `method`,
 #'   `n`, `estimate`, `conf_low`, `conf_high`, `p_value`, `p_adjusted` and `pattern`, which are as
-#'   in [dep_test()]; `std_error`, of `atanh(estimate)` or, for groups, of `estimate^2`; with
-#'   weights or clusters, the `interval_df` of its t distribution; and
-#'   the `reason` why a p-value is `NA`;
+#'   in [dep_test()]; `std_error`, the standard error of `atanh(estimate)`, or of `estimate^2` where
+#'   the pattern is `"groups"`; with weights or clusters, `interval_df`, the degrees of freedom of
+#'   the interval; and the `reason` why a p-value is `NA`;
 #' * `fisher_c`, with its `statistic`, `df` and `p_value`, or `NULL`.
 #'
 #' `tidy()` gives the tests, with `given` as text, and `glance()` the verdict, under broom's names.
-#' `plot()` draws the estimates with their intervals. A link that bends back is significant with
-#' an estimate near 0, so the plot marks it.
+#' `plot()` draws the estimates with their intervals. A U-shaped relation can be significant
+#' although its estimate is near 0, so the plot marks it.
 #' @references Shipley, B. (2000). A new inferential test for path models based on directed acyclic
 #'   graphs. *Structural Equation Modeling*, 7, 206--218.
 #' @examples

@@ -10,14 +10,16 @@
 #' @return `glance()` returns a data frame with these columns:
 #'
 #'   * `mic`: the highest score of any grid.
-#'   * `mas`: the largest difference between the scores of a shape and its transpose. It is high
-#'     for relations that rise and fall.
+#'   * `mas`: the largest difference between the scores of an `a` by `b` grid and a `b` by `a` grid.
+#'     It is high for relations that rise and fall.
 #'   * `mev`: the highest score with two bins on one axis. It is near `mic` when one variable is a
 #'     function of the other.
-#'   * `mcn`: the base-2 logarithm of the fewest cells that score `mic^2`, a measure of complexity.
+#'   * `mcn`: the base-2 logarithm of the number of cells in the smallest grid that scores at least
+#'     `mic^2`. It measures how complex the relation is.
 #'   * `tic`: the sum of all scores, which detects dependence better than `mic` does.
-#'   * `gmic`: the harmonic mean, over the shapes, of the best score with no more cells.
-#'   * `mic_r2`: `mic` less the squared correlation, which is high for curved relations.
+#'   * `gmic`: the generalised MIC. For each shape of grid, take the best score of any grid with at
+#'     most as many cells; `gmic` is the harmonic mean of these.
+#'   * `mic_r2`: `mic` minus the squared correlation, which is high for curved relations.
 #'   * `nobs`: the number of complete rows.
 #'
 #'   `tidy()` returns a data frame with `x_bins`, `y_bins` and `score`.

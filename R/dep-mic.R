@@ -1,7 +1,7 @@
 #' The maximal information coefficient
 #'
 #' MIC scores how well some grid over the scatterplot of `x` and `y` separates the points. It is
-#' near 1 for a noiseless relation of any shape and falls as noise grows. No grid can part tied
+#' near 1 for a noiseless relation of any shape and falls as noise grows. No grid can separate tied
 #' values, so with ties even a noiseless relation can score far below 1.
 #'
 #' `mic()` returns that number. `mic_fit()` also returns the related statistics, the score of every
@@ -19,9 +19,9 @@
 #' @param x,y Numeric vectors of one length, or with `data` two column names. Dates, times,
 #'   logicals, ordered factors and two-level factors count as numeric. Rows with a missing value
 #'   are left out.
-#' @param data A data frame, matrix or [dep_data()] in which to find the columns. Counted rows are
-#'   written out, and weights are refused. Rows in clusters or in time order are described as they
-#'   stand.
+#' @param data A data frame, matrix or [dep_data()] in which to find the columns. A row with a count
+#'   is repeated that many times, and weights are an error. Clusters and time order do not change
+#'   the value, which only describes the rows.
 #' @param exponent Above 0 and at most 1: a grid on `n` rows has up to `n^exponent` cells. A value
 #'   of 4 or more is that number of cells itself.
 #' @param clumps How many candidate cuts to try for each column of a grid. More is slower and

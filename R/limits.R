@@ -3,8 +3,8 @@
 #' Input past a limit is refused at once, with an error of class `condep_error_limit`.
 #'
 #' A long call shows a progress bar after two seconds, and stops within a second of an interrupt.
-#' The exception is a result that is an igraph of millions of edges: igraph cannot be interrupted
-#' for the seconds that it takes to make one.
+#' The exception is making an igraph with millions of edges, which takes some seconds that igraph
+#' does not allow to be interrupted.
 #'
 #' @eval limits_table()
 #' @name condep-limits

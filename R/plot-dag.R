@@ -13,10 +13,10 @@
 #'   the value of an earlier `plot()`.
 #' @param labels Text to show in place of the names: one string for each node, or a named vector for
 #'   some of them. By default the labels that the DAG stores.
-#' @param adjust Nodes to draw as adjusted for: their names, or a list of sets such as the result
-#'   of [dag_adjust()], which get a panel each. If the exposure and the outcome are known, the open
-#'   causal paths are marked.
-#'   A set that is not valid is called so, and a path that it leaves open is marked too.
+#' @param adjust Nodes to draw as adjusted for: their names, or a list of sets such as the result of
+#'   [dag_adjust()], which get a panel each. If the exposure and the outcome are known, the open
+#'   causal paths are marked. A set that is not valid is labelled as such, and a path that it leaves
+#'   open is marked too.
 #' @param paths The rows of `x$paths` to mark. By default all, or as many as there is room for in
 #'   panels. At most 16 panels are drawn.
 #' @param panels Whether each path gets a panel of its own. By default it does if paths meet, since

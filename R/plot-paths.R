@@ -1,7 +1,7 @@
 #' Draw effects and path weights
 #'
-#' A row for each effect of [dag_effects()], with its interval, or for each path of
-#' [ggm_explain()]. Risk ratios are drawn if they are the only rows: select them first.
+#' A row for each effect of [dag_effects()], with its interval, or for each path of [ggm_explain()].
+#' Risk ratios are on another scale and are left out. To draw them, subset the result to those rows.
 #'
 #' @param x The result of [dag_effects()] or [ggm_explain()].
 #' @param ... Not used.

@@ -3,14 +3,15 @@
 #' `type = "pairs"` draws the first rows of the scan, which are its strongest pairs, as
 #' scatterplots. Pairs that are not significant at 5% are grey, and tied values are spread a little
 #' so that they show. `type = "heatmap"` draws one measure for the columns of the strongest pairs,
-#' with similar columns side by side. The points are the rows as they stand, whatever the scan was
-#' adjusted for.
+#' with similar columns side by side. The scatterplots show the raw values, even if the scan was
+#' adjusted for `given` or for time.
 #'
 #' @param x A result of [dep_scan()], or some of its rows.
 #' @param type What to draw.
 #' @param top The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the
 #'   most columns (40).
-#' @param measure For a heat map, the measure to show; by default the last that no pair lacks.
+#' @param measure For a heat map, the measure to show; by default the last of the scan's measures
+#'   that has a value for every pair.
 #' @param ... Must be empty.
 #' @returns `x`, invisibly.
 #' @inherit dep_scan references

@@ -1,6 +1,6 @@
 #' A first analysis of any table, in plain words
 #'
-#' Sets aside the columns that are no variables, scans the rest for related pairs, finds which are
+#' Sets aside columns such as IDs and totals, scans the rest for related pairs, finds which are
 #' related directly, and says how sure that is. A step that the data do not allow is left out, and
 #' the report says why. The R Markdown template `"dependence-report"` makes a document of it, with
 #' pictures, in HTML or Word:
@@ -12,26 +12,29 @@
 #'
 #' @section Columns that are set aside:
 #' * Those that cannot be analysed: empty, constant, infinite, free text, or dates stored as text.
-#' * IDs: row numbers, codes under a name such as `id` or `subject`, and over 30 categories.
-#' * Copies: a column with the ranks of another, such as its logarithm, or with its categories. The
-#'   one with the shorter name stays.
-#' * Totals, and any other column of which the rest explain over 99.9% by a linear formula.
+#' * IDs: row numbers, codes in a column with a name such as `id` or `subject`, and columns with
+#'   over 30 categories.
+#' * Copies: a column that has the same ranks as another, as its logarithm does, or the same
+#'   categories under other labels. The one with the shorter name stays.
+#' * Totals, and any other column that is almost exactly a weighted sum of others.
 #'
 #' @section The steps:
 #' The pairs are those of [dep_scan()]. The graph is that of [mgm_select()] if there are categories,
-#' and else that of [ggm_select()], which [ggm_check()] then checks. If the mixed graph cannot be
-#' fitted, the Gaussian one is, to the columns that have an order. With fewer than 10 clusters the
-#' relations are those within the clusters.
+#' and otherwise that of [ggm_select()], which [ggm_check()] then checks. If [mgm_select()] cannot
+#' take the data, [ggm_select()] is used, without the unordered categories. With fewer than 10
+#' clusters, the report gives the relations within the clusters.
 #'
 #' Rows are never taken for a time series on a guess. If they wander like one, the report only
 #' describes the pairs, and asks what the rows are; see [dep_data()].
 #'
-#' @param data A data frame, a matrix, a [dep_data()], or data that declare their roles.
+#' @param data A data frame, a matrix, a [dep_data()], or data that carry their own roles, such as a
+#'   [table()] or a [ts()].
 #' @param dag A causal diagram to test with [dag_test()], or `NULL`.
-#' @param resamples How often to choose the graph again on resampled rows; 0 for never. By default
-#'   500 times for a Gaussian graph of up to 30 columns, and otherwise 100 times; but never for over
-#'   100 columns, which get no check either, or for a mixed graph of over 500 parameters.
-#' @param keep Names of columns that are neither IDs nor copies, whatever they look like.
+#' @param resamples How often to choose the graph again on resampled rows; 0 for never. The default
+#'   is 500 for a Gaussian graph of up to 30 columns, and otherwise 100. It is 0 for a graph of over
+#'   100 columns (for which [ggm_check()] is skipped too), and for a mixed graph of over 500
+#'   parameters.
+#' @param keep Names of columns to analyse even if they look like IDs, copies or totals.
 #' @inheritParams mic
 #' @returns A list of class `condep_report`, with
 #'   * `findings` and `cautions`: sentences;

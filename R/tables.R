@@ -1,9 +1,10 @@
 #' The edges or nodes of a graph, as a data frame
 #'
-#' @param x A fit, a bootstrap or a DAG.
+#' @param x A fit, a bootstrap, a comparison of groups or a DAG.
 #' @param ... Passed to methods.
 #' @returns A data frame with a row for each edge or node. For the columns see [condep_ggm],
-#'   [ggm_bootstrap()] and [as_dag()].
+#'   [condep_mgm], [summary.condep_bootstrap()], [mgm_bootstrap()], [ggm_compare()], [as_dag()] and
+#'   [dag_bootstrap()].
 #' @examples
 #' fit <- ggm_prune(video_cor, n = 63)
 #' edge_table(fit)
