@@ -12,23 +12,24 @@
 #' Large scans run on several threads, and on the workers of a future plan ([condep-parallel]).
 #'
 #' @section Given columns, and what a row is:
-#' With `given`, every number in the result is adjusted. The test is that of [dep_test()], which
-#' allows for curved effects. `"pearson"` and `"spearman"` are the partial correlations of the
-#' values and of their ranks, which allow only for straight effects and the mean of each level.
-#' These two are then the default `measures`. `"mi"` is the conditional mutual information, and the
-#' rest are refused.
+#' With `given`, every measure and test is adjusted for those columns. The test is that of
+#' [dep_test()], which allows for curved effects. `"pearson"` and `"spearman"` are the partial
+#' correlations of the values and of their ranks, which allow only for straight effects and the mean
+#' of each level. These two are then the default `measures`. `"mi"` is the conditional mutual
+#' information, and the other measures are an error.
 #'
 #' The test allows for every role of [dep_data()].
 #'
-#' * Counts give the result of the rows written out. The columns of a [table()] are its margins.
+#' * Counts give the same result as repeating each row that many times. For a [table()], the
+#'   variables are its dimensions.
 #' * With weights the only measures are the two correlations, which are weighted.
 #' * Clusters change only the test.
-#' * In time order, the two correlations are adjusted for the earlier times as the linear test is,
-#'   and `n` counts the rows that have those. Without `given`, the other measures describe the
-#'   rows as they stand, and the print says so.
+#' * In time order, the two correlations are adjusted for the earlier times as in the linear test,
+#'   and `n` counts the rows that have those earlier values. Without `given`, the other measures
+#'   ignore the time order, and the printed result says so.
 #'
-#' Undeclared rows that wander like time series get their measures, a warning, and `NA` for the
-#' p-values.
+#' If the columns look like time series but no `time` is declared (see [dep_data()]), you get the
+#' measures, a warning, and `NA` for the p-values.
 #'
 #' @param data A data frame, a matrix or a [dep_data()].
 #' @param given Names of columns, numbers or categories, to adjust for. They are in no pair. A
@@ -45,9 +46,9 @@
 #' @param p_adjust A method of [stats::p.adjust()]. The default controls the false discovery rate.
 #' @inheritParams mic
 #' @returns A data frame with a row for each pair: `from` (the `target`, if any), `to`, the number
-#'   of rows `n`, a column for each measure, and with `test = TRUE` also `p_value`, `p_adjusted`
-#'   and the likeliest `pattern`, as in [dep_test()].
-#'   Rows are sorted by the test's evidence, or without it by the size of the last measure.
+#'   of rows `n`, a column for each measure, and with `test = TRUE` also `p_value`, `p_adjusted` and
+#'   the likeliest `pattern`, as in [dep_test()]. The smallest p-values come first. With
+#'   `test = FALSE` the pairs are sorted by the size of the last measure.
 #'
 #'   `igraph::as.igraph()` of it has a node for each column and an edge for each pair whose
 #'   `p_adjusted` is at most `alpha`. The result keeps `data` for [plot.condep_scan()]; drop it

@@ -1,8 +1,8 @@
 #' Compare nested Gaussian graphs
 #'
 #' Tests each graph against the one before it, by the difference in deviance. The fits must come
-#' from the same data, and of two neighbours one must have all the edges of the other. A single fit
-#' is placed between the empty graph and the complete one.
+#' from the same data, and of two consecutive fits one must have all the edges of the other. A
+#' single fit is compared with the empty graph and with the complete one.
 #'
 #' @param object,... Fits.
 #' @param test The name of the test, as in [stats::anova.glm()]. Both names mean the same one.

@@ -4,13 +4,14 @@
 #' `ggm_check()` runs the nonlinear [dep_test()] given the neighbours of the two variables, which
 #' should make them independent.
 #'
-#' Where the neighbours of both would leave too few rows, those of the variable with fewer are used;
-#' they also separate the pair. Each test uses the rows in which its variables are observed. A pair
-#' cannot be tested if the neighbours determine one of the two, as when all are facts about a few
-#' towns. The print then calls the check incomplete.
+#' If the two have too many neighbours for the number of rows, only those of the variable with fewer
+#' are used, which also separate the pair. Each test uses the rows in which its variables are
+#' observed. A pair cannot be tested if the neighbours determine one of the two exactly, as can
+#' happen when many rows repeat the same few facts about their town. The printed result then says
+#' that the check is incomplete.
 #'
 #' The tests allow for the fit's `given`, counts, weights and clusters. For rows in time order they
-#' are of the residuals that the same-time graph relates; see [lag_table()].
+#' test the residuals: what the earlier times do not predict; see [lag_table()].
 #'
 #' @param fit A fit of [ggm_fit()], [ggm_prune()] or [ggm_select()] to observations, not to a
 #'   correlation matrix.

@@ -15,9 +15,10 @@
 #'   its variance that its neighbours explain). With `groups` it also has `bridge_strength` and
 #'   `bridge_influence`, the same two sums over the edges to other groups (Jones, Ma and McNally
 #'   2021). They are `NA` for a variable in no group, and edges to it do not count.
-#' * `fitted()`: the fitted correlation matrix. `residuals()`: the sample's less the fitted one.
-#' * `igraph::as.igraph()`: a graph with the edge attributes `pcor`, `strength` (its size) and
-#'   `distance` (1 / strength). It has no `weight`, which igraph would read as a distance.
+#' * `fitted()`: the fitted correlation matrix. `residuals()`: the sample correlation matrix minus
+#'   the fitted one.
+#' * `igraph::as.igraph()`: a graph with the edge attributes `pcor`, `strength` (its absolute value)
+#'   and `distance` (1 / strength). It has no `weight`, which igraph would read as a distance.
 #' @seealso [summary.condep_ggm()], [plot.condep_ggm()], [coef.condep_ggm()],
 #'   [anova.condep_ggm()], [simulate.condep_ggm()], [partial_cor()] and [ggm_steps()].
 #' @references Jones, Ma and McNally (2021). Bridge centrality: a network approach to understanding

@@ -3,9 +3,10 @@
 #' The methods of stats and broom for a fit and for its bootstrap. Each edge is a term, named as in
 #' `"a -- b"`, and its coefficient is its partial correlation.
 #'
-#' The intervals of a fit are Fisher's, as in [partial_cor_test()], given the neighbours of the end
-#' that has more. They are a little too wide where the graph has gaps, and they take the graph as
-#' known. Those of a bootstrap are percentile intervals, and allow for choosing the graph.
+#' The intervals of a fit use Fisher's z transformation, as in [partial_cor_test()], but are
+#' conditional only on the neighbours of whichever of the two variables has more. They are a little
+#' too wide unless the graph is complete, and they take the graph as known. Those of a bootstrap are
+#' percentile intervals, and allow for choosing the graph.
 #'
 #' @param object,x A [condep_ggm], or a result of [ggm_bootstrap()].
 #' @param parm The names or positions of some edges; by default all.

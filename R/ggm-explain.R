@@ -10,8 +10,8 @@
 #' @param x,y The names of two variables.
 #' @param max_paths The most paths to list.
 #' @returns A data frame with the columns `path` and `weight`, shortest paths first, and the
-#'   attribute `complete`. The weights sum to the fitted correlation: if the list is cut, a last row
-#'   holds the weight of all other paths.
+#'   attribute `complete`. The weights sum to the fitted correlation: if not all paths are listed, a
+#'   last row holds the weight of all other paths.
 #' @references
 #' Jones, B. and West, M. (2005). Covariance decomposition in undirected Gaussian graphical models.
 #' *Biometrika*, 92, 779-786.

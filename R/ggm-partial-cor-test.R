@@ -7,8 +7,9 @@
 #' complete Gaussian data, and the interval is Fisher's, with variance `1 / (n - p - 1)` on the
 #' `atanh` scale. With missing values, rare events or long tails, and for Spearman and polychoric
 #' correlations, the degrees of freedom shrink in proportion to each pair's effective sample size;
-#' see [partial_cor()]. So they do with weights or clusters, which also bound the degrees of freedom
-#' of the reference distribution. What `given` uses up is taken off `n`.
+#' see [partial_cor()]. The same holds for weights and clusters, and there the degrees of freedom
+#' are also at most the effective number of clusters or rows, less one. Each parameter that `given`
+#' needs is subtracted from `n`.
 #'
 #' @inheritParams partial_cor
 #' @param conf_level The coverage of each interval.

@@ -11,9 +11,10 @@
 #'    and against the starting model. Otherwise keep it for good. With fewer than 20 effective
 #'    clusters or weighted rows the second test is not valid, and the first decides alone.
 #'
-#' The order of the columns decides only between edges that are within `1e-9` of each other. Above
-#' 15 variables a step is fitted only until its choice and its tests are certain, so the partial
-#' correlations in [ggm_steps()] are right to `1e-5`; the final fit and [ggm_at()] are exact.
+#' The order of the columns decides only between edges that are within `1e-9` of each other. With
+#' more than 15 variables, each step is fitted only as precisely as its decision needs, so the
+#' partial correlations in [ggm_steps()] are right to `1e-5`. The final fit and [ggm_at()] are
+#' exact.
 #'
 #' @inheritParams ggm_fit
 #' @param alpha The level of both tests.

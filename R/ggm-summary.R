@@ -3,19 +3,20 @@
 #' `summary()` tests the graph against the complete one, and gives the usual fit indices.
 #'
 #' The deviance is \eqn{n \log(\det W / \det S)}, for the fitted correlations \eqn{W} and the
-#' sample's \eqn{S}, with one degree of freedom for each missing edge. Unless `n` is far above the
+#' sample's \eqn{S}, with one degree of freedom for each absent edge. Unless `n` is far above the
 #' number of variables, its plain chi-square p-value rejects a true graph far too often. Bartlett's
 #' correction scales the deviance to the right mean, so read that p-value first. Neither allows for
 #' the graph having been chosen on the same data. With no more rows than columns there is no test.
 #'
-#' Where holes, ranks, coarse items, weights or clusters leave less information than `n` complete
-#' rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood
-#' always treats the correlations as those of `n` Gaussian rows, and counts a parameter for each
-#' variance and edge. The indices are defined as in lavaan.
+#' Missing values, Spearman's or polychoric correlations, weights and clusters can leave less
+#' information than `n` complete rows have. The deviance then uses the effective sample size of the
+#' absent edges in place of `n`. The log-likelihood always treats the correlations as those of `n`
+#' Gaussian rows, and counts a parameter for each variance and edge. The indices are defined as in
+#' lavaan.
 #'
-#' A test of several missing edges at once needs 20 effective clusters, or as many effective rows
-#' under weights. Unequal sizes count for less: 20 clusters of 1 to 74 rows are worth 11. With fewer
-#' the p-values are `NA`, and [partial_cor_test()] still tests each pair.
+#' With clusters or weights, a test of several absent edges at once needs 20 *effective* clusters or
+#' rows. Unequal sizes or weights count for less: 20 clusters of 1 to 74 rows are worth 11. With
+#' fewer the p-values are `NA`, and [partial_cor_test()] still tests each pair.
 #'
 #' @inheritParams condep_ggm
 #' @returns `summary()` returns a list with `deviance`, `df`, `p_value` (plain),

@@ -4,12 +4,14 @@
 #' [mgm_select()] with the same options: the scales of the columns and the search.
 #'
 #' An edge that a resample does not choose counts as a strength of 0, so the intervals show how much
-#' the estimate varies, selection included. They are not tests. A resample holds the noise of the
-#' data and its own, so it has more edges than the fit, most of all at categories of many levels.
+#' the estimate varies, selection included. They are not tests. Resampling adds noise to that of the
+#' data, so a resample tends to have more edges than the fit, most of all at categories with many
+#' levels.
 #'
-#' Counted rows are drawn case by case. The levels of a `given` category that has 50 or more are
-#' drawn whole. A column that is constant in a resample has no edges there. `set.seed()` decides the
-#' result, whatever the number of threads or workers; see [condep-parallel].
+#' With counts, the single cases are drawn. If a `given` category has 50 levels or more, as people's
+#' IDs do, whole levels are drawn. A column that is constant in a resample has no edges there.
+#' `set.seed()` decides the result, whatever the number of threads or workers; see
+#' [condep-parallel].
 #'
 #' @param fit A result of [mgm_select()].
 #' @inheritParams ggm_bootstrap

@@ -3,10 +3,10 @@
 #' [mgm_select()] returns an object of class `condep_mgm`. It is plain R data, which `saveRDS()`
 #' keeps; read it with these functions, [ggm_separated()] and [ggm_communities()].
 #'
-#' The `strength` of an edge is \eqn{\sqrt{1 - \exp(-G / n)}}, where \eqn{G} is its likelihood ratio
-#' less `df - 1`. It runs from 0 to 1 for every kind of edge, and between normal numbers it is the
-#' size of the partial correlation. A column with few or uneven levels has less to tell, so even a
-#' copy of a two-level column reaches at most 0.87.
+#' The `strength` of an edge is \eqn{\sqrt{1 - \exp(-G / n)}}, where \eqn{G} is its likelihood-ratio
+#' statistic minus `df - 1`. It runs from 0 to 1 for every kind of edge, and between normal numbers
+#' it is the absolute partial correlation. A column with few or uneven levels carries less
+#' information, so even a copy of a two-level column reaches at most 0.87.
 #'
 #' The parameters are those of `glm()` and `nnet::multinom()`, with each first level as the
 #' reference. Between two-level columns they are log odds ratios. Between a level and a number they
@@ -25,9 +25,9 @@
 #'   higher.
 #' * `node_table()`: a row for each `node`, with its `kind`, `scale` (see [mgm_select()]), `degree`,
 #'   `strength` (the sum over its edges) and the `n` rows of its regression. `r_squared` is the
-#'   share that its neighbours explain of what `given` leaves; for a logit model, Nagelkerke's.
-#'   `accuracy` is the share of rows whose level is predicted right, and `baseline` the same without
-#'   neighbours. All three are measured on the rows that were fitted.
+#'   share of its variance, after `given`, that its neighbours explain; for a logit model it is
+#'   Nagelkerke's. `accuracy` is the share of rows whose level is predicted right, and `baseline`
+#'   the same without neighbours. All three are measured on the rows that were fitted.
 #' * `tidy()`: a row for each parameter, with `term`, `from`, `to`, `from_level`, `to_level` and
 #'   `estimate`. `coef()`: the estimates, named by term.
 #' * `summary()`: the printed fit, with the table of nodes.

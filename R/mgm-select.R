@@ -8,8 +8,8 @@
 #' Each column is a regression on its neighbours: linear for a number, logistic for two levels,
 #' multinomial for a category, and an adjacent-category logit for an ordered column. This is the
 #' pairwise mixed field of Lee and Hastie; on two-level columns alone it is the Ising model. It has
-#' no interactions of three columns, and misses a link with a number that falls and then rises.
-#' [dep_scan()] finds those.
+#' no interactions of three columns, and misses a U-shaped relation with a number. [dep_scan()]
+#' finds those.
 #'
 #' [node_table()][condep_mgm] shows the `scale` on which each column enters:
 #'
@@ -20,28 +20,29 @@
 #' | `"steps"` | two levels, or up to ten ordered levels or values | the next level |
 #' | `"levels"` | a category, or steps whose effects are clearly uneven | each level |
 #'
-#' The curve is the one that makes the number most nearly normal given its neighbours. A number
-#' stays as it is measured if the neighbours are predicted better so. One that is mostly a single
-#' value, such as a count of rare events, gets normal scores, and is predicted by a logit model.
+#' The curve is the increasing transformation that makes the number most nearly normal given its
+#' neighbours. It is not used if the neighbours are predicted better from the number as measured. A
+#' number that is mostly a single value, such as a count of rare events, gets normal scores, and is
+#' predicted by a logit model.
 #'
 #' @section The search:
-#' An edge is judged by the mean of the likelihood ratios in the regressions of its two ends. Its
-#' p-value must be as small as that of an edge of one parameter that just pays the price of the
-#' adaptive score in [ggm_select()]. In many rows the error of one regression can look like an edge.
-#' So each end must nearly pay the price alone if the edge's strength is under 0.14, or if that end
-#' could not have missed a true edge.
+#' An edge is judged by the likelihood-ratio tests in the regressions of its two columns. It needs
+#' as small a p-value as an edge needs under the adaptive score of [ggm_select()], whatever its
+#' number of parameters. A weak edge must show in both regressions, since with many rows a slight
+#' misfit of one can look like an edge. `vignette("methods")` has the formulas.
 #'
-#' Edges are added and dropped until nothing changes; score tests choose which to try. The order of
-#' the columns does not matter, nor do the order and names of a category's levels. The names of
-#' columns settle only exact ties, as between two copies.
+#' Edges are added and dropped until nothing changes. The order of the columns does not matter, nor
+#' do the order and names of a category's levels. The names of columns settle only exact ties, as
+#' between two copies.
 #'
 #' A weak prior, with a standard deviation of 5 for a log odds ratio, keeps the parameters finite
 #' where a level is rare or perfectly predicted. The printed result names such levels.
 #'
 #' @section Missing values:
-#' Each regression uses the rows that have its own columns, so a hole costs its row only near that
-#' column in the graph. This is right if values are missing by chance, and nearly so if that depends
-#' on the neighbours. Rows that lack a `given` value are left out.
+#' Each regression uses the rows that have its own columns, so a missing value removes its row only
+#' from the regressions of that column and its neighbours. This is right if values are missing
+#' completely at random, and nearly right if whether they are missing depends on the neighbours.
+#' Rows that lack a `given` value are left out.
 #'
 #' @param data A data frame, a matrix, or a table of counts. Of the roles of [dep_data()] it takes
 #'   `counts`, and refuses the others. A category that looks like an ID is refused: one with over
@@ -49,9 +50,9 @@
 #'   name such as `id` or `subject`.
 #' @param gamma How much the score adds to BIC's penalty; at least 0. A larger one gives fewer
 #'   edges. The default is that of the adaptive score in [ggm_select()], usually 0.75.
-#' @param given Names of columns, numbers or categories, that every regression adjusts for. They
-#'   are no nodes. Where a given category has only a few rows in each level, the parameters of
-#'   logit models come out too large.
+#' @param given Names of columns, numbers or categories, that every regression adjusts for. They do
+#'   not appear in the graph. Where a given category has only a few rows in each level, the
+#'   parameters of logit models come out too large.
 #' @inheritParams ggm_select
 #' @returns A [condep_mgm]. [mgm_bootstrap()] shows how stable it is.
 #' @references Lee and Hastie (2015). Learning the structure of mixed graphical models. *Journal of
