@@ -4,8 +4,8 @@
 #' @param ... Must be empty.
 #' @param what What to draw:
 #' * `"edges"`, the default: the interval of each partial correlation, the strongest first, and how
-#'   often its edge was chosen. If not all fit in the figure, the surest are left out.
-#' * `"inclusion"`: the graph, with edges the wider the more often they were chosen.
+#'   often its edge was chosen. If not all fit in the figure, it shows the most doubtful.
+#' * `"inclusion"`: the graph, in which an edge is wider the more often it was chosen.
 #' * `"strength"`, `"expected_influence"` or `"degree"`: the interval of each variable. So do
 #'   `"bridge_strength"` and `"bridge_influence"`, between `groups`.
 #' * `"stability"`, the default after `type = "case_drop"` and only for it: how the correlation with

@@ -5,7 +5,8 @@
 #' An edge that a resample does not choose counts as a partial correlation of 0. The intervals thus
 #' show how much the estimate varies, selection included. They are not tests: an interval that ends
 #' at 0 only says that the edge was sometimes left out. Failed resamples are not counted. After
-#' `type = "case_drop"` the intervals range over subsets of every size, so read the stability.
+#' `type = "case_drop"` the intervals mix subsets of every size, so use the stability coefficient
+#' instead.
 #'
 #' The correlation-stability coefficient is the largest share of the rows that can be dropped so
 #' that, in 95% of the subsets, a statistic still correlates above 0.7 with its value in the fit.
@@ -15,8 +16,8 @@
 #' @param x,object A result of [ggm_bootstrap()].
 #' @param ... Must be empty.
 #' @param conf_level The share of the resamples that an interval covers.
-#' @param groups Groups of the variables, as in [node_table()][condep_ggm] of a fit. They add the
-#'   statistics of bridges, and are the same in every resample.
+#' @param groups Groups of the variables, as in [node_table()][condep_ggm] of a fit. They add bridge
+#'   strength and bridge influence. The groups are the same in every resample.
 #' @returns
 #' * `edge_table()`: a row for every pair of variables, with `from`, `to`, `pcor` (in the fit),
 #'   `inclusion` (the share of resamples with that edge), `conf_low` and `conf_high`.

@@ -8,25 +8,27 @@
 #' * `"rows"` draws as many rows as the data have, with replacement. It assumes only that rows are
 #'   independent.
 #' * `"parametric"` draws from the fitted model, and is the only choice for a fit to a matrix. The
-#'   samples have the holes of the data, and under `cor = "polychoric"` the same thresholds. It
-#'   shows how well the procedure would recover this graph if it were the truth.
-#' * `"case_drop"` leaves out from 5% to 75% of the rows, in ten equal steps, to see how few give
-#'   much the same graph.
+#'   samples have missing values where the data do, and under `cor = "polychoric"` the same
+#'   thresholds. It shows how well the procedure would recover this graph if it were the truth.
+#' * `"case_drop"` leaves out from 5% to 75% of the rows, in ten equal steps, to see how few rows
+#'   still give much the same graph.
 #'
-#' A resample of rows holds the noise of the data and its own. So a pair that is not linked is
-#' chosen more often than it would be in fresh data, the more so with many columns and few rows.
-#' The intervals of degree and strength then lie too high, and the printed result says so.
+#' Resampling rows adds noise to that of the data. So a pair that is not linked is chosen more often
+#' than it would be in fresh data, the more so with many columns and few rows. The intervals of
+#' degree and strength then lie too high, and the printed result says so.
 #'
 #' On wide data that makes the resamples useless and slow, so the default there is `"parametric"`.
-#' Data are wide if [ggm_select()] had more than three pairs of variables for each row, or if the
-#' rows are fewer than twice the variables of the largest regression: a variable with its
-#' neighbours, or after [ggm_prune()] all of them.
+#' Data count as wide in two cases. One is a fit of [ggm_select()] with more than three pairs of
+#' variables for each row. The other is fewer than two rows for each variable of the largest
+#' regression, which is that of a variable on its neighbours, or after [ggm_prune()] on all the
+#' others.
 #'
-#' The roles of [dep_data()] carry over. Clusters are drawn or dropped whole, and cannot be drawn
-#' from the model; so are the levels of a `given` category that has 50 or more. Counted rows are
-#' drawn case by case, without being written out. Each row keeps its weight. With clusters or
-#' weights the percentile intervals are widened as Student's t widens a normal one. Of rows in time
-#' order, what the earlier rows leave unexplained is drawn, and the lagged edges stay fixed.
+#' The roles of [dep_data()] carry over. Clusters are drawn or dropped whole, and do not allow
+#' `type = "parametric"`. If a `given` category has 50 levels or more, as people's IDs do, its
+#' levels are drawn whole too. With counts, the single cases are drawn. Each row keeps its weight.
+#' With clusters or weights the percentile intervals are widened, by as much as a t interval is
+#' wider than a normal one. With rows in time order, the residuals of the lagged regressions are
+#' drawn, and the lagged edges stay fixed (see [lag_table()]).
 #'
 #' A resample can fail, as when a column is constant in it or its correlations are singular. The
 #' run goes on without it. Failures are counted by cause, with a warning, and printed with the

@@ -4,9 +4,9 @@
 #' ones to the rest.
 #'
 #' It is the split with the highest modularity among ten runs of igraph's Louvain method, with the
-#' size of each edge as its weight. Signs play no part, so reversing a scale changes nothing. The
-#' runs have a seed of their own: the same fit always has the same communities, and your random
-#' numbers are left alone.
+#' strength of each edge (its absolute partial correlation) as its weight. Signs play no part, so
+#' reversing a scale changes nothing. The runs have a seed of their own: the same fit always has the
+#' same communities, and your random numbers are left alone.
 #'
 #' @param fit A [condep_ggm], or a result of [mgm_select()].
 #' @returns A data frame with a row for each `node` and its `community`, a factor numbered from the

@@ -119,8 +119,8 @@ glance.condep_comparison <- function(x, ...) {
 
 #' Draw the networks of groups beside their difference
 #'
-#' Each group has a panel, with its partial correlations at the same pairs: the edges of the pooled
-#' graph, and any others that differ. The last panel has their differences, in colour where
+#' Each group has a panel, and all show the partial correlations of the same pairs: the edges of the
+#' pooled graph, and any others that differ. The last panel has their differences, in colour where
 #' `p_adjusted` is at most `alpha` and otherwise in grey. All panels share one layout and one scale.
 #'
 #' @param x A result of [ggm_compare()].

@@ -25,7 +25,8 @@
 #'
 #'   That applies to a two-level column too: it is the normal variable behind it that is held fixed.
 #'   This suits a yes-or-no item, but not a true group such as a treatment, where two columns that
-#'   both depend on it would get a false edge. Name such a column in `given`, or use [mgm_select()].
+#'   both depend on it would get a false edge. Make such a column a factor and name it in `given`,
+#'   or use [mgm_select()].
 #'
 #' Under any kind of correlation, a message points out a first or last row that holds the columns'
 #' totals, and a first column of row numbers, as `write.csv()` leaves one. It is an error if a

@@ -19,8 +19,8 @@ p-value; see \code{\link[=summary.condep_ggm]{summary.condep_ggm()}}.
 }
 \description{
 Tests each graph against the one before it, by the difference in deviance. The fits must come
-from the same data, and of two neighbours one must have all the edges of the other. A single fit
-is placed between the empty graph and the complete one.
+from the same data, and of two consecutive fits one must have all the edges of the other. A
+single fit is compared with the empty graph and with the complete one.
 }
 \examples{
 pruned <- ggm_prune(video_cor, n = 63)

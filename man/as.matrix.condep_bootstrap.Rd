@@ -14,8 +14,8 @@ resample has no edge. Or a column of \link[=condep_ggm]{node_table()}, for every
 
 \item{...}{Must be empty.}
 
-\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add the
-statistics of bridges, and are the same in every resample.}
+\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add bridge
+strength and bridge influence. The groups are the same in every resample.}
 }
 \value{
 A matrix with a row for each resample that did not fail, named by its number. A pair's

@@ -10,21 +10,21 @@ as_dag(x, exposure = NULL, outcome = NULL, latent = NULL, undirected = FALSE)
 \arguments{
 \item{x}{A graph in one of the forms below.}
 
-\item{exposure, outcome, latent}{Names of nodes. They replace the marks that \code{x} has;
-\code{character()} removes those.}
+\item{exposure, outcome, latent}{Names of nodes. They replace the nodes that \code{x} marks with that
+role; \code{character()} leaves none.}
 
-\item{undirected}{Whether two opposite arcs, or an edge of an undirected igraph, stand for an
+\item{undirected}{Whether two opposite arrows, or an edge of an undirected igraph, stand for an
 edge whose direction is not known. Otherwise they are an error, since they may be a feedback
 loop. The objects of bnlearn and pcalg need no such flag.}
 }
 \value{
 A list of class \code{condep_dag}, which prints, plots (\code{\link[=plot.condep_dag]{plot.condep_dag()}}) and converts
-with \code{igraph::as.igraph()}. There an undirected edge is a pair of arcs, marked by the edge
-attribute \code{reversible}.
+with \code{igraph::as.igraph()}. In the igraph an undirected edge is a pair of opposite arrows,
+marked by the edge attribute \code{reversible}.
 
 \code{edge_table()} has \code{from}, \code{to} and \code{type} (\code{"->"}, \code{"<->"} or \code{"--"}), and where the graph
 states them \code{beta} and a curve's \code{bend_x} and \code{bend_y}. \code{node_table()} has \code{node}, a logical
-column for each role, and where stated \code{x}, \code{y} and \code{label}.
+column for each role (such as \code{exposure} and \code{latent}), and where stated \code{x}, \code{y} and \code{label}.
 }
 \description{
 \code{as_dag()} reads a directed acyclic graph (DAG), which may have latent nodes, bidirected edges,

@@ -52,9 +52,10 @@ The methods of stats and broom for a fit and for its bootstrap. Each edge is a t
 \code{"a -- b"}, and its coefficient is its partial correlation.
 }
 \details{
-The intervals of a fit are Fisher's, as in \code{\link[=partial_cor_test]{partial_cor_test()}}, given the neighbours of the end
-that has more. They are a little too wide where the graph has gaps, and they take the graph as
-known. Those of a bootstrap are percentile intervals, and allow for choosing the graph.
+The intervals of a fit use Fisher's z transformation, as in \code{\link[=partial_cor_test]{partial_cor_test()}}, but are
+conditional only on the neighbours of whichever of the two variables has more. They are a little
+too wide unless the graph is complete, and they take the graph as known. Those of a bootstrap are
+percentile intervals, and allow for choosing the graph.
 }
 \examples{
 fit <- ggm_select(swiss)

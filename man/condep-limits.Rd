@@ -8,8 +8,8 @@ Input past a limit is refused at once, with an error of class \code{condep_error
 }
 \details{
 A long call shows a progress bar after two seconds, and stops within a second of an interrupt.
-The exception is a result that is an igraph of millions of edges: igraph cannot be interrupted
-for the seconds that it takes to make one.
+The exception is making an igraph with millions of edges, which takes some seconds that igraph
+does not allow to be interrupted.
 
 \tabular{ll}{
    for \tab at most \cr

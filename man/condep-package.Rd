@@ -8,17 +8,22 @@
 \description{
 condep answers three questions about a table of data.
 \itemize{
-\item Which variables are directly related, and which only look it? Start with \code{\link[=ggm_select]{ggm_select()}}.
+\item Which variables are directly related, and which only look it? Start with \code{\link[=ggm_select]{ggm_select()}}, or
+with \code{\link[=mgm_select]{mgm_select()}} if there are categories. \code{\link[=ggm_compare]{ggm_compare()}} compares groups.
 \item What does a causal diagram imply, and do the data agree? Start with \code{\link[=dag_explain]{dag_explain()}} and
-\code{\link[=dag_test]{dag_test()}}.
+\code{\link[=dag_test]{dag_test()}}. \code{\link[=dag_effects]{dag_effects()}} estimates an effect, and \code{\link[=dag_learn]{dag_learn()}} suggests a diagram.
 \item Which variables are related in any shape at all? Start with \code{\link[=dep_scan]{dep_scan()}}.
 }
+
+\code{\link[=dep_report]{dep_report()}} makes a first analysis of any table, in plain words. If the rows are counts, a
+weighted sample, repeated measures or a time series, say so first with \code{\link[=dep_data]{dep_data()}}.
+\code{vignette("methods", package = "condep")} has the formulas.
 }
 \section{Threads}{
 
-A function with a \code{threads} argument uses that many. \code{threads = NULL}, and every other function,
-uses \code{getOption("condep.threads")}, or else \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. Small jobs stay on
-one thread. No result depends on the number of threads.
+The argument \code{threads} sets the most threads that a call uses. If it is \code{NULL}, or a function has
+no such argument, the option \code{condep.threads} decides, or else \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.
+Small jobs stay on one thread. No result depends on the number of threads.
 }
 
 \section{Errors}{

@@ -4,10 +4,11 @@
 \alias{condep-pdag}
 \title{Diagrams with undirected edges}
 \description{
-An edge \code{a -- b} has a direction that is not known. A diagram with such edges stands for all the
-DAGs that direct them without a cycle or a new collider, its \emph{members}. It is an error if there
-is none. \code{\link[=dag_cpdag]{dag_cpdag()}} gives such a diagram, \code{\link[=as_dag]{as_dag()}} reads one, and \code{\link[=dag_edit]{dag_edit()}} adds what you
-know. An edge \verb{<->} counts as a hidden parent of both its ends.
+An edge \code{a -- b} has a direction that is not known. A diagram with such edges stands for several
+DAGs, called its \emph{members}. They are all the ways to direct those edges that make no cycle and no
+new collider \code{a -> m <- b} of two unjoined nodes. A diagram with no member is an error.
+\code{\link[=dag_cpdag]{dag_cpdag()}} gives such a diagram, \code{\link[=as_dag]{as_dag()}} reads one, and \code{\link[=dag_edit]{dag_edit()}} adds what you know. An
+edge \verb{<->} counts as a hidden parent of both its ends.
 }
 \details{
 \tabular{ll}{

@@ -28,9 +28,9 @@ Every result of condep prints as a short report. As the value of a chunk in R Ma
 Quarto, the same report becomes paragraphs and tables, in HTML, Word or PDF.
 }
 \details{
-Results are plain R data, so \code{saveRDS()} keeps them, and later versions of condep open them. One
-that a later version stored in a new format is an error. Printing rounds and shortens; the values
-in the result are never rounded.
+Results are plain R data, so \code{saveRDS()} keeps them, and later versions of condep open them. An
+older version gives an error if a result is in a format that it does not know. Printing rounds
+and shortens; the values in the result are never rounded.
 
 A table is a data frame: subset it, sort it or pass it to \code{write.csv()} like any other.
 \code{rbind()} of tables gives a plain data frame. A column that holds sets of names, such as \code{given},

@@ -8,7 +8,7 @@
 }
 \section{dagitty}{
 
-Text pasted from dagitty.net works as it is. Statements are parted by white space or \verb{;}, and
+Text pasted from dagitty.net works as it is. Statements are separated by white space or \verb{;}, and
 comments start with \verb{#} or \verb{//}. \verb{dag \{ \}} or \verb{pdag \{ \}} around them is optional.
 \itemize{
 \item \strong{Names} may hold letters of any script, digits, \verb{_}, \code{.} and inner hyphens. Any other name
@@ -17,22 +17,23 @@ goes in double quotes, with \verb{\\"} for a quote. Double the backslashes that 
 \verb{dag \{ \}}, \verb{--} is an edge whose direction is not known (\link{condep-pdag}). Edges form chains,
 and braces group nodes: \verb{a -> \{b c\} -> d}.
 \item \strong{Roles} follow a node in brackets: \code{exposure}, \code{outcome}, \code{latent}, \code{adjusted} (the default
-\code{include} of \code{\link[=dag_adjust]{dag_adjust()}}) and \code{selected} (given in every question). So do \code{pos="x,y"} and
-\code{label="text"}.
+\code{include} of \code{\link[=dag_adjust]{dag_adjust()}}) and \code{selected} (the node decided who is in the sample, so every
+answer is conditional on it). A position \code{pos="x,y"} and a \code{label="text"} go in the brackets
+too.
 \item \strong{Coefficients} follow an edge: \code{a -> b [beta=0.5]}.
 }
 
-Files of dagitty 1 and 2 (\verb{X E @1,2}) and Tetrad's graph files are recognised, and the error
-says how to convert them.
+The old files of dagitty 1 and 2 (\verb{X E @1,2}) and Tetrad's graph files cannot be read. They give
+an error that says how to convert them.
 }
 
 \section{DOT}{
 
 A \verb{digraph \{ \}} has the nodes and edges that Graphviz reads, with its subgraphs, lists of nodes,
 and defaults such as \code{node [latent=true]}. An edge points where its arrows are drawn, so
-\code{dir=both} is \verb{<->}, and an edge without an arrow is \verb{--}. DoWhy's \code{observed="no"} marks a
-latent node. Where the nodes are numbers with a \code{name}, as igraph writes them, that is their
-name. Other attributes for drawing are passed over.
+\code{dir=both} is \verb{<->}, and an edge without an arrow is \verb{--}. DoWhy's \code{observed="no"} marks a latent
+node. Where the nodes are numbers with a \code{name}, as igraph writes them, that is their name. Other
+attributes for drawing are ignored.
 }
 
 \section{lavaan}{
@@ -45,9 +46,10 @@ become coefficients.
 
 \section{Formulas}{
 
-A formula has just the edges that it states: from each variable on the right to each on the
-left. \code{y ~~ x} is \verb{<->}, and \code{0.5 * x} gives a coefficient. The settings of a term are no
-variables, so \code{s(x, k = knots)} and \code{poly(x, degree)} stand for \code{x}; a smooth's \code{by} is one.
+A formula has just the edges that it states: from each variable on the right to each on the left.
+\code{y ~~ x} is \verb{<->}, and \code{0.5 * x} gives a coefficient. \code{s(x, k = knots)} and \code{poly(x, degree)}
+stand for \code{x} alone, since \code{knots} and \code{degree} are settings. The \code{by} of a smooth term does
+count as a variable.
 }
 
 \examples{

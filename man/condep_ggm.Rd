@@ -36,9 +36,10 @@ partial correlations), \code{expected_influence} (their signed sum) and \code{r_
 its variance that its neighbours explain). With \code{groups} it also has \code{bridge_strength} and
 \code{bridge_influence}, the same two sums over the edges to other groups (Jones, Ma and McNally
 2021). They are \code{NA} for a variable in no group, and edges to it do not count.
-\item \code{fitted()}: the fitted correlation matrix. \code{residuals()}: the sample's less the fitted one.
-\item \code{igraph::as.igraph()}: a graph with the edge attributes \code{pcor}, \code{strength} (its size) and
-\code{distance} (1 / strength). It has no \code{weight}, which igraph would read as a distance.
+\item \code{fitted()}: the fitted correlation matrix. \code{residuals()}: the sample correlation matrix minus
+the fitted one.
+\item \code{igraph::as.igraph()}: a graph with the edge attributes \code{pcor}, \code{strength} (its absolute value)
+and \code{distance} (1 / strength). It has no \code{weight}, which igraph would read as a distance.
 }
 }
 \description{

@@ -46,9 +46,9 @@ what goes with what when the other columns are held fixed. The second of two lev
 higher.
 \item \code{node_table()}: a row for each \code{node}, with its \code{kind}, \code{scale} (see \code{\link[=mgm_select]{mgm_select()}}), \code{degree},
 \code{strength} (the sum over its edges) and the \code{n} rows of its regression. \code{r_squared} is the
-share that its neighbours explain of what \code{given} leaves; for a logit model, Nagelkerke's.
-\code{accuracy} is the share of rows whose level is predicted right, and \code{baseline} the same without
-neighbours. All three are measured on the rows that were fitted.
+share of its variance, after \code{given}, that its neighbours explain; for a logit model it is
+Nagelkerke's. \code{accuracy} is the share of rows whose level is predicted right, and \code{baseline}
+the same without neighbours. All three are measured on the rows that were fitted.
 \item \code{tidy()}: a row for each parameter, with \code{term}, \code{from}, \code{to}, \code{from_level}, \code{to_level} and
 \code{estimate}. \code{coef()}: the estimates, named by term.
 \item \code{summary()}: the printed fit, with the table of nodes.
@@ -62,10 +62,10 @@ neighbours. All three are measured on the rows that were fitted.
 keeps; read it with these functions, \code{\link[=ggm_separated]{ggm_separated()}} and \code{\link[=ggm_communities]{ggm_communities()}}.
 }
 \details{
-The \code{strength} of an edge is \eqn{\sqrt{1 - \exp(-G / n)}}, where \eqn{G} is its likelihood ratio
-less \code{df - 1}. It runs from 0 to 1 for every kind of edge, and between normal numbers it is the
-size of the partial correlation. A column with few or uneven levels has less to tell, so even a
-copy of a two-level column reaches at most 0.87.
+The \code{strength} of an edge is \eqn{\sqrt{1 - \exp(-G / n)}}, where \eqn{G} is its likelihood-ratio
+statistic minus \code{df - 1}. It runs from 0 to 1 for every kind of edge, and between normal numbers
+it is the absolute partial correlation. A column with few or uneven levels carries less
+information, so even a copy of a two-level column reaches at most 0.87.
 
 The parameters are those of \code{glm()} and \code{nnet::multinom()}, with each first level as the
 reference. Between two-level columns they are log odds ratios. Between a level and a number they

@@ -35,26 +35,28 @@ those that the DAG marks.}
 \item{type}{Which sets to list.
 \itemize{
 \item \code{"minimal"}: every valid set from which nothing but \code{include} could be left out.
-\item \code{"canonical"}: the ancestors of \code{x} and \code{y} that may be used. If any set is valid, this is.
+\item \code{"canonical"}: the ancestors of \code{x} and \code{y} that may be adjusted for. If any set is valid,
+then this one is.
 \item \code{"optimal"}: the set that gives the most precise estimate. It needs a graph without latent
-nodes or bidirected edges, and takes no \code{exclude} of its members. It may not exist if \code{y}
-is an ancestor of \code{x}, and the canonical set is then given.
+nodes or bidirected edges, and none of its nodes may be in \code{exclude}. If \code{y} is an ancestor
+of \code{x} there may be no such set, and you then get the canonical one.
 }}
 
-\item{include}{Nodes that every set must hold. By default those marked as adjusted; use
+\item{include}{Nodes that every set must contain. By default those marked as adjusted; use
 \code{character()} for none.}
 
-\item{exclude}{Nodes that no set may hold, such as those that are hard to measure.}
+\item{exclude}{Nodes that no set may contain, such as those that are hard to measure.}
 
-\item{max_sets}{The most sets to list. If there are more, the list need not hold the smallest.}
+\item{max_sets}{The most sets to list. If there are more, the smallest may not be among those
+listed.}
 
-\item{given}{The set to check. \code{NULL} is the empty set. Nodes marked as adjusted are not added,
-and the reason names those that the set lacks.}
+\item{given}{The set to check. \code{NULL} is the empty set. Nodes marked as adjusted are not added to
+it; if it lacks any, the \code{reason} names them.}
 }
 \value{
 \code{dag_adjust()} gives a list of character vectors, smallest first, with the attribute
 \code{complete}: whether these are all. A list with one empty vector means that no adjustment is
-needed, and an empty list that none helps.
+needed, and an empty list that no set is valid.
 
 \code{dag_valid_adjustment()} gives \code{TRUE} or \code{FALSE}, with a sentence in the attribute \code{reason}.
 }
@@ -63,15 +65,18 @@ needed, and an empty list that none helps.
 estimated effect of \code{x} on \code{y}. \code{dag_valid_adjustment()} checks a set of your own and says why.
 }
 \details{
-A set is valid for the total effect if it blocks every non-causal path, and holds no mediator and
-no descendant of one or of \code{y}. It is valid for the direct effect in a linear model if it blocks
-every path but the edge from \code{x} to \code{y}, and holds no descendant of \code{y}.
+A set is valid for the total effect if it blocks every non-causal path from \code{x} to \code{y}, and
+contains no mediator, no descendant of a mediator and no descendant of \code{y}. It is valid for the
+direct effect in a linear model if it blocks every path but the edge from \code{x} to \code{y}, and
+contains no descendant of \code{y}.
 
-Latent nodes are never offered. Selected nodes count as part of every set, and are not listed;
-the effect is then the one among the selected cases.
+No set contains a latent node. A node marked as \code{selected} is one that decided who is in the
+sample. It counts as part of every set without being listed, and the effect is then the one among
+the selected cases.
 
 With undirected edges (\link{condep-pdag}), a set must be valid whichever way they point. If the
-effect itself depends on a direction, no set is, and the result names the edge.
+effect itself depends on the direction of an edge, there is no valid set, and the result names
+that edge.
 }
 \examples{
 dag <- as_dag("age -> fitness -> exercise -> weight -> health; age -> health")

@@ -10,15 +10,15 @@ dag_edit(dag, add = NULL, drop = NULL, reverse = NULL)
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
 
 \item{add, drop, reverse}{Edges, each in any form that \code{\link[=as_dag]{as_dag()}} takes. \code{add} may also bring new
-nodes, and roles, positions, labels and coefficients. \code{drop} and \code{reverse} name edges as the
-diagram has them, except that \verb{--} matches either direction. Nodes are never dropped.}
+nodes, roles, positions, labels and coefficients. In \code{drop} and \code{reverse}, write each edge as
+the diagram has it, or write \code{a -- b} to match either direction. Nodes are never dropped.}
 }
 \value{
 The new diagram, a \code{condep_dag}.
 }
 \description{
-Drops, reverses and adds edges, in that order. Roles, positions, labels and coefficients stay,
-also the coefficient of an edge that is reversed.
+Drops, reverses and adds edges, in that order. The nodes keep their roles (such as latent),
+positions and labels. The edges keep their coefficients, even when they are reversed.
 }
 \details{
 Adding \code{a -> b} to a diagram that has \code{a -- b} gives that edge its direction. Other undirected

@@ -38,8 +38,8 @@ lines only.}
 \item{adjust}{The nodes to adjust for, in place of the set that would be chosen. A set that is
 not valid is an error.}
 
-\item{by}{The name of a column. Every effect is then estimated within each of its values. It must
-not be affected by \code{x}, which is checked if it is a node.}
+\item{by}{The name of a column. Every effect is then estimated within each of its values. \code{x}
+must not affect that column; if the column is a node, this is checked.}
 }
 \value{
 A data frame with the columns \code{type}, \code{path}, \code{estimate}, \code{std_error}, \code{conf_low},
@@ -51,31 +51,35 @@ with broom's names and takes \code{conf.int} and \code{conf.level}. \code{coef()
 a model.
 }
 \description{
-Estimates by how much \code{y} changes, on average, when \code{x} is changed: in all, directly, and along
-each directed path. The diagram is taken to be right; \code{\link[=dag_test]{dag_test()}} checks it.
+Estimates by how much \code{y} changes, on average, when \code{x} is changed: in total, directly, and along
+each directed path. It assumes that the diagram is right, which \code{\link[=dag_test]{dag_test()}} checks.
 }
 \details{
-\code{x} may be a number, or have two levels or several. The effect is that of one unit more, as the
-slope averaged over the rows, or of each level against the first. \code{y} is a number or has two
-levels; its effects are then changes in the chance of the second. An ordered factor as \code{y} counts
-as 1, 2, ....
+If \code{x} is a number, the effect is that of one unit more: the slope, averaged over the rows. If
+\code{x} is a category, each of its levels is compared with the first. \code{y} is a number, an ordered
+factor (counted as 1, 2, ...) or a column with two levels. With two levels, the effects are
+changes in the probability of the second.
 }
 \section{The rows of the result}{
 
 \itemize{
-\item \code{"adjusted"} is the average causal effect, given a valid adjustment set. It holds even if the
-diagram misses some edges, such as one between two mediators.
+\item \code{"adjusted"} is the average causal effect, estimated with a valid adjustment set. This is the
+main answer. It is right as long as that set is valid, even if the diagram lacks other edges,
+such as one between two mediators.
 \item \code{"direct"} is the natural direct effect: \code{x} changes, and the mediators stay as they would have
-been without the change. \code{"indirect"} is the rest, and \code{"total"} their sum. They rest on every
-edge of the diagram, so a total far from the adjusted effect points to a missing edge.
-\item A \code{"path"} has the product of its edges' slopes, averaged over the rows. The sums cover every
-path, listed or not. Paths are left out where \code{x} or a mediator has several categories.
+been without the change. \code{"indirect"} is the rest, and \code{"total"} their sum. These three depend
+on the whole diagram, so a total that is far from the adjusted effect suggests that the diagram
+lacks an edge.
+\item \code{"path"} is the effect along one directed path: the product of its edges' slopes, averaged over
+the rows. The indirect and total effects include every path, listed or not. No paths are listed
+if \code{x} or a mediator has more than two categories.
 \item \code{"crude"} is the plain difference or straight slope, adjusted for nothing.
-\item \code{"risk_ratio"}, for a \code{y} of two levels, is the adjusted chance with the exposure over that
-without. Its interval and p-value come from the log scale.
+\item \code{"risk_ratio"}, for a \code{y} of two levels, is the adjusted probability with the exposure divided
+by that without it. Its interval and p-value come from the log scale.
 \item \code{"instrumental"} appears where no adjustment set exists but \code{\link[=dag_instruments]{dag_instruments()}} finds an
-instrument. It is two-stage least squares with all that are valid together, and takes the
-effect to be the same in every row. A first-stage F below 10 gives a warning.
+instrument. It is the two-stage least-squares estimate, from all the instruments that are valid
+together. It assumes that the effect is the same in every row. A first-stage F below 10 gives a
+warning.
 }
 
 An effect that the diagram does not identify, or the data cannot support, is \code{NA}, and printing
@@ -84,52 +88,59 @@ says why.
 
 \section{Undirected edges}{
 
-Where all the DAGs that a diagram stands for (\link{condep-pdag}) agree on the effect, the result is
-as above, less any parts that depend on a direction. Otherwise \code{"adjusted"} is \code{NA}, and rows of
-type \code{"possible"} give each effect that a member has. Their \code{path} says which directions that
-takes, and what was adjusted for. The effect is exactly 0 where no path leads to \code{y}.
+A diagram with undirected edges stands for several DAGs (\link{condep-pdag}). If they all agree on the
+effect, the result is as above, without any row that depends on a direction. Otherwise
+\code{"adjusted"} is \code{NA}, and there is a row of type \code{"possible"} for each effect that one of these
+DAGs gives. Its \code{path} says which directions it assumes and what was adjusted for. Under
+directions that leave no directed path from \code{x} to \code{y}, the effect is exactly 0.
 }
 
 \section{The two models}{
 
-The flexible model starts with straight lines. It adds the curves, jumps and interactions of the
-covariates that \code{x} or \code{y} calls for, as \code{\link[=dep_test]{dep_test()}} does. Robust tests then decide whether the
-effect bends, or varies with a covariate or with the chance of exposure. If the effect of a level
-varies, or \code{y} has two levels, its average gets the inverse-probability correction (AIPW). Where
-straight lines suffice, the estimate is that of \code{\link[=lm]{lm()}}. Standard errors come from each row's
-influence, so they allow for unequal variances. They do not allow for the choice of terms: an
-interaction that is too faint to be found can make an interval cover less often than it says.
+The flexible model starts with straight lines. It adds curves, jumps and interactions of the
+covariates where these help to predict \code{x} or \code{y}, as \code{\link[=dep_test]{dep_test()}} does. It then tests whether
+the effect itself is curved or varies with the covariates, and allows for that if so. If straight
+lines suffice and \code{y} is a number, the estimate is that of \code{\link[=lm]{lm()}}. \code{vignette("methods")} has the
+details.
+
+Its standard errors allow for unequal variances, but take the chosen terms as known. If an
+interaction is real but too weak to be detected, the intervals can cover the truth less often
+than they say.
 
 The linear model has straight lines and no interactions, and takes an ordered factor for the
-numbers 1, 2, .... The adjusted row is that of \code{\link[=lm]{lm()}}. The parts have the standard errors of
-maximum likelihood, as lavaan gives them with \code{information = "observed"}.
+numbers 1, 2, .... The adjusted row is that of \code{\link[=lm]{lm()}}. The direct, indirect and path effects have
+the standard errors of maximum likelihood, as lavaan gives them with \code{information = "observed"}.
 }
 
 \section{Overlap}{
 
-Two levels can be compared only where both occur. A row lacks overlap if, given its covariates,
-either level has under a twentieth of its overall chance. Printing mentions such rows from 2\% on,
-and above 10\% there is a warning. Above 75\% the flexible model gives no estimate.
+Two levels of \code{x} can be compared only at values of the covariates where both occur. A row lacks
+this overlap if its covariates make either level twenty times less likely than it is overall. If
+over 2\% of the rows lack it, the printed result says so. Above 10\% there is a warning, and above
+75\% the flexible model gives no estimate.
 }
 
 \section{Hidden confounding}{
 
-The robustness value is the share of what the covariates leave of both \code{x} and \code{y} that a hidden
-confounder must explain to bring the adjusted effect to 0 (Cinelli and Hazlett 2020). Printing
-gives it, and also the share that makes the interval reach 0.
+How strong would an unmeasured confounder have to be to explain the adjusted effect away? The
+\emph{robustness value} is the share of the residual variance of both \code{x} and \code{y} that it would have
+to explain (Cinelli and Hazlett 2020). The printed result gives it, and also the smaller share at
+which the interval would reach 0.
 }
 
 \section{Columns and rows}{
 
-Each estimate uses the rows that have the columns it needs; \code{n} counts them. The adjustment set
-is the optimal one, unless that lacks a column or another valid set has 5\% more complete rows.
-If a mediator's missing values cost the parts some rows, the flexible total is the adjusted
-effect. A selected node needs no column.
+Each estimate uses the rows that are complete in the columns it needs, and \code{n} counts them. By
+default the adjustment set is the \code{"optimal"} one of \code{\link[=dag_adjust]{dag_adjust()}}. Another valid set is used if
+the data lack one of its columns, or if the other set has over 5\% more complete rows. If some
+rows lack only a mediator, the flexible model gives the adjusted effect, which can use them, as
+the \code{"total"}. A node marked as selected needs no column.
 
-All the roles of \code{\link[=dep_data]{dep_data()}} are honoured. With weights or clusters the linear model has the
-standard errors of \code{survey::svyglm()} and \code{sandwich::vcovCL()}. Its intervals count the clusters
-that carry the estimate, which may be far fewer than all. With \code{time}, every row of the result is
-the effect at the same time, given the earlier values of its columns and a mean for each series.
+Counts, weights, clusters and time order are all allowed for; see \code{\link[=dep_data]{dep_data()}}. With weights or
+clusters the linear model has the standard errors of \code{survey::svyglm()} and \code{sandwich::vcovCL()}.
+Its intervals can be wider than theirs, because its degrees of freedom count only the clusters
+that the estimate really depends on. With \code{time}, each effect is that of \code{x} on \code{y} at the same
+time. It is also adjusted for the earlier values of its columns, and for the mean of each series.
 }
 
 \examples{

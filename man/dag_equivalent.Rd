@@ -29,18 +29,19 @@ that reverse more. They have no coefficients.
 see \link{condep-pdag}. It has no coefficients.
 }
 \description{
-Two DAGs are Markov equivalent if they imply the same independences, which they do if they join
-the same pairs and have the same colliders between unjoined nodes. No test of independence can
-then choose between them.
+Two DAGs are Markov equivalent if they imply the same independences. That is so when they join
+the same pairs of nodes, and have the same colliders \code{a -> m <- b} in which \code{a} and \code{b} are not
+joined. No test of independence can then choose between them.
 }
 \details{
 \code{dag_equivalent()} compares two DAGs. \code{dag_alternatives()} lists all that are equivalent to one,
 and \code{dag_cpdag()} shows at once on which directions they agree. None takes a graph with latent or
 selected nodes or bidirected edges.
 
-Of a diagram with undirected edges, \code{dag_alternatives()} lists the DAGs that it stands for, which
-keep all its arrows; it may then have any nodes and edges. The other two go by the independences
-alone.
+Given a diagram with undirected edges, \code{dag_alternatives()} lists the DAGs that the diagram
+stands for. These keep all its arrows, and here latent nodes, selected nodes and bidirected edges
+are allowed. \code{dag_equivalent()} and \code{dag_cpdag()} look only at the independences that such a
+diagram implies, and not at which of its arrows you have fixed.
 }
 \examples{
 dag_equivalent("a -> b -> c", "a <- b -> c")

@@ -23,8 +23,8 @@ outcome.}
 
 \item{paths}{Which paths to list. A biasing path is open and not causal; a causal path follows
 the arrows from \code{x} to \code{y}. With \code{"biasing"}, printing also says if adjusting for \code{given} is
-not valid for the total effect, as \code{\link[=dag_valid_adjustment]{dag_valid_adjustment()}} does. A given mediator spoils
-the effect without opening any biasing path.}
+not valid for the total effect, as \code{\link[=dag_valid_adjustment]{dag_valid_adjustment()}} does. That can happen with no
+biasing path at all: adjusting for a mediator removes part of the effect.}
 
 \item{max_paths}{The most paths to list. The verdict does not depend on it.}
 }
@@ -49,13 +49,14 @@ collider whether dependence gets through. Printing gives the argument, and \code
 A path is blocked by a chain (\verb{-> m ->}) or fork (\verb{<- m ->}) whose middle node is given, or by a
 collider (\verb{-> m <-}) that is not given and has no given descendant. If every path is blocked, the
 nodes are d-separated, and so independent. Nodes marked as selected are always given.
-For a diagram with undirected edges (\link{condep-pdag}), the verdict is that of all its members. The
-paths are those of one, and printing says which directions it has.
 
-A graph can have exponentially many paths, but the time depends only on how many are listed. One
-search is harder: for biasing paths that set out along an arrow and later turn back. Where a
-mediator has a given descendant and the causal paths run into many thousands, it may stop early,
-and \code{complete} is then \code{FALSE}.
+A diagram with undirected edges stands for several DAGs (\link{condep-pdag}), which all give the same
+verdict. The paths are those of one of them, and the printed result says which directions it
+assumes.
+
+A graph can have exponentially many paths, but the time depends only on how many are listed. The
+exception is \code{paths = "biasing"} when a descendant of a mediator is given and there are many
+thousands of causal paths. The search may then stop early, and \code{complete} is \code{FALSE}.
 }
 \examples{
 dag_explain("Z -> W <- X -> Y", "Z", "Y")

@@ -38,20 +38,22 @@ invisibly.
 }
 
 
-Only dagitty, as a \code{pdag}, and DOT hold undirected edges. \code{igraph::as.igraph()} leads to other
-packages: pass its result to \code{bnlearn::as.bn()}, \code{igraph::as_graphnel()} (for pcalg) or
-\code{igraph::as_adjacency_matrix()}.
+Only the formats \code{"dagitty"} (as a \code{pdag}) and \code{"dot"} can hold undirected edges. To make an
+object of another package, call \code{igraph::as.igraph()}, and pass its result to \code{bnlearn::as.bn()},
+\code{igraph::as_graphnel()} (for pcalg) or \code{igraph::as_adjacency_matrix()}.
 
 A name or an edge that the format cannot hold is an error. Anything else that is left out is
 named in a warning.
 
-dagitty cannot read the names \code{node} and \code{graph}, JavaScript's own words such as \code{constructor},
-a line break or tab, or a backslash at the end or before a quote. \code{dag_write()} saves these with
-a warning, since \code{dag_read()} can. DOT cannot hold a backslash before a line break.
+The package dagitty cannot read a few names: \code{node}, \code{graph}, words of JavaScript such as
+\code{constructor}, and names with a line break, a tab, or a backslash at the end or before a quote.
+\code{dag_read()} can, so \code{dag_write()} saves them, with a warning. DOT cannot hold a name with a
+backslash before a line break.
 
 \code{lavaan::sem()} adds covariances among the variables that have no cause, and among those that
-have no effect. The syntax fixes them at zero where the DAG has no \verb{<->}, so that \code{sem()} fits
-the DAG and nothing more. With several predictors, call it with \code{fixed.x = FALSE}.
+have no effect. The lavaan syntax that \code{dag_format()} writes fixes them at zero where the DAG has
+no \verb{<->}, so that \code{sem()} fits the DAG and nothing more. If several variables have no cause, call
+\code{sem()} with \code{fixed.x = FALSE}.
 }
 \examples{
 dag <- as_dag("Z -> W <- X -> Y")

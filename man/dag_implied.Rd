@@ -20,9 +20,10 @@ Lists one conditional independence for each pair of nodes that some set separate
 claims of the diagram that data can refute; \code{\link[=dag_test]{dag_test()}} tests them.
 }
 \details{
-Of a pair's minimal separators, the one listed is nearest to \code{y}, the later node in causal order.
-\code{\link[=dag_separators]{dag_separators()}} gives the others. Latent nodes are in no pair and in no set. Neither are
-selected nodes, which are given in every row.
+Several minimal sets may separate a pair. The one listed is the nearest to \code{y}, which is the
+later of the two nodes in causal order; \code{\link[=dag_separators]{dag_separators()}} gives the others. Latent nodes appear
+in no pair and in no set. Nor do selected nodes, although every independence is conditional on
+them.
 }
 \examples{
 implied <- dag_implied("Z -> W <- X -> Y")

@@ -17,15 +17,16 @@ has no rows if there is no instrument.
 }
 \description{
 Lists the nodes that can serve as an instrument for the effect of \code{x} on \code{y}. An instrument is
-related to \code{x}, and is related to \code{y} only through the effect of \code{x}. It gives that effect even
-where hidden confounding rules out adjustment, as \code{\link[=dag_effects]{dag_effects()}} then does.
+related to \code{x}, and is related to \code{y} only through the effect of \code{x}. With one, \code{\link[=dag_effects]{dag_effects()}}
+can estimate that effect even where hidden confounding rules out adjustment.
 }
 \details{
-A conditional instrument is one only when some other nodes are given. These are sought among the
-ancestors of the instrument and of \code{y}, and the set listed is the minimal one nearest to \code{y}. If
-the diagram has any conditional instrument, it has one of this kind. No latent node is used, and
-no descendant of \code{y} or of a mediator. Selected nodes are always given, and are not listed.
-With undirected edges (\link{condep-pdag}), an instrument must be one whichever way they point.
+Some nodes are instruments only after adjusting for others, which are listed as \code{given}. This set
+is sought among the ancestors of the instrument and of \code{y}, and is the minimal one nearest to
+\code{y}. If the diagram has any such conditional instrument, this search finds one. No latent node is
+used, and no descendant of \code{y} or of a mediator. Selected nodes are always given, and are not
+listed. With undirected edges (\link{condep-pdag}), an instrument must be valid whichever way they
+point.
 }
 \examples{
 dag <- as_dag("tax -> price -> sales; price <-> sales; income -> {tax sales}")

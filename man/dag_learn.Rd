@@ -32,8 +32,8 @@ variable that is in no tier is free.}
 \item{drop_edges}{Arrows that it must not have, in the same forms. \code{"a -> b"} still allows
 \code{b -> a}; \code{"a -- b"} allows neither.}
 
-\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
-categories with any number of levels. A column of person IDs gives the relations within
+\item{given}{The names of columns to adjust for: numbers, or categories with any number of
+levels. They do not appear in the result. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
 
 \item{gamma}{At least 0; a larger one gives fewer edges. The default is 0.75, or more where pure

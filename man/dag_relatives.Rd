@@ -16,8 +16,8 @@ that make \code{x} independent of all other measured nodes. In a plain DAG those
 the children and the children's other parents.}
 
 \item{members}{For a diagram with undirected edges (\link{condep-pdag}): whether a node must be a
-relative in all the DAGs that it stands for, or in any. If you do not choose and they differ, a
-message names the nodes and the edges.}
+relative in all the DAGs that it stands for, or in any. If you leave it out and the two answers
+differ, you get \code{"all"}, and a message names the nodes in doubt and the edges that decide.}
 }
 \value{
 The names of the relatives, in the order of the graph and without \code{x} itself.

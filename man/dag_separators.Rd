@@ -12,7 +12,8 @@ dag_separators(dag, x = NULL, y = NULL, max_sets = 100)
 \item{x, y}{Names of nodes, one or several for each. \code{NULL} stands for the marked exposure and
 outcome.}
 
-\item{max_sets}{The most sets to list. If there are more, the list need not hold the smallest.}
+\item{max_sets}{The most sets to list. If there are more, the smallest may not be among those
+listed.}
 }
 \value{
 A list of character vectors, smallest first, with the attribute \code{complete}: whether
@@ -20,8 +21,8 @@ these are all. A list with one empty vector means that the empty set works, and 
 that nothing does.
 }
 \description{
-Lists the minimal sets that d-separate \code{x} from \code{y}: those from which no node can be left out.
-Latent nodes are never offered. Selected nodes are always given, and are not listed.
+Lists the minimal sets that d-separate \code{x} from \code{y}: those from which no node can be left out. No
+set contains a latent node. Selected nodes are always given, and are not listed.
 }
 \details{
 There can be exponentially many sets, but the time depends only on how many are listed.

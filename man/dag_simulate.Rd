@@ -17,7 +17,7 @@ available cores.}
 \value{
 A data frame with a column for each node that is not latent. Its attribute \code{beta} has
 the coefficients that were used, in the order of \code{\link[=edge_table]{edge_table()}}. For a diagram with undirected
-edges (\link{condep-pdag}), the attribute \code{dag} is the member that the data were drawn from.
+edges (\link{condep-pdag}), the attribute \code{dag} is the DAG that the data were drawn from.
 }
 \description{
 Draws from a linear Gaussian model: each node is the sum of its parents times their edges'
@@ -27,7 +27,7 @@ coefficients, plus standard normal noise.
 An edge's coefficient is its \code{beta}. Where there is none, one is drawn with a random sign and a
 size between 0.5 and 1, divided by the square root of the number of parents so that variances
 stay in bounds. A bidirected edge is a hidden common cause that adds its coefficient to the
-covariance of its ends, and that coefficient's size to their variances.
+covariance of its two nodes, and the absolute value of that coefficient to their variances.
 
 The rows are drawn before any selection. A selected node is a column like any other, to filter or
 condition on.

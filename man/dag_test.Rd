@@ -34,9 +34,9 @@ dag_test(
 
 \item{dag}{A DAG, in any form that \code{\link[=as_dag]{as_dag()}} takes.}
 
-\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} with a column for each node that is not
-latent. Other columns are ignored. A selected node needs no column; if it has one, it is given
-in every test. Or a correlation or covariance matrix, for the linear test.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} with a column for each node that is not latent.
+Other columns are ignored. A selected node needs no column; if it has one, it is given in every
+test. \code{data} may also be a correlation or covariance matrix, and the tests are then linear.}
 
 \item{method}{\code{"auto"}, \code{"linear"}, \code{"discrete"} or \code{"nonlinear"}; see \code{\link[=dep_test]{dep_test()}}.}
 
@@ -57,15 +57,15 @@ A list with
 \item \code{p_value}, for the whole graph; \code{NA} if nothing could be tested;
 \item \code{tests}, a data frame with the strongest evidence first: \code{x}, \code{y}, \code{given} (a list), \code{method},
 \code{n}, \code{estimate}, \code{conf_low}, \code{conf_high}, \code{p_value}, \code{p_adjusted} and \code{pattern}, which are as
-in \code{\link[=dep_test]{dep_test()}}; \code{std_error}, of \code{atanh(estimate)} or, for groups, of \code{estimate^2}; with
-weights or clusters, the \code{interval_df} of its t distribution; and
-the \code{reason} why a p-value is \code{NA};
+in \code{\link[=dep_test]{dep_test()}}; \code{std_error}, the standard error of \code{atanh(estimate)}, or of \code{estimate^2} where
+the pattern is \code{"groups"}; with weights or clusters, \code{interval_df}, the degrees of freedom of
+the interval; and the \code{reason} why a p-value is \code{NA};
 \item \code{fisher_c}, with its \code{statistic}, \code{df} and \code{p_value}, or \code{NULL}.
 }
 
 \code{tidy()} gives the tests, with \code{given} as text, and \code{glance()} the verdict, under broom's names.
-\code{plot()} draws the estimates with their intervals. A link that bends back is significant with
-an estimate near 0, so the plot marks it.
+\code{plot()} draws the estimates with their intervals. A U-shaped relation can be significant
+although its estimate is near 0, so the plot marks it.
 }
 \description{
 Tests each independence that the diagram implies (\code{\link[=dag_implied]{dag_implied()}}) by \code{\link[=dep_test]{dep_test()}}, and gives one
@@ -73,18 +73,22 @@ verdict for the whole graph. A diagram that passes is not proved: others imply t
 independences (\code{\link[=dag_alternatives]{dag_alternatives()}}), and a small sample refutes little.
 }
 \details{
-The whole graph's p-value is the smallest Holm-adjusted one, which is valid however the tests
-depend on each other, and sensitive to one missing edge. Fisher's C (Shipley 2000) is more
-sensitive to many small faults, but needs independent tests. Those exist for \code{method = "linear"}
-on complete numbers in independent or counted rows, with more rows than nodes, at most 300
-nodes, and no latent or selected node or bidirected edge.
-Then the p-value is twice the smaller of the two.
+The p-value of the whole graph is the smallest of the tests' p-values after Holm's adjustment. It
+is valid however the tests depend on each other, and is good at finding a single edge that the
+diagram lacks.
 
-Each test uses the rows in which its variables are observed. If whether a value is missing
-depends on a common effect of two variables, that can make them look related.
+Fisher's C (Shipley 2000) is better at finding many small faults, but needs independent tests. So
+it is computed only for \code{method = "linear"}, on numbers without missing values, weights, clusters
+or time order. The diagram must have at most 300 nodes, fewer nodes than there are rows, and no
+latent node, selected node or bidirected edge. The p-value of the whole graph is then twice the
+smaller of Holm's and Fisher's.
 
-Counts, weights, clusters and time order count as in \code{\link[=dep_test]{dep_test()}}. In time order the arrows are
-between values at the same time, and each test is also given the earlier values of its variables.
+Each test uses the rows in which its variables are observed. That can make two independent
+variables look related, if values are missing for a reason that both of them affect.
+
+Counts, weights, clusters and time order are allowed for as in \code{\link[=dep_test]{dep_test()}}. In time order the
+arrows are between values at the same time, and each test is also given the earlier values of its
+variables.
 }
 \examples{
 set.seed(1)

@@ -19,18 +19,19 @@ dep_data(
 \item{counts}{The name of a column that says how many times each row occurred. The result is that
 of the table with every row written out so many times.}
 
-\item{weights}{The name of a column of sampling weights. Their scale changes nothing, and unequal
-ones widen the intervals. A row of weight 0 is not in the sample.}
+\item{weights}{The name of a column of sampling weights. Multiplying all weights by a constant
+changes nothing, and unequal weights widen the intervals. A row of weight 0 is not in the
+sample.}
 
 \item{cluster}{The name of a column that tells whose row it is: which person, site or firm. The
 estimates are those of all rows together, their uncertainty allows for the clusters, and a
-bootstrap draws whole clusters. That takes at least 10 clusters. For the relations \emph{within}
+bootstrap draws whole clusters. There must be at least 10 clusters. For the relations \emph{within}
 the clusters, also name the column in \code{given}.}
 
 \item{time}{The name of a column of numbers, dates or times, or of a factor whose levels are in
-time order; or \code{TRUE} if the rows are in time order as they stand. Relations are then between
-values at the same time, given the \code{lags} rows before. With \code{cluster}, each cluster is a series
-with means of its own.}
+time order; or \code{TRUE} if the rows are in time order as they stand. The relations that condep
+reports are then those between values at the same time, adjusted for the \code{lags} times before.
+With \code{cluster}, each cluster is a separate series, and its own means are adjusted for too.}
 
 \item{lags}{How many earlier times to allow for.}
 }
@@ -38,23 +39,25 @@ with means of its own.}
 An object of class \code{condep_data}.
 }
 \description{
-condep takes the rows of a table for independent observations. Where they are counts, a weighted
-sample, repeated measures or a time series, say so with \code{dep_data()}, and pass the result
-wherever data go. Do it last: the result is no data frame, so that no later step can lose the
-roles.
+condep assumes that the rows of a table are independent observations. If they are counts, a
+weighted sample, repeated measures or a time series, say so with \code{dep_data()}, and pass the
+result wherever a function takes data. Do this after all other preparation: the result is not a
+data frame, so you cannot filter it or add columns to it.
 }
 \details{
-A column with a role is no variable, unless \code{given}, \code{x}, \code{y} or a diagram names it. A function
-that cannot honour a role refuses it.
+\code{counts}, \code{weights}, \code{cluster} and \code{time} are called \emph{roles}. A column with a role is not
+analysed as a variable, unless \code{given}, \code{x}, \code{y} or a diagram names it. A function that cannot
+allow for a role gives an error; it never ignores the role.
 }
 \section{Gaps in time}{
 
-Times are evenly spaced if most steps are within 15\% of the median step. A step of over one and a
-half times the median is then a gap: the rows after it have no earlier rows. To step over gaps,
-such as the weekends between trading days, sort the rows and use \code{time = TRUE}.
+Times are evenly spaced if most steps are within 15\% of the median step. In such data, a step of
+over one and a half times the median is a gap, and the series starts afresh after it: no row is
+predicted from a row before the gap. To ignore gaps, such as the weekends between trading days,
+sort the rows and use \code{time = TRUE}.
 }
 
-\section{Data that declare themselves}{
+\section{Data that carry their own roles}{
 
 These need no \code{dep_data()}:
 \itemize{
@@ -71,18 +74,19 @@ counts.
 
 \section{Rows that you have not declared}{
 
-condep changes no number on a guess, but it looks for two signs in the first 4,000 rows (or as
-few as 200, of a wide table).
+condep never changes a number on a guess about the rows. But it looks for two signs that they are
+not independent, in the first 4,000 rows (fewer in a wide table, but at least 200).
 \itemize{
-\item Columns that \emph{wander} like a time series: each value is close to the one before (a correlation
-of normal scores over 0.9), and further from the one before that. Unrelated series of this kind
-look strongly related. If two or more columns wander, and a quarter of all, there are no edges
-and no p-values until you say what the rows are.
-\item Neighbouring rows that are alike in two or more columns, with a correlation over 0.5. Mostly
-someone has just sorted the table, so the printed result only mentions it.
+\item Columns that \emph{wander}, as a random walk does. The normal scores of neighbouring rows have a
+correlation over 0.9, and values two rows apart differ clearly more than neighbours do. Even
+unrelated series of this kind look strongly related. So if at least two columns wander, and at
+least a quarter of the numeric ones, you get no edges and no p-values until you say what the
+rows are.
+\item Neighbouring rows that are alike in two or more columns, with a correlation over 0.5. Usually
+the table has just been sorted, so the printed result only mentions it.
 }
 
-Rows that look multiplied by a join get a warning, and all count.
+If rows look as if a join had duplicated them, there is a warning, but all of them are used.
 }
 
 \examples{

@@ -7,15 +7,17 @@
 dep_report(data, dag = NULL, resamples = NULL, keep = NULL, threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, a matrix, a \code{\link[=dep_data]{dep_data()}}, or data that declare their roles.}
+\item{data}{A data frame, a matrix, a \code{\link[=dep_data]{dep_data()}}, or data that carry their own roles, such as a
+\code{\link[=table]{table()}} or a \code{\link[=ts]{ts()}}.}
 
 \item{dag}{A causal diagram to test with \code{\link[=dag_test]{dag_test()}}, or \code{NULL}.}
 
-\item{resamples}{How often to choose the graph again on resampled rows; 0 for never. By default
-500 times for a Gaussian graph of up to 30 columns, and otherwise 100 times; but never for over
-100 columns, which get no check either, or for a mixed graph of over 500 parameters.}
+\item{resamples}{How often to choose the graph again on resampled rows; 0 for never. The default
+is 500 for a Gaussian graph of up to 30 columns, and otherwise 100. It is 0 for a graph of over
+100 columns (for which \code{\link[=ggm_check]{ggm_check()}} is skipped too), and for a mixed graph of over 500
+parameters.}
 
-\item{keep}{Names of columns that are neither IDs nor copies, whatever they look like.}
+\item{keep}{Names of columns to analyse even if they look like IDs, copies or totals.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else the
 available cores. The result does not depend on it.}
@@ -32,7 +34,7 @@ A list of class \code{condep_report}, with
 }
 }
 \description{
-Sets aside the columns that are no variables, scans the rest for related pairs, finds which are
+Sets aside columns such as IDs and totals, scans the rest for related pairs, finds which are
 related directly, and says how sure that is. A step that the data do not allow is left out, and
 the report says why. The R Markdown template \code{"dependence-report"} makes a document of it, with
 pictures, in HTML or Word:
@@ -46,19 +48,20 @@ rmarkdown::render("report.Rmd", "word_document", params = list(data = survey))
 
 \itemize{
 \item Those that cannot be analysed: empty, constant, infinite, free text, or dates stored as text.
-\item IDs: row numbers, codes under a name such as \code{id} or \code{subject}, and over 30 categories.
-\item Copies: a column with the ranks of another, such as its logarithm, or with its categories. The
-one with the shorter name stays.
-\item Totals, and any other column of which the rest explain over 99.9\% by a linear formula.
+\item IDs: row numbers, codes in a column with a name such as \code{id} or \code{subject}, and columns with
+over 30 categories.
+\item Copies: a column that has the same ranks as another, as its logarithm does, or the same
+categories under other labels. The one with the shorter name stays.
+\item Totals, and any other column that is almost exactly a weighted sum of others.
 }
 }
 
 \section{The steps}{
 
 The pairs are those of \code{\link[=dep_scan]{dep_scan()}}. The graph is that of \code{\link[=mgm_select]{mgm_select()}} if there are categories,
-and else that of \code{\link[=ggm_select]{ggm_select()}}, which \code{\link[=ggm_check]{ggm_check()}} then checks. If the mixed graph cannot be
-fitted, the Gaussian one is, to the columns that have an order. With fewer than 10 clusters the
-relations are those within the clusters.
+and otherwise that of \code{\link[=ggm_select]{ggm_select()}}, which \code{\link[=ggm_check]{ggm_check()}} then checks. If \code{\link[=mgm_select]{mgm_select()}} cannot
+take the data, \code{\link[=ggm_select]{ggm_select()}} is used, without the unordered categories. With fewer than 10
+clusters, the report gives the relations within the clusters.
 
 Rows are never taken for a time series on a guess. If they wander like one, the report only
 describes the pairs, and asks what the rows are; see \code{\link[=dep_data]{dep_data()}}.

@@ -50,9 +50,9 @@ factor of person IDs gives the relations within people.}
 }
 \value{
 A data frame with a row for each pair: \code{from} (the \code{target}, if any), \code{to}, the number
-of rows \code{n}, a column for each measure, and with \code{test = TRUE} also \code{p_value}, \code{p_adjusted}
-and the likeliest \code{pattern}, as in \code{\link[=dep_test]{dep_test()}}.
-Rows are sorted by the test's evidence, or without it by the size of the last measure.
+of rows \code{n}, a column for each measure, and with \code{test = TRUE} also \code{p_value}, \code{p_adjusted} and
+the likeliest \code{pattern}, as in \code{\link[=dep_test]{dep_test()}}. The smallest p-values come first. With
+\code{test = FALSE} the pairs are sorted by the size of the last measure.
 
 \code{igraph::as.igraph()} of it has a node for each column and an edge for each pair whose
 \code{p_adjusted} is at most \code{alpha}. The result keeps \code{data} for \code{\link[=plot.condep_scan]{plot.condep_scan()}}; drop it
@@ -73,24 +73,25 @@ Large scans run on several threads, and on the workers of a future plan (\link{c
 }
 \section{Given columns, and what a row is}{
 
-With \code{given}, every number in the result is adjusted. The test is that of \code{\link[=dep_test]{dep_test()}}, which
-allows for curved effects. \code{"pearson"} and \code{"spearman"} are the partial correlations of the
-values and of their ranks, which allow only for straight effects and the mean of each level.
-These two are then the default \code{measures}. \code{"mi"} is the conditional mutual information, and the
-rest are refused.
+With \code{given}, every measure and test is adjusted for those columns. The test is that of
+\code{\link[=dep_test]{dep_test()}}, which allows for curved effects. \code{"pearson"} and \code{"spearman"} are the partial
+correlations of the values and of their ranks, which allow only for straight effects and the mean
+of each level. These two are then the default \code{measures}. \code{"mi"} is the conditional mutual
+information, and the other measures are an error.
 
 The test allows for every role of \code{\link[=dep_data]{dep_data()}}.
 \itemize{
-\item Counts give the result of the rows written out. The columns of a \code{\link[=table]{table()}} are its margins.
+\item Counts give the same result as repeating each row that many times. For a \code{\link[=table]{table()}}, the
+variables are its dimensions.
 \item With weights the only measures are the two correlations, which are weighted.
 \item Clusters change only the test.
-\item In time order, the two correlations are adjusted for the earlier times as the linear test is,
-and \code{n} counts the rows that have those. Without \code{given}, the other measures describe the
-rows as they stand, and the print says so.
+\item In time order, the two correlations are adjusted for the earlier times as in the linear test,
+and \code{n} counts the rows that have those earlier values. Without \code{given}, the other measures
+ignore the time order, and the printed result says so.
 }
 
-Undeclared rows that wander like time series get their measures, a warning, and \code{NA} for the
-p-values.
+If the columns look like time series but no \code{time} is declared (see \code{\link[=dep_data]{dep_data()}}), you get the
+measures, a warning, and \code{NA} for the p-values.
 }
 
 \examples{

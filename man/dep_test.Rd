@@ -38,41 +38,45 @@ warning gives the cause. It also has \code{n}, the rows used, and \code{pattern}
 evidence: \code{"monotone"}, \code{"curved"}, \code{"wavy"}, or for a category \code{"groups"}.
 
 The \code{estimate} is the partial correlation (under \code{"nonlinear"}, of normal scores), which is
-near 0 for a link that bends back. With a category it is an association from 0 to 1: Cramer's
-V, less what chance gives, with a rough interval. The nonlinear \code{statistic} is the chi-square
-of the strongest component.
+near 0 for a U-shaped relation. With a category it is an association from 0 to 1: Cramer's V
+corrected for chance, with a rough interval. Under \code{"nonlinear"}, the \code{statistic} is the
+chi-square of the shape with the strongest evidence.
 }
 \description{
 The default finds dependence of any shape, and does not mistake a curved effect of a confounder
-for a link. It draws no random numbers.
+for a relation. It draws no random numbers.
 }
 \section{Methods}{
 
 \code{"auto"} is \code{"discrete"} when every variable is a category or has two values, and otherwise
 \code{"nonlinear"}.
 \itemize{
-\item \code{"nonlinear"} is a smooth test on ranks. It correlates the normal scores of the two variables,
-and curves in their ranks with up to twelve waves. The normal scores get 85\% of the level, so
-on a straight link it is nearly as powerful as \code{"linear"}. Its tail allows for ties and skew,
-and holds far enough out for a scan of millions of pairs. With very few distinct values the
-p-value errs on the large side. Two categories alone have no shape, and get \code{"discrete"}.
+\item \code{"nonlinear"} is a smooth test on ranks. It looks for a rising or falling relation between the
+normal scores of the two variables, and for curves with up to twelve waves. Of the 5\% allowed
+for false alarms, 4.25 points go to the first, so on a straight relation it is nearly as
+powerful as \code{"linear"}. Its p-value allows for ties and skew, and is accurate even at the tiny
+values that a scan of millions of pairs needs. With very few distinct values it errs on the
+large side. Two categories without \code{given} are tested by \code{"discrete"}. \code{vignette("methods")}
+has the formulas.
 
 With \code{given}, both variables are first regressed on the confounders, by a model that takes on
 curves, jumps and interactions as the data call for them. The test is then of the residuals,
-and allows for noise that changes with the confounders. No test holds its level against every
-confounder (Shah and Peters 2020); this one needs enough rows to learn their effects, about
-fifty for each that is curved. With fewer it adjusts more readily, at a cost in power that is
-large below ten rows for each confounder. Many jumps, or a wave in a curved sum of confounders,
-can still make it reject too often. Levels of \code{x} and \code{y} past the 63 commonest (12, if both
-are categories) are pooled with others, which costs only power.
+and allows for noise that changes with the confounders. No test can adjust for every possible
+effect of a confounder (Shah and Peters 2020). This one needs about fifty rows for each
+confounder whose effect is curved. With fewer rows it adds terms more readily, which costs much
+power below ten rows for each confounder. It can still reject too often if a confounder's
+effect has many jumps, or is a wave in a sum of curved effects. If \code{x} or \code{y} has more than 63
+categories (12, if both are categories), the rarest are pooled, which costs only power.
 \item \code{"linear"} is the t test of the Pearson partial correlation, as in \code{\link[stats:lm]{stats::lm()}}, and the F
-test where \code{x} or \code{y} is a category. It misses curved links, and takes a curved confounder for
-a link. Like \code{lm()} it assumes normal noise of one variance: with rare events, outliers or a
-spread that differs between groups, its small p-values are far too small.
+test where \code{x} or \code{y} is a category. It misses curved relations, and mistakes the curved
+effects of a confounder for a relation. Like \code{lm()} it assumes normal noise of one variance:
+with rare events, outliers or a spread that differs between groups, its small p-values are far
+too small.
 \item \code{"discrete"} takes every value as a level. It is the likelihood-ratio (G) test within the
-strata of \code{given}, referred to the moments that G has for the observed margins, so it holds
-its level in sparse tables. With several strata it is combined with the generalised
-Cochran-Mantel-Haenszel test, which has more power for an association that they share.
+strata of \code{given}. Its p-value uses the moments that G has for the observed margins, in place
+of those of chi-square, and so is right in sparse tables too. With several strata it is
+combined with the generalised Cochran-Mantel-Haenszel test, which has more power for an
+association that they share.
 \item \code{"mic"} compares the total information coefficient (see \code{\link[=mic]{mic()}}) with its values in
 \code{permutations} shuffles. It takes no \code{given}, and \code{set.seed()} decides its result.
 }
@@ -82,28 +86,29 @@ Cochran-Mantel-Haenszel test, which has more power for an association that they 
 
 Pass \code{\link[=dep_data]{dep_data()}} as \code{data} to say what the rows are.
 \itemize{
-\item \strong{Counts} give the result of the rows written out. Only \code{"nonlinear"} and \code{"mic"}, and
-categories with weights or clusters, do write them out.
+\item \strong{Counts} give the same result as repeating each row that many times. \code{"nonlinear"}, \code{"mic"}
+and tests of categories with weights or clusters do repeat them, so they limit the number of
+cases (see \link{condep-limits}).
 \item \strong{Weights and clusters.} Both variables are adjusted by weighted regression, and the products
-of their residuals are summed within each cluster. The test is then a score test that takes
-its variance from those sums, so few clusters give modest p-values even for a strong
-link. For two numbers, \code{"linear"} has instead the t statistic that
-\code{survey::svyglm()} and \code{sandwich::vcovCL(type = "HC0")} give for the slope of \code{y} on \code{x}. Its
-degrees of freedom are the effective number of clusters or rows (Carter and others 2017), and
-so fewer than theirs.
-\item \strong{Time.} The test is of values at the same time. It is also given the \code{lags} earlier values of
-\code{x}, \code{y} and \code{given}, and each series if there are several. It leaves out only the rows that
-lack one of these. If the series remember more than that, or have seasons, raise \code{lags}.
-A flag or a noisy measurement hides part of its own past, so \code{"nonlinear"} is also given a
-running mean of the older values of each given number.
-\item \strong{Panels.} Each series' own mean biases the slopes on earlier values (Nickell 1981), which can
-feign a link. The correlation is therefore that of a bias-corrected autoregression (Breitung
-and others 2022), and the test and the interval allow for the error of the correction. That is
-large in short series that are close to random walks. For two numbers \code{"linear"} has a sandwich
-variance, since some series vary more than others.
+of their residuals are summed within each cluster. The variance of the test comes from those
+sums, so with few clusters even a strong relation cannot get a very small p-value. For two
+numbers, \code{"linear"} has instead the t statistic that \code{survey::svyglm()} and
+\code{sandwich::vcovCL(type = "HC0")} give for the slope of \code{y} on \code{x}. Its degrees of freedom are
+the effective number of clusters or rows (Carter and others 2017), and so fewer than theirs.
+\item \strong{Time.} The test is of values at the same time. It is adjusted for the last \code{lags} values of
+\code{x}, \code{y} and \code{given}, and for the mean of each series if there are several. Rows that lack one
+of these values are left out. If the series depend on older values too, or have seasons, raise
+\code{lags}. \code{"nonlinear"} also adjusts for a running mean of the older values of each number in
+\code{given}, since a few values of a noisy or yes-or-no measurement say too little about its past.
+\item \strong{Panels} (\code{time} with \code{cluster}). Estimating the mean of each short series biases the slopes
+on earlier values (Nickell 1981), which can create a false relation. The correlation is
+corrected for that bias (Breitung and others 2022), and the test and the interval allow for the
+error of the correction. That error is large in short series that are close to random walks.
+For two numbers \code{"linear"} uses a sandwich variance, since some series vary more than others.
 }
 
-\code{"mic"} takes only counts. Undeclared rows that wander like time series are refused.
+Of these roles, \code{"mic"} takes only counts. It is an error if the columns look like time series
+but no \code{time} is declared; see \code{\link[=dep_data]{dep_data()}}.
 }
 
 \examples{

@@ -10,13 +10,14 @@ edge_table(x, ...)
 node_table(x, ...)
 }
 \arguments{
-\item{x}{A fit, a bootstrap or a DAG.}
+\item{x}{A fit, a bootstrap, a comparison of groups or a DAG.}
 
 \item{...}{Passed to methods.}
 }
 \value{
 A data frame with a row for each edge or node. For the columns see \link{condep_ggm},
-\code{\link[=ggm_bootstrap]{ggm_bootstrap()}} and \code{\link[=as_dag]{as_dag()}}.
+\link{condep_mgm}, \code{\link[=summary.condep_bootstrap]{summary.condep_bootstrap()}}, \code{\link[=mgm_bootstrap]{mgm_bootstrap()}}, \code{\link[=ggm_compare]{ggm_compare()}}, \code{\link[=as_dag]{as_dag()}} and
+\code{\link[=dag_bootstrap]{dag_bootstrap()}}.
 }
 \description{
 The edges or nodes of a graph, as a data frame

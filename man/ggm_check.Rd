@@ -36,13 +36,14 @@ A Gaussian graph sees only links that rise or fall throughout. For each pair wit
 should make them independent.
 }
 \details{
-Where the neighbours of both would leave too few rows, those of the variable with fewer are used;
-they also separate the pair. Each test uses the rows in which its variables are observed. A pair
-cannot be tested if the neighbours determine one of the two, as when all are facts about a few
-towns. The print then calls the check incomplete.
+If the two have too many neighbours for the number of rows, only those of the variable with fewer
+are used, which also separate the pair. Each test uses the rows in which its variables are
+observed. A pair cannot be tested if the neighbours determine one of the two exactly, as can
+happen when many rows repeat the same few facts about their town. The printed result then says
+that the check is incomplete.
 
 The tests allow for the fit's \code{given}, counts, weights and clusters. For rows in time order they
-are of the residuals that the same-time graph relates; see \code{\link[=lag_table]{lag_table()}}.
+test the residuals: what the earlier times do not predict; see \code{\link[=lag_table]{lag_table()}}.
 }
 \examples{
 set.seed(1)

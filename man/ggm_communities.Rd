@@ -20,9 +20,9 @@ ones to the rest.
 }
 \details{
 It is the split with the highest modularity among ten runs of igraph's Louvain method, with the
-size of each edge as its weight. Signs play no part, so reversing a scale changes nothing. The
-runs have a seed of their own: the same fit always has the same communities, and your random
-numbers are left alone.
+strength of each edge (its absolute partial correlation) as its weight. Signs play no part, so
+reversing a scale changes nothing. The runs have a seed of their own: the same fit always has the
+same communities, and your random numbers are left alone.
 }
 \examples{
 fit <- ggm_select(Harman74.cor$cov, n = Harman74.cor$n.obs)

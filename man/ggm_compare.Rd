@@ -19,8 +19,8 @@ ggm_compare(
 
 \item{by}{The name of the column that holds the groups. Rows that lack it are left out.}
 
-\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
-categories with any number of levels. A column of person IDs gives the relations within
+\item{given}{The names of columns to adjust for: numbers, or categories with any number of
+levels. They do not appear in the result. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
 
 \item{permutations}{The number of permutations.}
@@ -42,13 +42,15 @@ A list of class \code{condep_comparison}, with:
 \item \code{edges}, also given by \code{edge_table()}: a row for every pair, with \code{from}, \code{to}, each group's
 partial correlation given all other variables (\code{pcor_} and the group's name), \code{difference},
 \code{p_value}, \code{p_adjusted}, and whether the pair is an edge of the \code{pooled} graph. The difference
-is the first group's value less the second's; with more groups, the largest less the smallest.
+is the first group's value minus the second's; with more groups, the largest minus the
+smallest.
 \item \code{nodes}, also given by \code{node_table()}: the same for each \code{node} and its strength, the sum of
 its absolute partial correlations over the edges of the pooled graph.
-\item \code{groups}: each \code{group}, its cases \code{n}, the \code{effective_n} that they are worth, and two sums over
-the pooled graph: the \code{strength} of its edges, and their \code{signed_sum}.
-\item \code{tests}: the \code{p_value} of each of the three statistics alone.
-\item \code{permutations}: how many were used. One that makes a group's correlations singular is not.
+\item \code{groups}: each \code{group}, its number of cases \code{n}, its effective sample size \code{effective_n}, and
+two sums of its partial correlations over the edges of the pooled graph: \code{strength}, of their
+absolute values, and \code{signed_sum}, of each times its sign in the pooled graph.
+\item \code{tests}: the \code{p_value} for each of the three kinds of difference alone.
+\item \code{permutations}: how many were used. One that makes a group's correlations singular is left out.
 }
 
 \code{tidy()} gives the edges and \code{glance()} the overall test, under broom's names.
@@ -60,44 +62,38 @@ group gets more edges.
 }
 \details{
 The groups may differ in size, means, variances and shape: only their partial correlations are
-compared. Each group needs ten rows more than there are variables, besides those that \code{given}
-takes. Finding a difference takes far more, and the printed result says how large one must be.
+compared. Each group needs ten rows more than there are variables, plus one for each parameter of
+\code{given}. Finding a difference takes far more rows, and the printed result says how large a
+difference must be to be found.
 
-An item with few levels blurs its relations the more, the nearer its answers lie to one end of
-the scale. If that differs much between the groups, so do the networks of the answers.
-\code{cor = "polychoric"} compares what lies behind them.
+Rating scales need care. The more an item's answers bunch at one end of its scale, the weaker its
+correlations are. If that happens much more in one group, the networks of the answers differ even
+though those of the traits behind them do not. \code{cor = "polychoric"} compares the networks of the
+traits.
 }
 \section{Method}{
 
-Each group is ranked, adjusted for \code{given} and standardised by itself, and one graph is selected
-for all groups together. Ranks weaken correlations more among few rows, so for the tests a large
-group is ranked in random parts of the smallest group's size.
+Each group is ranked, adjusted for \code{given} and standardised by itself. One graph, the \emph{pooled
+graph}, is selected for all groups together. The overall test looks for three kinds of difference
+at once: one changed edge, many small changes, and a network that is weaker throughout. Its
+p-value comes from assigning the rows to the groups at random, and is never below
+\code{1 / (permutations + 1)}. \code{vignette("methods")} has the formulas.
 
-Each pair's difference, on Fisher's scale, is divided by its sandwich standard error. With more
-than two groups the squares of these are averaged over all pairs of groups. Three statistics sum
-them up: the largest over all pairs, which finds one changed edge; their sum over the pooled
-graph, which finds many small changes; and the same statistic for the sum of the pooled graph's
-edges, each signed as it is there, which finds a weaker network.
-
-The rows are then dealt out to the groups at random, and all this is computed again. The smallest
-of the three p-values is referred to its own distribution over these permutations. A p-value is
-never below \code{1 / (permutations + 1)}.
-
-\code{p_adjusted} keeps the chance of any false difference among the edges to its level, by Westfall
-and Young's step-down method, and so it does among the nodes. It is never below the overall
-p-value.
+\code{p_adjusted} controls the chance of any false difference among all the edges, by Westfall and
+Young's step-down method. It does the same, separately, among the nodes. It is never below the
+overall p-value.
 }
 
 \section{Roles}{
 
-The rows of a \code{cluster} (see \code{\link[=dep_data]{dep_data()}}) change groups together, and each group needs ten
+The rows of a \code{cluster} (see \code{\link[=dep_data]{dep_data()}}) are permuted together, and each group needs ten
 clusters. A cluster with rows in several groups, such as a person before and after, is \emph{paired}:
-its parts change places with each other. Paired and unpaired clusters may be mixed.
+its parts are swapped between those groups. Paired and unpaired clusters may be mixed.
 
-Counted rows are dealt case by case, and each row keeps its weight. Of rows in time order each
-group has its own lagged edges, and the same-time networks are compared. Whole series change
-groups if each group has ten or more. Otherwise single times do, and the result speaks only of
-the series at hand.
+With counts, the single cases are permuted. Each row keeps its weight. With rows in time order,
+each group has its own lagged edges, and the same-time networks are compared. Whole series are
+permuted if each group has ten or more. Otherwise single times are, and the result then holds
+only for these particular series, not for the population that they come from.
 
 \code{set.seed()} decides the result, whatever the number of threads or workers. See
 \link{condep-parallel} to use several machines.

@@ -23,8 +23,8 @@ Those of bridges need \code{groups}.}
 
 \item{conf_level}{The share of the resamples that an interval covers.}
 
-\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add the
-statistics of bridges, and are the same in every resample.}
+\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add bridge
+strength and bridge influence. The groups are the same in every resample.}
 
 \item{x}{A result of \code{ggm_differences()}.}
 
@@ -47,14 +47,14 @@ variable the most central.
 \details{
 The interval of a difference is its percentile interval over the resamples. The p-value is twice
 the share of resamples on the rarer side of zero, with one more counted on each side, so it is
-never 0. With clusters or weights both are widened as in \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}. Each test holds its
-level by itself. There are many of them, so \code{p_adjusted} keeps down the share of false ones among
-the differences found, by Benjamini and Hochberg's method.
+never 0. With clusters or weights both are widened as in \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}. \code{p_value} is valid
+for one comparison alone. There are many comparisons, so \code{p_adjusted} controls the false
+discovery rate, by Benjamini and Hochberg's method.
 
-Edges are compared with their signs. Resamples of rows have chance edges of their own, which
-makes the tests of variables cautious: at 5\% they often reject only 1\% of equal pairs. A
-parametric bootstrap takes the fit's graph to be the true one, so its tests of variables overlook
-the doubt about edges that the fit lacks.
+Edges are compared with their signs. The tests of variables are cautious after resampling rows,
+because resamples have extra edges by chance: at 5\% they often reject only 1\% of the pairs that
+are equal. After a parametric bootstrap they assume that the fit's graph is the true one, and so
+ignore the uncertainty about the edges that it lacks.
 }
 \examples{
 set.seed(1)

@@ -15,8 +15,8 @@ ggm_explain(fit, x, y, max_paths = 100)
 }
 \value{
 A data frame with the columns \code{path} and \code{weight}, shortest paths first, and the
-attribute \code{complete}. The weights sum to the fitted correlation: if the list is cut, a last row
-holds the weight of all other paths.
+attribute \code{complete}. The weights sum to the fitted correlation: if not all paths are listed, a
+last row holds the weight of all other paths.
 }
 \description{
 Two variables that no edge joins are still correlated if a path connects them. In a Gaussian

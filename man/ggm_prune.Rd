@@ -52,8 +52,8 @@ missing value.}
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
 
-\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
-categories with any number of levels. A column of person IDs gives the relations within
+\item{given}{The names of columns to adjust for: numbers, or categories with any number of
+levels. They do not appear in the result. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
@@ -74,9 +74,10 @@ and against the starting model. Otherwise keep it for good. With fewer than 20 e
 clusters or weighted rows the second test is not valid, and the first decides alone.
 }
 
-The order of the columns decides only between edges that are within \code{1e-9} of each other. Above
-15 variables a step is fitted only until its choice and its tests are certain, so the partial
-correlations in \code{\link[=ggm_steps]{ggm_steps()}} are right to \code{1e-5}; the final fit and \code{\link[=ggm_at]{ggm_at()}} are exact.
+The order of the columns decides only between edges that are within \code{1e-9} of each other. With
+more than 15 variables, each step is fitted only as precisely as its decision needs, so the
+partial correlations in \code{\link[=ggm_steps]{ggm_steps()}} are right to \code{1e-5}. The final fit and \code{\link[=ggm_at]{ggm_at()}} are
+exact.
 }
 \examples{
 fit <- ggm_prune(video_cor, n = 63)

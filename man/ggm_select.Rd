@@ -48,11 +48,11 @@ missing value.}
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
 
-\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
-categories with any number of levels. A column of person IDs gives the relations within
+\item{given}{The names of columns to adjust for: numbers, or categories with any number of
+levels. They do not appear in the result. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
 
-\item{search}{How to search: by \code{"likelihood"}, \code{"nodewise"}, or by whichever suits the data.}
+\item{search}{\code{"auto"}, \code{"likelihood"} or \code{"nodewise"}; see The search.}
 }
 \value{
 A \link{condep_ggm}. \code{\link[=ggm_steps]{ggm_steps()}} lists the moves that led to it, and \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}
@@ -65,8 +65,8 @@ missing values and more columns than rows.
 }
 \section{Scores}{
 
-For \eqn{k} edges among the \eqn{m} pairs of \eqn{p} variables, and fitted correlations \eqn{W},
-the search lowers one of these:\tabular{ll}{
+The search looks for the graph with the lowest score. For a graph with \code{k} edges among the \code{m}
+pairs of \code{p} variables, and the fitted correlation matrix \code{W}, the scores are:\tabular{ll}{
    \code{score} \tab formula \cr
    \code{"adaptive"} \tab \verb{(n - 2.5) log det W + k log n + 2 gamma log choose(m, min(k, floor(m / 2)))} \cr
    \code{"bic"} \tab \verb{n log det W + k log n} \cr
@@ -77,49 +77,36 @@ the search lowers one of these:\tabular{ll}{
 
 Up to a constant, \verb{n log det W} is -2 times the log-likelihood. The adaptive score is close to
 BIC on a dense graph and grows stricter as the graph gets sparser, so on pure noise it keeps
-about one edge or none; the 2.5 is Bartlett's correction for few rows. A larger \code{gamma} gives
-fewer edges. AIC and BIC need more rows than columns.
+about one edge or none. A larger \code{gamma} gives fewer edges. AIC and BIC need more rows than
+columns.
 
-Missing values, rare events, long tails, weights, clusters, and Spearman's or polychoric
-correlations can say less about a pair than \code{n} complete Gaussian rows would. Its edge is then
-judged with that pair's effective sample size in front of \verb{log det W}.
+Some data say less about a pair than \code{n} complete Gaussian rows would: those with missing values,
+rare events, long tails, weights or clusters, and Spearman's or polychoric correlations. That
+pair's edge then needs more evidence, since it is judged by its effective sample size (see
+\code{\link[=partial_cor]{partial_cor()}}).
 }
 
-\section{The search by likelihood}{
+\section{The search}{
 
-Edges are added and dropped, starting from no edges but \code{keep_edges}. With up to 30 variables a
-second search starts from the complete graph, and the better result is kept. Moves that are far
-apart in the graph are made together. With up to 100 variables the search then tries exchanges:
-up to eight edges are added and dropped at once, where none of those moves would help alone.
+No search can try every graph, so one that differs from the result by several edges may score
+better. The order of the columns settles only exact ties. \code{vignette("methods")} describes both
+searches in full.
 
-The variables are taken in an order that their correlations decide, so the order of the columns
-settles only exact ties.
+\code{search = "likelihood"} adds and drops edges, and refits the graph at each step. At the end, no
+single edge, added or dropped, improves the score. The printed fit says so if that could not be
+verified. This can happen above 30 strongly correlated variables, where only the most promising
+additions are tried, and where columns are so nearly collinear that some graphs cannot be fitted.
+With no more rows than columns, two variables that both have \code{n / 3} neighbours are not joined.
 
-No single edge, added or dropped, improves the score of the result. There is one exception.
-Above 30 variables with strong correlations, ruling out every addition can take far longer than
-the search. Then those with the largest score statistics are tried, and the printed fit says so.
-It does too where columns are so nearly collinear that rounding keeps a graph from being fitted.
-No search can try every graph, so one that differs by several edges may still score better.
+\code{search = "nodewise"} judges an edge by the regressions of its two variables on their neighbours,
+and fits only the final graph. On many strongly correlated columns, such as genes or stock
+returns, it takes seconds where the other takes minutes. A single edge may still improve the
+score of its result. In simulations of such data it makes fewer wrong edges than the other search
+where hidden factors drive the columns, and about as many where a sparse graph does. It makes
+more where there are many rows and a few of the columns are themselves the factors.
 
-With no more rows than columns the likelihood has no maximum on dense graphs. Then two variables
-that both have \code{n / 3} neighbours are not joined.
-}
-
-\section{The search node by node}{
-
-Each step of that search refits the graph, which takes minutes on many strongly correlated
-columns such as genes or stock returns. There the default judges an edge by the regressions of
-its two ends on their neighbours, which make up the pseudo-likelihood. Its statistic is two
-thirds of the larger likelihood ratio and a third of the smaller, and it pays the score's price.
-An edge between two unconnected parts of the graph is judged exactly, by its correlation. The
-result is the exact fit of the graph that was found, though a single edge may improve its score.
-
-\code{search = "auto"} does this above 200 variables if they are strongly correlated, and the printed
-fit says so. That means that a variable typically has more than 12 others whose correlation with
-it would pay for an edge, or one that explains a third of its variance. In simulations of such
-data it makes fewer wrong edges than the search by likelihood where hidden factors drive the
-columns, and about as many where a sparse graph does. It makes more where the rows are many and a
-few of the columns are themselves the factors.
+The default, \code{"auto"}, is \code{"nodewise"} for more than 200 strongly correlated variables, and the
+printed fit then says so. Otherwise it is \code{"likelihood"}.
 }
 
 \examples{
@@ -127,7 +114,7 @@ fit <- ggm_select(swiss)
 fit
 plot(fit)
 
-# Daily readings, skewed and with holes
+# Daily readings, skewed and with missing values
 ggm_select(dep_data(airquality[1:4], time = TRUE))
 
 ggm_select(video_cor, n = 63, score = "bic", drop_edges = ~ comments:dislikes)

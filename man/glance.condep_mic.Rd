@@ -21,14 +21,16 @@ columns of \code{NA}.}
 \code{glance()} returns a data frame with these columns:
 \itemize{
 \item \code{mic}: the highest score of any grid.
-\item \code{mas}: the largest difference between the scores of a shape and its transpose. It is high
-for relations that rise and fall.
+\item \code{mas}: the largest difference between the scores of an \code{a} by \code{b} grid and a \code{b} by \code{a} grid.
+It is high for relations that rise and fall.
 \item \code{mev}: the highest score with two bins on one axis. It is near \code{mic} when one variable is a
 function of the other.
-\item \code{mcn}: the base-2 logarithm of the fewest cells that score \code{mic^2}, a measure of complexity.
+\item \code{mcn}: the base-2 logarithm of the number of cells in the smallest grid that scores at least
+\code{mic^2}. It measures how complex the relation is.
 \item \code{tic}: the sum of all scores, which detects dependence better than \code{mic} does.
-\item \code{gmic}: the harmonic mean, over the shapes, of the best score with no more cells.
-\item \code{mic_r2}: \code{mic} less the squared correlation, which is high for curved relations.
+\item \code{gmic}: the generalised MIC. For each shape of grid, take the best score of any grid with at
+most as many cells; \code{gmic} is the harmonic mean of these.
+\item \code{mic_r2}: \code{mic} minus the squared correlation, which is high for curved relations.
 \item \code{nobs}: the number of complete rows.
 }
 

@@ -17,49 +17,35 @@ A data frame with a row for each lagged edge: \code{from}, \code{lag} times earl
 \description{
 When the rows are in time order (see \code{\link[=dep_data]{dep_data()}}), a fit has two parts. Its lagged edges say
 which earlier values predict each variable. Its graph, and the partial correlations of
-\code{\link[=partial_cor]{partial_cor()}}, relate what that leaves unpredicted: values at the same time, given the times
-before. A lagged edge shows prediction. It is a cause only if nothing left out drives both.
+\code{\link[=partial_cor]{partial_cor()}}, relate the residuals of those predictions: values at the same time, given the
+times before. A lagged edge shows prediction. It is a cause only if nothing left out drives both.
 }
 \section{Method}{
 
-Each variable is regressed on its own last \code{lags} values, on a mean for each series, and on the
-columns of \code{given} at the same and those earlier times. A straight trend joins them if it lowers
-AIC. Earlier values of other variables are added and dropped one at a time, to lower the score
-\verb{n log(residual sum of squares) + k log n + 2 gamma log choose(m, k)}. Here \code{k} of the \code{m}
-possible lagged edges are in the whole model, and \code{gamma} is 0.5, or \verb{1 - log(n) / (2 log(m))} if
-that is larger. This is so for \code{\link[=ggm_fit]{ggm_fit()}} and \code{\link[=ggm_prune]{ggm_prune()}} too, whatever their options.
-\itemize{
-\item An edge from a variable with autocorrelation \code{r} costs \code{-log(1 - r^2)} more, since random walks
-seem to predict each other by chance (Phillips and Ploberger 1996).
-\item An edge whose sandwich variance is above its classical one costs that many times more. With 10
-series or more, that is its variance between the series.
-\item Up to 50 lagged variables with no scattered missing values, and five rows or more for each
-variable, are scored together by generalised least squares, which finds weaker edges. The
-slopes are those of each variable's own regression.
-\item A variable's own earlier values are always adjusted for, but listed only if they pay a price of
-the same kind.
-}
+Each variable is regressed on its own last \code{lags} values, on a mean for each series, on a linear
+trend if it needs one, and on the columns of \code{given} at the same and those earlier times. Earlier
+values of the other variables are chosen by a score like that of \code{\link[=ggm_select]{ggm_select()}}. This choice is
+the same for \code{\link[=ggm_fit]{ggm_fit()}} and \code{\link[=ggm_prune]{ggm_prune()}}, whatever their options. A variable's own earlier
+values are always adjusted for, but are listed only if the evidence for them is clear.
+\code{vignette("methods")} has the formulas.
 
-Taking off each series' own mean biases the slopes of short series, however many there are
-(Nickell 1981). With more than one series that bias is removed from the normal equations, as by
-Breitung, Kripfganz and Hayakawa (2022), but not beyond a slope of 1 on a variable's own past.
-The slopes are those that the series have in common.
+With several series, the slopes are those that the series have in common. They are corrected for
+the bias that comes from estimating the mean of each short series (Nickell 1981; Breitung and
+others 2022).
 
-An interval is for the slope given the other listed predictors. It starts from the larger of the
-classical and the sandwich variance, and is not symmetric. An edge that was only just listed is
-likely to be overestimated, so its interval reaches further towards 0, and may include it (Zhong
-and Prentice 2008). That of a variable's own past reaches higher, by the bias of least squares
-(Kendall 1954). With several series it also allows for the error of the correction for the means.
+An interval is for the slope given the other listed predictors, and is not symmetric. An edge
+that was only just listed is likely to be overestimated, so its interval reaches further towards
+0, and may include 0. The interval of a variable's slope on its own past reaches further up,
+because least squares underestimates that slope.
 
-With ranks (\code{cor = "normal_scores"} or \code{"spearman"}), a column enters the regressions as its
-normal scores, unless its own scale gives errors of a clearly steadier size, as it does for a
-trend or a random walk. The residuals are ranked in either case, unless several columns keep
-their level for long: their ranks would then show the level again. Polychoric correlations are
-refused, since residuals have no levels.
+With \code{cor = "normal_scores"} or \code{"spearman"}, a column usually enters the regressions as its
+normal scores, but a trend or a random walk keeps its own scale. The residuals are ranked too,
+unless several columns stay at one value for long stretches. \code{cor = "polychoric"} is an error,
+since residuals have no levels.
 
 A variable has no residual in the first \code{lags} rows of a series or after a gap, nor where it or
 one of its predictors is missing. \code{missing} says how to treat the rows that have some residuals.
-If the residuals of a variable still follow each other, the printed fit asks for more \code{lags}.
+If the residuals of a variable are still autocorrelated, the printed fit asks for more \code{lags}.
 
 \code{\link[=ggm_bootstrap]{ggm_bootstrap()}} resamples the residuals, by whole series if there are 10 or more, and so shows
 how stable the same-time graph is. It keeps the lagged edges as they are.
@@ -75,15 +61,7 @@ plot(fit)
 Epskamp, Waldorp, Mottus and Borsboom (2018). The Gaussian graphical model in cross-sectional and
 time-series data. \emph{Multivariate Behavioral Research} 53, 453--480.
 
-Kendall (1954). Note on bias in the estimation of autocorrelation. \emph{Biometrika} 41, 403--404.
-
-Zhong and Prentice (2008). Bias-reduced estimators and confidence intervals for odds ratios in
-genome-wide association studies. \emph{Biostatistics} 9, 621--634.
-
 Nickell (1981). Biases in dynamic models with fixed effects. \emph{Econometrica} 49, 1417--1426.
-
-Phillips and Ploberger (1996). An asymptotic theory of Bayesian inference for time series.
-\emph{Econometrica} 64, 381--412.
 
 Breitung, Kripfganz and Hayakawa (2022). Bias-corrected method of moments estimators for dynamic
 panel data models. \emph{Econometrics and Statistics} 24, 116--132.

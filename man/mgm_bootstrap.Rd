@@ -44,12 +44,14 @@ Draws as many rows as the data have, with replacement, and on each resample repe
 }
 \details{
 An edge that a resample does not choose counts as a strength of 0, so the intervals show how much
-the estimate varies, selection included. They are not tests. A resample holds the noise of the
-data and its own, so it has more edges than the fit, most of all at categories of many levels.
+the estimate varies, selection included. They are not tests. Resampling adds noise to that of the
+data, so a resample tends to have more edges than the fit, most of all at categories with many
+levels.
 
-Counted rows are drawn case by case. The levels of a \code{given} category that has 50 or more are
-drawn whole. A column that is constant in a resample has no edges there. \code{set.seed()} decides the
-result, whatever the number of threads or workers; see \link{condep-parallel}.
+With counts, the single cases are drawn. If a \code{given} category has 50 levels or more, as people's
+IDs do, whole levels are drawn. A column that is constant in a resample has no edges there.
+\code{set.seed()} decides the result, whatever the number of threads or workers; see
+\link{condep-parallel}.
 }
 \examples{
 set.seed(1)

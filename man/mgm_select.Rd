@@ -26,9 +26,9 @@ edges. The default is that of the adaptive score in \code{\link[=ggm_select]{ggm
 
 \item{drop_edges}{Edges that it must not have, in the same forms.}
 
-\item{given}{Names of columns, numbers or categories, that every regression adjusts for. They
-are no nodes. Where a given category has only a few rows in each level, the parameters of
-logit models come out too large.}
+\item{given}{Names of columns, numbers or categories, that every regression adjusts for. They do
+not appear in the graph. Where a given category has only a few rows in each level, the
+parameters of logit models come out too large.}
 
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
@@ -46,8 +46,8 @@ rare levels and tables of counts.
 Each column is a regression on its neighbours: linear for a number, logistic for two levels,
 multinomial for a category, and an adjacent-category logit for an ordered column. This is the
 pairwise mixed field of Lee and Hastie; on two-level columns alone it is the Ising model. It has
-no interactions of three columns, and misses a link with a number that falls and then rises.
-\code{\link[=dep_scan]{dep_scan()}} finds those.
+no interactions of three columns, and misses a U-shaped relation with a number. \code{\link[=dep_scan]{dep_scan()}}
+finds those.
 
 \link[=condep_mgm]{node_table()} shows the \code{scale} on which each column enters:\tabular{lll}{
    \code{scale} \tab for \tab a parameter is for \cr
@@ -58,22 +58,22 @@ no interactions of three columns, and misses a link with a number that falls and
 }
 
 
-The curve is the one that makes the number most nearly normal given its neighbours. A number
-stays as it is measured if the neighbours are predicted better so. One that is mostly a single
-value, such as a count of rare events, gets normal scores, and is predicted by a logit model.
+The curve is the increasing transformation that makes the number most nearly normal given its
+neighbours. It is not used if the neighbours are predicted better from the number as measured. A
+number that is mostly a single value, such as a count of rare events, gets normal scores, and is
+predicted by a logit model.
 }
 
 \section{The search}{
 
-An edge is judged by the mean of the likelihood ratios in the regressions of its two ends. Its
-p-value must be as small as that of an edge of one parameter that just pays the price of the
-adaptive score in \code{\link[=ggm_select]{ggm_select()}}. In many rows the error of one regression can look like an edge.
-So each end must nearly pay the price alone if the edge's strength is under 0.14, or if that end
-could not have missed a true edge.
+An edge is judged by the likelihood-ratio tests in the regressions of its two columns. It needs
+as small a p-value as an edge needs under the adaptive score of \code{\link[=ggm_select]{ggm_select()}}, whatever its
+number of parameters. A weak edge must show in both regressions, since with many rows a slight
+misfit of one can look like an edge. \code{vignette("methods")} has the formulas.
 
-Edges are added and dropped until nothing changes; score tests choose which to try. The order of
-the columns does not matter, nor do the order and names of a category's levels. The names of
-columns settle only exact ties, as between two copies.
+Edges are added and dropped until nothing changes. The order of the columns does not matter, nor
+do the order and names of a category's levels. The names of columns settle only exact ties, as
+between two copies.
 
 A weak prior, with a standard deviation of 5 for a log odds ratio, keeps the parameters finite
 where a level is rare or perfectly predicted. The printed result names such levels.
@@ -81,9 +81,10 @@ where a level is rare or perfectly predicted. The printed result names such leve
 
 \section{Missing values}{
 
-Each regression uses the rows that have its own columns, so a hole costs its row only near that
-column in the graph. This is right if values are missing by chance, and nearly so if that depends
-on the neighbours. Rows that lack a \code{given} value are left out.
+Each regression uses the rows that have its own columns, so a missing value removes its row only
+from the regressions of that column and its neighbours. This is right if values are missing
+completely at random, and nearly right if whether they are missing depends on the neighbours.
+Rows that lack a \code{given} value are left out.
 }
 
 \examples{

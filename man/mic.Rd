@@ -30,9 +30,9 @@ mic_fit(
 logicals, ordered factors and two-level factors count as numeric. Rows with a missing value
 are left out.}
 
-\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} in which to find the columns. Counted rows are
-written out, and weights are refused. Rows in clusters or in time order are described as they
-stand.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} in which to find the columns. A row with a count
+is repeated that many times, and weights are an error. Clusters and time order do not change
+the value, which only describes the rows.}
 
 \item{exponent}{Above 0 and at most 1: a grid on \code{n} rows has up to \code{n^exponent} cells. A value
 of 4 or more is that number of cells itself.}
@@ -63,7 +63,7 @@ columns, and \code{NA} for shapes with too many cells.
 }
 \description{
 MIC scores how well some grid over the scatterplot of \code{x} and \code{y} separates the points. It is
-near 1 for a noiseless relation of any shape and falls as noise grows. No grid can part tied
+near 1 for a noiseless relation of any shape and falls as noise grows. No grid can separate tied
 values, so with ties even a noiseless relation can score far below 1.
 }
 \details{

@@ -21,15 +21,15 @@ mutual_info(
 are categories. Rows with a missing value are left out.
 
 \code{x} alone may be a two-way table or matrix of counts or of probabilities. Counts give the same
-result as the rows they count; probabilities give the exact sum. A tall matrix of counts could
-be observations, so it needs \code{as.table()}.}
+result as the rows they count; probabilities give the exact sum. A matrix of counts with many
+more rows than columns could be mistaken for observations, so wrap it in \code{as.table()}.}
 
 \item{given}{Variables to condition on: a vector, a data frame or a matrix, or with \code{data} column
 names.}
 
-\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} in which to find the columns. Counted rows are
-written out, and weights are refused. Rows in clusters or in time order are described as they
-stand.}
+\item{data}{A data frame, matrix or \code{\link[=dep_data]{dep_data()}} in which to find the columns. A row with a count
+is repeated that many times, and weights are an error. Clusters and time order do not change
+the value, which only describes the rows.}
 
 \item{method}{The estimator; see Methods.}
 
@@ -37,7 +37,7 @@ stand.}
 root of the number of rows, rounded up, or with \code{given} a higher root.}
 
 \item{k}{For \code{"knn"}, the number of neighbours. More gives a steadier estimate, but a lower one
-for sharp relations.}
+for relations with little noise.}
 
 \item{base}{The base of the logarithm: \code{exp(1)} for nats, 2 for bits.}
 
@@ -62,18 +62,20 @@ nats at 0.5 and 0.83 at 0.9. An estimate from unrelated variables is seldom exac
 
 \itemize{
 \item \code{"auto"} is \code{"knn"}, unless every variable is a category or has at most 10 values, each seen
-twice on average. Then it is \code{"discrete"} less the mean of that sum under independence, which
-is large in small samples. Where the relation leaves cells empty that chance would fill, only
-the share in use is taken away.
+twice on average. Then it is the \code{"discrete"} estimate minus its bias, which is large in small
+samples. The bias is taken to be the mean of that estimate under independence, scaled down if
+the table has fewer occupied cells than independence would give.
 \item \code{"discrete"} is the textbook sum over the contingency table, with every distinct value a
 category.
 \item \code{"bins"} is that sum after cutting each numeric variable into bins of equal width. A bin
-includes its lower edge, and the last one also the maximum. It runs high with many bins and
-low with few or with skewed data.
+includes its lower edge, and the last one also the maximum. It is too high with many bins, and
+too low with few bins or skewed data.
 \item \code{"kde"} uses leave-one-out Gaussian kernel densities of the normal scores, within the levels of
-any category. It is steadier than \code{"knn"} on weak relations, and runs low on sharp ones.
-\item \code{"knn"} is the first estimator of Kraskov and others (2004) on mid-ranks: Frenzel and Pompe's
-(2007) with \code{given}, and Ross's (2014) with a category. Exact ties are counted, not jittered.
+any category. It is steadier than \code{"knn"} on weak relations, and too low on relations with
+little noise.
+\item \code{"knn"} is the first estimator of Kraskov and others (2004) applied to ranks. With \code{given} it
+takes the form of Frenzel and Pompe (2007), and with a category that of Ross (2014). Exact ties
+are counted, not jittered.
 }
 
 Every method loses accuracy with each further given variable.
@@ -81,9 +83,9 @@ Every method loses accuracy with each further given variable.
 Every row counts. Rows that were repeated, say by a join, make each variable seem to determine
 the other and raise the estimate, so remove them first with \code{\link[=unique]{unique()}}.
 
-With \code{\link[=dep_data]{dep_data()}}, counts give the result of the rows written out, and weights are refused. Rows
-in clusters or in time order are described as they stand, so two series that only share a trend
-have a high value; \code{\link[=dep_test]{dep_test()}} allows for that.
+With \code{\link[=dep_data]{dep_data()}}, a row with a count stands for that many rows, and weights are an error.
+Clusters and time order do not change the value, which only describes the rows. So two series
+that merely share a trend have a high value; \code{\link[=dep_test]{dep_test()}} allows for that.
 }
 
 \examples{

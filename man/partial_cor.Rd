@@ -34,8 +34,8 @@ missing value.}
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
 
-\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
-categories with any number of levels. A column of person IDs gives the relations within
+\item{given}{The names of columns to adjust for: numbers, or categories with any number of
+levels. They do not appear in the result. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
@@ -62,20 +62,22 @@ wild row.
 Gaussian data, and is right whenever some increasing transformation of each column would make
 the data Gaussian.
 \item \code{"spearman"} correlates the ranks.
-\item \code{"polychoric"} suits rating scales. It takes logicals, factors of up to 50 levels and numbers
-with up to 11 distinct values as cuts of normal variables, and estimates the correlations of
-those. Other columns are taken as normal, through polyserial and Pearson correlations. Where a
-pair's table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the
-matrix is indefinite, its small eigenvalues are raised, and the result says so.
+\item \code{"polychoric"} suits rating scales. It assumes a normal variable behind each item, which
+thresholds cut into the item's levels, and estimates the correlations of those variables.
+Logicals, factors of up to 50 levels and numbers with up to 11 distinct values count as items.
+Other columns are taken as normal, through polyserial and Pearson correlations. Where a pair's
+table would give a correlation of exactly -1 or 1, a weak prior keeps it inside. If the matrix
+is indefinite, its small eigenvalues are raised, and the result says so.
 
-A two-level column is a cut too, and it is the normal variable behind it that is held fixed.
-That suits a yes-or-no item. For a true group, such as a treatment, two columns that both
-depend on it get a false edge, so use another kind of correlation.
+That applies to a two-level column too: it is the normal variable behind it that is held fixed.
+This suits a yes-or-no item, but not a true group such as a treatment, where two columns that
+both depend on it would get a false edge. Make such a column a factor and name it in \code{given},
+or use \code{\link[=mgm_select]{mgm_select()}}.
 }
 
-Under any of them, a message points out a first or last row that holds the columns' totals,
-and a first column of row numbers, as \code{write.csv()} leaves one. Columns of which one is a linear
-combination of the others are refused. If that nearly holds, the result names them.
+Under any kind of correlation, a message points out a first or last row that holds the columns'
+totals, and a first column of row numbers, as \code{write.csv()} leaves one. It is an error if a
+column is an exact linear combination of others. If one nearly is, the result names the columns.
 }
 
 \section{Missing values}{
@@ -88,7 +90,7 @@ says so. Ranks are taken among a column's observed values. Polychoric correlatio
 pair, the rows that have both columns. Rows with no value at all are left out.
 
 If no row has both columns of a pair, its edge cannot be judged. \code{\link[=ggm_select]{ggm_select()}} then names the
-pair in its printed result, and the functions that need every pair refuse.
+pair in its printed result, and the functions that need every pair give an error.
 }
 
 \section{Effective sample sizes}{
@@ -98,30 +100,27 @@ would, and Spearman's correlation has a small bias. Tests and scores therefore u
 sample size for each pair, which \code{\link[=partial_cor_test]{partial_cor_test()}} shows.
 
 The same goes for rare events, mostly-zero columns and long tails. Two such columns can reach a
-large correlation by chance, through a single row. Their pair gets the sample size at which the
-usual test matches the tail of the permutation distribution. That tail is a saddlepoint
-approximation from the skewness and kurtosis of both columns, and for two rare events it gives
-the G test of their table. Pairs that would lose under a fifth of their rows are left alone.
+large correlation by chance, through a single row. Their effective sample size is lowered until
+the usual test allows for that. \code{vignette("methods")} has the formulas.
 }
 
 \section{Counts, weights and clusters}{
 
-Declare these with \code{\link[=dep_data]{dep_data()}}. Counts give the result of the rows written out, under every kind
-of correlation. Weights enter the correlations, the ranks and the thresholds.
+Declare these with \code{\link[=dep_data]{dep_data()}}. Counts give the same result as repeating each row that many
+times. Weights enter the correlations, the ranks and the thresholds.
 
 Under weights or clusters, each pair's effective sample size comes from the sandwich variance of
 its partial correlation, with a correction for the leverage of each cluster or row. Tests,
 intervals and scores refer to Student's t, with one degree of freedom less than the effective
-number of clusters. With about 20 clusters of very unequal size, the test of a whole graph still
-rejects too often.
+number of clusters. Clusters of unequal size count for less: see \code{\link[=summary.condep_ggm]{summary.condep_ggm()}}.
 }
 
 \section{Adjusting for other columns}{
 
-A number in \code{given} is held fixed as a node would be, with the same ranks or scores. A factor,
-ordered or not, text or a logical gets a mean for each level, and each level costs one degree of
-freedom. With missing values those means are allowed for by restricted maximum likelihood.
-Polychoric correlations take categories of up to 20 levels.
+A number in \code{given} is held fixed as any other variable is, after the same ranks or normal
+scores. A factor, ordered or not, text or a logical gets a mean for each level, and each level
+costs one degree of freedom. With missing values those means are allowed for by restricted
+maximum likelihood. Polychoric correlations take categories of up to 20 levels.
 
 Rows that lack a given value are left out, and the result says so. A variable that \code{given}
 determines, such as a person's sex given their ID, is an error that names it.

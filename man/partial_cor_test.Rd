@@ -40,8 +40,8 @@ missing value.}
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
 
-\item{given}{The names of columns to adjust for, which are then no variables: numbers, or
-categories with any number of levels. A column of person IDs gives the relations within
+\item{given}{The names of columns to adjust for: numbers, or categories with any number of
+levels. They do not appear in the result. A column of person IDs gives the relations within
 people. See \code{\link[=partial_cor]{partial_cor()}}.}
 }
 \value{
@@ -57,8 +57,9 @@ With \code{p} variables the test is Student's t on \code{n - p} degrees of freed
 complete Gaussian data, and the interval is Fisher's, with variance \code{1 / (n - p - 1)} on the
 \code{atanh} scale. With missing values, rare events or long tails, and for Spearman and polychoric
 correlations, the degrees of freedom shrink in proportion to each pair's effective sample size;
-see \code{\link[=partial_cor]{partial_cor()}}. So they do with weights or clusters, which also bound the degrees of freedom
-of the reference distribution. What \code{given} uses up is taken off \code{n}.
+see \code{\link[=partial_cor]{partial_cor()}}. The same holds for weights and clusters, and there the degrees of freedom
+are also at most the effective number of clusters or rows, less one. Each parameter that \code{given}
+needs is subtracted from \code{n}.
 }
 \examples{
 partial_cor_test(video_cor, n = 63)

@@ -24,8 +24,8 @@
 \item{what}{What to draw:
 \itemize{
 \item \code{"edges"}, the default: the interval of each partial correlation, the strongest first, and how
-often its edge was chosen. If not all fit in the figure, the surest are left out.
-\item \code{"inclusion"}: the graph, with edges the wider the more often they were chosen.
+often its edge was chosen. If not all fit in the figure, it shows the most doubtful.
+\item \code{"inclusion"}: the graph, in which an edge is wider the more often it was chosen.
 \item \code{"strength"}, \code{"expected_influence"} or \code{"degree"}: the interval of each variable. So do
 \code{"bridge_strength"} and \code{"bridge_influence"}, between \code{groups}.
 \item \code{"stability"}, the default after \code{type = "case_drop"} and only for it: how the correlation with
@@ -48,8 +48,8 @@ an earlier \code{plot()}, to compare two fits. Nodes that would overlap are move
 \item{labels}{Text to show in place of the names: one string for each variable, or a named vector
 for some of them.}
 
-\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add the
-statistics of bridges, and are the same in every resample.}
+\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add bridge
+strength and bridge influence. The groups are the same in every resample.}
 
 \item{colours}{The nodes' colours: one for all, or one for each variable, in order or by name.
 With \code{groups}, one for each group.}

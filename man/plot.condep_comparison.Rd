@@ -41,8 +41,8 @@ Give two plots the same value, and their widths can be compared.}
 Invisibly, a matrix of the nodes' positions.
 }
 \description{
-Each group has a panel, with its partial correlations at the same pairs: the edges of the pooled
-graph, and any others that differ. The last panel has their differences, in colour where
+Each group has a panel, and all show the partial correlations of the same pairs: the edges of the
+pooled graph, and any others that differ. The last panel has their differences, in colour where
 \code{p_adjusted} is at most \code{alpha} and otherwise in grey. All panels share one layout and one scale.
 }
 \examples{

@@ -41,10 +41,10 @@ some of them. By default the labels that the DAG stores.}
 
 \item{main}{A title.}
 
-\item{adjust}{Nodes to draw as adjusted for: their names, or a list of sets such as the result
-of \code{\link[=dag_adjust]{dag_adjust()}}, which get a panel each. If the exposure and the outcome are known, the open
-causal paths are marked.
-A set that is not valid is called so, and a path that it leaves open is marked too.}
+\item{adjust}{Nodes to draw as adjusted for: their names, or a list of sets such as the result of
+\code{\link[=dag_adjust]{dag_adjust()}}, which get a panel each. If the exposure and the outcome are known, the open
+causal paths are marked. A set that is not valid is labelled as such, and a path that it leaves
+open is marked too.}
 
 \item{groups}{A group for each variable, in order or by name; a named list with the variables of
 each group; or a data frame of \code{node} and its group. Nodes are coloured by group. With more

@@ -20,8 +20,8 @@
 \code{x}, invisibly.
 }
 \description{
-A row for each effect of \code{\link[=dag_effects]{dag_effects()}}, with its interval, or for each path of
-\code{\link[=ggm_explain]{ggm_explain()}}. Risk ratios are drawn if they are the only rows: select them first.
+A row for each effect of \code{\link[=dag_effects]{dag_effects()}}, with its interval, or for each path of \code{\link[=ggm_explain]{ggm_explain()}}.
+Risk ratios are on another scale and are left out. To draw them, subset the result to those rows.
 }
 \examples{
 dag <- as_dag("age -> sport -> weight -> pressure; age -> pressure; sport -> pressure")

@@ -69,7 +69,7 @@ negative, and wider the stronger it is. The colours stay distinct for colour-bli
 The same fit always gives the same picture. Names are wrapped and scaled so that none overlaps
 another. If the figure is too small for them, the nodes are numbered as the rows of
 \code{\link[=node_table]{node_table()}}, or beyond 200 nodes drawn as dots, and the figure says so. In a large graph with
-clear communities, the layout sets these apart; among dots, long edges are paler.
+clear communities, the layout sets these apart. Where nodes are dots, long edges are drawn paler.
 }
 \section{Drawing with ggraph}{
 

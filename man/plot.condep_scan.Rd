@@ -14,7 +14,8 @@
 \item{top}{The most pairs to draw (by default 9, or 6 in a low figure), or for a heat map the
 most columns (40).}
 
-\item{measure}{For a heat map, the measure to show; by default the last that no pair lacks.}
+\item{measure}{For a heat map, the measure to show; by default the last of the scan's measures
+that has a value for every pair.}
 
 \item{...}{Must be empty.}
 }
@@ -25,8 +26,8 @@ most columns (40).}
 \code{type = "pairs"} draws the first rows of the scan, which are its strongest pairs, as
 scatterplots. Pairs that are not significant at 5\% are grey, and tied values are spread a little
 so that they show. \code{type = "heatmap"} draws one measure for the columns of the strongest pairs,
-with similar columns side by side. The points are the rows as they stand, whatever the scan was
-adjusted for.
+with similar columns side by side. The scatterplots show the raw values, even if the scan was
+adjusted for \code{given} or for time.
 }
 \examples{
 scan <- dep_scan(mtcars)

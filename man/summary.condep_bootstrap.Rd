@@ -17,8 +17,8 @@
 
 \item{conf_level}{The share of the resamples that an interval covers.}
 
-\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add the
-statistics of bridges, and are the same in every resample.}
+\item{groups}{Groups of the variables, as in \link[=condep_ggm]{node_table()} of a fit. They add bridge
+strength and bridge influence. The groups are the same in every resample.}
 
 \item{x, object}{A result of \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}.}
 }
@@ -44,7 +44,8 @@ How often each edge is chosen, and percentile intervals for edges and variables.
 An edge that a resample does not choose counts as a partial correlation of 0. The intervals thus
 show how much the estimate varies, selection included. They are not tests: an interval that ends
 at 0 only says that the edge was sometimes left out. Failed resamples are not counted. After
-\code{type = "case_drop"} the intervals range over subsets of every size, so read the stability.
+\code{type = "case_drop"} the intervals mix subsets of every size, so use the stability coefficient
+instead.
 
 The correlation-stability coefficient is the largest share of the rows that can be dropped so
 that, in 95\% of the subsets, a statistic still correlates above 0.7 with its value in the fit.

@@ -37,19 +37,20 @@ the corrected one and \code{p.value.plain} the other.
 }
 \details{
 The deviance is \eqn{n \log(\det W / \det S)}, for the fitted correlations \eqn{W} and the
-sample's \eqn{S}, with one degree of freedom for each missing edge. Unless \code{n} is far above the
+sample's \eqn{S}, with one degree of freedom for each absent edge. Unless \code{n} is far above the
 number of variables, its plain chi-square p-value rejects a true graph far too often. Bartlett's
 correction scales the deviance to the right mean, so read that p-value first. Neither allows for
 the graph having been chosen on the same data. With no more rows than columns there is no test.
 
-Where holes, ranks, coarse items, weights or clusters leave less information than \code{n} complete
-rows have, the deviance uses the effective sample size of the missing edges. The log-likelihood
-always treats the correlations as those of \code{n} Gaussian rows, and counts a parameter for each
-variance and edge. The indices are defined as in lavaan.
+Missing values, Spearman's or polychoric correlations, weights and clusters can leave less
+information than \code{n} complete rows have. The deviance then uses the effective sample size of the
+absent edges in place of \code{n}. The log-likelihood always treats the correlations as those of \code{n}
+Gaussian rows, and counts a parameter for each variance and edge. The indices are defined as in
+lavaan.
 
-A test of several missing edges at once needs 20 effective clusters, or as many effective rows
-under weights. Unequal sizes count for less: 20 clusters of 1 to 74 rows are worth 11. With fewer
-the p-values are \code{NA}, and \code{\link[=partial_cor_test]{partial_cor_test()}} still tests each pair.
+With clusters or weights, a test of several absent edges at once needs 20 \emph{effective} clusters or
+rows. Unequal sizes or weights count for less: 20 clusters of 1 to 74 rows are worth 11. With
+fewer the p-values are \code{NA}, and \code{\link[=partial_cor_test]{partial_cor_test()}} still tests each pair.
 }
 \examples{
 fit <- ggm_prune(video_cor, n = 63)
