@@ -92,10 +92,7 @@ direction_shares <- function(boot) {
   share <- function(chosen) tabulate(row[chosen], length(pairs$from)) / sum(!nzchar(draws$failure))
   rising <- share(draws$value > 0)
   falling <- share(draws$value < 0)
-  turned <- is.na(pairs$type) & falling > rising
-  pairs[c("from", "to")] <- list(
-    ifelse(turned, pairs$to, pairs$from), ifelse(turned, pairs$from, pairs$to)
-  )
+  pairs <- turned_round(pairs, is.na(pairs$type) & falling > rising)
   rises <- pairs$from < pairs$to
   pairs <- c(pairs, list(
     inclusion = share(TRUE), forward = ifelse(rises, rising, falling) + 0,
@@ -104,8 +101,13 @@ direction_shares <- function(boot) {
   rows_of(pairs, order(is.na(pairs$type), -pairs$inclusion, -pairs$forward, pairs$from, pairs$to))
 }
 
+turned_round <- function(pairs, chosen) {
+  from <- replace(pairs$from, chosen, pairs$to[chosen])
+  replace(pairs, c("from", "to"), list(from, pairs$from + pairs$to - from))
+}
+
 named_shares <- function(pairs, nodes) {
-  new_table(replace(pairs, c("from", "to"), list(nodes[pairs$from + 0L], nodes[pairs$to + 0L])))
+  new_table(replace(pairs, c("from", "to"), list(nodes[pairs$from], nodes[pairs$to])))
 }
 
 #' @export
@@ -117,16 +119,16 @@ edge_table.condep_dag_bootstrap <- function(x, ...) {
 #' @export
 tidy.condep_dag_bootstrap <- function(x, ...) as.data.frame(edge_table(x, ...))
 
-# An edge or an arrow is called stable if this share of the resamples have it.
-stable_inclusion <- 0.8
-
 #' @export
 report_blocks.condep_dag_bootstrap <- function(x, ...) {
   pairs <- direction_shares(x)
   nodes <- x$dag$nodes
   table <- x$dag$learned$table
   is_edge <- !is.na(pairs$type)
-  is_arrow <- pairs$type %in% "->"
+  arrows <- pairs$forward[pairs$type %in% "->"]
+  stable_of <- function(shares, noun) {
+    paste(format_count(sum(shares >= stable_inclusion)), "of the", count_of(length(shares), noun))
+  }
   others <- rows_of(pairs[names(pairs) != "type"], !is_edge & pairs$inclusion >= notable_inclusion)
   list(
     block_title(paste0(
@@ -145,10 +147,9 @@ report_blocks.condep_dag_bootstrap <- function(x, ...) {
       ),
       if (any(is_edge)) {
         sprintf(
-          "At least %s of them have %s of the %s, and %s of the %s.", format_percent(stable_inclusion),
-          format_count(sum(is_edge & pairs$inclusion >= stable_inclusion)),
-          count_of(sum(is_edge), "edge"), format_count(sum(is_arrow & pairs$forward >= stable_inclusion)),
-          count_of(sum(is_arrow), "arrow")
+          "At least %s of them have %s%s.", format_percent(stable_inclusion),
+          stable_of(pairs$inclusion[is_edge], "edge"),
+          if (length(arrows) > 0L) paste(", and", stable_of(arrows, "arrow")) else ""
         )
       }
     )),
@@ -178,11 +179,10 @@ plot.condep_dag_bootstrap <- function(x, ..., min_inclusion = 0.25, layout = NUL
   is_against <- is_backward & pairs$type %in% "->"
   colours_of <- condep_colours[c("blue", "vermillion", "grey")]
   kind <- ifelse(is_edge, 1L + is_against, 3L)
-  edges <- list(
-    from = ifelse(is_backward, pairs$to, pairs$from), to = ifelse(is_backward, pairs$from, pairs$to),
+  edges <- c(turned_round(pairs, is_backward)[c("from", "to")], list(
     type = c("--", "->")[has_arrow + 1L], colour = unname(colours_of[kind]),
     width = 0.5 + 3 * pairs$inclusion^2, lty = c("22", "solid")[is_edge + 1L]
-  )
+  ))
   if (length(kind) <= max_labelled_edges) edges$label <- sprintf("%.0f%%", 100 * pairs$inclusion)
   shown <- sort(unique(kind))
   legend <- if (length(shown) > 0L) {
@@ -194,6 +194,6 @@ plot.condep_dag_bootstrap <- function(x, ..., min_inclusion = 0.25, layout = NUL
   look <- node_look(x$dag$nodes, labels, groups, colours, sizes, environment())
   draw_graph(
     look$nodes, edges, c(legend, look$legend), layout %||% "layered", main,
-    "Share of resamples with the edge. It has an arrow if most of those agree."
+    "The more resamples have an edge, the wider it is. It has an arrow if most of those agree."
   )
 }

@@ -19,28 +19,10 @@ learning_data <- function(data, n, cor, missing, given, control) {
   source <- as_source(data, call)
   table <- as_table(source, TRUE, "data", call, honours = all_roles, given = given)
   check_observations(table, n, cor, "data", call)
-  # A pair's effective sample size would differ with each choice of parents.
-  if (!is.null(table$roles$cluster) && is.null(table$roles$steps)) {
-    abort_input(
-      c("A diagram cannot be learned from rows in clusters, unless they are in time order.",
-        i = "For the relations within the clusters, leave the role out, as {.code dep_data(data)}
-             does, and name {.val {table$roles$columns$cluster}}, as a factor, in {.arg given}."),
-      class = "role_refused", call = call
-    )
-  }
-  check_rows(table, call)
+  check_learnable(table, cor, call)
   # data.table sorts columns in place, and any data frame can become one later.
   if (is.list(data)) table <- rlang::duplicate(table)
   is_category <- table$kinds == "category"
-  check_limit(max(lengths(table$levels)[is_category], 0L), "learned_levels", call = call)
-  if (cor == "polychoric" && any(is_category)) {
-    abort_input(
-      c("Polychoric correlations need ordered levels, which
-         {.val {table$names[is_category]}} {?lacks/lack}.",
-        i = "Leave {.arg cor} at its default."),
-      class = "category", call = call, columns = table$names[is_category]
-    )
-  }
   has_levels <- is_category | table$kinds == "ordered" & lengths(table$levels) <= 2L
   is_plain <- is.null(table$given) && all(names(table$roles$columns) == "counts")
   if (all(has_levels) && is_plain && cor != "polychoric") {
@@ -51,6 +33,29 @@ learning_data <- function(data, n, cor, missing, given, control) {
   }
   moments <- observed_moments(table, source$rows, cor, missing, TRUE, control)
   linear_data(check_collinear(moments, call), table$names, 1L)
+}
+
+check_learnable <- function(table, cor, call) {
+  # A pair's effective sample size would differ with each choice of parents.
+  if (!is.null(table$roles$cluster) && is.null(table$roles$steps)) {
+    abort_input(
+      c("A diagram cannot be learned from rows in clusters, unless they are in time order.",
+        i = "For the relations within the clusters, leave the role out, as {.code dep_data(data)}
+             does, and name {.val {table$roles$columns$cluster}}, as a factor, in {.arg given}."),
+      class = "role_refused", call = call
+    )
+  }
+  check_rows(table, call)
+  is_category <- table$kinds == "category"
+  check_limit(max(lengths(table$levels)[is_category], 0L), "learned_levels", call = call)
+  if (cor == "polychoric" && any(is_category)) {
+    abort_input(
+      c("Polychoric correlations need ordered levels, which
+         {.val {table$names[is_category]}} {?lacks/lack}.",
+        i = "Leave {.arg cor} at its default."),
+      class = "category", call = call, columns = table$names[is_category]
+    )
+  }
 }
 
 linear_data <- function(moments, nodes, widths) {
@@ -99,6 +104,8 @@ mixed_data <- function(table, rows, cor, missing, control) {
     if (is_category[j]) level_indicators(table, j) else `names<-`(table$values[j], table$names[j])
   })
   columns <- unlist(blocks, recursive = FALSE)
+  # Only lagged edges are told by level.
+  if (is.null(table$roles$steps)) names(columns) <- rep.int(table$names, lengths(blocks))
   coded <- table
   coded[c("names", "rows", "kinds", "levels", "values")] <-
     new_intake(unname(columns), names(columns), table$rows)

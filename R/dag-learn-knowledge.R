@@ -15,11 +15,12 @@ read_knowledge <- function(tiers, keep_edges, drop_edges, nodes, call) {
   is_dropped <- key(known$kept) %in% key(known$dropped)
   goes_back <- known$tiers[to] > 0L & known$tiers[from] > known$tiers[to]
   if (any(is_dropped, goes_back)) {
-    back <- sprintf("%s (tier %d to tier %d)", arrows, known$tiers[from], known$tiers[to])
+    steps <- sprintf(" (tier %d to tier %d)", known$tiers[from], known$tiers[to])
+    arrows_back <- paste0(arrows, steps)[goes_back]
     abort_input(
       c("No diagram can have every arrow of {.arg keep_edges}.",
         x = if (any(is_dropped)) "Also in {.arg drop_edges}: {list_names(arrows[is_dropped])}.",
-        x = if (any(goes_back)) "Against {.arg tiers}: {list_names(back[goes_back])}."),
+        x = if (length(arrows_back) > 0L) "Against {.arg tiers}: {list_names(arrows_back)}."),
       class = "edge_conflict", call = call
     )
   }

@@ -35,8 +35,10 @@
 #' @section The search:
 #' With up to six nodes, no DAG has a better score than the result. With more, the search is over
 #' orders of the nodes, in which each takes its best parents among those before it. Each node is
-#' moved to its best place until none moves. Each restart then moves a few neighbours to the front, here
-#' and there, repairs the order around them, and keeps what scores better.
+#' moved to its best place until none moves. A restart then disturbs the order in many places, one
+#' at a time: it moves a few neighbours to the front, repairs the order around them, and keeps what
+#' scores better. Hundreds of columns that are all related, as through a hidden factor, take
+#' minutes; `restarts = 0` is several times faster.
 #'
 #' The result depends neither on the seed nor on the threads, and the order of the columns settles
 #' only exact ties. The search remembers up to 500 MB of the regressions that it has tried.
@@ -124,11 +126,10 @@ placed_pairs <- function(pairs, direction, places) {
 # The fields of a DAG from the core's pairs and directions.
 learned_edges <- function(found, places) {
   found <- placed_pairs(found$pairs, found$direction, places)
-  ends <- found$pairs
-  is_backward <- found$direction < 0
-  ends[is_backward, ] <- ends[is_backward, 2:1]
   type <- c("--", "->")[abs(found$direction) + 1]
-  rows_of(list(from = ends[, 1L], to = ends[, 2L], type = type), order(ends[, 1L], ends[, 2L]))
+  edges <- list(from = found$pairs[, 1L], to = found$pairs[, 2L], type = type)
+  edges <- turned_round(edges, found$direction < 0)
+  rows_of(edges, order(edges$from, edges$to))
 }
 
 # What a learned diagram prints under its edges. `dag` is a value of dag_fields().

@@ -46,7 +46,7 @@ given_note <- function(given) {
 check_adjusted <- function(estimate, table, call) {
   switch(estimate$kind,
     determined = {
-      columns <- table$names[estimate$indices]
+      columns <- unique(table$names[estimate$indices])
       abort_input(
         c("{cli::qty(length(columns))}Column{?s} {.val {columns}} {?is/are} determined by
            {.val {table$given$names}}, so nothing is left of

@@ -3,7 +3,7 @@
 moments_notes <- function(moments, estimate, gaps, nearly_collinear) {
   size <- length(moments$variables)
   ordinal <- length(estimate$ordinal)
-  listed <- function(columns) quoted_names(moments$variables[columns])
+  listed <- function(columns) quoted_names(unique(moments$variables[columns]))
   c(
     character(),
     if (isTRUE(gaps$left_out > 0)) left_out_note(gaps, moments$missing),

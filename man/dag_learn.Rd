@@ -97,8 +97,10 @@ taken only with time. For other repeated measures, name the people in \code{give
 
 With up to six nodes, no DAG has a better score than the result. With more, the search is over
 orders of the nodes, in which each takes its best parents among those before it. Each node is
-moved to its best place until none moves. Each restart then moves a few neighbours to the front, here
-and there, repairs the order around them, and keeps what scores better.
+moved to its best place until none moves. A restart then disturbs the order in many places, one
+at a time: it moves a few neighbours to the front, repairs the order around them, and keeps what
+scores better. Hundreds of columns that are all related, as through a hidden factor, take
+minutes; \code{restarts = 0} is several times faster.
 
 The result depends neither on the seed nor on the threads, and the order of the columns settles
 only exact ties. The search remembers up to 500 MB of the regressions that it has tried.

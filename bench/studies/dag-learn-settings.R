@@ -4,7 +4,7 @@
 #   Rscript bench/studies/dag-learn-settings.R
 library(condep)
 for (file in c("dag", "learn", "studies")) source(sprintf("bench/inputs/%s.R", file))
-options(condep.threads = 1)
+options(condep.threads = 1, cli.progress_show_after = Inf)
 
 samples_of <- function(kind, shapes, size, rows, seeds = 11:12) {
   cases <- expand.grid(shape = shapes, rows = rows, seed = seeds, stringsAsFactors = FALSE)

@@ -5,6 +5,7 @@
 # "large" adds ges and tabu at 1,000 nodes, which take most of an hour. If CONDEP_PEER_CACHE names a
 # folder, the peers' results are kept there.
 for (file in c("dag", "learn", "studies")) source(sprintf("bench/inputs/%s.R", file))
+options(cli.progress_show_after = Inf)
 
 cases_of <- function(group, kind, shape, size, rows, seeds = 1) {
   expand.grid(

@@ -16,7 +16,7 @@ test_that("up to five nodes, the score is the best of all DAGs", {
   }
 })
 
-test_that("the search over orders reports its diagram's score, which is no worse than the truth's", {
+test_that("the search over orders reports its diagram's score, no worse than the truth's", {
   withr::local_seed(2)
   for (degree in c(2, 5)) {
     data <- linear_sample(25, 400, degree)
@@ -38,7 +38,7 @@ test_that("a category among numbers is scored as the regression of its indicator
   dag <- dag_learn(data, cor = "pearson")
   expect_identical(edges_of(dag), c("group -> y", "x -> y"))
   indicators <- outer(data$group, names(sort(table(data$group)))[1:2], "==")
-  deviance <- n * log(1 - summary(lm(y ~ group + x, data))$r.squared) + n * log(det(cor(indicators)))
+  deviance <- n * log((1 - summary(lm(y ~ group + x, data))$r.squared) * det(cor(indicators)))
   expect_equal(dag$learned$score, deviance + 3 * log(n) + 1.5 * log(2), tolerance = 1e-3)
 })
 
@@ -59,20 +59,20 @@ test_that("many rows give the true class: numbers, skewed numbers, a matrix and 
 
 test_that("holes leave the true class, in numbers, categories and a mix", {
   withr::local_seed(5)
-  with_holes <- function(data) replace(data, matrix(runif(prod(dim(data))) < 0.15, nrow(data)), NA)
+  holed_copy <- function(data) list2DF(lapply(data, with_holes, 0.15))
   truth <- c("a -> c", "b -> c", "c -> d", "d -> e")
   categories <- collider_categories(4000)
   expect_identical(edges_of(dag_learn(categories)), truth)
-  holed <- with_holes(categories)
+  holed <- holed_copy(categories)
   dag <- dag_learn(holed)
   expect_identical(edges_of(dag), truth)
   expect_equal(dag$learned$n, sum(rowSums(!is.na(holed)) > 0))
   expect_equal(dag_learn(holed, missing = "complete")$learned$n, sum(complete.cases(holed)))
 
-  numbers <- dag_simulate("a -> c [beta=0.7]; b -> c [beta=0.7]; c -> d [beta=1]; d -> e [beta=1]", 4000)
-  expect_identical(edges_of(dag_learn(with_holes(numbers[letters[1:5]]))), truth)
+  numbers <- dag_simulate(paste(truth, "[beta=0.8]"), 4000)
+  expect_identical(edges_of(dag_learn(holed_copy(numbers[letters[1:5]]))), truth)
   mixed <- transform(categories, e = as.integer(d) %% 2 + rnorm(4000))
-  expect_identical(edges_of(dag_learn(with_holes(mixed))), truth)
+  expect_identical(edges_of(dag_learn(holed_copy(mixed))), truth)
 })
 
 test_that("pure noise gives hardly any edge", {
@@ -118,9 +118,9 @@ test_that("counts give the result of the rows written out, however large they ar
   expect_identical(edges_of(dag_learn(Titanic)), edges_of(dag_learn(people)))
   expect_identical(edges_of(dag_learn(UCBAdmissions)), c("Admit -- Dept", "Gender -- Dept"))
 
-  chain <- outer(matrix(c(4, 1, 1, 4), 2), c(1, 1)) * aperm(outer(3 - 2 * diag(2), c(1, 1)), c(3, 1, 2))
-  dimnames(chain) <- list(a = 1:2, b = 1:2, c = 1:2)
-  expect_identical(edges_of(dag_learn(as.table(1e8 * chain))), c("a -- b", "b -- c"))
+  chain <- expand.grid(a = c(TRUE, FALSE), b = c(TRUE, FALSE), c = c(TRUE, FALSE))
+  chain$cases <- with(chain, 1e8 * (1 + 3 * (a == b)) * (1 + 2 * (b != c)))
+  expect_identical(edges_of(dag_learn(dep_data(chain, counts = "cases"))), c("a -- b", "b -- c"))
 
   withr::local_seed(8)
   mixed <- cut_columns(linear_sample(8, 60), 1:3)
@@ -169,6 +169,7 @@ test_that("a category may follow from another, but a number may not be a copy", 
   town <- sample(1:6, 300, TRUE)
   data <- data.frame(town = letters[town], region = LETTERS[(town + 1) %/% 2], x = rnorm(300))
   expect_identical(edges_of(dag_learn(data)), "town -- region")
+  expect_error(dag_learn(data, given = "town"), 'Column "region" is determined')
   for (table in list(data[3], data)) {
     copied <- cbind(table, y = rnorm(300), z = exp(data$x))
     expect_error(dag_learn(copied), '"x" and "z"', class = "condep_error_collinear_columns")
@@ -176,7 +177,9 @@ test_that("a category may follow from another, but a number may not be a copy", 
 })
 
 test_that("bad input is refused by its cause", {
-  refused <- function(class, ...) expect_error(dag_learn(...), class = paste0("condep_error_", class))
+  refused <- function(class, ...) {
+    expect_error(dag_learn(...), class = paste0("condep_error_", class))
+  }
   refused("missing_n", cor(swiss))
   refused("needs_rows", cor(swiss), n = 47, given = "Catholic")
   refused("conflicting_n", swiss, n = 5)

@@ -202,6 +202,16 @@ test_that("a stored mixed graph and its bootstrap keep their edges", {
   expect_error(print(replace(boot$fit, "format", 99L)), class = "condep_error_later_format")
 })
 
+test_that("a stored learned diagram and its bootstrap are whole, and can be resampled", {
+  boot <- readRDS(test_path("fixtures", "format-2", "dag-bootstrap.rds"))
+  expect_output(print(boot), "Bootstrap of a learned diagram: 4 nodes, 3 edges")
+  expect_output(print(boot$dag), "Learned from normal scores (n = 150", fixed = TRUE)
+  expect_identical(edges_of(boot$dag), c("Ozone -> Temp", "Solar.R -> Ozone", "Wind -> Ozone"))
+  expect_identical(lag_table(boot$dag)$to, c("Ozone", "Wind", "Temp"))
+  expect_equal(sum(edge_table(boot)$inclusion), sum(boot$draws$count) / 20)
+  expect_identical(dag_bootstrap(boot$dag, 5)$draws$failure, character(5))
+})
+
 test_that("a result of a later format is refused, not misread", {
   later <- function(name) replace(stored(name), "format", result_format + 1L)
   expect_refused <- function(result, ...) {

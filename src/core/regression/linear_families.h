@@ -12,7 +12,7 @@ namespace condep {
 ///
 /// The k-th predictor's prices are raised by n / (n - k - 1.5), which is Bartlett's correction for
 /// few rows. An edge whose pair has an effective sample size m pays n / m times the first price.
-class LinearFamilies : public Families {
+class LinearFamilies final : public Families {
  public:
   /// `starts` has the first column of each node, and then the number of columns. `moments` must
   /// outlive this.

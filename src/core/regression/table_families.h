@@ -25,7 +25,7 @@ struct CategoryRows {
 
 /// Scores a family by its table of counts: -2 times the log of the quotient normalised maximum
 /// likelihood (Silander, Leppa-aho, Jaasaari and Roos 2018).
-class TableFamilies : public Families {
+class TableFamilies final : public Families {
  public:
   /// `rows` have no holes.
   TableFamilies(const CategoryRows& rows, FamilyPrices prices, Control& control);

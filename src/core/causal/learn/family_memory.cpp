@@ -50,6 +50,7 @@ void FamilyMemory::insert(Family* family) {
   std::atomic<Family*>& bucket = buckets_[family->key & (buckets_.size() - 1)];
   family->next = bucket.load();
   while (!bucket.compare_exchange_weak(family->next, family)) continue;
+  ++count_;
 }
 
 const Family* FamilyMemory::family(int node, std::vector<int> parents) {
@@ -105,16 +106,26 @@ const Family* FamilyMemory::toggled(const Family& family, int other) {
   return this->family(family.node, std::move(parents));
 }
 
-void FamilyMemory::forget(const std::vector<const Family*>& kept) {
-  for (std::atomic<Family*>& bucket : buckets_) {
-    if (bucket.load(std::memory_order_relaxed) == nullptr) continue;
-    for (Family* next = bucket.exchange(nullptr); next != nullptr;) {
+void FamilyMemory::make_room(const std::vector<const Family*>& kept) {
+  if (is_full()) {
+    rebuild(buckets_.size(), [&](const Family& family) { return kept[family.node] == &family; });
+    bytes_ = 0;
+  } else if (count_ > buckets_.size()) {
+    rebuild(4 * buckets_.size(), [](const Family&) { return true; });
+  }
+}
+
+void FamilyMemory::rebuild(std::size_t buckets, const std::function<bool(const Family&)>& keeps) {
+  std::vector<std::atomic<Family*>> old(buckets);
+  old.swap(buckets_);
+  count_ = 0;
+  for (const std::atomic<Family*>& bucket : old) {
+    for (Family* next = bucket.load(std::memory_order_relaxed); next != nullptr;) {
       std::unique_ptr<Family> family(next);
       next = family->next;
-      if (!kept.empty() && kept[family->node] == family.get()) insert(family.release());
+      if (keeps && keeps(*family)) insert(family.release());
     }
   }
-  bytes_ = 0;
 }
 
 }  // namespace condep

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "core/causal/learn/knowledge.h"
@@ -34,7 +35,7 @@ class FamilyMemory {
   /// The first two must outlive this.
   FamilyMemory(const Families& families, const Knowledge& knowledge, std::size_t most_bytes,
                Control& control);
-  ~FamilyMemory() { forget({}); }
+  ~FamilyMemory() { rebuild(0, {}); }
   FamilyMemory(const FamilyMemory&) = delete;
   FamilyMemory& operator=(const FamilyMemory&) = delete;
 
@@ -50,13 +51,15 @@ class FamilyMemory {
   const Family* toggled(const Family& family, int other);
 
   bool is_full() const { return bytes_ > most_bytes_; }
-  /// Frees all families but `kept`, which is empty or has one for each node. No other thread may
-  /// be at work.
-  void forget(const std::vector<const Family*>& kept);
+  /// If the memory is full, frees all families but `kept`, which has one for each node. No other
+  /// thread may be at work.
+  void make_room(const std::vector<const Family*>& kept);
 
  private:
   const Family* find(std::uint64_t key) const;
   void insert(Family* family);
+  /// Moves the families that it `keeps` into so many new buckets, and frees the others.
+  void rebuild(std::size_t buckets, const std::function<bool(const Family&)>& keeps);
 
   const Families& families_;
   const Knowledge& knowledge_;
@@ -67,6 +70,7 @@ class FamilyMemory {
   std::vector<std::uint64_t> node_keys_;
   std::vector<std::uint64_t> parent_keys_;
   std::vector<std::atomic<Family*>> buckets_;  ///< lists that own their families
+  std::atomic<std::size_t> count_{0};
   std::atomic<std::size_t> bytes_{0};
   std::size_t most_bytes_;
 };

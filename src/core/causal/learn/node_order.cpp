@@ -51,7 +51,7 @@ NodeOrder::NodeOrder(FamilyMemory& memory, Control& control)
         families_[node] = settled(families_[node]);
       }
     }
-    if (memory.is_full()) memory.forget(families_);
+    memory.make_room(families_);
   }
 }
 

@@ -30,6 +30,10 @@ class NodeOrder {
 
   /// The nodes at the edges that the latest move changed, perhaps more than once.
   const std::vector<int>& touched() const { return touched_; }
+  /// At how many places the latest improve() had to refit a family.
+  std::size_t passings() const {
+    return journeys_[0].passings.size() + journeys_[1].passings.size();
+  }
 
  private:
   /// What changes when a node passes the one at `place`.

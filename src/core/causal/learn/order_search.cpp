@@ -1,6 +1,7 @@
 #include "core/causal/learn/order_search.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "core/causal/learn/node_order.h"
@@ -12,9 +13,9 @@ namespace {
 constexpr int kMostExactNodes = 6;
 constexpr int kMostMoves = 3;
 constexpr std::size_t kLeastShakes = 16;
-// Longer repairs are cut short, which bounds what one adds to the memory.
-constexpr std::size_t kMostRepairs = 300;
-constexpr std::size_t kLeastAhead = 12;
+// A repair stops after so many passings, which bounds what it adds to the memory.
+constexpr std::size_t kMostPassings = 8000;
+constexpr std::size_t kLeastBatch = 12;
 
 /// For each set of nodes, as bits, the best family of `node` with parents in it, or null.
 std::vector<const Family*> best_within_sets(FamilyMemory& memory, int node) {
@@ -99,10 +100,12 @@ void shake(NodeOrder& order, int node, RandomStream& random) {
   std::stable_partition(queue.begin(), queue.end(), [&](int each) {
     return std::find(moved.begin(), moved.end(), each) == moved.end();
   });
-  for (std::size_t next = 0; next < std::min(queue.size(), kMostRepairs); ++next) {
+  for (std::size_t next = 0, passings = 0; next < queue.size() && passings < kMostPassings;
+       ++next) {
     const int each = queue[next];
     if (order.improve(each, nullptr)) enqueue(order.touched());
     is_queued[each] = false;
+    passings += order.passings();
   }
 }
 
@@ -113,61 +116,40 @@ class OrderSearch {
 
   const NodeOrder& order() const { return order_; }
 
-  /// Gives every node one of its best places. Returns whether the score fell. Where most families
-  /// `are_new`, threads fit them a little ahead, which changes no choice.
-  bool sweep(bool are_new = false) {
-    const double before = order_.score();
-    const std::vector<int> nodes = shuffled_nodes();
-    const std::size_t ahead = std::max<std::size_t>(kLeastAhead, nodes.size() / kLeastAhead);
-    const int workers = are_new ? workers_for(ahead) : 1;
-    for (std::size_t k = 0; k < nodes.size(); ++k) {
-      if (workers > 1 && k % ahead == 0) {
-        parallel_for(control_, std::min(ahead, nodes.size() - k), workers, [&](std::size_t i, int) {
-          if (!memory_.is_full()) NodeOrder(order_).improve(nodes[k + i], nullptr);
-        });
+  /// Moves nodes to their best places until none gains by that.
+  void descend() {
+    const std::size_t batch = std::max<std::size_t>(kLeastBatch, order_.size() / kLeastBatch);
+    for (bool has_gained = true; has_gained;) {
+      const std::vector<int> nodes = shuffled_nodes();
+      has_gained = false;
+      for (std::size_t first = 0; first < nodes.size(); first += batch) {
+        const auto improve = [&](NodeOrder& order, std::size_t k) {
+          order.improve(nodes[first + k], nullptr);
+        };
+        has_gained |= keep_gains(std::min(batch, nodes.size() - first), improve);
       }
-      control_.check();
-      order_.improve(nodes[k], &random_);
-      make_room();
     }
-    return order_.score() < before - memory_.tolerance();
   }
 
-  /// Shakes the order at half the nodes, and keeps what lowers the score. All shakes are first
-  /// tried on the order as it stands, side by side. The few that succeed are then repeated one
-  /// after another.
+  /// Shakes the order at half the nodes, and keeps what lowers the score.
   void shake_some() {
     std::vector<int> nodes = shuffled_nodes();
     for (std::size_t k = 0; nodes.size() < kLeastShakes; ++k) nodes.push_back(nodes[k]);
-    nodes.resize(std::max(kLeastShakes, nodes.size() / 2));
-    const auto shaken = [&](std::size_t k) {
-      NodeOrder trial = order_;
+    const std::size_t count = std::max(kLeastShakes, nodes.size() / 2);
+    keep_gains(count, [&](NodeOrder& order, std::size_t k) {
       RandomStream random(1, shakes_ + k);
-      shake(trial, nodes[k], random);
-      return trial;
-    };
-    enum class Result : char { kUntried, kFails, kSucceeds };
-    std::vector<Result> results(nodes.size(), Result::kUntried);
-    double bar = order_.score() - memory_.tolerance();
-    const int workers = workers_for(nodes.size());
-    while (std::count(results.begin(), results.end(), Result::kUntried) > 0) {
-      parallel_for(control_, nodes.size(), workers, [&](std::size_t k, int) {
-        if (results[k] != Result::kUntried || memory_.is_full()) return;
-        results[k] = shaken(k).score() < bar ? Result::kSucceeds : Result::kFails;
-      });
-      make_room();
-    }
-    for (std::size_t k = 0; k < nodes.size(); ++k) {
-      if (results[k] == Result::kFails) continue;
+      shake(order, nodes[k], random);
+    });
+    shakes_ += count;
+  }
+
+  /// Gives every node any of its best places. An equivalent DAG can open ways that were closed.
+  void drift() {
+    for (const int node : shuffled_nodes()) {
       control_.check();
-      NodeOrder trial = shaken(k);
-      if (trial.score() < bar) {
-        order_ = std::move(trial);
-        bar = order_.score() - memory_.tolerance();
-      }
-      make_room();
+      order_.improve(node, &random_);
+      memory_.make_room(order_.families());
     }
-    shakes_ += nodes.size();
   }
 
  private:
@@ -178,13 +160,34 @@ class OrderSearch {
     return nodes;
   }
 
-  // A task fits some ten families.
-  int workers_for(std::size_t tasks) {
-    return control_.workers(tasks, 10 * memory_.families().nanoseconds() * tasks);
-  }
-
-  void make_room() {
-    if (memory_.is_full()) memory_.forget(order_.families());
+  /// Tries so many changes on the order as it stands, side by side. Those that lower the score are
+  /// repeated one after another, on families that are known by then, and kept if they still do.
+  bool keep_gains(std::size_t count, const std::function<void(NodeOrder&, std::size_t)>& change) {
+    enum class Result : char { kUntried, kFails, kSucceeds };
+    std::vector<Result> results(count, Result::kUntried);
+    const double before = order_.score();
+    const auto gains = [&](NodeOrder& trial, std::size_t k, double score) {
+      change(trial, k);
+      return trial.score() < score - memory_.tolerance();
+    };
+    // A change fits some ten families.
+    const int workers = control_.workers(count, 10 * memory_.families().nanoseconds() * count);
+    while (std::count(results.begin(), results.end(), Result::kUntried) > 0) {
+      parallel_for(control_, count, workers, [&](std::size_t k, int) {
+        if (results[k] != Result::kUntried || memory_.is_full()) return;
+        NodeOrder trial = order_;
+        results[k] = gains(trial, k, before) ? Result::kSucceeds : Result::kFails;
+      });
+      memory_.make_room(order_.families());
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      if (results[k] == Result::kFails) continue;
+      control_.check();
+      NodeOrder trial = order_;
+      if (gains(trial, k, order_.score())) order_ = std::move(trial);
+      memory_.make_room(order_.families());
+    }
+    return order_.score() < before;
   }
 
   FamilyMemory& memory_;
@@ -200,13 +203,13 @@ std::vector<const Family*> best_families(FamilyMemory& memory, int restarts, Con
   if (memory.size() <= kMostExactNodes) return exact_families(memory);
   Progress progress(control, "Learning", restarts + 1.0);
   OrderSearch search(memory, control);
-  while (search.sweep(true)) continue;
+  search.descend();
   for (int round = 0; round < restarts; ++round) {
     progress.advance();
+    search.drift();
     search.shake_some();
-    search.sweep();
   }
-  while (search.sweep()) continue;
+  search.descend();
   return search.order().families();
 }
 
