@@ -72,7 +72,7 @@ linear_data <- function(moments, nodes, widths) {
 counted_data <- function(table, missing, call) {
   gaps <- if (anyNA(table$values, recursive = TRUE)) count_gaps(table, missing, call)
   if (isTRUE(gaps$left_out > 0L)) table <- subset_table(table, gaps$kept)
-  is_constant <- vapply(table$values, function(x) diff(range(x, na.rm = TRUE)) == 0, NA)
+  is_constant <- vapply(table$values, function(x) min(x, na.rm = TRUE) == max(x, na.rm = TRUE), NA)
   if (any(is_constant)) abort_constant(table$names[is_constant], gaps, missing, call)
   notes <- c(
     character(), row_notes(table), if (isTRUE(gaps$left_out > 0L)) left_out_note(gaps, missing)

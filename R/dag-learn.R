@@ -53,7 +53,7 @@
 #'   `b -> a`; `"a -- b"` allows neither.
 #' @param gamma At least 0; a larger one gives fewer edges. The default is 0.75, or more where pure
 #'   noise would otherwise give over half an edge on average.
-#' @param restarts How many times the search is disturbed and resumed. The default is 6. More can
+#' @param restarts How many times the search is disturbed and resumed. The default is 8. More can
 #'   help on dense diagrams.
 #' @returns A [condep_dag], which also keeps the data for [dag_bootstrap()]. Its `learned$score` is
 #'   the score.
@@ -98,7 +98,7 @@ dag_learn <- function(data, n = NULL, tiers = NULL, keep_edges = NULL, drop_edge
 }
 
 # These two are from bench/studies/dag-learn-settings.R.
-default_restarts <- 6L
+default_restarts <- 8L
 least_learning_gamma <- 0.75
 
 learning_options <- function(read, gamma, restarts) {

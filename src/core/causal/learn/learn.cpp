@@ -19,7 +19,7 @@
 namespace condep {
 namespace {
 
-// From bench/studies/dag-learn-settings.R.
+// bench/studies/dag-learn-settings.R shows what holes cost after so many.
 constexpr int kFillingRounds = 5;
 
 struct ScoredDag {

@@ -11,6 +11,7 @@ namespace condep {
 namespace {
 
 constexpr int kMostExactNodes = 6;
+// bench/studies/dag-learn-settings.R shows what the restarts gain with these.
 constexpr int kMostMoves = 3;
 constexpr std::size_t kLeastShakes = 16;
 // A repair stops after so many passings, which bounds what it adds to the memory.
@@ -131,25 +132,20 @@ class OrderSearch {
     }
   }
 
-  /// Shakes the order at half the nodes, and keeps what lowers the score.
-  void shake_some() {
-    std::vector<int> nodes = shuffled_nodes();
-    for (std::size_t k = 0; nodes.size() < kLeastShakes; ++k) nodes.push_back(nodes[k]);
-    const std::size_t count = std::max(kLeastShakes, nodes.size() / 2);
-    keep_gains(count, [&](NodeOrder& order, std::size_t k) {
-      RandomStream random(1, shakes_ + k);
-      shake(order, nodes[k], random);
-    });
-    shakes_ += count;
-  }
-
-  /// Gives every node any of its best places. An equivalent DAG can open ways that were closed.
-  void drift() {
-    for (const int node : shuffled_nodes()) {
+  /// Gives some nodes any of their best places, since an equivalent DAG can open ways that were
+  /// closed. Then shakes the order at some nodes, and keeps what lowers the score.
+  void restart() {
+    for (const int node : some_nodes()) {
       control_.check();
       order_.improve(node, &random_);
       memory_.make_room(order_.families());
     }
+    const std::vector<int> nodes = some_nodes();
+    keep_gains(nodes.size(), [&](NodeOrder& order, std::size_t k) {
+      RandomStream random(1, shakes_ + k);
+      shake(order, nodes[k], random);
+    });
+    shakes_ += nodes.size();
   }
 
  private:
@@ -157,6 +153,14 @@ class OrderSearch {
     std::vector<int> nodes(order_.size());
     for (int place = 0; place < order_.size(); ++place) nodes[place] = order_.node_at(place);
     random_.shuffle(nodes);
+    return nodes;
+  }
+
+  /// Half the nodes; of few, more, and some twice.
+  std::vector<int> some_nodes() {
+    std::vector<int> nodes = shuffled_nodes();
+    for (std::size_t k = 0; nodes.size() < kLeastShakes; ++k) nodes.push_back(nodes[k]);
+    nodes.resize(std::max(kLeastShakes, nodes.size() / 2));
     return nodes;
   }
 
@@ -206,8 +210,7 @@ std::vector<const Family*> best_families(FamilyMemory& memory, int restarts, Con
   search.descend();
   for (int round = 0; round < restarts; ++round) {
     progress.advance();
-    search.drift();
-    search.shake_some();
+    search.restart();
   }
   search.descend();
   return search.order().families();
