@@ -39,7 +39,7 @@ people. See \code{\link[=partial_cor]{partial_cor()}}.}
 \item{gamma}{At least 0; a larger one gives fewer edges. The default is 0.75, or more where pure
 noise would otherwise give over half an edge on average.}
 
-\item{restarts}{How many times the search is disturbed and resumed. The default is 6. More can
+\item{restarts}{How many times the search is disturbed and resumed. The default is 8. More can
 help on dense diagrams.}
 
 \item{cor}{The kind of correlation: \code{"pearson"}, \code{"normal_scores"} (ranks mapped to normal

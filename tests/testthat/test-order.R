@@ -62,7 +62,7 @@ answers <- list(
     })
   },
   dag_learn = function(data, given) {
-    categories <- with(data, data.frame(event, group, low = holes < 0, high = rating > 1))
+    categories <- with(data, data.frame(event, group, up = c(scale(holes)) > 0, high = rating > 1))
     lapply(list(data, gaussian_columns(data), categories), function(x) learned_marks(dag_learn(x)))
   },
   ggm_check = function(data, given) {
