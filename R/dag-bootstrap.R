@@ -119,6 +119,9 @@ edge_table.condep_dag_bootstrap <- function(x, ...) {
 #' @export
 tidy.condep_dag_bootstrap <- function(x, ...) as.data.frame(edge_table(x, ...))
 
+# The print counts the edges and arrows that this share of the resamples have.
+stable_inclusion <- 0.8
+
 #' @export
 report_blocks.condep_dag_bootstrap <- function(x, ...) {
   pairs <- direction_shares(x)

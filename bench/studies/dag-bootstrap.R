@@ -21,6 +21,10 @@ upper <- function(square) square[upper.tri(square)]
 skeleton <- function(dag, names) upper(class_matrix(dag, names) | t(class_matrix(dag, names)))
 
 shares_of <- function(dag, names, factor) {
+  # On wide data the plain score finds several times too many edges, and takes minutes.
+  if (isTRUE(factor == 1) && length(names) > dag$learned$n) {
+    return(rep(NA, choose(length(names), 2)))
+  }
   job <- condep:::learning_job(dag)
   if (!is.na(factor)) job$options$strictness <- factor
   draws <- condep:::resample("learn_bootstrap_cpp", job, times, condep:::run_control())

@@ -40,7 +40,7 @@ wrong <- t(sapply(settings, function(setting) {
 print_markdown(cbind(wrong, all = rowSums(wrong)), "setting", "Wrong pairs")
 
 noise <- list(
-  numbers = stats::rnorm, `2% events` = function(count) stats::rbinom(count, 1, 0.02),
+  numbers = stats::rnorm, `10% events` = function(count) stats::rbinom(count, 1, 0.1),
   `3 levels` = function(count) sample(letters[1:3], count, TRUE),
   `8 uneven levels` = function(count) sample(letters[1:8], count, TRUE, 0.5^(1:8))
 )
