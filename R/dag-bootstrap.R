@@ -119,9 +119,6 @@ edge_table.condep_dag_bootstrap <- function(x, ...) {
 #' @export
 tidy.condep_dag_bootstrap <- function(x, ...) as.data.frame(edge_table(x, ...))
 
-# The print counts the edges and arrows that this share of the resamples have.
-stable_inclusion <- 0.8
-
 #' @export
 report_blocks.condep_dag_bootstrap <- function(x, ...) {
   pairs <- direction_shares(x)
@@ -130,7 +127,7 @@ report_blocks.condep_dag_bootstrap <- function(x, ...) {
   is_edge <- !is.na(pairs$type)
   arrows <- pairs$forward[pairs$type %in% "->"]
   stable_of <- function(shares, noun) {
-    paste(format_count(sum(shares >= stable_inclusion)), "of the", count_of(length(shares), noun))
+    paste(format_count(sum(shares >= sure_inclusion)), "of the", count_of(length(shares), noun))
   }
   others <- rows_of(pairs[names(pairs) != "type"], !is_edge & pairs$inclusion >= notable_inclusion)
   list(
@@ -150,7 +147,7 @@ report_blocks.condep_dag_bootstrap <- function(x, ...) {
       ),
       if (any(is_edge)) {
         sprintf(
-          "At least %s of them have %s%s.", format_percent(stable_inclusion),
+          "At least %s of them have %s%s.", format_percent(sure_inclusion),
           stable_of(pairs$inclusion[is_edge], "edge"),
           if (length(arrows) > 0L) paste(", and", stable_of(arrows, "arrow")) else ""
         )

@@ -28,7 +28,8 @@ shares_of <- function(dag, names, factor) {
   job <- condep:::learning_job(dag)
   if (!is.na(factor)) job$options$strictness <- factor
   draws <- condep:::resample("learn_bootstrap_cpp", job, times, condep:::run_control())
-  places <- draws$edges[, 1] + length(names) * (draws$edges[, 2] - 1)
+  ends <- condep:::placed_pairs(draws$edges, draws$value, dag$learned$places)$pairs
+  places <- ends[, 1] + length(names) * (ends[, 2] - 1)
   upper(matrix(tabulate(places, length(names)^2), length(names))) / times
 }
 
