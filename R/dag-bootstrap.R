@@ -1,13 +1,13 @@
 #' How stable is a learned diagram?
 #'
-#' Draws the rows again with replacement, learns a diagram from each resample with the same options
-#' and knowledge, and counts how often each edge and each direction comes out.
+#' Draws the rows again with replacement, learns a diagram from each resample with the same options,
+#' `tiers` and fixed edges, and counts how often each edge and each direction comes out.
 #'
-#' A resample holds the noise of the data and its own, so the plain score would find more edges in
-#' it than in fresh data. All the prices of the score are therefore a quarter higher, or up to twice
-#' as high where few of very many pairs have an edge. In simulations `inclusion` is then close to
-#' the share of fresh data sets that give the edge. It is not the chance that the edge is a cause: a
-#' hidden common cause gives a false edge in every resample.
+#' Resampling adds noise to that of the data, so the same score would find more edges in a resample
+#' than in fresh data. Its penalties are therefore raised, by between a quarter and a factor of two
+#' (see `vignette("methods")`). In simulations `inclusion` is then close to the share of fresh data
+#' sets that give the edge. It is not the probability that the edge is a cause: a hidden common
+#' cause gives a false edge in every resample.
 #'
 #' The roles of [dep_data()] carry over, as in [ggm_bootstrap()]. For a diagram from a matrix, each
 #' resample is `n` Gaussian rows with those correlations. `set.seed()` decides the result, whatever
@@ -24,8 +24,8 @@
 #'   `from -- to`. They add up to `inclusion`.
 #'
 #' `plot()` draws the diagram's edges and the other frequent ones, and returns the positions of the
-#' nodes invisibly. An edge is the wider the more often it was found, and has an arrow if more than
-#' half of those resamples agree on it.
+#' nodes invisibly. An edge is wider the more often it was found, and has an arrow if more than half
+#' of those resamples agree on it.
 #' @references Friedman, Goldszmidt and Wyner (1999). Data analysis with Bayesian networks: a
 #'   bootstrap approach. *Uncertainty in Artificial Intelligence* 15, 196--205.
 #' @examples
