@@ -4,10 +4,10 @@
 #' `tiers` and fixed edges, and counts how often each edge and each direction comes out.
 #'
 #' Resampling adds noise to that of the data, so the same score would find more edges in a resample
-#' than in fresh data. Its penalties are therefore raised, by between a quarter and a factor of two
-#' (see `vignette("methods")`). In simulations `inclusion` is then close to the share of fresh data
-#' sets that give the edge. It is not the probability that the edge is a cause: a hidden common
-#' cause gives a false edge in every resample.
+#' than in fresh data. Its penalties are therefore multiplied by between 1.25 and 2 (see
+#' `vignette("methods")`). In simulations `inclusion` is then close to the share of fresh data sets
+#' that give the edge. It is not the probability that the edge is a cause: a hidden common cause
+#' gives a false edge in every resample.
 #'
 #' The roles of [dep_data()] carry over, as in [ggm_bootstrap()]. For a diagram from a matrix, each
 #' resample is `n` Gaussian rows with those correlations. `set.seed()` decides the result, whatever

@@ -14,11 +14,13 @@
 #'   such as one between two mediators.
 #' * `"direct"` is the natural direct effect: `x` changes, and the mediators stay as they would have
 #'   been without the change. `"indirect"` is the rest, and `"total"` their sum. These three depend
-#'   on the whole diagram, so a total that is far from the adjusted effect suggests that the diagram
-#'   lacks an edge.
+#'   on more of the diagram, so a total that is far from the adjusted effect suggests that the
+#'   diagram lacks an edge.
 #' * `"path"` is the effect along one directed path: the product of its edges' slopes, averaged over
-#'   the rows. The indirect and total effects include every path, listed or not. No paths are listed
-#'   if `x` or a mediator has more than two categories.
+#'   the rows. The indirect and total effects include every path, listed or not. If `x` or a
+#'   mediator has levels and the flexible model finds curves or interactions, these products are
+#'   only approximate, and need not add up to the indirect effect. No paths are listed if `x` or a
+#'   mediator has more than two categories.
 #' * `"crude"` is the plain difference or straight slope, adjusted for nothing.
 #' * `"risk_ratio"`, for a `y` of two levels, is the adjusted probability with the exposure divided
 #'   by that without it. Its interval and p-value come from the log scale.

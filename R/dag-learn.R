@@ -14,6 +14,7 @@
 #' @section Scores:
 #' Each node is scored by how well its parents predict it, with a penalty for each parent that grows
 #' with the number of nodes. `vignette("methods")` has the formulas.
+#'
 #' * **Numbers** and ordered factors are scored by linear regression, with a stricter form of BIC.
 #' * **Categories** alone (unordered or two-level factors, text and logicals) are scored from their
 #'   tables of counts, which allows any interaction of the parents. Missing categories are imputed

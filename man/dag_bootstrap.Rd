@@ -66,19 +66,19 @@ that the diagram or some resample joins, the diagram's first:
 }
 
 \code{plot()} draws the diagram's edges and the other frequent ones, and returns the positions of the
-nodes invisibly. An edge is the wider the more often it was found, and has an arrow if more than
-half of those resamples agree on it.
+nodes invisibly. An edge is wider the more often it was found, and has an arrow if more than half
+of those resamples agree on it.
 }
 \description{
-Draws the rows again with replacement, learns a diagram from each resample with the same options
-and knowledge, and counts how often each edge and each direction comes out.
+Draws the rows again with replacement, learns a diagram from each resample with the same options,
+\code{tiers} and fixed edges, and counts how often each edge and each direction comes out.
 }
 \details{
-A resample holds the noise of the data and its own, so the plain score would find more edges in
-it than in fresh data. All the prices of the score are therefore a quarter higher, or up to twice
-as high where few of very many pairs have an edge. In simulations \code{inclusion} is then close to
-the share of fresh data sets that give the edge. It is not the chance that the edge is a cause: a
-hidden common cause gives a false edge in every resample.
+Resampling adds noise to that of the data, so the same score would find more edges in a resample
+than in fresh data. Its penalties are therefore multiplied by between 1.25 and 2 (see
+\code{vignette("methods")}). In simulations \code{inclusion} is then close to the share of fresh data sets
+that give the edge. It is not the probability that the edge is a cause: a hidden common cause
+gives a false edge in every resample.
 
 The roles of \code{\link[=dep_data]{dep_data()}} carry over, as in \code{\link[=ggm_bootstrap]{ggm_bootstrap()}}. For a diagram from a matrix, each
 resample is \code{n} Gaussian rows with those correlations. \code{set.seed()} decides the result, whatever

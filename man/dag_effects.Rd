@@ -68,11 +68,13 @@ main answer. It is right as long as that set is valid, even if the diagram lacks
 such as one between two mediators.
 \item \code{"direct"} is the natural direct effect: \code{x} changes, and the mediators stay as they would have
 been without the change. \code{"indirect"} is the rest, and \code{"total"} their sum. These three depend
-on the whole diagram, so a total that is far from the adjusted effect suggests that the diagram
-lacks an edge.
+on more of the diagram, so a total that is far from the adjusted effect suggests that the
+diagram lacks an edge.
 \item \code{"path"} is the effect along one directed path: the product of its edges' slopes, averaged over
-the rows. The indirect and total effects include every path, listed or not. No paths are listed
-if \code{x} or a mediator has more than two categories.
+the rows. The indirect and total effects include every path, listed or not. If \code{x} or a
+mediator has levels and the flexible model finds curves or interactions, these products are
+only approximate, and need not add up to the indirect effect. No paths are listed if \code{x} or a
+mediator has more than two categories.
 \item \code{"crude"} is the plain difference or straight slope, adjusted for nothing.
 \item \code{"risk_ratio"}, for a \code{y} of two levels, is the adjusted probability with the exposure divided
 by that without it. Its interval and p-value come from the log scale.

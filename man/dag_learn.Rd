@@ -64,46 +64,42 @@ than rows.
 }
 \details{
 The result is a hypothesis. Its arrows are causes only if no hidden variable is a common cause of
-two columns, nothing feeds back, and the rows were not selected by their values. Weak edges are
-missed, and a missed edge can turn others round. So state what you know in \code{tiers}, and see how
-stable the rest is with \code{\link[=dag_bootstrap]{dag_bootstrap()}}. The diagram was chosen to fit these data, so
-\code{\link[=dag_test]{dag_test()}} on the same rows proves little.
+two columns, nothing feeds back, and the rows were not selected by their values. Weak edges can
+be missed, and a missed edge can reverse the arrows near it. So state what you know in \code{tiers},
+and see how stable the rest is with \code{\link[=dag_bootstrap]{dag_bootstrap()}}. The diagram was chosen to fit these data,
+so \code{\link[=dag_test]{dag_test()}} on the same rows proves little.
 }
 \section{Scores}{
 
-The score is a sum over the nodes, and equivalent DAGs score the same. Among \code{p} nodes, a node's
-\code{k}-th parent has the price \verb{2 gamma log((p - k) / k)}, or 0 if that is negative, besides that of
-its parameters.
+Each node is scored by how well its parents predict it, with a penalty for each parent that grows
+with the number of nodes. \code{vignette("methods")} has the formulas.
 \itemize{
-\item \strong{Numbers} are scored by BIC: \verb{n log(residual variance)}, and \verb{log n} for each parent. The
-prices of the \code{k}-th parent are raised by \code{n / (n - k - 1.5)}, which matters with few rows.
-Ordered factors count as numbers.
+\item \strong{Numbers} and ordered factors are scored by linear regression, with a stricter form of BIC.
 \item \strong{Categories} alone (unordered or two-level factors, text and logicals) are scored from their
-tables of counts, by the quotient normalised maximum likelihood. This allows any interaction of
-the parents. With few cases for each cell, an edge's price is raised to what pure noise seldom
-reaches. Missing values are drawn from the diagram so far, which is learned again, five times
-over.
-\item In a \strong{mix}, a category is a block of indicator columns, which is scored as numbers are. This
-sees no interactions. It is also used for categories with \code{given}, weights or time.
+tables of counts, which allows any interaction of the parents. Missing categories are imputed
+from the diagram as it is learned.
+\item In a \strong{mix} of the two, a category enters the linear regressions as indicator columns, so no
+interactions are seen. The same is done for categories with \code{given}, weights or time.
 }
 
-Where missing numbers, rare values or weights lower a pair's effective sample size, the price of
-its edge rises in proportion. Of rows in time order (see \code{\link[=dep_data]{dep_data()}}), the diagram relates
-values at the same time, given the times before; \code{\link[=lag_table]{lag_table()}} has the lagged edges. Clusters are
-taken only with time. For other repeated measures, name the people in \code{given}.
+An edge needs more evidence where missing numbers, rare values or weights lower the pair's
+effective sample size (see \code{\link[=partial_cor]{partial_cor()}}).
+
+With rows in time order (see \code{\link[=dep_data]{dep_data()}}), the diagram relates values at the same time, given
+the times before; \code{\link[=lag_table]{lag_table()}} has the lagged edges. \code{cluster} is allowed only together with
+\code{time}. For other repeated measures, name the column of people in \code{given}.
 }
 
 \section{The search}{
 
-With up to six nodes, no DAG has a better score than the result. With more, the search is over
-orders of the nodes, in which each takes its best parents among those before it. Each node is
-moved to its best place until none moves. A restart then disturbs the order in many places, one
-at a time: it moves a few neighbours to the front, repairs the order around them, and keeps what
-scores better. Hundreds of columns that are all related, as through a hidden factor, take
-minutes; \code{restarts = 0} is several times faster.
+With up to six nodes, no DAG has a better score than the result. With more, the search tries
+orders of the nodes, in which each node takes its best parents among those before it. It improves
+the order until no single move helps. Each of the \code{restarts} then disturbs the order in many
+places, and keeps the changes that score better. Hundreds of columns that are all related, as
+through a hidden factor, take minutes; \code{restarts = 0} is several times faster.
 
 The result depends neither on the seed nor on the threads, and the order of the columns settles
-only exact ties. The search remembers up to 500 MB of the regressions that it has tried.
+only exact ties. The search uses up to 500 MB to remember the regressions that it has tried.
 }
 
 \examples{
