@@ -24,6 +24,7 @@ learning_data <- function(data, n, cor, missing, given, control) {
   if (is.list(data)) table <- rlang::duplicate(table)
   is_category <- table$kinds == "category"
   has_levels <- is_category | table$kinds == "ordered" & lengths(table$levels) <= 2L
+  check_not_relabelled(table, which(has_levels), call)
   is_plain <- is.null(table$given) && all(names(table$roles$columns) == "counts")
   if (all(has_levels) && is_plain && cor != "polychoric") {
     return(counted_data(table, missing, call))
@@ -54,6 +55,31 @@ check_learnable <- function(table, cor, call) {
          {.val {table$names[is_category]}} {?lacks/lack}.",
         i = "Leave {.arg cor} at its default."),
       class = "category", call = call, columns = table$names[is_category]
+    )
+  }
+}
+
+# Of two copies, either could take the edges of both.
+check_not_relabelled <- function(table, columns, call) {
+  recoded <- function(columns, rows) {
+    lapply(columns, function(j) {
+      values <- utils::head(table$values[[j]], rows)
+      match(values, unique(values[!is.na(values)]))
+    })
+  }
+  # The first rows clear most columns at little cost.
+  for (rows in c(200L, table$rows)) {
+    codes <- recoded(columns, rows)
+    is_copy <- duplicated(codes) | duplicated(codes, fromLast = TRUE)
+    columns <- columns[is_copy]
+  }
+  varies <- vapply(codes[is_copy], function(x) any(x > 1L, na.rm = TRUE), NA)
+  copies <- table$names[columns[varies]]
+  if (length(copies) > 0L) {
+    abort_input(
+      c("Each of the columns {.val {copies}} is a copy of another, up to the names of its levels.",
+        i = "Keep one of each set of copies."),
+      class = "collinear_columns", call = call, columns = copies
     )
   }
 }

@@ -43,7 +43,8 @@
 #' @param data A data frame, a matrix of observations, a [dep_data()], or a correlation or
 #'   covariance matrix with `n`.
 #' @param tiers A list of sets of names, the earliest first. No edge points to an earlier tier. A
-#'   variable that is in no tier is free.
+#'   variable that is in no tier is free, and can even lie on a path back to an earlier tier, so
+#'   give a tier to all that you can.
 #' @param keep_edges Arrows that the diagram must have, in any form that [as_dag()] takes.
 #' @param drop_edges Arrows that it must not have, in the same forms. `"a -> b"` still allows
 #'   `b -> a`; `"a -- b"` allows neither.
@@ -165,9 +166,11 @@ learning_sentence <- function(learned) {
     if (nrow(options$kept) > 0L) count_of(nrow(options$kept), "required arrow"),
     if (nrow(options$dropped) > 0L) count_of(nrow(options$dropped), "forbidden arrow")
   )
+  is_adjusted <- !is.null(learned$table) && learned$n != table_cases(learned$table)
   paste0(
     "Learned from ", source, if (any(options$widths > 1L)) ", with categories as indicators",
-    " (n = ", format_count(learned$n), ", gamma = ", format(signif(options$gamma, 3)), ")",
+    " (", if (is_adjusted) "effective ", "n = ", format_count(learned$n),
+    ", gamma = ", format(signif(options$gamma, 3)), ")",
     if (length(known) > 0L) paste(", under", list_names(known)), "."
   )
 }

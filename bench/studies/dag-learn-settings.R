@@ -50,7 +50,8 @@ edges <- sapply(shapes, function(shape) {
   vapply(noise, function(draw) {
     mean(replicate(20, {
       data <- as.data.frame(matrix(draw(prod(shape)), shape[1]))
-      is_usable <- !duplicated(as.list(data)) & lengths(lapply(data, unique)) > 1
+      codes <- lapply(data, function(x) match(x, unique(x)))
+      is_usable <- !duplicated(codes) & vapply(codes, max, 0) > 1
       nrow(edge_table(dag_learn(dep_data(data[is_usable]))))
     }))
   }, 0)

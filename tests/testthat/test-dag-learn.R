@@ -164,12 +164,16 @@ test_that("weights undo a selection of the rows, and make no edges of their own"
   expect_length(dag_learn(dep_data(data, weights = "weight"))$from, 0)
 })
 
-test_that("a category may follow from another, but a number may not be a copy", {
+test_that("a category may follow from another, but no column may be a copy", {
   withr::local_seed(10)
   town <- sample(1:6, 300, TRUE)
   data <- data.frame(town = letters[town], region = LETTERS[(town + 1) %/% 2], x = rnorm(300))
   expect_identical(edges_of(dag_learn(data)), "town -- region")
   expect_error(dag_learn(data, given = "town"), 'Column "region" is determined')
+  for (table in list(data[1:2], data)) {
+    copied <- cbind(table, code = paste0("t", 7 - town))
+    expect_error(dag_learn(copied), '"town" and "code"', class = "condep_error_collinear_columns")
+  }
   for (table in list(data[3], data)) {
     copied <- cbind(table, y = rnorm(300), z = exp(data$x))
     expect_error(dag_learn(copied), '"x" and "z"', class = "condep_error_collinear_columns")

@@ -205,7 +205,7 @@ test_that("a stored mixed graph and its bootstrap keep their edges", {
 test_that("a stored learned diagram and its bootstrap are whole, and can be resampled", {
   boot <- readRDS(test_path("fixtures", "format-2", "dag-bootstrap.rds"))
   expect_output(print(boot), "Bootstrap of a learned diagram: 4 nodes, 3 edges")
-  expect_output(print(boot$dag), "Learned from normal scores (n = 150", fixed = TRUE)
+  expect_output(print(boot$dag), "Learned from normal scores (effective n = 150", fixed = TRUE)
   expect_identical(edges_of(boot$dag), c("Ozone -> Temp", "Solar.R -> Ozone", "Wind -> Ozone"))
   expect_identical(lag_table(boot$dag)$to, c("Ozone", "Wind", "Temp"))
   expect_equal(sum(edge_table(boot)$inclusion), sum(boot$draws$count) / 20)
