@@ -33,6 +33,10 @@ deciding_edge_cpp <- function(dag, question, direct, control) {
     .Call(`_condep_deciding_edge_cpp`, dag, question, direct, control)
 }
 
+effect_cases_cpp <- function(dag, ends, most, control) {
+    .Call(`_condep_effect_cases_cpp`, dag, ends, most, control)
+}
+
 separators_cpp <- function(dag, question, max_sets, control) {
     .Call(`_condep_separators_cpp`, dag, question, max_sets, control)
 }

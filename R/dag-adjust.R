@@ -55,7 +55,7 @@
 dag_adjust <- function(dag, x = NULL, y = NULL, effect = c("total", "direct"),
                        type = c("minimal", "canonical", "optimal"), include = NULL, exclude = NULL,
                        max_sets = 100) {
-  dag <- unclass(read_dag(dag))
+  dag <- with_given_nodes(read_dag(dag))
   effect <- check_choice(effect, c("total", "direct"))
   type <- check_choice(type, c("minimal", "canonical", "optimal"))
   max_sets <- check_list_length(max_sets)
@@ -91,7 +91,7 @@ dag_adjust <- function(dag, x = NULL, y = NULL, effect = c("total", "direct"),
 #' @export
 dag_valid_adjustment <- function(dag, x = NULL, y = NULL, given = NULL,
                                  effect = c("total", "direct")) {
-  dag <- unclass(read_dag(dag))
+  dag <- with_given_nodes(read_dag(dag))
   effect <- check_choice(effect, c("total", "direct"))
   question <- as_question(dag, x, y, given)
   fault <- adjustment_fault(dag, question, effect)

@@ -1,31 +1,22 @@
 # dag_effects() of a diagram whose members differ in the effect, or in its parts.
 
-# Splits the members by the edge that decides the effect, until those of each case agree. A case has
-# the positions of the `edges` that it directs, and whether each `leaves` x.
+# The groups of members that agree on the effect. A case has the positions of the `edges` that it
+# directs, and their `heads`.
 effect_cases <- function(dag, ends, control) {
   call <- control$frame
-  cases <- list()
-  unsplit <- list(list(edges = integer(), leaves = logical()))
-  while (length(unsplit) > 0L) {
-    case <- unsplit[[1L]]
-    edge <- deciding_edge(case_diagram(case, dag, ends), ends_question(ends), "total", call)
-    if (is.null(edge)) cases[[length(cases) + 1L]] <- case
-    halves <- if (!is.null(edge)) {
-      lapply(c(TRUE, FALSE), function(leaves) Map(c, case, list(edge, leaves)))
-    }
-    poll(control)
-    unsplit <- c(halves, unsplit[-1L])
-    count <- as.double(length(cases) + length(unsplit))
+  most <- min(limits$possible_effects$most, limits$possible_edges$most %/% length(dag$from))
+  cases <- dag_value(effect_cases_cpp(dag, ends, max(most, 1L), control), call)
+  if (length(cases) > 1L) {
     advice <- "The effect depends on many directions. Add those that you know with dag_edit()."
-    check_limit(count, "possible_effects", advice, call)
-    check_limit(count * length(dag$from), "possible_edges", advice, call)
+    check_limit(length(cases), "possible_effects", advice, call)
+    check_limit(as.double(length(cases)) * length(dag$from), "possible_edges", advice, call)
   }
-  cases
+  lapply(cases, function(case) list(edges = case[c(TRUE, FALSE)], heads = case[c(FALSE, TRUE)]))
 }
 
-case_diagram <- function(case, dag, ends) {
-  if (length(case$edges) > 0L) dag$type[case$edges] <- "->"
-  with_turned(dag, case$edges[(dag$from[case$edges] == ends[1]) != case$leaves])
+case_diagram <- function(case, dag) {
+  dag$type[case$edges] <- "->"
+  with_turned(dag, case$edges[dag$to[case$edges] != case$heads])
 }
 
 # Where the members agree on the effect: the undirected edges on which its paths depend, and whether
@@ -65,7 +56,7 @@ possible_effects <- function(cases, dag, ends, estimate, control) {
   }
   fits <- lapply(seq_along(cases), function(i) {
     poll(control, "Estimating the possible effects", i - 1, length(cases))
-    diagram <- case_diagram(cases[[i]], dag, ends)
+    diagram <- case_diagram(cases[[i]], dag)
     if (dag_value(plan_effect_cpp(diagram, ends, control), control$frame)$edges > 0L) {
       withCallingHandlers(estimate(diagram), condep_message_missing_rows = inform_once)
     }
@@ -77,7 +68,7 @@ possible_effects <- function(cases, dag, ends, estimate, control) {
   blank[setdiff(names(crude), c("type", "contrast", "by"))] <- list(rep(NA, length(crude$type)))
   blank$type[] <- "adjusted"
   possible <- Map(function(case, fit) {
-    directions <- edge_texts(case_diagram(case, dag, ends), case$edges)
+    directions <- edge_texts(case_diagram(case, dag), case$edges)
     possible_rows(fit, blank, paste("if", toString(directions)))
   }, cases, fits)
   rows <- do.call(Map, c(list(c, blank), possible, list(crude)))

@@ -37,7 +37,10 @@ report_blocks.condep_effects <- function(x, ...) {
       if (!attr(x, "complete") && (!isFALSE(about$has_path_rows) || about$listed == 0L)) {
         paste(cut_note(about$listed, "path", "max_paths"), "The sums cover every path.")
       },
-      selected_note(about$selected), about$row_notes
+      selected_note(about$selected), about$row_notes,
+      if (isTRUE(about$is_learned)) {
+        "The diagram was learned from data. The intervals take it as right, so the doubt is larger."
+      }
     ))
   )
 }

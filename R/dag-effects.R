@@ -122,7 +122,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
                         threads = NULL, model = c("flexible", "linear"), adjust = NULL,
                         by = NULL) {
   call <- environment()
-  dag <- unclass(read_dag(dag))
+  dag <- with_given_nodes(read_dag(dag))
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
   max_paths <- check_list_length(max_paths)
   model <- check_choice(model, c("flexible", "linear"))
@@ -141,6 +141,7 @@ dag_effects <- function(dag, data, x = NULL, y = NULL, conf_level = 0.95, max_pa
     x = dag$nodes[ends[1]], y = dag$nodes[ends[2]], by = by, model = model, conf_level = conf_level,
     selected = dag$nodes[selected]
   )
+  if (!is.null(dag[["learned"]])) about$is_learned <- TRUE
   estimate <- function(dag, max_paths = NULL) {
     agreed_effects(dag, ends, data, source, adjust, about, max_paths, control)
   }
@@ -173,9 +174,10 @@ agreed_effects <- function(dag, ends, data, source, adjust, about, max_paths, co
     if (is_failure(found)) abort_regression(found, table, dag, call)
     if (is.null(undecided)) found else without_undecided(found, undecided)
   })
-  needed <- c(ends, plan$set %||% unlist(plan$instrumental), groups$owner)
-  used <- if (has_parts) table else subset_table(table, columns = which(table$owners %in% needed))
-  about$left_out <- inform_left_out(used, needed)
+  has_path <- plan$edges > 0L
+  needed <- c(ends, plan$set %||% if (has_path) unlist(plan$instrumental), groups$owner)
+  used <- which((has_parts && has_path) | table$owners %in% needed)
+  about$left_out <- inform_left_out(subset_table(table, columns = used), needed)
   about$undecided_parts <- undecided
   new_effects(found, groups$labels, plan, table, about)
 }

@@ -23,7 +23,7 @@
 #' dag_instruments(dag, "price", "sales")
 #' @export
 dag_instruments <- function(dag, x = NULL, y = NULL) {
-  dag <- unclass(read_dag(dag))
+  dag <- with_given_nodes(read_dag(dag))
   ends <- effect_ends(dag, x, y)
   obstacle <- direction_fault(dag, ends_question(ends), "total")
   found <- if (is.null(obstacle)) dag_value(instruments_cpp(dag, ends[1], ends[2], run_control()))

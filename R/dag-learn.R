@@ -91,6 +91,7 @@ dag_learn <- function(data, n = NULL, tiers = NULL, keep_edges = NULL, drop_edge
   dag <- new_dag(c(list(nodes = read$nodes), learned_edges(found, read$places)), call, control)
   kept <- read[setdiff(names(read), c("nodes", "widths", "moments"))]
   dag$learned <- c(kept, list(options = options, score = found$score))
+  if (length(given) > 0L) dag$learned$given <- sort(as_utf8(unique(given)), method = "radix")
   dag
 }
 

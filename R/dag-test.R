@@ -57,7 +57,7 @@
 #' @export
 dag_test <- function(dag, data, method = "auto", conf_level = 0.95, p_adjust = "holm",
                      threads = NULL, n = NULL) {
-  dag <- read_dag(dag)
+  dag <- new_result(with_given_nodes(read_dag(dag)), "condep_dag")
   method <- check_choice(method, test_methods)
   conf_level <- check_number(conf_level, min = 0, max = 1, open = TRUE)
   p_adjust <- check_choice(p_adjust, stats::p.adjust.methods)

@@ -4,7 +4,8 @@
 #' Edges go round the nodes in their way, and names break only between words or at capitals.
 #'
 #' The picture of a [dag_explain()] marks the given nodes, the open paths, and the nodes that block
-#' the other paths. In a graph of more than 30 nodes it shows only those that the paths involve.
+#' the other paths. In a graph of more than 30 nodes it shows only those that the paths involve. Of
+#' a diagram with undirected edges it draws one member, and says so.
 #'
 #' @param x A DAG from [as_dag()], or the result of [dag_explain()].
 #' @param ... Not used.
@@ -84,7 +85,10 @@ adjustment_picture <- function(dag, nodes, adjust, about, call = parent.frame())
     abort_input("{.arg adjust} holds no set to draw. Print it to see why.", "argument", call)
   }
   shown <- utils::head(sets, room_for_panels(length(dag$nodes)))
-  shown <- lapply(shown, function(set) find_nodes(dag, set, "adjust", call))
+  # What a diagram was learned given is no node, and is adjusted for in any case.
+  shown <- lapply(shown, function(set) {
+    find_nodes(dag, set[!set %in% dag[["learned"]][["given"]]], "adjust", call)
+  })
   is_asked <- length(dag$exposure) > 0L && length(dag$outcome) > 0L
   is_judged <- is_asked && !identical(about$kind, "separators")
   effect <- about$effect %||% "total"
@@ -127,7 +131,10 @@ adjustment_picture <- function(dag, nodes, adjust, about, call = parent.frame())
     ),
     note = c(
       if (length(faults) > 0L) paste("Not a valid set.", faults[1L]),
-      if (is_judged) direction_note(dag), shortfall(length(shown), length(sets), "sets")
+      if (is_judged && has_undirected(dag)) {
+        "The paths are those of one way to direct the undirected edges."
+      },
+      shortfall(length(shown), length(sets), "sets")
     )
   )
 }
@@ -150,7 +157,8 @@ room_for_panels <- function(nodes) {
 plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels = NULL,
                                     main = NULL, panels = NULL) {
   check_dots_empty(...)
-  dag <- dag_fields(x$dag)
+  # Whether a path is causal depends on the directions, so those of the paths' DAG are drawn.
+  dag <- redirected(dag_fields(x$dag), "member")
   rows <- check_path_rows(paths, nrow(x$paths))
   steps <- located_steps(dag, x)
   steps <- rows_of(steps, steps$path %in% rows)
@@ -186,7 +194,7 @@ plot.condep_explanation <- function(x, ..., paths = NULL, layout = NULL, labels 
       set_text(x$x), " and ", set_text(x$y), " are d-",
       if (x$separated) "separated" else "connected", given_words(x$given)
     ),
-    note = explanation_note(x, dag, length(rows), length(shown))
+    note = explanation_note(x, dag_fields(x$dag), length(rows), length(shown))
   )
 }
 
@@ -312,8 +320,8 @@ involved_nodes <- function(dag, steps, asked) {
   indirect <- which(steps$opened_by != steps$node)
   dag <- new_result(dag, "condep_dag")
   between <- intersect(
-    dag_relatives(dag, steps$node[indirect], "descendants", "any"),
-    dag_relatives(dag, steps$opened_by[indirect], "ancestors", "any")
+    dag_relatives(dag, steps$node[indirect], "descendants"),
+    dag_relatives(dag, steps$opened_by[indirect], "ancestors")
   )
   sort(unique(c(steps$at, asked, match_nodes(dag, between))))
 }
@@ -329,13 +337,9 @@ explanation_note <- function(x, dag, paths_marked, nodes_shown) {
     },
     if (x$kind != "all") paste0("Only ", x$kind, " paths are marked."),
     if (!is.null(invalid_note(x, dag))) "The adjustment is not valid; printing says why.",
-    direction_note(dag),
+    if (has_undirected(dag)) "Drawn is one DAG of several; the verdict holds in all.",
     if (nodes_shown < size) {
       paste("Shown are", format_count(nodes_shown), "of the", format_count(size), "nodes.")
     }
   )
-}
-
-direction_note <- function(dag) {
-  if (has_undirected(dag)) "The paths are those of one way to direct the undirected edges."
 }

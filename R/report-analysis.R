@@ -65,6 +65,10 @@ dep_report <- function(data, dag = NULL, resamples = NULL, keep = NULL, threads 
   )
   if (!is.null(dag)) {
     failure <- "The diagram could not be tested."
+    if (!is.null(input$given)) {
+      dag <- new_result(with_given_nodes(dag, input$given), "condep_dag")
+      data <- report_data(input, names(input$reasons))
+    }
     results$dag_test <- attempt(log, failure, dag_test(dag, data, threads = threads))
   }
   aside <- input$reasons[!is.na(input$reasons)]

@@ -45,15 +45,17 @@ id_reason <- function(column, name, distinct) {
   }
 }
 
-# Every whole number of a range occurs once, which a measurement of ten rows or more hardly does.
+# Every whole number of a range occurs once. A short range that starts elsewhere than at 0 or 1 may
+# be a measurement, as the heights of `women` are.
 counts_rows <- function(values) {
-  length(values) >= 10L && !anyNA(values) && diff(range(values)) == length(values) - 1L &&
-    !anyDuplicated(values)
+  !anyNA(values) && length(values) >= (if (min(values) %in% 0:1) 10L else 50L) &&
+    diff(range(values)) == length(values) - 1L && !anyDuplicated(values)
 }
 
-# A name such as `pid` or `case` tells less, so no value may repeat.
+# A name such as `pid` or `case` tells less, so no value may repeat. `paid` and `lipid` are words.
 is_serial <- function(values, name) {
   grepl("id$|(^|[._ ])(case|no|nr|code)$", name, ignore.case = TRUE) &&
+    !grepl("(pa|[lq]u|ac|lip|sol|hum|cov|ro|\\b[ab])id$", name, ignore.case = TRUE) &&
     length(values) > most_report_levels && !anyDuplicated(values)
 }
 
@@ -63,7 +65,7 @@ copy_reasons <- function(columns, keep) {
   columns <- Filter(function(column) sum(!is.na(column$values)) >= spare_rows, columns)
   reasons <- character()
   codings <- list(
-    "It is %s on another scale: the two have the same ranks." = function(column) {
+    "It rises or falls strictly with %s, so the two cannot be told apart." = function(column) {
       if (column$kind != "category") {
         ranks <- rank(column$values, "keep") - (sum(!is.na(column$values)) + 1) / 2
         ranks * sign(ranks[which(ranks != 0)[1L]]) + 0
@@ -100,26 +102,32 @@ sum_reasons <- function(columns, keep, exact) {
   }
   values <- values[, apply(values, 2L, stats::sd) > 0, drop = FALSE]
   is_near <- !exact && nrow(values) >= 2L * ncol(values) + spare_rows
-  while (!is.null(weights <- linear_relation(values, is_near))) {
-    involved <- names(weights)
-    # A total stands alone on one side of the equation.
-    alone <- involved[weights * sum(sign(weights)) < 0]
-    is_total <- length(alone) == 1L && !alone %in% keep
-    name <- if (is_total) alone else involved[length(involved)]
-    others <- setdiff(names(columns)[names(columns) %in% involved], name)
-    if (!name %in% keep) {
-      reasons[name] <- paste0(
-        if (is_total) "It is a total or a weighted sum of " else "It can be worked out from ",
-        list_names(sort(others, method = "radix"), 6L), "."
-      )
+  while (length(relations <- linear_relations(values, is_near)) > 0L) {
+    gone <- character()
+    for (weights in relations) {
+      involved <- names(weights)
+      # What is left of such a relation is found in the next round.
+      if (any(involved %in% gone)) next
+      # A total stands alone on one side of the equation.
+      alone <- involved[weights * sum(sign(weights)) < 0]
+      is_total <- length(alone) == 1L && !alone %in% keep
+      name <- if (is_total) alone else involved[length(involved)]
+      if (!name %in% keep) {
+        reasons[name] <- paste0(
+          if (attr(weights, "is_near")) "Very nearly, it " else "It ",
+          if (is_total) "is a total or a weighted sum of " else "can be worked out from ",
+          list_names(sort(setdiff(involved, name), method = "radix"), 6L), "."
+        )
+      }
+      gone <- c(gone, name)
     }
-    values <- values[, colnames(values) != name, drop = FALSE]
+    values <- values[, !colnames(values) %in% gone, drop = FALSE]
   }
   reasons
 }
 
-# The named weights of some columns whose weighted sum is constant, or NULL.
-linear_relation <- function(values, is_near) {
+# A list of the named weights of columns whose weighted sum is constant, or failing that nearly so.
+linear_relations <- function(values, is_near) {
   if (ncol(values) < 2L) {
     return(NULL)
   }
@@ -128,16 +136,22 @@ linear_relation <- function(values, is_near) {
   for (near in unique(c(FALSE, is_near))) {
     # qr() moves to the end each column that those before it determine.
     fit <- qr(scaled, tol = if (near) sqrt(10 * nearly_constant) else 1e-7)
-    for (j in fit$pivot[-seq_len(fit$rank)]) {
-      before <- fit$pivot[seq_len(fit$rank)]
-      before <- before[before < j]
+    found <- lapply(seq_len(ncol(values))[-seq_len(fit$rank)], function(place) {
+      j <- fit$pivot[place]
+      before <- which(fit$pivot[seq_len(fit$rank)] < j)
+      slopes <- backsolve(fit$qr, fit$qr[before, place], length(before))
       weights <- stats::setNames(numeric(ncol(values)), colnames(values))
-      weights[c(before, j)] <- c(qr.coef(qr(scaled[, before]), scaled[, j]), -1)
+      weights[c(fit$pivot[before], j)] <- c(slopes, -1)
       # The same limit for whichever column of the relation comes last.
       is_constant <- stats::var(drop(scaled %*% weights)) < nearly_constant * max(weights^2)
       if (is_constant && holds_in_most_rows(table, weights, attr(scaled, "scaled:scale"), 0.1)) {
-        return(weights[weighted_columns(weights, if (near) 0.05 else negligible_weight)])
+        involved <- weighted_columns(weights, if (near) 0.05 else negligible_weight)
+        structure(weights[involved], is_near = near)
       }
+    })
+    found <- Filter(length, found)
+    if (length(found) > 0L) {
+      return(found)
     }
   }
 }

@@ -19,6 +19,10 @@ report_findings <- function(results, input) {
       )
     } else if (!is.null(scan)) {
       scan_finding(scan)
+    } else {
+      # With no other pair left, these are all that was found.
+      copies <- grep("^It rises or falls", input$reasons, value = TRUE)
+      paste0(names(copies), sub("^It", "", copies))
     },
     if (!is.null(results$fit)) graph_findings(results, input$table),
     if (!is.null(results$dag_test)) diagram_finding(results$dag_test)
@@ -95,6 +99,9 @@ edge_sentences <- function(edges, table) {
       paste(edges$from, "and", edges$to, "depend on each other")
     ),
     if (is.null(edges$pcor)) " (strength " else " (partial correlation ", format_number(size, 2L),
+    if (!is.null(edges$inclusion)) {
+      ifelse(edges$inclusion < sure_inclusion, ", but not stable", "")
+    },
     ")", ifelse(is_signed, "", paste(":", edges$pattern)), "."
   )
 }
@@ -109,7 +116,8 @@ lag_finding <- function(lagged) {
   best <- lagged[which.max(abs(lagged$estimate)), ]
   paste0(
     "Over time there ", is_or_are(lagged$from), " ", count_of(nrow(lagged), "link"),
-    " from one column to another. The strongest: higher ", best$from, " is followed by ",
+    " from one column to another", if (nrow(lagged) > 1L) ". The strongest", ": higher ", best$from,
+    " is followed by ",
     if (best$estimate > 0) "higher " else "lower ", best$to, ", ", count_of(best$lag, "step"),
     " later."
   )
@@ -130,8 +138,8 @@ indirect_finding <- function(scan, edges, nodes) {
     between <- sort(nodes[setdiff(unlist(lapply(ways, as.integer)), first)], method = "radix")
     paste0(
       count_of(length(rows), "related pair"), if (length(rows) == 1L) " has" else " have",
-      " no direct link in the graph. The clearest is ", list_names(nodes[first]),
-      ", which it connects through ", list_names(between, 4L), "."
+      " no direct link in the graph", if (length(rows) == 1L) ": " else ". The clearest is ",
+      list_names(nodes[first]), ", which are connected through ", list_names(between, 4L), "."
     )
   }
 }
@@ -170,6 +178,9 @@ report_cautions <- function(results, input) {
     if (is.null(input$roles) && !is.null(results$fit)) row_questions(input),
     if (length(aside) > 0L) {
       paste0(list_names(aside, 6L), " ", is_or_are(aside), " set aside; the reasons are below.")
+    },
+    if (NROW(results$edges) > 0L && !any(results$scan$p_adjusted <= 0.05, na.rm = TRUE)) {
+      "The graph has links although no pair alone passes its test, so take them as leads only."
     },
     if (NROW(results$edges) > 0L) reversal_caution(results$edges, results$scan),
     if (length(missed) > 0L) {

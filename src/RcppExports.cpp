@@ -111,6 +111,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// effect_cases_cpp
+SEXP effect_cases_cpp(SEXP dag, SEXP ends, int most, SEXP control);
+RcppExport SEXP _condep_effect_cases_cpp(SEXP dagSEXP, SEXP endsSEXP, SEXP mostSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type dag(dagSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(effect_cases_cpp(dag, ends, most, control));
+    return rcpp_result_gen;
+END_RCPP
+}
 // separators_cpp
 SEXP separators_cpp(SEXP dag, SEXP question, int max_sets, SEXP control);
 RcppExport SEXP _condep_separators_cpp(SEXP dagSEXP, SEXP questionSEXP, SEXP max_setsSEXP, SEXP controlSEXP) {
@@ -903,6 +916,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_condep_separated_undirected_cpp", (DL_FUNC) &_condep_separated_undirected_cpp, 4},
     {"_condep_relatives_cpp", (DL_FUNC) &_condep_relatives_cpp, 4},
     {"_condep_deciding_edge_cpp", (DL_FUNC) &_condep_deciding_edge_cpp, 4},
+    {"_condep_effect_cases_cpp", (DL_FUNC) &_condep_effect_cases_cpp, 4},
     {"_condep_separators_cpp", (DL_FUNC) &_condep_separators_cpp, 4},
     {"_condep_adjust_cpp", (DL_FUNC) &_condep_adjust_cpp, 7},
     {"_condep_adjustment_faults_cpp", (DL_FUNC) &_condep_adjustment_faults_cpp, 4},

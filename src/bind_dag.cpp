@@ -163,6 +163,22 @@ SEXP deciding_edge_cpp(SEXP dag, SEXP question, bool direct, SEXP control) {
   });
 }
 
+// For each case, the position of an edge and that of its head, in turn.
+// [[Rcpp::export(rng = false)]]
+SEXP effect_cases_cpp(SEXP dag, SEXP ends, int most, SEXP control) {
+  return run(control, [&](Control& c) -> SEXP {
+    const DagView view(dag, c);
+    if (view.pdag() == nullptr) return sets_to_r(std::vector<NodeSet>(1));
+    const NodeSet nodes = nodes_from_r(ends, view.graph().size());
+    std::vector<NodeSet> cases;
+    for (const auto& links : effect_cases(*view.pdag(), nodes.at(0), nodes.at(1), most, c)) {
+      NodeSet& flat = cases.emplace_back();
+      for (const Pdag::Link& link : links) flat.insert(flat.end(), {link.edge, link.node});
+    }
+    return sets_to_r(cases);
+  });
+}
+
 // [[Rcpp::export(rng = false)]]
 SEXP separators_cpp(SEXP dag, SEXP question, int max_sets, SEXP control) {
   return run(control, [&](Control& c) {

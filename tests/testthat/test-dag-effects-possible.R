@@ -70,3 +70,8 @@ test_that("possible effects and undecided parts print", {
     dag_effects("wt -> {hp mpg}; hp -- mpg", mtcars, "wt", "mpg", model = "linear")
   })
 })
+
+test_that("an effect without a path loses no rows to columns that it does not use", {
+  expect_silent(effects <- dag_effects("Ozone -> Wind <- Temp", dep_data(airquality), "Wind", "Temp"))
+  expect_equal(attr(effects, "about")$left_out, 0)
+})

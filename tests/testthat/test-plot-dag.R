@@ -64,3 +64,13 @@ test_that("adjustment sets are drawn on their diagram, and a wrong one is called
 test_that("a DAG takes groups", {
   expect_true("early" %in% expect_legible(plot(as_dag("a -> b"), groups = c(a = "early"))))
 })
+
+test_that("an explanation of a partly directed diagram draws one member, and says so", {
+  why <- dag_explain("a -- b -- c", "a", "c")
+  expect_match(drawn_text(plot(why), 7, 5)$text, "one DAG of several", all = FALSE)
+  withr::local_pdf(NULL)
+  member <- dag_explain(dag_alternatives(why$dag)[[1]], "a", "c")
+  expect_equal(member$paths$path, why$paths$path)
+  places <- function(xy) order(xy[, "y"], xy[, "x"])
+  expect_equal(places(plot(why)), places(plot(member)))
+})

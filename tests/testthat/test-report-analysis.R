@@ -11,7 +11,7 @@ test_that("the findings of a chain are the chain", {
   found <- report(cbind(id = 1:300, chain()), dag = "dose -> blood -> pain")
   expect_setequal(paste(found$edges$from, found$edges$to), c("dose blood", "blood pain"))
   expect_match(found$findings, "Higher blood goes with lower pain", all = FALSE)
-  expect_match(found$findings, "dose and pain, which it connects through blood", all = FALSE)
+  expect_match(found$findings, "dose and pain, which are connected through blood", all = FALSE)
   expect_snapshot(found)
 })
 
@@ -78,4 +78,35 @@ test_that("wrong arguments are refused", {
   expect_error(dep_report(1:3), class = "condep_error_not_a_table")
   expect_error(dep_report(cars, keep = "sped"), "speed", class = "condep_error_unknown_name")
   expect_error(dep_report(cars, resamples = -1), class = "condep_error_argument")
+})
+
+test_that("a diagram is tested within a few clusters", {
+  data <- cbind(chain(), site = factor(1:3))
+  data[1:3] <- data[1:3] + 3 * as.integer(data$site)
+  found <- report(dep_data(data, cluster = "site"), dag = "dose -> blood -> pain")
+  within <- dag_test("dose -> blood -> pain; site -> {dose blood pain}", dep_data(data))
+  expect_equal(found$dag_test$p_value, within$p_value)
+  expect_match(found$findings, "do not contradict", all = FALSE)
+})
+
+test_that("a tsibble brings its index and its key", {
+  data <- cbind(chain(), day = as.Date("2020-01-01") + 1:150, shop = rep(c("a", "b"), each = 150))
+  tsibble <- structure(
+    data,
+    class = c("tbl_ts", "data.frame"), index = "day", key = data.frame(shop = c("a", "b"), .rows = 0)
+  )
+  found <- report(tsibble)
+  expect_match(found$about, "2 series \\(shop\\)", all = FALSE)
+  expect_equal(found$edges, report(dep_data(data, cluster = "shop", time = "day"))$edges)
+})
+
+test_that("a doubtful link is called so where it is stated", {
+  edges <- list(from = c("a", "a"), to = c("b", "c"), pcor = c(0.9, 0.5), inclusion = c(0.5, 1))
+  table <- as_table(data.frame(a = 1:3, b = 1:3, c = 1:3), TRUE)
+  expect_equal(grepl("not stable", edge_sentences(edges, table)), c(TRUE, FALSE))
+  expect_match(report(dep_data(longley, time = "Year"))$cautions, "as leads only", all = FALSE)
+})
+
+test_that("two columns that rise together are a finding", {
+  expect_match(report(women)$findings, "^weight rises or falls strictly with height", all = FALSE)
 })

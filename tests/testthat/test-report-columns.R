@@ -9,7 +9,8 @@ items <- function(rows = 200) {
 }
 
 test_that("plain measurements all stay", {
-  for (data in list(items(), mtcars, iris, airquality, swiss, esoph)) {
+  amounts <- data.frame(paid = (1:99 * 37) %% 401, uric_acid = (1:99 * 53) %% 211)
+  for (data in list(items(), mtcars, iris, airquality, swiss, esoph, amounts)) {
     expect_length(reasons(data), 0)
   }
 })
@@ -38,13 +39,26 @@ test_that("of a column and its copies the plainest name stays, in any order", {
 test_that("a total goes and its parts stay, also if it is rounded or wrong in one row", {
   data <- items()
   totals <- list(data$a + data$b, round((data$a + data$b) / 3, 2), data$a + data$b + (1:200 == 7))
-  for (total in totals) {
-    found <- reasons(data.frame(A = total, data))
-    expect_identical(found, c(A = "It is a total or a weighted sum of a and b."))
+  starts <- c("It", "Very nearly, it", "Very nearly, it")
+  for (i in seq_along(totals)) {
+    found <- reasons(data.frame(A = totals[[i]], data))
+    expect_identical(found, c(A = paste(starts[i], "is a total or a weighted sum of a and b.")))
   }
   expect_length(reasons(cbind(data, rest = 100 - data$a - data$b - data$c)), 1)
 })
 
 test_that("one enormous row makes no column a total", {
   expect_length(reasons(rbind(items(), 1e6)), 0)
+})
+
+test_that("a short run of whole numbers is no row number", {
+  expect_length(reasons(data.frame(height = 58:72, other = sin(1:15))), 0)
+})
+
+test_that("totals of totals all go, and no part does", {
+  withr::local_seed(1)
+  parts <- matrix(rnorm(6000), 200, dimnames = list(NULL, paste0("item", 1:30)))
+  scales <- sapply(stats::setNames(0:9, paste0("s", 0:9)), function(i) rowSums(parts[, 3 * i + 1:3]))
+  data <- data.frame(parts, scales, everything = rowSums(parts))
+  expect_named(reasons(data), c(colnames(scales), "everything"))
 })

@@ -37,7 +37,7 @@ seam_calls <- quote({
     condep:::avx2_enabled_cpp(), condep:::d_separated_by_name_cpp(dag, "b", "c", "a", dag$format),
     igraph::as_edgelist(dag_moral(dag)), dag_cpdag(dag),
     dag_adjust(dag_cpdag(dag), "b", "d"), dag_test(dag, cor(data), n = 20),
-    as_dag(upper.tri(diag(3)))
+    dag_effects(dag_cpdag(dag), data, "a", "d"), as_dag(upper.tri(diag(3)))
   )
 })
 

@@ -211,6 +211,32 @@ int edge_deciding_total(const Pdag& pdag, const NodeSet& x, const NodeSet& y, Co
   return best.first_edge;
 }
 
+std::vector<std::vector<Pdag::Link>> effect_cases(const Pdag& pdag, int x, int y, std::size_t most,
+                                                  Control& control) {
+  std::vector<std::vector<Pdag::Link>> cases;
+  std::vector<std::pair<Pdag, std::vector<Pdag::Link>>> unsplit;
+  unsplit.emplace_back(pdag, std::vector<Pdag::Link>());
+  while (!unsplit.empty()) {
+    control.check();
+    auto here = std::move(unsplit.back());
+    unsplit.pop_back();
+    const bool has_room = cases.size() + unsplit.size() < most;
+    // A case's last edge is directed only now, since a refusal needs few of them.
+    if (has_room && !here.second.empty()) here.first.direct(here.second.back(), control);
+    const int edge = has_room ? edge_deciding_total(here.first, {x}, {y}, control) : kNoEdge;
+    if (edge == kNoEdge) {
+      cases.push_back(here.second);
+      continue;
+    }
+    const Edge& ends = pdag.edges()[edge];
+    for (const int head : {x, ends.from + ends.to - x}) {
+      unsplit.push_back(here);
+      unsplit.back().second.push_back({head, edge});
+    }
+  }
+  return cases;
+}
+
 int edge_deciding_direct(const Pdag& pdag, const NodeSet& x, const NodeSet& y) {
   const NodeFlags is_cause = flags_of(x, pdag.size());
   for (const int node : y) {

@@ -2,6 +2,7 @@
 
 // What the members of a closed Pdag agree on, and on which edge the rest depends.
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -50,7 +51,12 @@ NodeFlags possible_lineage(const Pdag& pdag, const NodeSet& nodes, Step step, Co
 /// 2021).
 int edge_deciding_total(const Pdag& pdag, const NodeSet& x, const NodeSet& y, Control& control);
 
-/// The same for the direct effect, which depends on all the parents of y.
+/// Splits the members by such edges until those of each case agree on the effect of `x` on `y`. A
+/// case lists its edges, each with its head. Beyond `most` cases the splitting stops.
+std::vector<std::vector<Pdag::Link>> effect_cases(const Pdag& pdag, int x, int y, std::size_t most,
+                                                  Control& control);
+
+/// As edge_deciding_total() for the direct effect, which depends on all the parents of y.
 int edge_deciding_direct(const Pdag& pdag, const NodeSet& x, const NodeSet& y);
 
 }  // namespace condep
