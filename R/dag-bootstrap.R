@@ -92,18 +92,13 @@ direction_shares <- function(boot) {
   share <- function(chosen) tabulate(row[chosen], length(pairs$from)) / sum(!nzchar(draws$failure))
   rising <- share(draws$value > 0)
   falling <- share(draws$value < 0)
-  pairs <- turned_round(pairs, is.na(pairs$type) & falling > rising)
+  pairs <- with_turned(pairs, which(is.na(pairs$type) & falling > rising))
   rises <- pairs$from < pairs$to
   pairs <- c(pairs, list(
     inclusion = share(TRUE), forward = ifelse(rises, rising, falling) + 0,
     backward = ifelse(rises, falling, rising) + 0, undirected = share(draws$value == 0)
   ))
   rows_of(pairs, order(is.na(pairs$type), -pairs$inclusion, -pairs$forward, pairs$from, pairs$to))
-}
-
-turned_round <- function(pairs, chosen) {
-  from <- replace(pairs$from, chosen, pairs$to[chosen])
-  replace(pairs, c("from", "to"), list(from, pairs$from + pairs$to - from))
 }
 
 named_shares <- function(pairs, nodes) {
@@ -179,7 +174,7 @@ plot.condep_dag_bootstrap <- function(x, ..., min_inclusion = 0.25, layout = NUL
   is_against <- is_backward & pairs$type %in% "->"
   colours_of <- condep_colours[c("blue", "vermillion", "grey")]
   kind <- ifelse(is_edge, 1L + is_against, 3L)
-  edges <- c(turned_round(pairs, is_backward)[c("from", "to")], list(
+  edges <- c(with_turned(pairs, which(is_backward))[c("from", "to")], list(
     type = c("--", "->")[has_arrow + 1L], colour = unname(colours_of[kind]),
     width = 0.5 + 3 * pairs$inclusion^2, lty = c("22", "solid")[is_edge + 1L]
   ))

@@ -29,6 +29,10 @@
 #' the times before; [lag_table()] has the lagged edges. `cluster` is allowed only together with
 #' `time`. For other repeated measures, name the column of people in `given`.
 #'
+#' The columns `given` are no nodes. [dag_adjust()], [dag_instruments()], [dag_effects()],
+#' [dag_test()] and [dag_edit()] take them as causes of every node. A diagram that is written to a
+#' file, or derived in another way, lacks them; `dag_edit(dag)` makes them nodes first.
+#'
 #' @section The search:
 #' With up to six nodes, no DAG has a better score than the result. With more, the search tries
 #' orders of the nodes, in which each node takes its best parents among those before it. It improves
@@ -91,7 +95,9 @@ dag_learn <- function(data, n = NULL, tiers = NULL, keep_edges = NULL, drop_edge
   dag <- new_dag(c(list(nodes = read$nodes), learned_edges(found, read$places)), call, control)
   kept <- read[setdiff(names(read), c("nodes", "widths", "moments"))]
   dag$learned <- c(kept, list(options = options, score = found$score))
-  if (length(given) > 0L) dag$learned$given <- sort(as_utf8(unique(given)), method = "radix")
+  if (length(given) > 0L) {
+    dag$learned$given <- sort(as_utf8(unique(as.character(given))), method = "radix")
+  }
   dag
 }
 
@@ -126,7 +132,7 @@ learned_edges <- function(found, places) {
   found <- placed_pairs(found$pairs, found$direction, places)
   type <- c("--", "->")[abs(found$direction) + 1]
   edges <- list(from = found$pairs[, 1L], to = found$pairs[, 2L], type = type)
-  edges <- turned_round(edges, found$direction < 0)
+  edges <- with_turned(edges, which(found$direction < 0))
   rows_of(edges, order(edges$from, edges$to))
 }
 
@@ -148,6 +154,7 @@ learned_notes <- function(dag) {
     },
     learned$notes,
     "The diagram assumes that there is no hidden common cause and no feedback.",
+    if (learned$method != "counts") "It misses links that both rise and fall.",
     paste(
       "It was chosen to fit these data, so testing it on them proves little. dag_bootstrap() shows",
       "how stable it is."
