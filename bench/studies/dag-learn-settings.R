@@ -51,9 +51,29 @@ edges <- sapply(shapes, function(shape) {
     mean(replicate(20, {
       data <- as.data.frame(matrix(draw(prod(shape)), shape[1]))
       codes <- lapply(data, function(x) match(x, unique(x)))
-      is_usable <- !duplicated(codes) & vapply(codes, max, 0) > 1
+      distinct <- vapply(codes, max, 0)
+      is_usable <- distinct == nrow(data) | !duplicated(codes) & distinct > 1
       nrow(edge_table(dag_learn(dep_data(data[is_usable]))))
     }))
   }, 0)
 })
 print_markdown(edges, "noise", "Edges on average")
+
+# A chain of six categories beside four unrelated ones, in few rows.
+false_edges <- function(levels, rows, holes) {
+  mean(replicate(20, {
+    data <- replicate(10, sample(levels, rows, TRUE))
+    for (j in 2:6) data[, j] <- ifelse(stats::runif(rows) < 0.4, data[, j - 1], data[, j])
+    data[stats::runif(length(data)) < holes] <- NA
+    dag <- suppressWarnings(dag_learn(as.data.frame(matrix(letters[data], rows))))
+    sum(abs(dag$from - dag$to) > 1 | pmax(dag$from, dag$to) > 6)
+  }))
+}
+set.seed(1)
+few <- expand.grid(levels = c(2, 3, 5), rows = c(50, 100, 300))
+false <- cbind(
+  complete = mapply(false_edges, few$levels, few$rows, 0),
+  `25% missing` = mapply(false_edges, few$levels, few$rows, 0.25)
+)
+rownames(false) <- paste(few$levels, "levels,", few$rows, "rows")
+print_markdown(false, "categories", "False edges beside a chain")

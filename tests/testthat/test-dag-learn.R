@@ -81,9 +81,21 @@ test_that("pure noise gives hardly any edge", {
     function() matrix(rnorm(500 * 60), 500), function() matrix(rnorm(20 * 300), 20),
     function() matrix(rbinom(500 * 40, 1, 0.02), 500),
     function() as.data.frame(matrix(sample(letters[1:3], 50 * 20, TRUE), 50)),
-    function() cut_columns(as.data.frame(matrix(rnorm(200 * 20), 200)), 1:10, levels = 5)
+    function() cut_columns(as.data.frame(matrix(rnorm(200 * 20), 200)), 1:10, levels = 5),
+    function() as.data.frame(matrix(with_holes(sample(letters[1:3], 1500, TRUE), 0.4), 150))
   )
   for (make in noise) expect_lte(mean(replicate(8, length(dag_learn(make())$from))), 1.25)
+})
+
+test_that("with few cases, one true parent of a category brings no false ones", {
+  withr::local_seed(8)
+  false_edges <- replicate(10, {
+    data <- replicate(10, sample(3, 100, TRUE))
+    for (j in 2:6) data[, j] <- ifelse(runif(100) < 0.4, data[, j - 1], data[, j])
+    dag <- dag_learn(as.data.frame(matrix(letters[data], 100)))
+    sum(abs(dag$from - dag$to) > 1 | pmax(dag$from, dag$to) > 6)
+  })
+  expect_lte(mean(false_edges), 1)
 })
 
 test_that("the result depends on neither order, threads, seed nor memory", {

@@ -29,6 +29,13 @@ double regret(double n, double cells) {
          std::log1p(excess + 2 / alpha) / 2;
 }
 
+/// The regret levels off once the cells are as many as the cases, and further parents would then
+/// cost less than chance gains. So such cells also cost up to what AIC charges
+/// (bench/studies/dag-learn-settings.R).
+double table_price(double n, double cells) {
+  return 2 * regret(n, cells) + 2 * cells * cells / (cells + n);
+}
+
 CONDEP_INLINE void add_block(std::uint8_t* __restrict sums, const std::uint8_t* __restrict bytes) {
   for (std::size_t k = 0; k < kByteBlock; ++k) sums[k] += bytes[k];
 }
@@ -131,8 +138,8 @@ double TableFamilies::n_log_n(std::int64_t count) const {
 }
 
 double TableFamilies::price(int node, int parents, double cells) const {
-  const double regrets = regret(cases_, cells * levels_[node]) - regret(cases_, cells);
-  return prices_.strictness * (2 * regrets + parent_prices_[parents]);
+  const double tables = table_price(cases_, cells * levels_[node]) - table_price(cases_, cells);
+  return prices_.strictness * (tables + parent_prices_[parents]);
 }
 
 TableFamilies::LevelCounts TableFamilies::count_levels(const std::vector<int>& members) const {

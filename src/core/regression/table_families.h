@@ -24,7 +24,8 @@ struct CategoryRows {
 };
 
 /// Scores a family by its table of counts: -2 times the log of the quotient normalised maximum
-/// likelihood (Silander, Leppa-aho, Jaasaari and Roos 2018).
+/// likelihood (Silander, Leppa-aho, Jaasaari and Roos 2018), with a surcharge for thinly filled
+/// tables.
 class TableFamilies final : public Families {
  public:
   /// `rows` have no holes.

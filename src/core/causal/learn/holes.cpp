@@ -77,6 +77,27 @@ HoleFiller::HoleFiller(CategoryRows& rows, Control& control) : rows_(rows) {
   }
 }
 
+std::vector<double> HoleFiller::inflations(Control& control) const {
+  const std::size_t size = rows_.levels.size();
+  std::vector<double> pairs(size * size);
+  // The holes of a row stand together, in the order of their columns.
+  for (std::size_t i = 0; i < holes_.size(); ++i) {
+    control.check();
+    const Hole& hole = holes_[i];
+    for (std::size_t j = i; j < holes_.size() && holes_[j].row == hole.row; ++j) {
+      pairs[holes_[j].node * size + hole.node] += static_cast<double>(rows_.counts[hole.row]);
+    }
+  }
+  const double cases = std::accumulate(rows_.counts.begin(), rows_.counts.end(), 0.0);
+  for (std::size_t a = 0; a < size; ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      double& pair = pairs[a * size + b];
+      pair = cases / std::max(cases - pairs[a * size + a] - pairs[b * size + b] + pair, 1.0);
+    }
+  }
+  return pairs;
+}
+
 void HoleFiller::refill(const std::vector<std::vector<int>>& parents, Control& control) {
   const int size = static_cast<int>(parents.size());
   std::vector<FamilyCounts> families;

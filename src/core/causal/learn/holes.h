@@ -19,6 +19,9 @@ class HoleFiller {
 
   bool has_holes() const { return !holes_.empty(); }
 
+  /// The cases over those that had both columns, at a * columns + b for each b < a.
+  std::vector<double> inflations(Control& control) const;
+
   /// Draws each again, given the rest of its row, by collapsed Gibbs sampling.
   void refill(const std::vector<std::vector<int>>& parents, Control& control);
 

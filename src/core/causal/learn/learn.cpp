@@ -55,8 +55,10 @@ LearnedDag class_of(const ScoredDag& dag, const Knowledge& knowledge, Control& c
 
 // Where cells have few cases, the table score's price is within reach of chance. So no edge costs
 // less than the G statistic that half a pair of unrelated columns is expected to reach. That is
-// taken from a scaled chi-square with G's mean and variance (Wilson and Hilferty 1931).
-void price_out_noise(TableFamilies& families, Control& control) {
+// taken from a scaled chi-square with G's mean and variance (Wilson and Hilferty 1931). Filled
+// holes repeat the link that they were drawn from, and so multiply G by the pair's `inflations`.
+void price_out_noise(TableFamilies& families, const std::vector<double>& inflations,
+                     Control& control) {
   const int size = families.size();
   const double z = -normal_quantile(1.0 / size / (size - 1));
   std::vector<Counts> margins;
@@ -70,7 +72,8 @@ void price_out_noise(TableFamilies& families, Control& control) {
       const auto [first, second] = std::minmax(margins[a], margins[b]);
       const NullMoments g = moments_of(first, second);
       const double spread = std::sqrt(std::max(g.variance, 0.0)) / (3 * g.mean);
-      families.raise_price(a, b, g.mean * std::pow(1 - spread * spread + z * spread, 3));
+      const double reached = g.mean * std::pow(1 - spread * spread + z * spread, 3);
+      families.raise_price(a, b, reached * (inflations.empty() ? 1 : inflations[a * size + b]));
     }
   }
 }
@@ -141,14 +144,17 @@ LearnedDag learn_linear(const Table& table, const Table& given, CorMethod method
 LearnedDag learn_categories(const Table& table, const LearnOptions& options, Control& control) {
   CategoryRows rows = category_rows(table, control);
   HoleFiller filler(rows, control);
+  std::vector<double> inflations;
   const auto learn = [&](int restarts) {
     TableFamilies families(rows, options.prices, control);
-    price_out_noise(families, control);
+    price_out_noise(families, inflations, control);
     return best_dag(families, options, restarts, control);
   };
   for (int round = 0; filler.has_holes() && round < kFillingRounds; ++round) {
     filler.refill(learn(options.restarts / kFillingRounds).parents, control);
   }
+  // Not before: a link must be in a diagram before its holes can repeat it.
+  if (filler.has_holes()) inflations = filler.inflations(control);
   return class_of(learn(options.restarts), options.knowledge, control);
 }
 
