@@ -8,8 +8,8 @@
 #' Adding `a -- b` takes an arrow's direction away.
 #'
 #' A new edge tells nothing about the undirected ones beside it. After adding `z -> b` to `b -- c`,
-#' both `z -> b -> c` and `z -> b <- c` are possible, and no one diagram stands for both. Such an edit
-#' is refused until it also directs `b -- c`.
+#' both `z -> b -> c` and `z -> b <- c` are possible, and no one diagram stands for both. Such an
+#' edit is refused until it also directs `b -- c`.
 #'
 #' The columns `given` to [dag_learn()] become nodes, as causes of all the others.
 #'

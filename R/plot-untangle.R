@@ -53,37 +53,34 @@ untangle <- function(boxes, edges, region, axis) {
   span <- function(at, half, low, high) {
     seq(max(min(at) - 1, low + min(half)), min(max(at) + 1, high - min(half)), length.out = 19L)
   }
-  grid <- as.list(expand.grid(
+  grid <- expand.grid(
     x = span(boxes$x, boxes$half_width, region$left, region$right),
     y = span(boxes$y, boxes$half_height, region$bottom, region$top)
-  ))
-  settled <- 0L
-  for (node in rep(nodes, 8L)) {
-    spots <- open_spots(boxes, edges, node, grid, region, axis)
-    cost <- spot_costs(boxes, edges, node, spots)
-    # A node leaves its place in the layers only for a clear gain.
-    best <- which.min(cost - 0.2 * (seq_along(cost) == 1L))
-    boxes$x[node] <- spots$x[best]
-    boxes$y[node] <- spots$y[best]
-    settled <- if (best == 1L) settled + 1L else 1L
-    if (settled == length(nodes)) break
+  )
+  for (sweep in 1:8) {
+    before <- boxes
+    for (node in nodes) {
+      spots <- open_spots(boxes, edges, node, grid, region, axis)
+      cost <- spot_costs(boxes, edges, node, spots)
+      # A node leaves its place in the layers only for a clear gain.
+      best <- which.min(cost - 0.2 * (seq_along(cost) == 1L))
+      boxes$x[node] <- spots$x[best]
+      boxes$y[node] <- spots$y[best]
+    }
+    if (identical(boxes, before)) break
   }
   boxes
 }
 
 # The node's present spot, and those of `grid` that it could take.
 open_spots <- function(boxes, edges, node, grid, region, axis) {
+  free <- is_free(grid$x, grid$y, boxes$half_width[node], boxes$half_height[node],
+                  rows_of(boxes, -node), region, gap = 0.1)
   depth <- function(points) if (axis == 1L) points$x else -points$y
   step <- boxes[[c("half_width", "half_height")[axis]]][node]
   arrows <- rows_of(edges, edges$type == "->")
-  grid <- rows_of(
-    grid, depth(grid) > max(depth(boxes)[arrows$from[arrows$to == node]], -Inf) + step &
-      depth(grid) < min(depth(boxes)[arrows$to[arrows$from == node]], Inf) - step
-  )
-  free <- if (length(grid$x) > 0L) {
-    is_free(grid$x, grid$y, boxes$half_width[node], boxes$half_height[node],
-            rows_of(boxes, -node), region, gap = 0.1)
-  }
+  free <- free & depth(grid) > max(depth(boxes)[arrows$from[arrows$to == node]], -Inf) + step &
+    depth(grid) < min(depth(boxes)[arrows$to[arrows$from == node]], Inf) - step
   list(x = c(boxes$x[node], grid$x[free]), y = c(boxes$y[node], grid$y[free]))
 }
 

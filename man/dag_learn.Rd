@@ -89,6 +89,10 @@ effective sample size (see \code{\link[=partial_cor]{partial_cor()}}).
 With rows in time order (see \code{\link[=dep_data]{dep_data()}}), the diagram relates values at the same time, given
 the times before; \code{\link[=lag_table]{lag_table()}} has the lagged edges. \code{cluster} is allowed only together with
 \code{time}. For other repeated measures, name the column of people in \code{given}.
+
+The columns \code{given} are no nodes. \code{\link[=dag_adjust]{dag_adjust()}}, \code{\link[=dag_instruments]{dag_instruments()}}, \code{\link[=dag_effects]{dag_effects()}},
+\code{\link[=dag_test]{dag_test()}} and \code{\link[=dag_edit]{dag_edit()}} take them as causes of every node. A diagram that is written to a
+file, or derived in another way, lacks them; \code{dag_edit(dag)} makes them nodes first.
 }
 
 \section{The search}{

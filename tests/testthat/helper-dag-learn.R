@@ -80,7 +80,8 @@ table_family <- function(data, gamma) {
     alpha <- length(counts) / n
     root <- (1 + sqrt(1 + 4 / alpha)) / 2
     regret <- n * (log(alpha) + (alpha + 2) * log(root) - 1 / root) - log(root + 2 / alpha) / 2
-    regret + length(counts) * alpha / (1 + alpha) - sum(counts[counts > 0] * log(counts[counts > 0]))
+    surcharge <- length(counts) * alpha / (1 + alpha)
+    regret + surcharge - sum(counts[counts > 0] * log(counts[counts > 0]))
   }
   function(node, parents) {
     2 * (code_length(c(parents, node)) - code_length(parents)) +

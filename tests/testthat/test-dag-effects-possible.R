@@ -72,6 +72,7 @@ test_that("possible effects and undecided parts print", {
 })
 
 test_that("an effect without a path loses no rows to columns that it does not use", {
-  expect_silent(effects <- dag_effects("Ozone -> Wind <- Temp", dep_data(airquality), "Wind", "Temp"))
+  data <- dep_data(airquality)
+  expect_silent(effects <- dag_effects("Ozone -> Wind <- Temp", data, "Wind", "Temp"))
   expect_equal(attr(effects, "about")$left_out, 0)
 })

@@ -91,10 +91,8 @@ test_that("a diagram is tested within a few clusters", {
 
 test_that("a tsibble brings its index and its key", {
   data <- cbind(chain(), day = as.Date("2020-01-01") + 1:150, shop = rep(c("a", "b"), each = 150))
-  tsibble <- structure(
-    data,
-    class = c("tbl_ts", "data.frame"), index = "day", key = data.frame(shop = c("a", "b"), .rows = 0)
-  )
+  key <- data.frame(shop = c("a", "b"), .rows = 0)
+  tsibble <- structure(data, class = c("tbl_ts", "data.frame"), index = "day", key = key)
   found <- report(tsibble)
   expect_match(found$about, "2 series \\(shop\\)", all = FALSE)
   expect_equal(found$edges, report(dep_data(data, cluster = "shop", time = "day"))$edges)

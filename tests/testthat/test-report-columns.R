@@ -58,7 +58,8 @@ test_that("a short run of whole numbers is no row number", {
 test_that("totals of totals all go, and no part does", {
   withr::local_seed(1)
   parts <- matrix(rnorm(6000), 200, dimnames = list(NULL, paste0("item", 1:30)))
-  scales <- sapply(stats::setNames(0:9, paste0("s", 0:9)), function(i) rowSums(parts[, 3 * i + 1:3]))
+  scales <- sapply(0:9, function(i) rowSums(parts[, 3 * i + 1:3]))
+  colnames(scales) <- paste0("s", 0:9)
   data <- data.frame(parts, scales, everything = rowSums(parts))
   expect_named(reasons(data), c(colnames(scales), "everything"))
 })
