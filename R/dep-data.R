@@ -93,6 +93,7 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
   declared <- list(data = rlang::duplicate(own$data), roles = roles, lags = lags)
   # Reading the roles takes several times as long as a linear test.
   declared$read <- read_roles(declared, call)
+  declared$read_from <- rlang::duplicate(role_inputs(declared))
   new_result(declared, "condep_data")
 }
 

@@ -23,8 +23,16 @@ as_source <- function(data, call) {
     return(data)
   }
   own <- own_roles(data)
-  read <- if (!is.null(own)) own$read %||% read_roles(own, call)
+  is_read <- !is.null(own$read) && identical(own$read_from, role_inputs(own))
+  read <- if (is_read) own$read else if (!is.null(own)) read_roles(own, call)
   `class<-`(c(list(data = own$data %||% data), read), "condep_source")
+}
+
+# All that read_roles() depends on. The data in a dep_data() can be edited, or sorted in place.
+role_inputs <- function(own) {
+  known <- column_names(own$data)
+  named <- which(known %in% unlist(Filter(is.character, own$roles)))
+  list(own$roles, own$lags, known, NROW(own$data), column_vectors(own$data, named))
 }
 
 # All of as_source() but the data.

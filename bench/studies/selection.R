@@ -41,7 +41,10 @@ wide_designs <- alist(
   `10 observed factors, n = 300` = observed_factor_model(wide_size, 300, 10),
   `ring, n = 30` = gaussian_model(wide_size, 30, "ring", slack = 0.001),
   `ring, n = 100` = gaussian_model(wide_size, 100, "ring", slack = 0.01),
-  `tree, n = 40` = tree_model(wide_size, 40, 0.7)
+  `tree, n = 40` = tree_model(wide_size, 40, 0.7),
+  `10 observed factors, n = 150` = observed_factor_model(wide_size, 150, 10),
+  `10 observed factors, n = 1000` = observed_factor_model(wide_size, 1000, 10),
+  `4 observed factors, n = 300` = observed_factor_model(wide_size, 300, 4)
 )
 set.seed(2027)
 wide <- t(vapply(wide_designs, function(design) {

@@ -9,11 +9,13 @@ test_that("a nodewise search ends where the stated statistic moves no edge", {
   at_end <- function(node, other) {
     rest <- setdiff(which(adjacency[node, ] == 1), other)
     squares <- function(columns) sum(lm.fit(cbind(1, data[, columns]), data[, node])$residuals^2)
-    (n - sum(adjacency[node, ])) * log(squares(rest) / squares(c(rest, other)))
+    ratio <- (n - sum(adjacency[node, ])) * log(squares(rest) / squares(c(rest, other)))
+    c(ratio, squares(rest) / squares(NULL))
   }
   pairs <- which(upper.tri(adjacency), arr.ind = TRUE)
   statistic <- apply(pairs, 1, function(pair) {
-    sum(sort(c(at_end(pair[1], pair[2]), at_end(pair[2], pair[1]))) * c(1, 2) / 3)
+    ends <- rbind(at_end(pair[1], pair[2]), at_end(pair[2], pair[1]))
+    weighted.mean(ends[, 1], ends[, 2])
   })
   expect_identical(statistic > log(n), adjacency[pairs] == 1)
   expect_within(fitted(fit), slow_fit(cor(data), adjacency), 1e-8)
@@ -35,6 +37,17 @@ test_that("a nodewise search finds a hub with more neighbours than rows, and not
   edges <- function(n, p) nrow(ggm_select(noise(n, p), search = "nodewise")$edges)
   expect_lte(mean(replicate(10, edges(20, 300))), 1)
   expect_lte(mean(replicate(20, edges(200, 40))), 1)
+})
+
+test_that("columns that are themselves the factors keep their edges in a nodewise search", {
+  withr::local_seed(6)
+  loadings <- replicate(200, replace(numeric(8), sample(8, 2), runif(2, 0.5, 1)))
+  factors <- noise(300, 8)
+  data <- unname(cbind(factors, factors %*% loadings + noise(300, 200)))
+  found <- adjacency_of(ggm_select(data))[, -(1:8)]
+  wrong <- sum(found[1:8, ] != (loadings != 0)) + sum(found[-(1:8), ]) / 2
+  # Of 400 edges. Ends of equal weight give over a hundred.
+  expect_lte(wrong, 30)
 })
 
 test_that("only many correlated columns are searched by node, and the print says so", {

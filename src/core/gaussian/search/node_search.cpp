@@ -15,9 +15,6 @@
 namespace condep {
 namespace {
 
-// The likelihood knows at least as much as either end, so the plain mean misses more edges. The
-// stronger end alone adds false ones (bench/studies/selection.R).
-constexpr double kStrongerEnd = 2.0 / 3;
 // In a round a node takes one move, and one more for so many edges, so that a hub needs few rounds.
 constexpr int kEdgesPerTurn = 8;
 // Such moves can undo each other for ever.
@@ -36,6 +33,7 @@ class NodeSearch {
         graph_(options.kept),
         odds_(cor_.rows(), cor_.rows()),
         rows_left_(cor_.rows()),
+        variances_(cor_.rows()),
         proposals_(cor_.rows()) {}
 
   // A proposal stands until one of its ends changes. Others can overtake it unseen, and the price
@@ -93,6 +91,7 @@ class NodeSearch {
       const int node = nodes[k];
       const bool judges = regress(node, regressions[worker]);
       rows_left_[node] = judges ? 1 - graph_.degree(node) / score_.n() : 0;
+      variances_[node] = judges ? regressions[worker].variance() : 0;
       if (!judges) odds_.col(node).setZero();
     });
   }
@@ -121,13 +120,19 @@ class NodeSearch {
     return true;
   }
 
-  // An end that has no regression leaves the verdict to the other.
+  // An end that its other neighbours all but determine, as they do a hub, sees little of one edge.
+  // So each end weighs as much as they leave of its variance (bench/studies/selection.R).
   double statistic(int a, int b) const {
-    const double at_a = rows_left_[a] * std::log1p(odds_(b, a));
-    const double at_b = rows_left_[b] * std::log1p(odds_(a, b));
-    const double weight = rows_left_[a] > 0 && rows_left_[b] > 0 ? kStrongerEnd : 1;
-    return score_.rows({a, b}) *
-           (weight * std::max(at_a, at_b) + (1 - weight) * std::min(at_a, at_b));
+    const bool joined = graph_.has_edge(a, b);
+    double evidence = 0;
+    double weights = 0;
+    for (const auto& [end, other] : {Pair{a, b}, Pair{b, a}}) {
+      const double odds = odds_(other, end);
+      const double weight = variances_[end] * (joined ? 1 + odds : 1);
+      evidence += weight * rows_left_[end] * std::log1p(odds);
+      weights += weight;
+    }
+    return score_.rows({a, b}) * evidence / weights;
   }
 
   void propose(const std::vector<int>& nodes) {
@@ -211,6 +216,7 @@ class NodeSearch {
   // [b, a]: r^2 / (1 - r^2), for the correlation r of a and b given the other neighbours of a.
   Eigen::MatrixXf odds_;
   std::vector<double> rows_left_;  // the share that each node's regression leaves; 0 without one
+  std::vector<double> variances_;  // the same of its variance
   std::vector<Candidate> proposals_;
   std::map<std::pair<int, int>, int> flips_;
   std::vector<Move> moves_;
