@@ -104,8 +104,12 @@ with_sizes <- function(sizes) {
   list_names(paste0(encodeString(names(sizes), quote = "\""), " (", format_count(sizes), ")"), Inf)
 }
 
-abort_singular_groups <- function(read, groups, call) {
-  groups <- if (length(groups) > 0L) names(read$rows)[groups] else names(read$rows)
+# Of a result of compare_cpp().
+check_compared <- function(found, read, call) {
+  if (!is_failure(found)) {
+    return()
+  }
+  groups <- if (length(found$indices) > 0L) names(read$rows)[found$indices] else names(read$rows)
   abort_input(
     c("In the {cli::qty(length(groups))}group{?s} {.val {groups}} the correlations contradict each
        other. Polychoric ones do so where the rows are few, or two levels never occur together.",
@@ -145,27 +149,4 @@ comparison_notes <- function(read, moments, tables, singular) {
       paste0("Left out for singular correlations: ", count_of(singular, "permutation"), ".")
     }
   ))
-}
-
-# Items that differ so much in their ties, as a shift of a standard deviation makes them, give about
-# twice the false alarms (bench/studies/compare.R).
-notable_tie_gap <- 0.025
-
-# Polychoric correlations take numbers with no more distinct values for items.
-most_item_values <- 11L
-
-coarse_items_note <- function(tables) {
-  # Ties take this share from the variance of a column's ranks.
-  lost <- function(values) sum((tabulate(match(values, values)) / length(values))^3)
-  gaps <- vapply(seq_along(tables[[1L]]$names), function(j) {
-    parts <- lapply(tables, function(table) stats::na.omit(table_column(table, j)))
-    is_item <- length(unique(unlist(parts, use.names = FALSE))) <= most_item_values
-    if (is_item) diff(range(vapply(parts, lost, 0))) else 0
-  }, 0)
-  if (mean(gaps) > notable_tie_gap) {
-    paste(
-      "The answers bunch at a few values more in one group than in another, which alone can make",
-      "the networks differ. For ordinal items, `cor = \"polychoric\"` allows for that."
-    )
-  }
 }

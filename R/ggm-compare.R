@@ -9,9 +9,10 @@
 #' `given`. Finding a difference takes far more rows, and the printed result says how large a
 #' difference must be to be found.
 #'
-#' Rating scales need care. The more an item's answers bunch at one end of its scale, the weaker its
-#' correlations are. If that happens much more in one group, the networks of the answers differ even
-#' though those of the traits behind them do not. `cor = "polychoric"` compares the networks of the
+#' The more an item's answers bunch at one end of its scale, the weaker its correlations are. So a
+#' group with a higher mean can seem to have another network. With ranks, the tests and
+#' `signed_sum` allow for this, by taking the answers for coarse readings of normal traits. The
+#' partial correlations in the tables are each group's own; `cor = "polychoric"` shows those of the
 #' traits.
 #'
 #' @section Method:
@@ -81,19 +82,20 @@ ggm_compare <- function(data, by, given = NULL, permutations = 999, cor = "norma
   pairs <- choose(length(read$table$names), 2)
   check_limit(permutations * pairs, "permuted_pairs", "Lower `permutations`.")
   moments <- moments_of_groups(read, cor, missing, control)
-  pooled <- pooled_graph(moments, threads)
-  job <- comparison_job(moments, pooled$edges, permutations, environment())
+  job <- comparison_job(moments, permutations, environment())
+  pooled <- pooled_graph(moments, job, read, control)
+  job$edges <- pooled$edges
   chunks <- resampled_chunks("compare_cpp", job, length(job$batches), control)
-  if (is_failure(chunks[[1L]])) abort_singular_groups(read, chunks[[1L]]$indices, environment())
+  check_compared(chunks[[1L]], read, environment())
   tests <- permutation_tests(chunks, pairs)
   fields <- c(
-    tests["p_value"], comparison_tables(moments, pooled, tests, control),
+    tests["p_value"], comparison_tables(moments, job$shifts, pooled, tests, control),
     tests[c("tests", "permutations")],
     list(
       by = read$by, method = cor, paired = paired_clusters(job$tables),
       notes = c(
         comparison_notes(read, moments, job$tables, permutations - tests$permutations),
-        if (tests$p_value <= reported_level && cor != "polychoric") coarse_items_note(job$tables)
+        tie_note(job$shifts)
       )
     )
   )
@@ -107,18 +109,25 @@ effective_sizes <- function(moments) {
   }, 0)
 }
 
-pooled_graph <- function(moments, threads) {
-  sizes <- effective_sizes(moments)
-  cor <- Reduce(`+`, Map(function(own, share) share * own$cor, moments, sizes / sum(sizes)))
-  diag(cor) <- 1
-  ggm_select(cor, n = max(sum(sizes), nrow(cor) + 1), threads = threads)
+pooled_cor <- function(moments, shares) {
+  `diag<-`(Reduce(`+`, Map(function(own, share) share * own$cor, moments, shares)), 1)
+}
+
+# Edges that are selected are too strong by chance. Unless each group weighs as the inverse of its
+# variance, the noisier one has more of that, and its network seems the stronger.
+pooled_graph <- function(moments, job, read, control) {
+  job[c("seed", "part_rows")] <- 0
+  observed <- compare_cpp(job, 1L, 0L, control)
+  check_compared(observed, read, control$frame)
+  cor <- pooled_cor(moments, proportions(1 / pmax(observed$noise, .Machine$double.eps)))
+  ggm_select(cor, n = max(sum(effective_sizes(moments)), nrow(cor) + 1), threads = control$threads)
 }
 
 # A batch of permutations shares one pass over the rows, and holds about so many sums.
 batch_sums <- 2^22
 batch_sizes <- c(least = 4, most = 125)
 
-comparison_job <- function(moments, edges, permutations, call) {
+comparison_job <- function(moments, permutations, call) {
   size <- length(moments[[1L]]$variables)
   has_clusters <- all(vapply(moments, function(own) !is.null(own$table$roles$cluster), NA))
   tables <- lapply(moments, function(own) {
@@ -129,7 +138,9 @@ comparison_job <- function(moments, edges, permutations, call) {
   })
   batch <- min(max(batch_sums %/% (length(tables) * size^2), batch_sizes[[1L]]), batch_sizes[[2L]])
   list(
-    tables = unname(tables), size = size, method = moments[[1L]]$method, edges = edges,
+    tables = unname(tables), size = size, method = moments[[1L]]$method,
+    edges = matrix(0L, 0L, 2L), shifts = unname(tie_shifts(moments, tables)),
+    part_rows = min(vapply(tables, `[[`, 0, "rows")),
     batches = diff(unique(c(seq(0, permutations, by = batch), permutations)))
   )
 }
@@ -182,7 +193,7 @@ permutation_tests <- function(chunks, pairs) {
   )
 }
 
-comparison_tables <- function(moments, graph, tests, control) {
+comparison_tables <- function(moments, shifts, graph, tests, control) {
   edges <- graph$edges
   signs <- sign(pair_partial_cor(graph))
   variables <- moments[[1L]]$variables
@@ -190,6 +201,9 @@ comparison_tables <- function(moments, graph, tests, control) {
   pairs <- pair_positions(size)
   pcor <- lapply(moments, function(own) partial_cor_cpp(own$cor, control)[pairs])
   pooled <- pair_places(edges, size)
+  tested <- Map(moments, shifts %||% 0, f = function(own, shift) {
+    partial_cor_cpp(own$cor + shift, control)[pairs]
+  })
   strength <- lapply(pcor, function(own) node_sums(abs(own[pooled]), edges, size))
   columns <- function(values, name, rows) {
     values <- unname(values)
@@ -212,7 +226,7 @@ comparison_tables <- function(moments, graph, tests, control) {
       group = names(moments), n = unname(vapply(moments, moments_cases, 0)),
       effective_n = unname(effective_sizes(moments)),
       strength = unname(vapply(strength, sum, 0)) / 2,
-      signed_sum = unname(vapply(pcor, function(own) sum(own[pooled] * signs), 0))
+      signed_sum = unname(vapply(tested, function(own) sum(own[pooled] * signs), 0))
     ))
   )
 }

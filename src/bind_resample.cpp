@@ -114,8 +114,12 @@ SEXP bootstrap_cpp(Rcpp::List job, int first, int last, SEXP control) {
 SEXP compare_cpp(Rcpp::List job, int first, int last, SEXP control) {
   return run(control, [&](Control& c) {
     std::vector<GroupData> groups;
+    const SEXP shifts = job["shifts"];
     for (const SEXP table : Rcpp::List(job["tables"])) {
-      groups.push_back({table_view(table), given_view(table), Rf_asReal(field(table, "spent"))});
+      Eigen::MatrixXd shift;
+      if (!Rf_isNull(shifts)) shift = square_view(VECTOR_ELT(shifts, groups.size()));
+      groups.push_back({table_view(table), given_view(table), Rf_asReal(field(table, "spent")),
+                        Rcpp::as<std::size_t>(job["part_rows"]), std::move(shift)});
     }
     const auto batches = Rcpp::as<std::vector<int>>(job["batches"]);
     const Chunk chunk = chunk_from(job, first, last);
@@ -130,6 +134,7 @@ SEXP compare_cpp(Rcpp::List job, int first, int last, SEXP control) {
     for (std::size_t k = 0; k < found.size(); ++k) values[k] = to_vector<REALSXP>(found[k].values);
     return named_list({{"statistics", SEXP{to_vector<REALSXP>(comparison.statistics())}},
                        {"overall", SEXP{to_vector<REALSXP>(comparison.overall())}},
+                       {"noise", wrap_numbers(comparison.noise())},
                        {"batches", SEXP{values}}});
   });
 }

@@ -17,6 +17,8 @@ skewed <- function(n) stats::rexp(n) - 1
 # Rows that share a scale have long tails, which no transformation of the columns removes.
 heavy <- function(n) rows(n) / sqrt(stats::rchisq(n, 5) / 5)
 items <- function(x, shift = 0) matrix(findInterval(x + shift, c(-1.3, -0.5, 0.3, 1.1)), nrow(x))
+# Every pair has a weak edge, so that chance decides which the pooled graph has.
+trait <- function(n) 0.75 * stats::rnorm(n) + 0.66 * matrix(stats::rnorm(8 * n), n)
 holes <- function(x, share) replace(x, stats::runif(length(x)) < share, NA)
 holes_at_random <- function(x) {
   x[, 2:4][stats::runif(3 * nrow(x)) < stats::plogis(2 * x[, 1] - 1)] <- NA
@@ -31,8 +33,7 @@ clustered <- function(a, b, within = FALSE) {
 }
 two <- function(a, b, ...) list(stack_groups(a, b), ...)
 
-# Skewed noise leaves Pearson's network as it is, and changes that of the ranks a little. So do
-# shifted items, unless their correlations are polychoric.
+# Skewed noise leaves Pearson's network as it is, and changes that of the ranks a little.
 equal <- alist(
   `100 and 100 rows` = two(rows(100), rows(100)),
   `18 and 18` = two(rows(18), rows(18)),
@@ -52,6 +53,9 @@ equal <- alist(
   `holes that depend on a column` = two(holes_at_random(rows(200)), rows(300)),
   `items, shifted by 0.5` = two(items(rows(200), 0.5), items(rows(500))),
   `items, shifted by 1` = two(items(rows(200), 1), items(rows(500))),
+  `items of one trait, shifted by 1.5` = two(items(trait(2000), 1.5), items(trait(2000))),
+  `flags of one trait, 10% and 50%` = two(1 * (trait(500) > 1.3), 1 * (trait(500) > 0)),
+  `one trait, with a floor in one group` = two(pmax(trait(500), 0.5), trait(500)),
   `items, shifted by 1, polychoric` =
     two(items(rows(200), 1), items(rows(500)), cor = "polychoric"),
   `items, polychoric; 60 and 300` = two(items(rows(60)), items(rows(300)), cor = "polychoric"),

@@ -93,16 +93,36 @@ test_that("a covariate that acts in one group only is adjusted for", {
   expect_equal(adjusted$edges$pcor_a, plain_partial_cor(cor(residuals))[lower.tri(diag(4))])
 })
 
-test_that("polychoric correlations see through other thresholds, and find a real change", {
+test_that("ranks and polychoric correlations see through other thresholds, and find a real change", {
   withr::local_seed(1)
   items <- function(x, shift) matrix(findInterval(x + shift, c(-0.8, 0, 0.8)), nrow(x))
   shifted <- in_groups(items(chain_rows(3000, 4), 1.7), items(chain_rows(3000, 4), 0))
   plain <- compared(shifted, permutations = 99)
-  expect_lt(plain$p_value, 0.05)
-  expect_match(plain$notes, "polychoric", all = FALSE)
+  expect_gt(plain$p_value, 0.05)
+  expect_match(plain$notes, "how their values bunch", all = FALSE)
+  expect_lt(compared(shifted, cor = "pearson", permutations = 99)$p_value, 0.05)
   expect_gt(compared(shifted, cor = "polychoric", permutations = 99)$p_value, 0.05)
   changed <- in_groups(items(cut_chain(300, 4), 1), items(chain_rows(300, 4), 0))
-  expect_identical(which(compared(changed, cor = "polychoric")$edges$p_adjusted < 0.05), 1L)
+  for (cor in c("normal_scores", "polychoric")) {
+    expect_identical(which(compared(changed, cor = cor)$edges$p_adjusted < 0.05), 1L)
+  }
+})
+
+test_that("the series of tied scores gives the known correlations of halves and of ranks", {
+  implied <- function(shares, method) sum_series(score_coefficients(shares, method)^2, 0.6)
+  expect_equal(implied(c(0.5, 0.5), "normal_scores"), 2 / pi * asin(0.6), tolerance = 1e-6)
+  expect_equal(implied(rep(0.001, 1000), "spearman"), 6 / pi * asin(0.3), tolerance = 1e-4)
+})
+
+test_that("the noisier group does not seem to have the stronger network", {
+  withr::local_seed(1)
+  trait <- function(n) 1.1 * rnorm(n) + noise(n, 8)
+  lead <- replicate(30, {
+    flags <- in_groups(1 * (trait(500) > 1.9), 1 * (trait(500) > 0))
+    -diff(ggm_compare(flags, "group", permutations = 19)$groups$signed_sum)
+  })
+  # Its standard error is 0.04, and groups of equal weight give 0.26.
+  expect_lt(abs(mean(lead)), 0.12)
 })
 
 test_that("counts are the rows written out, and the scale of weights plays no part", {

@@ -49,6 +49,11 @@ Comparison::Comparison(const std::vector<GroupData>& groups, CorMethod method,
   // The pooled model fills the holes, and where it is wrong a true difference spreads to the pairs
   // around it. So a single difference must show in the groups' own estimates too.
   use_own_estimates(observed, control);
+  for (const Contrasts& group : observed) {
+    const double* first = group.variances.data();
+    noise_.push_back(std::accumulate(first, first + pairs_.size(), 0.0) /
+                     (static_cast<double>(pairs_.size()) * group.inflation));
+  }
   const std::vector<double> own = statistics_of(observed, sums);
   statistics_.pop_back();
   for (std::size_t k = 0; k < statistics_.size(); ++k) {
@@ -195,7 +200,8 @@ std::vector<Comparison::Contrasts> Comparison::contrasts_of(const MatrixXd& sums
     // square of 1 in this group.
     const double rows = mass * mass / own[RowSums::kSquaredMass];
     const double left = rows - static_cast<double>(size) - 1 - (is_observed ? spent_[group] : 0);
-    const double scale = rows / std::max(left, 1.0) / (mass * mass);
+    found.inflation = rows / std::max(left, 1.0);
+    const double scale = found.inflation / (mass * mass);
     for (std::size_t j = 0; j < size; ++j) squares[j] = own[at_.product(j, j)] / mass;
     const double typical = squares.mean();
     found.variances.assign(own + at_.end(), own + width());

@@ -28,6 +28,9 @@ class Comparison {
   /// The largest statistic of a pair, their sum over the pooled edges, and that of the signed sum.
   const std::vector<double>& overall() const { return overall_; }
 
+  /// For each group, the mean variance of a pair in large samples.
+  const std::vector<double>& noise() const { return noise_; }
+
   /// Makes `count` permutations in one pass over the rows. Gives, for each of statistics(), how
   /// many of them reach it; then the same for the largest among it and the smaller ones of its kind
   /// (Westfall and Young 1993); then overall() of each one whose correlations are not singular.
@@ -38,6 +41,7 @@ class Comparison {
   struct Contrasts {
     std::vector<double> values;
     std::vector<double> variances;
+    double inflation;  ///< of the variances, for few rows
   };
 
   std::size_t contrasts() const { return pairs_.size() + at_.size + 1; }
@@ -71,6 +75,7 @@ class Comparison {
   Eigen::Index largest_group_ = 0;
   std::vector<double> statistics_;
   std::vector<double> overall_;
+  std::vector<double> noise_;
   std::vector<std::size_t> rising_;  ///< the pairs by their statistics, and then the nodes
 };
 

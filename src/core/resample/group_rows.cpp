@@ -100,6 +100,7 @@ GroupScores::GroupScores(const GroupData& data, CorMethod method,
     values.conservativeResize(Eigen::NoChange, variables);
   }
   cor = transformed(cor, adjustment, control);
+  if (data.shift.size() > 0) cor += data.shift;
   mass.resize(table.rows, 1);
 }
 
@@ -108,11 +109,9 @@ GroupRows::GroupRows(const std::vector<GroupData>& groups, CorMethod method, Ran
     : at_{groups.at(0).table.columns.size()} {
   groups_.reserve(groups.size());
   std::vector<int> singular;
-  std::size_t fewest = groups[0].table.rows;
-  for (const GroupData& data : groups) fewest = std::min(fewest, data.table.rows);
   for (const GroupData& data : groups) {
     if (data.table.columns.size() != at_.size) throw Failure("damaged");
-    const auto parts = ranked_parts(data.table.rows, fewest, method, random);
+    const auto parts = ranked_parts(data.table.rows, data.part_rows, method, random);
     if (!invert(groups_.emplace_back(data, method, parts, control).cor, control)) {
       singular.push_back(static_cast<int>(groups_.size()) - 1);
     }
@@ -132,6 +131,16 @@ GroupRows::GroupRows(const std::vector<GroupData>& groups, CorMethod method, Ran
     residuals_.push_back(group.latent ? cross_product(across, weights, control)
                                       : cross_product(weights, across, control));
     latent_cor_.push_back(group.latent ? group.latent->cor() : MatrixXd());
+  }
+  shifts_.resize(groups.size());
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    if (groups[k].shift.size() == 0) continue;
+    // What the pooled model fills in needs no shift.
+    const MatrixXd shift =
+        transformed(groups[k].shift.cwiseProduct(groups_[k].information), weights, control);
+    for (Index j = 0; j < shift.cols(); ++j) {
+      shifts_[k].insert(shifts_[k].end(), &shift(0, j), &shift(j, j) + 1);
+    }
   }
 }
 
@@ -186,6 +195,7 @@ void GroupRows::add(std::size_t group, std::size_t row, double* sums, Control& c
   }
   add_scaled(sums + RowSums::residual(0), mass, residuals.data(), size);
   add_products(residuals.data(), mass, at_, sums);
+  add_scaled(sums + at_.product(0, 0), mass, shifts_[group].data(), shifts_[group].size());
 }
 
 void GroupRows::add_latent(std::size_t group, std::size_t row, double* sums,

@@ -23,6 +23,10 @@ struct GroupData {
   Table given;
   /// The degrees of freedom that adjusting takes from the group's independent units.
   double spent = 0;
+  /// It is ranked in random parts of about so many rows; with 0, as a whole.
+  std::size_t part_rows = 0;
+  /// Added to its correlations, to make up for ties unlike those of the others. Empty for none.
+  Eigen::MatrixXd shift;
 };
 
 /// One group, standardised.
@@ -84,6 +88,8 @@ class GroupRows {
   /// the weights that give the residuals, and the correlations of the columns.
   std::vector<Eigen::MatrixXd> residuals_;
   std::vector<Eigen::MatrixXd> latent_cor_;
+  /// For each group, what its shift adds to the products of one row's RowSums.
+  std::vector<std::vector<double>> shifts_;
 };
 
 }  // namespace condep
