@@ -12,6 +12,7 @@ read_groups <- function(data, by, given, cor, call) {
     )
   }
   table_shape(source$data, "data", call)
+  if (is.null(source$roles)) check_not_moments(source$data, call)
   if (!rlang::is_string(by)) abort_argument(by, "the name of one column", "by", call)
   known <- column_names(source$data)
   position <- match_names(by, known, "by", "column", call)
@@ -27,7 +28,7 @@ read_groups <- function(data, by, given, cor, call) {
   columns <- setdiff(source$variables %||% seq_along(known), c(position, fixed))
   check_limit(length(columns), "compared_variables", call = call)
   table <- as_table(source, FALSE, "data", call, all_roles, given, columns)
-  check_observations(table, NULL, cor, call)
+  check_observations(table, NULL, cor, "data", call)
   check_rows(table, call)
   places <- source$rows %||% seq_len(table$rows)
   rows <- split(seq_len(table$rows), group_labels(source$data, position, by, places, call))

@@ -160,7 +160,7 @@ most_autocorrelation_left <- 0.25
 
 short_memory_note <- function(autocorrelations, names, rows, series) {
   # Taking off the means of short series gives their residuals a negative one.
-  excess <- abs(autocorrelations + series / rows)
+  excess <- abs(autocorrelations + series / max(rows - series, 1))
   by_chance <- stats::qnorm(1 - 0.005 / length(names)) / sqrt(rows)
   left <- names[excess > max(most_autocorrelation_left, by_chance)]
   if (length(left) > 0L) {

@@ -34,14 +34,12 @@ edge_signs <- function(fit) {
 
 edge_patterns <- function(fit, edges = seq_along(fit$couplings)) {
   labels <- mixed_nodes(fit)$labels
-  # Each level, or else the low and the high end.
+  # Words for some of a node's levels, or else for its low (1) or high (2) end.
   sides <- Map(function(name, levels, scale) {
-    if (scale == "levels" && !all(matches_whole(levels, stored_forms[["number"]]))) {
-      levels
-    } else if (scale == "levels" || length(levels) == 2L) {
-      paste(name, "=", levels)
+    if (scale == "levels" || length(levels) == 2L) {
+      function(k) paste(name, "=", toString(levels[k]))
     } else {
-      paste(c("low", "high"), name)
+      function(k) paste(c("low", "high")[k], name)
     }
   }, fit$table$names, labels, fit$scale)
   vapply(edges, function(k) {
@@ -54,20 +52,17 @@ describe_leanings <- function(leanings, from, to) {
     ranked <- order(-values)
     utils::head(ranked[values[ranked] >= least_pattern_share * max(values)], most_pattern_levels)
   }
-  high_and_low <- function(levels) {
-    vapply(c(1, -1), function(side) toString(levels[leading(side * leanings)]), "")
-  }
   clauses <- if (all(leanings == 0)) {
     "none"
   } else if (length(leanings) == 1L) {
-    paste(from[2L], "with", to[1L + (leanings > 0)])
+    paste(from(2L), "with", to(1L + (leanings > 0)))
   } else if (ncol(leanings) == 1L) {
-    paste(high_and_low(from), "with", rev(to))
+    paste(c(from(leading(leanings)), from(leading(-leanings))), "with", c(to(2L), to(1L)))
   } else if (nrow(leanings) == 1L) {
-    paste(rev(from), "with", high_and_low(to))
+    paste(c(from(2L), from(1L)), "with", c(to(leading(leanings)), to(leading(-leanings))))
   } else {
     cells <- arrayInd(leading(leanings), dim(leanings))
-    paste(from[cells[, 1L]], "with", to[cells[, 2L]])
+    paste(vapply(cells[, 1L], from, ""), "with", vapply(cells[, 2L], to, ""))
   }
   paste(clauses, collapse = "; ")
 }

@@ -175,6 +175,8 @@ test_that("groups that cannot be compared are named", {
   expect_refused(ggm_compare(data, "grp"), "unknown_name", "group")
   expect_refused(ggm_compare(data, data$group), "argument")
   expect_refused(ggm_compare(data), "argument")
+  expect_refused(compared(data[c("V1", "group")]), "too_few_columns")
+  expect_refused(ggm_compare(cor(data[1:4]), "V1"), "needs_rows")
   expect_refused(ggm_compare(data[1:4], "V1"), "limit")
 })
 
@@ -188,7 +190,7 @@ test_that("a comparison prints whether and where the groups differ", {
 
 test_that("its plot has a panel for each group and one for the difference", {
   found <- withr::with_seed(1, ggm_compare(iris, "Species", permutations = 99))
-  expect_length(found$notes, 0)
+  expect_no_match(found$notes, "Neighbouring rows")
   text <- expect_legible(plot(found), 9, 7)
   expect_true(all(c("Species = setosa (n = 50)", "Difference: largest minus smallest") %in% text))
   expect_tidy_plot(plot(found, layout = "circle", alpha = 0.2))

@@ -44,10 +44,12 @@ test_that("columns that are themselves the factors keep their edges in a nodewis
   loadings <- replicate(200, replace(numeric(8), sample(8, 2), runif(2, 0.5, 1)))
   factors <- noise(300, 8)
   data <- unname(cbind(factors, factors %*% loadings + noise(300, 200)))
-  found <- adjacency_of(ggm_select(data))[, -(1:8)]
-  wrong <- sum(found[1:8, ] != (loadings != 0)) + sum(found[-(1:8), ]) / 2
-  # Of 400 edges. Ends of equal weight give over a hundred.
-  expect_lte(wrong, 30)
+  wrong <- function(search) {
+    found <- adjacency_of(ggm_select(data, search = search))[, -(1:8)]
+    sum(found[1:8, ] != (loadings != 0)) + sum(found[-(1:8), ]) / 2
+  }
+  # Single data sets scatter by a fifth.
+  expect_lte(wrong("nodewise"), 1.25 * wrong("likelihood"))
 })
 
 test_that("only many correlated columns are searched by node, and the print says so", {

@@ -194,3 +194,10 @@ test_that("a fit prints and plots both of its parts", {
   expect_identical(rownames(plot(fit, which = "lagged")), c("a", "b", "c"))
   expect_error(plot(ggm_fit(video_cor, n = 63), which = "lagged"), class = "condep_error_no_time")
 })
+
+test_that("three waves of independent rows are not said to need more lags", {
+  withr::local_seed(1)
+  waves <- data.frame(noise(600, 3), id = rep(1:200, each = 3), wave = 1:3)
+  fit <- ggm_select(dep_data(waves, cluster = "id", time = "wave"))
+  expect_no_match(capture.output(fit), "Raise")
+})

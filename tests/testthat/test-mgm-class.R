@@ -82,14 +82,14 @@ test_that("a graph without edges has empty tables", {
 test_that("the print says which levels go with what", {
   expect_snapshot(summary(mgm_select(Titanic)))
   patterns <- edge_table(mixed_fit(HairEyeColor))$pattern
-  expect_match(patterns[1], "^Blond with Blue")
-  expect_match(edge_table(mixed_fit(iris[4:5]))$pattern, "^high Petal.Width with virginica")
+  expect_match(patterns[1], "^Hair = Blond with Eye = Blue")
+  expect_match(edge_table(mixed_fit(iris[4:5]))$pattern, "^high Petal.Width with Species = virginica")
 })
 
 test_that("the plot names the kinds of node and explains the edges at a category", {
   text <- paste(drawn_text(plot(mgm_select(Titanic)))$text, collapse = " ")
   expect_match(text, "two-level")
   expect_match(text, "category")
-  expect_match(text, "(c) 1st with Survived = Yes", fixed = TRUE)
+  expect_match(text, "(c) Class = 1st with Survived = Yes", fixed = TRUE)
   expect_tidy_plot(plot(mgm_select(iris), patterns = 1, edge_labels = FALSE))
 })
