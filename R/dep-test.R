@@ -232,6 +232,9 @@ warn_untestable <- function(columns, labels, reason = NULL) {
     "Only {case_count(complete)} row{?s} {?is/are} complete, and a test needs 4."
   } else if (length(constant) > 0L) {
     "{.val {constant}} {?is/are} constant in the complete rows."
+  } else if (!is.null(columns$roles$steps) && identical(reason, test_obstacles[3L])) {
+    "One of the two is constant within each series, or follows from earlier times and the given
+     variables."
   } else {
     "The cause: {reason}."
   }

@@ -6,6 +6,8 @@
 hermite_terms <- 30L
 # A column whose commonest value is rarer loses under 1% of its correlations.
 least_tied_share <- 0.15
+# Shares that differ by chance are left alone: the permutations do not repeat a shift's noise.
+unlike_ties_level <- 0.01
 # Near copies make the series unreliable, so no shift may take more of any variance than this.
 most_shifted_share <- 0.5
 
@@ -19,16 +21,18 @@ tie_shifts <- function(moments, tables) {
   shares <- lapply(tables, function(table) {
     lapply(table_vectors(table), level_shares, table$roles$weights)
   })
-  is_coarse <- Reduce(`|`, lapply(shares, vapply, function(own) max(own) > least_tied_share, NA))
-  if (!any(is_coarse)) {
+  sizes <- effective_sizes(moments)
+  p_values <- unlist(do.call(Map, c(function(...) same_ties_p(list(...), sizes), unname(shares))))
+  is_unlike <- stats::p.adjust(p_values, "BH") <= unlike_ties_level
+  if (!any(is_unlike)) {
     return(NULL)
   }
   series <- lapply(shares, function(own) {
     terms <- matrix(seq_len(hermite_terms) == 1L, hermite_terms, length(own))
-    terms[, is_coarse] <- vapply(own[is_coarse], score_coefficients, numeric(hermite_terms), method)
+    terms[, is_unlike] <- vapply(own[is_unlike], score_coefficients, numeric(hermite_terms), method)
     lapply(seq_len(hermite_terms), function(k) tcrossprod(terms[k, ]))
   })
-  weights <- proportions(effective_sizes(moments))
+  weights <- proportions(sizes)
   average <- function(...) Reduce(`+`, Map(`*`, weights, list(...)))
   common <- do.call(Map, c(average, unname(series)))
   latent <- invert_series(common, pooled_cor(moments, weights))
@@ -48,7 +52,19 @@ level_shares <- function(values, weights) {
   if (!anyDuplicated(values[is_there])) {
     return(0)
   }
-  proportions(c(rowsum((weights %||% rep(1, length(values)))[is_there], values[is_there])))
+  sums <- rowsum((weights %||% rep(1, length(values)))[is_there], values[is_there])
+  proportions(sums[, 1L])
+}
+
+# Whether each common value of a column has one share in all groups, by Pearson's chi-square.
+same_ties_p <- function(shares, sizes) {
+  common <- unique(unlist(lapply(shares, function(own) names(own)[own > least_tied_share])))
+  statistics <- vapply(common, function(value) {
+    each <- vapply(shares, function(own) sum(own[value], na.rm = TRUE), 0)
+    share <- stats::weighted.mean(each, sizes)
+    sum(sizes * (each - share)^2) / (share * (1 - share))
+  }, 0)
+  min(length(common) * stats::pchisq(statistics, length(sizes) - 1, lower.tail = FALSE), 1)
 }
 
 score_coefficients <- function(shares, method) {

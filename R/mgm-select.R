@@ -103,7 +103,11 @@ mixed_table <- function(data, given, call) {
   check_limit(table_cases(table), "counted_cases", call = call)
   check_no_ids(table, call)
   check_limit(sum(lengths(table$given$levels)), "mixed_given_levels", call = call)
-  check_rows(table, call)
+  if (length(table$wandering) > 0L) {
+    advice <- "If the rows are in time order, use {.fn ggm_select} on {.code dep_data(data, time =
+               TRUE)}. A mixed graph cannot allow for time."
+    abort_input(replace(wandering_message, 2L, advice), class = "undeclared_time", call = call)
+  }
   notes <- c(row_notes(table), given_note(table$given))
   lacking <- given_gaps(table, call)
   if (!is.null(lacking)) table <- subset_table(table, lacking$kept)

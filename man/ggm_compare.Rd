@@ -66,9 +66,10 @@ compared. Each group needs ten rows more than there are variables, plus one for 
 \code{given}. Finding a difference takes far more rows, and the printed result says how large a
 difference must be to be found.
 
-Rating scales need care. The more an item's answers bunch at one end of its scale, the weaker its
-correlations are. If that happens much more in one group, the networks of the answers differ even
-though those of the traits behind them do not. \code{cor = "polychoric"} compares the networks of the
+The more an item's answers bunch at one end of its scale, the weaker its correlations are. So a
+group with a higher mean can seem to have another network. With ranks, the tests and
+\code{signed_sum} allow for this, by taking the answers for coarse readings of normal traits. The
+partial correlations in the tables are each group's own; \code{cor = "polychoric"} shows those of the
 traits.
 }
 \section{Method}{

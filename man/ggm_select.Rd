@@ -102,8 +102,8 @@ With no more rows than columns, two variables that both have \code{n / 3} neighb
 and fits only the final graph. On many strongly correlated columns, such as genes or stock
 returns, it takes seconds where the other takes minutes. A single edge may still improve the
 score of its result. In simulations of such data it makes fewer wrong edges than the other search
-where hidden factors drive the columns, and about as many where a sparse graph does. It makes
-more where there are many rows and a few of the columns are themselves the factors.
+where hidden factors drive the columns, and about as many where a few of the columns or a sparse
+graph do.
 
 The default, \code{"auto"}, is \code{"nodewise"} for more than 200 strongly correlated variables, and the
 printed fit then says so. Otherwise it is \code{"likelihood"}.

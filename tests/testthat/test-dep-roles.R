@@ -356,3 +356,10 @@ test_that("series that are too short for their lags leave nothing to test", {
     expect_true(all(is.na(dep_scan(panel)$p_value)))
   }
 })
+
+test_that("a column that is constant within each series is not blamed on given variables", {
+  rows <- data.frame(id = rep(1:20, each = 6), day = 1:6, y = sin((1:120)^2))
+  rows$born <- rows$id %% 7
+  panel <- dep_data(rows, cluster = "id", time = "day")
+  expect_warning(dep_test("born", "y", data = panel), "constant within each series")
+})

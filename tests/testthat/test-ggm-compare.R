@@ -114,6 +114,13 @@ test_that("the series of tied scores gives the known correlations of halves and 
   expect_equal(implied(rep(0.001, 1000), "spearman"), 6 / pi * asin(0.3), tolerance = 1e-4)
 })
 
+test_that("groups drawn at random get no shift for their ties", {
+  withr::local_seed(1)
+  flags <- data.frame(1 * (chain_rows(300, 6) > 1))
+  notes <- replicate(10, compared(cbind(flags, group = sample(300) > 60), permutations = 19)$notes)
+  expect_false(any(grepl("bunch", unlist(notes))))
+})
+
 test_that("the noisier group does not seem to have the stronger network", {
   withr::local_seed(1)
   trait <- function(n) 1.1 * rnorm(n) + noise(n, 8)

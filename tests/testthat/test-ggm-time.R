@@ -201,3 +201,14 @@ test_that("three waves of independent rows are not said to need more lags", {
   fit <- ggm_select(dep_data(waves, cluster = "id", time = "wave"))
   expect_no_match(capture.output(fit), "Raise")
 })
+
+test_that("the correction for the means settles on trending panels, in any order of the columns", {
+  skip_if_not_installed("AER")
+  guns <- get(utils::data("Guns", package = "AER", envir = environment()))[1:12]
+  fits <- lapply(list(guns, rev(guns)), function(data) {
+    ggm_select(dep_data(data, cluster = "state", time = "year"))
+  })
+  expect_no_match(fits[[1]]$moments$time$row_notes, "not settle")
+  slopes <- lapply(lapply(fits, lag_table), function(x) x$estimate[order(x$from, x$to)])
+  expect_equal(slopes[[1]], slopes[[2]], tolerance = 1e-6)
+})

@@ -193,3 +193,7 @@ test_that("real tables are taken as they are", {
   expect_true("Class-V4" %in% mixed_edges(votes))
   expect_gt(min(node_table(votes)$n), sum(complete.cases(HouseVotes84)))
 })
+
+test_that("rows that wander are not sent to a role that a mixed graph refuses", {
+  expect_refused(mgm_select(as.data.frame(EuStockMarkets)), "undeclared_time", "ggm_select")
+})

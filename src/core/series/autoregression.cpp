@@ -31,6 +31,11 @@ constexpr double kPredictedExactly = 1e-11;
 constexpr double kSettledSlope = 1e-5;
 constexpr int kMostPasses = 1000;
 constexpr int kPassesOnOneCovariance = 20;
+// Random walks have the largest bias: 1.5 error variances for each series, in the fitted values'
+// sum of squares. A correction beyond twice that has no solution and is running away.
+constexpr double kMostBiasPerSeries = 3;
+// After so many passes the choices go in circles, and so the predictors stay as they are.
+constexpr int kMostChoosingPasses = 300;
 // A joint choice takes time as the fourth power of the candidates, and needs a precise covariance.
 constexpr int kMostJointCandidates = 50;
 constexpr double kJointRowsPerVariable = 5;
@@ -48,6 +53,9 @@ struct Equation {
   OutcomeProducts products;
   double log_rows = 0;
   StepwiseFit fit;
+  VectorXd bias;          ///< of the products; empty for none
+  VectorXd step;          ///< its latest change
+  double bias_share = 1;  ///< it only falls
   /// For the candidates that were ever chosen: sandwich over classical variance, at least 1.
   std::map<int, double> inflation;
 
@@ -91,8 +99,9 @@ class SeriesModel {
   Autoregression fit() {
     bool is_fresh = false;
     bool has_settled = false;
-    for (int pass = 1;; ++pass) {
-      has_settled = choose_all() < kSettledSlope;
+    int pass = 1;
+    for (;; ++pass) {
+      has_settled = choose_all(pass > kMostChoosingPasses) < kSettledSlope;
       if ((has_settled && is_fresh) || pass == kMostPasses) break;
       is_fresh = has_settled || pass % kPassesOnOneCovariance == 0;
       if (!is_fresh) continue;
@@ -104,7 +113,7 @@ class SeriesModel {
       return equation.fit.residual_square > kPredictedExactly * equation.products.square;
     });
     Autoregression found = result();
-    found.has_settled = has_settled;
+    found.has_settled = has_settled && pass <= kMostChoosingPasses;
     return found;
   }
 
@@ -199,8 +208,9 @@ class SeriesModel {
     return edges;
   }
 
-  OutcomeProducts unbiased_products(int j, const std::vector<LaggedEdge>& edges) const {
-    const Equation& equation = equations_[j];
+  /// Takes one step towards the bias that `edges` imply.
+  OutcomeProducts unbiased_products(int j, const std::vector<LaggedEdge>& edges) {
+    Equation& equation = equations_[j];
     OutcomeProducts products = equation.products;
     if (!has_many_series() || covariance_.size() == 0) return products;
     VectorXd bias = VectorXd::Zero(trend() + 1);
@@ -219,10 +229,20 @@ class SeriesModel {
         sum += is_own(fit.predictors[a], j) ? slopes[a] : 0;
       return sum;
     };
+    const double most =
+        kMostBiasPerSeries * roles_.lags * equation.shares->at(0) * covariance_(j, j);
+    const double size = chosen(bias).dot(fit.inverse.lazyProduct(chosen(bias)));
+    if (size > most) equation.bias_share = std::min(equation.bias_share, std::sqrt(most / size));
+    bias *= equation.bias_share;
+    // Whole steps can swing to and fro for ever.
+    if (equation.bias.size() == 0) equation.bias = equation.step = VectorXd::Zero(bias.size());
+    const VectorXd step = bias - equation.bias;
+    if (chosen(step).dot(fit.inverse.lazyProduct(chosen(equation.step))) < 0) bias -= step / 2;
+    equation.step = step;
     // Beyond a random walk the corrected equations may have no solution, so the correction stops.
     const double room = std::max(1 - persistence(products.with_candidates), 0.0);
     if (persistence(bias) > room) bias *= room / persistence(bias);
-    products.with_candidates += bias;
+    products.with_candidates += equation.bias = bias;
     // This keeps the residual sum of squares true for the present predictors.
     products.square +=
         2 * chosen(bias).dot(fit.inverse.lazyProduct(chosen(products.with_candidates)));
@@ -282,7 +302,7 @@ class SeriesModel {
   }
 
   /// Returns the largest change of a slope; infinity if other predictors were chosen.
-  double choose_all() {
+  double choose_all(bool keep_predictors) {
     const std::vector<LaggedEdge> edges = all_edges();
     const double for_choice = price_of_choice(edges);
     double change = 0;
@@ -295,6 +315,7 @@ class SeriesModel {
       for (int lag = 0; lag < roles_.lags; ++lag) score.forced.push_back(lag * size_ + j);
       score.most_predictors = roles_.lags + static_cast<std::size_t>(score.rows / kFewestSpareRows);
       if (joint_) score.forced = joint_->predictors[j], score.most_predictors = 0;
+      if (keep_predictors) score.forced = equation.fit.predictors, score.most_predictors = 0;
       StepwiseFit fit = choose_predictors(equation.design->candidate_products(),
                                           unbiased_products(j, edges), score);
       if (fit.predictors != equation.fit.predictors) {

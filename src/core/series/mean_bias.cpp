@@ -45,15 +45,20 @@ Eigen::VectorXd mean_bias(const std::vector<LaggedEdge>& edges, const Eigen::Vec
   Eigen::VectorXd bias = Eigen::VectorXd::Zero(size * lags);
   Eigen::MatrixXd responses = Eigen::MatrixXd::Zero(size, span);
   responses.col(0) = covariances;
+  double kept = 1;
   for (int h = 0, faded = 0; h + 1 < span && faded < lags; ++h) {
     for (const LaggedEdge& edge : edges) {
       if (edge.lag <= h) responses(edge.to, h) += edge.slope * responses(edge.from, h - edge.lag);
     }
     const double largest = responses.col(h).cwiseAbs().maxCoeff();
-    if (largest > kExplodedResponse * start) break;
+    // A sudden stop would make the bias jump with the slopes, and the two would never settle.
+    if (largest > kExplodedResponse * start) {
+      kept = std::min(kept, 2 - largest / (kExplodedResponse * start));
+    }
+    if (!(kept > 0)) break;
     faded = largest < kFadedResponse * start ? faded + 1 : 0;
     for (int lag = 1; lag <= lags && h + lag < span; ++lag) {
-      bias.segment((lag - 1) * size, size) += shares[h + lag] * responses.col(h);
+      bias.segment((lag - 1) * size, size) += kept * shares[h + lag] * responses.col(h);
     }
   }
   return bias;
