@@ -142,7 +142,7 @@ ConfoundingTerms Confounding::terms(const NodeSet& given, const SeriesList& expo
       const Series left = start.model().residuals(copy_of(target)).values;
       strictness = std::max(strictness, design_effect(left, variables, cases().roles.cluster));
     }
-    start.set_design_effect(strictness);
+    start.set_strictness(strictness);
     start = linked_fit(start, target).confounders;
     start.forget_targets();
   };

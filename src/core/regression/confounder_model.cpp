@@ -207,7 +207,7 @@ void ConfounderModel::grow(Residuals& residuals) {
     control_->check();
     const double squared_length = inner(left, left);
     if (!(squared_length > kCollinearShare)) return;  // The rest is rounding error.
-    const double variance = design_effect_ * squared_length / model_.residual_df();
+    const double variance = strictness_ * squared_length / model_.residual_df();
     Move best;
     offer_terms(left, variance, best);
     for (std::size_t index = 0; index < confounders_.size(); ++index) {

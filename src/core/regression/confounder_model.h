@@ -36,7 +36,8 @@ class ConfounderModel {
   /// At most so many terms more, until the next call.
   void limit_growth(double terms);
   /// Multiplies every penalty, as when clusters raise the gain that a term has by chance.
-  void set_design_effect(double factor) { design_effect_ = factor; }
+  void set_strictness(double factor) { strictness_ = factor; }
+  double strictness() const { return strictness_; }
 
   /// Frees what only the growth for earlier targets needed. Their terms stay.
   void forget_targets();
@@ -72,7 +73,7 @@ class ConfounderModel {
   double jump_relief_ = 0;
   double run_relief_ = 0;
   std::size_t given_factors_ = 0;
-  double design_effect_ = 1;
+  double strictness_ = 1;
   std::vector<Confounder> confounders_;
   /// Terms that may be multiplied, and the products made of them so far.
   SeriesList factors_;

@@ -43,6 +43,13 @@ double mean_log_slope(const Series& values, const Series& scores, const std::vec
   return sum / static_cast<double>(sorted.size());
 }
 
+// A term that both sides leave out shifts the test's z by its gain over the root of the rows. So
+// with many rows its penalty may grow as that root (bench/studies/conditional-tests.R).
+double tolerance_of_many(std::size_t rows) {
+  constexpr double kRowsOfPlainPenalty = 10000;
+  return std::sqrt(std::max(1.0, static_cast<double>(rows) / kRowsOfPlainPenalty));
+}
+
 // Effects add up on the scale of the values (a sum of causes) or more nearly on that of the normal
 // scores (a product of causes, wild rows). As Box and Cox did, take the likelier scale.
 // Without that, the lognormal link of bench/studies/conditional-tests.R loses two thirds of its
@@ -70,14 +77,25 @@ ConfounderFit fit_on_additive_scale(const Variable& variable, const ConfounderMo
   const auto is_exact = [](const ConfounderFit& fit) {
     return inner(fit.residuals.values, fit.residuals.values) <= kCollinearShare;
   };
-  ConfounderFit of_values = plain_fit(start, values);
-  if (is_exact(of_values)) return of_values;
-  ConfounderFit of_scores = plain_fit(start, scores);
-  if (is_exact(of_scores)) return of_scores;
-  const double gain = log_spread(of_values) - log_spread(of_scores);
-  return gain + mean_log_slope(values, scores, variable.ranked().order) > 0
-             ? linked_fit(start, scores, std::move(of_scores))
-             : linked_fit(start, values, std::move(of_values));
+  // With many rows, the terms that far fewer would afford are enough to choose the scale.
+  const double coarseness = tolerance_of_many(variable.rows());
+  ConfounderModel coarse = start;
+  coarse.set_strictness(coarseness * start.strictness());
+  ConfounderFit fit = plain_fit(coarse, values);
+  if (is_exact(fit)) return fit;
+  const Series* target = &values;
+  {  // The loser's terms are freed before more are made.
+    ConfounderFit of_scores = plain_fit(coarse, scores);
+    if (is_exact(of_scores)) return of_scores;
+    const double gain = log_spread(fit) - log_spread(of_scores);
+    if (gain + mean_log_slope(values, scores, variable.ranked().order) > 0) {
+      fit = std::move(of_scores);
+      target = &scores;
+    }
+  }
+  fit.confounders.set_strictness(start.strictness());
+  if (coarseness > 1) fit.confounders.grow(fit.residuals);
+  return linked_fit(start, *target, std::move(fit));
 }
 
 // How many times the variance of a sum of these residuals is that for independent rows.
@@ -85,13 +103,6 @@ double design_effect(const Series& residuals, const RankedColumn& clusters) {
   const Series totals = group_products(clusters, residuals, Series(residuals.size(), 1));
   return std::max(1.0,
                   inner(totals, totals) / std::max(inner(residuals, residuals), kCollinearShare));
-}
-
-// A term that both sides leave out shifts the test's z by its gain over the root of the rows. So
-// with many rows its penalty may grow as that root (bench/studies/conditional-tests.R).
-double tolerance_of_many(std::size_t rows) {
-  constexpr double kRowsOfPlainPenalty = 10000;
-  return std::sqrt(std::max(1.0, static_cast<double>(rows) / kRowsOfPlainPenalty));
 }
 
 }  // namespace
@@ -110,7 +121,7 @@ AdjustedFeatures::AdjustedFeatures(const Variable& variable, const ConfounderMod
     factor = std::max(
         factor, design_effect(model_.residuals(own_.column(0)).values, design.clusters->ranked()));
   }
-  confounders.set_design_effect(factor);
+  confounders.set_strictness(factor);
   std::vector<Residuals> of_main = adjust(variable, std::move(confounders), design.in_time);
   if (design.weights != nullptr) {
     model_ = model_.weighted(design.weights);
