@@ -5,13 +5,14 @@
 #'
 #' Adding `a -> b` to a diagram that has `a -- b` gives that edge its direction. Other undirected
 #' edges then get the directions that follow from it (see [condep-pdag]), and a message lists them.
-#' Adding `a -- b` takes an arrow's direction away.
+#' Adding `a -- b` where there is an arrow makes that edge undirected.
 #'
-#' A new edge tells nothing about the undirected ones beside it. After adding `z -> b` to `b -- c`,
-#' both `z -> b -> c` and `z -> b <- c` are possible, and no one diagram stands for both. Such an
-#' edit is refused until it also directs `b -- c`.
+#' A new edge does not settle the direction of the undirected edges beside it. After adding `z -> b`
+#' to `b -- c`, both `z -> b -> c` and `z -> b <- c` are possible, and no one diagram stands for
+#' both. Such an edit is an error unless it also directs `b -- c`.
 #'
-#' The columns `given` to [dag_learn()] become nodes, as causes of all the others.
+#' In a diagram from [dag_learn()], the columns that were in its `given` become nodes, as causes of
+#' all the others.
 #'
 #' @inheritParams dag_format
 #' @param add,drop,reverse Edges, each in any form that [as_dag()] takes. `add` may also bring new

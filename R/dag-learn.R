@@ -16,6 +16,7 @@
 #' with the number of nodes. `vignette("methods")` has the formulas.
 #'
 #' * **Numbers** and ordered factors are scored by linear regression, with a stricter form of BIC.
+#'   So a U-shaped relation is missed; [dep_scan()] finds those.
 #' * **Categories** alone (unordered or two-level factors, text and logicals) are scored from their
 #'   tables of counts, which allows any interaction of the parents. Missing categories are imputed
 #'   from the diagram as it is learned.
@@ -29,9 +30,10 @@
 #' the times before; [lag_table()] has the lagged edges. `cluster` is allowed only together with
 #' `time`. For other repeated measures, name the column of people in `given`.
 #'
-#' The columns `given` are no nodes. [dag_adjust()], [dag_instruments()], [dag_effects()],
-#' [dag_test()] and [dag_edit()] take them as causes of every node. A diagram that is written to a
-#' file, or derived in another way, lacks them; `dag_edit(dag)` makes them nodes first.
+#' The columns in `given` do not appear as nodes. [dag_adjust()], [dag_instruments()],
+#' [dag_effects()], [dag_test()] and [dag_edit()] treat them as causes of every node. Other
+#' functions, such as [dag_write()], leave them out; to keep them, first make them nodes with
+#' `dag_edit(dag)`.
 #'
 #' @section The search:
 #' With up to six nodes, no DAG has a better score than the result. With more, the search tries

@@ -10,10 +10,10 @@
 #' difference must be to be found.
 #'
 #' The more an item's answers bunch at one end of its scale, the weaker its correlations are. So a
-#' group with a higher mean can seem to have another network. With ranks, the tests and
-#' `signed_sum` allow for this, by taking the answers for coarse readings of normal traits. The
-#' partial correlations in the tables are each group's own; `cor = "polychoric"` shows those of the
-#' traits.
+#' group with a higher mean can seem to have another network. Under `cor = "normal_scores"` and
+#' `"spearman"`, the tests and `signed_sum` allow for this, by assuming a normal trait behind each
+#' item. The partial correlations in the tables are still those of the answers; `cor = "polychoric"`
+#' gives those of the traits.
 #'
 #' @section Method:
 #' Each group is ranked, adjusted for `given` and standardised by itself. One graph, the *pooled

@@ -23,13 +23,14 @@ positions and labels. The edges keep their coefficients, even when they are reve
 \details{
 Adding \code{a -> b} to a diagram that has \code{a -- b} gives that edge its direction. Other undirected
 edges then get the directions that follow from it (see \link{condep-pdag}), and a message lists them.
-Adding \code{a -- b} takes an arrow's direction away.
+Adding \code{a -- b} where there is an arrow makes that edge undirected.
 
-A new edge tells nothing about the undirected ones beside it. After adding \code{z -> b} to \code{b -- c},
-both \code{z -> b -> c} and \code{z -> b <- c} are possible, and no one diagram stands for both. Such an
-edit is refused until it also directs \code{b -- c}.
+A new edge does not settle the direction of the undirected edges beside it. After adding \code{z -> b}
+to \code{b -- c}, both \code{z -> b -> c} and \code{z -> b <- c} are possible, and no one diagram stands for
+both. Such an edit is an error unless it also directs \code{b -- c}.
 
-The columns \code{given} to \code{\link[=dag_learn]{dag_learn()}} become nodes, as causes of all the others.
+In a diagram from \code{\link[=dag_learn]{dag_learn()}}, the columns that were in its \code{given} become nodes, as causes of
+all the others.
 }
 \examples{
 dag <- as_dag("gene [latent]; gene -> {smoking cancer}; smoking -> tar -> cancer")

@@ -76,6 +76,7 @@ Each node is scored by how well its parents predict it, with a penalty for each 
 with the number of nodes. \code{vignette("methods")} has the formulas.
 \itemize{
 \item \strong{Numbers} and ordered factors are scored by linear regression, with a stricter form of BIC.
+So a U-shaped relation is missed; \code{\link[=dep_scan]{dep_scan()}} finds those.
 \item \strong{Categories} alone (unordered or two-level factors, text and logicals) are scored from their
 tables of counts, which allows any interaction of the parents. Missing categories are imputed
 from the diagram as it is learned.
@@ -90,9 +91,10 @@ With rows in time order (see \code{\link[=dep_data]{dep_data()}}), the diagram r
 the times before; \code{\link[=lag_table]{lag_table()}} has the lagged edges. \code{cluster} is allowed only together with
 \code{time}. For other repeated measures, name the column of people in \code{given}.
 
-The columns \code{given} are no nodes. \code{\link[=dag_adjust]{dag_adjust()}}, \code{\link[=dag_instruments]{dag_instruments()}}, \code{\link[=dag_effects]{dag_effects()}},
-\code{\link[=dag_test]{dag_test()}} and \code{\link[=dag_edit]{dag_edit()}} take them as causes of every node. A diagram that is written to a
-file, or derived in another way, lacks them; \code{dag_edit(dag)} makes them nodes first.
+The columns in \code{given} do not appear as nodes. \code{\link[=dag_adjust]{dag_adjust()}}, \code{\link[=dag_instruments]{dag_instruments()}},
+\code{\link[=dag_effects]{dag_effects()}}, \code{\link[=dag_test]{dag_test()}} and \code{\link[=dag_edit]{dag_edit()}} treat them as causes of every node. Other
+functions, such as \code{\link[=dag_write]{dag_write()}}, leave them out; to keep them, first make them nodes with
+\code{dag_edit(dag)}.
 }
 
 \section{The search}{

@@ -72,8 +72,9 @@ Edges go round the nodes in their way, and names break only between words or at 
 }
 \details{
 The picture of a \code{\link[=dag_explain]{dag_explain()}} marks the given nodes, the open paths, and the nodes that block
-the other paths. In a graph of more than 30 nodes it shows only those that the paths involve. Of
-a diagram with undirected edges it draws one member, and says so.
+the other paths. In a graph of more than 30 nodes it shows only those that the paths involve. For
+a diagram with undirected edges it draws one of the DAGs that the diagram stands for, and says
+so.
 }
 \examples{
 dag <- as_dag(
