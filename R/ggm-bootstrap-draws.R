@@ -20,18 +20,21 @@ as.matrix.condep_bootstrap <- function(x, what = "edges", ..., groups = NULL) {
   check_dots_empty(...)
   what <- check_choice(what, c("edges", node_statistics))
   variables <- x$fit$moments$variables
-  control <- run_control()
   if (what == "edges") {
-    pairs <- pair_positions(length(variables))
-    draws <- edge_draws(x, pairs, environment())
-    names <- paste(variables[pairs[, 1L]], variables[pairs[, 2L]], sep = " -- ")
-  } else {
-    check_node_statistic(what, groups, environment())
-    draws <- node_draws(x, what, groups, control)
-    names <- variables
+    return(pair_draws(x, x$draws$pcor, variables, environment()))
   }
-  dimnames(draws) <- list(which(!nzchar(x$draws$failure)), names)
-  draws
+  check_node_statistic(what, groups, environment())
+  named_draws(x, node_draws(x, what, groups, run_control()), variables)
+}
+
+named_draws <- function(boot, draws, names) {
+  `dimnames<-`(draws, list(which(!nzchar(boot$draws$failure)), names))
+}
+
+pair_draws <- function(boot, values, variables, call) {
+  pairs <- pair_positions(length(variables))
+  draws <- edge_draws(boot, values, pairs, length(variables), call)
+  named_draws(boot, draws, paste(variables[pairs[, 1L]], variables[pairs[, 2L]], sep = " -- "))
 }
 
 node_statistics <- c(
@@ -48,10 +51,9 @@ check_node_statistic <- function(what, groups, call) {
   }
 }
 
-edge_draws <- function(boot, pairs, call) {
-  size <- length(boot$fit$moments$variables)
+edge_draws <- function(boot, values, pairs, size, call) {
   column <- match(pair_places(boot$draws$edges, size), pair_places(pairs, size))
-  filled_draws(boot, resample_of_edges(boot), column, boot$draws$pcor, nrow(pairs), call)
+  filled_draws(boot, resample_of_edges(boot), column, values, nrow(pairs), call)
 }
 
 node_draws <- function(boot, statistic, groups, control) {

@@ -78,7 +78,7 @@ node_table.condep_bootstrap <- function(x, groups = NULL, ..., conf_level = 0.95
 successes <- function(boot) sum(!nzchar(boot$draws$failure))
 
 # The resample that each stored edge belongs to.
-resample_of_edges <- function(boot) rep.int(seq_len(boot$times), boot$draws$count)
+resample_of_edges <- function(boot) rep.int(seq_along(boot$draws$count), boot$draws$count)
 
 # Percentiles of few units are too close together. These reach as far as Student's t (Hesterberg
 # 2015).

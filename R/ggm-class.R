@@ -40,6 +40,13 @@ new_ggm <- function(moments, estimate, procedure = list(name = "given"), steps =
 }
 
 check_fit <- function(fit, arg = rlang::caller_arg(fit), call = parent.frame()) {
+  if (inherits(fit, "condep_mgm")) {
+    abort_input(
+      c("{.arg {arg}} is a mixed graph, and this function needs a Gaussian one.",
+        i = "{.code ?condep_mgm} lists what reads it; {.fn mgm_bootstrap} resamples it."),
+      class = "argument", call = call
+    )
+  }
   if (!inherits(fit, "condep_ggm")) {
     abort_argument(fit, "a fit from ggm_fit(), ggm_prune() or ggm_select()", arg, call)
   }

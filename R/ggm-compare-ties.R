@@ -87,7 +87,9 @@ score_coefficients <- function(shares, method) {
   coefficients
 }
 
-sum_series <- function(terms, r) Reduce(function(term, sum) (term + sum) * r, terms, 0, right = TRUE)
+sum_series <- function(terms, r) {
+  Reduce(function(term, sum) (term + sum) * r, terms, 0, right = TRUE)
+}
 
 # By bisection, to within 1e-4.
 invert_series <- function(terms, value) {

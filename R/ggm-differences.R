@@ -91,7 +91,8 @@ compared_terms <- function(boot, what, groups, control) {
     )
   }
   draws <- if (what == "edges") {
-    edge_draws(boot, boot$fit$edges[by_value, , drop = FALSE], call)
+    edges <- boot$fit$edges[by_value, , drop = FALSE]
+    edge_draws(boot, boot$draws$pcor, edges, length(boot$fit$moments$variables), call)
   } else {
     node_draws(boot, what, groups, control)[, by_value, drop = FALSE]
   }
@@ -110,7 +111,8 @@ report_blocks.condep_differences <- function(x, ...) {
     block_text(paste0(
       "Pairs that differ at the ", format_percent(level), " level: ",
       format_count(sum(x$p_value <= level)), "; after adjusting for their number, ",
-      format_count(sum(x$p_adjusted <= level)), ". From ", count_of(about$times, "resample"), "."
+      format_count(sum(x$p_adjusted <= level)), ". From ", count_of(about$times, "resample"), ".",
+      if (2 / (about$times + 1) > level) " That is too few for any pair to differ at this level."
     )),
     block_table(x)
   )

@@ -88,7 +88,7 @@ describe_edit <- function(fit) {
     if (step$action == "drop") "Dropped " else "Added ",
     paste(fit$moments$variables[c(step$from, step$to)], collapse = " -- "),
     " by hand. Against the model before: deviance ", format_number(step$step_deviance),
-    " on 1 df, p = ", format_p_value(deviance_p_value(step$step_deviance, 1)), "."
+    " on 1 df, ", p_words(deviance_p_value(step$step_deviance, 1)), "."
   )
 }
 
@@ -109,11 +109,11 @@ describe_test <- function(test) {
   plain <- format_p_value(test$p_value)
   paste0(
     "Against the complete graph: deviance ", format_number(test$deviance), " on ",
-    format_count(test$df), " df, p = ",
+    format_count(test$df), " df, ",
     if (is.na(test$bartlett_p_value)) {
-      paste(plain, "(plain; n is too small for Bartlett's correction).")
+      paste(p_words(test$p_value), "(plain; n is too small for Bartlett's correction).")
     } else {
-      paste0(format_p_value(test$bartlett_p_value), " (Bartlett-corrected; plain ", plain, ").")
+      paste0(p_words(test$bartlett_p_value), " (Bartlett-corrected; plain ", plain, ").")
     }
   )
 }

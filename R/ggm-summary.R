@@ -67,6 +67,10 @@ deviance.condep_ggm <- function(object, ...) {
 }
 
 fit_deviance <- function(fit) {
+  # With holes, shrinkage gives so few rows a complete graph that they do not support.
+  if (!is.null(fit$moments$table) && fit$moments$n <= length(fit$moments$variables)) {
+    return(NA_real_)
+  }
   fit$test_n * max(fit$log_det - fit$sample_log_det, 0) * (fit_df(fit) > 0)
 }
 

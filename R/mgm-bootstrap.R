@@ -17,13 +17,17 @@
 #' @inheritParams ggm_bootstrap
 #' @param x A result of `mgm_bootstrap()`.
 #' @param ... Must be empty.
-#' @param conf_level The share of the resamples that an interval covers.
+#' @param conf_level,conf.level The share of the resamples that an interval covers.
+#' @param conf.int Whether to give the intervals.
 #' @param main A title.
 #' @returns An object of class `condep_mgm_bootstrap`. Its `edge_table()` has a row for every pair
 #'   of variables, with `from`, `to`, `strength` (in the fit), `inclusion` (the share of resamples
 #'   with that edge), `conf_low` and `conf_high`. `node_table()` has each `node` with its
 #'   `strength`, `strength_low` and `strength_high`. `plot()` draws the intervals of the fit's
 #'   edges, and of other pairs that were often chosen.
+#'
+#'   `tidy()` gives the edges under broom's names, and `as.matrix()` every pair's strength in each
+#'   resample.
 #' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
 #' @examples
 #' set.seed(1)
@@ -81,12 +85,30 @@ node_table.condep_mgm_bootstrap <- function(x, ..., conf_level = 0.95) {
   ))
 }
 
+#' @rdname mgm_bootstrap
+#' @export
+as.matrix.condep_mgm_bootstrap <- function(x, ...) {
+  check_dots_empty(...)
+  pair_draws(x, x$draws$value, x$fit$table$names, environment())
+}
+
+# nolint start: object_name_linter.
+#' @rdname mgm_bootstrap
+#' @export
+tidy.condep_mgm_bootstrap <- function(x, conf.int = TRUE, conf.level = 0.95, ...) {
+  check_dots_empty(...)
+  level <- check_number(conf.level, 0, 1, open = TRUE)
+  pairs <- unclass(strength_intervals(x, level, every_pair = TRUE))
+  edge_terms(c(pairs, list(pcor = pairs$strength)), check_flag(conf.int))
+}
+# nolint end
+
 #' @export
 report_blocks.condep_mgm_bootstrap <- function(x, ...) {
   draws <- x$draws
   c(
     fit_heading(c(
-      paste("Bootstrap of a", mixed_title(x$fit)),
+      sub("Mixed", "Bootstrap of a mixed", mixed_title(x$fit), fixed = TRUE),
       sprintf(
         "%s resamples of the %s. Each was selected afresh, and had %.1f edges on average.",
         format_count(length(draws$count)), resampled_units(x$fit$table)$name,

@@ -4,6 +4,8 @@
 \alias{mgm_bootstrap}
 \alias{edge_table.condep_mgm_bootstrap}
 \alias{node_table.condep_mgm_bootstrap}
+\alias{as.matrix.condep_mgm_bootstrap}
+\alias{tidy.condep_mgm_bootstrap}
 \alias{plot.condep_mgm_bootstrap}
 \title{How stable is a graph of numbers and categories?}
 \usage{
@@ -12,6 +14,10 @@ mgm_bootstrap(fit, times = 200, threads = NULL)
 \method{edge_table}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95)
 
 \method{node_table}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95)
+
+\method{as.matrix}{condep_mgm_bootstrap}(x, ...)
+
+\method{tidy}{condep_mgm_bootstrap}(x, conf.int = TRUE, conf.level = 0.95, ...)
 
 \method{plot}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95, main = NULL)
 }
@@ -27,7 +33,9 @@ available core.}
 
 \item{...}{Must be empty.}
 
-\item{conf_level}{The share of the resamples that an interval covers.}
+\item{conf_level, conf.level}{The share of the resamples that an interval covers.}
+
+\item{conf.int}{Whether to give the intervals.}
 
 \item{main}{A title.}
 }
@@ -37,6 +45,9 @@ of variables, with \code{from}, \code{to}, \code{strength} (in the fit), \code{i
 with that edge), \code{conf_low} and \code{conf_high}. \code{node_table()} has each \code{node} with its
 \code{strength}, \code{strength_low} and \code{strength_high}. \code{plot()} draws the intervals of the fit's
 edges, and of other pairs that were often chosen.
+
+\code{tidy()} gives the edges under broom's names, and \code{as.matrix()} every pair's strength in each
+resample.
 }
 \description{
 Draws as many rows as the data have, with replacement, and on each resample repeats all of

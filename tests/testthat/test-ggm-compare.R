@@ -93,7 +93,7 @@ test_that("a covariate that acts in one group only is adjusted for", {
   expect_equal(adjusted$edges$pcor_a, plain_partial_cor(cor(residuals))[lower.tri(diag(4))])
 })
 
-test_that("ranks and polychoric correlations see through other thresholds, and find a real change", {
+test_that("ranks and polychoric correlations see through other thresholds, and find a change", {
   withr::local_seed(1)
   items <- function(x, shift) matrix(findInterval(x + shift, c(-0.8, 0, 0.8)), nrow(x))
   shifted <- in_groups(items(chain_rows(3000, 4), 1.7), items(chain_rows(3000, 4), 0))

@@ -38,3 +38,8 @@ test_that("differences print, plot and refuse", {
   one_edge <- seeded_bootstrap(ggm_fit(swiss[1:3], ~ Fertility:Agriculture), 20)
   expect_refused(ggm_differences(one_edge), "too_few_terms")
 })
+
+test_that("resamples too few to show any difference are said to be so", {
+  boot <- withr::with_seed(1, ggm_bootstrap(ggm_select(swiss), 20))
+  expect_match(printed_text(ggm_differences(boot)), "too few for any pair")
+})

@@ -88,3 +88,9 @@ test_that("resamples repeat the search that made the fit", {
   })
   expect_false(identical(draws[[1]]$inclusion, draws[[2]]$inclusion))
 })
+
+test_that("fewer rows than columns give no test of the graph, with holes as without", {
+  withr::local_seed(7)
+  data <- with_holes(chain_rows(30, 40), 0.03)
+  expect_match(printed_text(ggm_select(data)), "too few to test this graph")
+})

@@ -17,6 +17,10 @@ test_that("the interval of a strength between numbers is Fisher's", {
   boot <- mgm_bootstrap(mixed_fit(data), 400)
   pair <- edge_table(boot)
   expect_identical(node_table(boot)$strength_low, rep(pair$conf_low, 2))
+  draws <- as.matrix(boot)
+  expect_identical(dim(draws), c(400L, 1L))
+  expect_within(tidy(boot)$conf.low, unname(quantile(draws, 0.025)), 0.005)
+  expect_identical(tidy(boot)$estimate, pair$strength)
   fisher <- cor.test(data[, 1], data[, 2])$conf.int
   expect_within(c(pair$conf_low, pair$conf_high), c(fisher), 0.02)
 })
@@ -26,6 +30,7 @@ test_that("a resample that loses a rare level or event does not fail", {
   data <- data.frame(mixed_chain(100), once = 1:100 == 1, odd = rep(c("a", "b", "c"), c(50, 49, 1)))
   expect_match(printed_text(mgm_bootstrap(mixed_fit(data), 20)), "None failed")
   expect_refused(mgm_bootstrap(ggm_select(swiss)), "argument")
+  expect_refused(ggm_bootstrap(mgm_select(iris)), "argument", "mgm_bootstrap")
 })
 
 test_that("a bootstrap of counts prints", {

@@ -83,7 +83,7 @@ test_that("the print says which levels go with what", {
   expect_snapshot(summary(mgm_select(Titanic)))
   patterns <- edge_table(mixed_fit(HairEyeColor))$pattern
   expect_match(patterns[1], "^Hair = Blond with Eye = Blue")
-  expect_match(edge_table(mixed_fit(iris[4:5]))$pattern, "^high Petal.Width with Species = virginica")
+  expect_match(edge_table(mixed_fit(iris[4:5]))$pattern, "^high Petal.Width with Species = virg")
 })
 
 test_that("the plot names the kinds of node and explains the edges at a category", {

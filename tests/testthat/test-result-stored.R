@@ -197,7 +197,7 @@ test_that("a stored mixed graph and its bootstrap keep their edges", {
   expect_shown(boot$fit, "Mixed graph: 4 variables, 5 edges")
   expect_identical(edge_table(boot$fit)$df, c(3L, 3L, 3L, 1L, 1L))
   expect_equal(coef(boot$fit)[["Sex[Female] -- Survived[Yes]"]], 2.42, tolerance = 0.02)
-  expect_shown(boot, "Bootstrap of a Mixed graph: 4 variables, 5 edges")
+  expect_shown(boot, "Bootstrap of a mixed graph: 4 variables, 5 edges")
   expect_identical(edge_table(boot)$inclusion[1:3], c(1, 1, 1))
   expect_error(print(replace(boot$fit, "format", 99L)), class = "condep_error_later_format")
 })
