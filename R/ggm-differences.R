@@ -66,6 +66,7 @@ ggm_differences <- function(boot,
   ))
   attr(table, "differences") <- list(
     format = result_format, what = what, conf_level = conf_level, times = successes(boot),
+    least_p_value = widened_p_value(boot, 2 / (successes(boot) + 1)),
     terms = terms[c("name", "value")]
   )
   table
@@ -112,7 +113,7 @@ report_blocks.condep_differences <- function(x, ...) {
       "Pairs that differ at the ", format_percent(level), " level: ",
       format_count(sum(x$p_value <= level)), "; after adjusting for their number, ",
       format_count(sum(x$p_adjusted <= level)), ". From ", count_of(about$times, "resample"), ".",
-      if (2 / (about$times + 1) > level) " That is too few for any pair to differ at this level."
+      if (isTRUE(about$least_p_value > level)) " That is too few for any pair to differ at this level."
     )),
     block_table(x)
   )

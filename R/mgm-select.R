@@ -115,6 +115,7 @@ mixed_table <- function(data, given, call) {
   if (isTRUE(gaps$left_out > 0L)) table <- subset_table(table, gaps$kept)
   is_constant <- vapply(table_vectors(table), function(x) diff(range(x, na.rm = TRUE)) == 0, NA)
   if (any(is_constant)) abort_constant(table$names[is_constant], NULL, "em", call)
+  check_varies_within(table, call)
   notes <- c(
     notes, lacking$note, if (isTRUE(gaps$left_out > 0L)) left_out_note(gaps, "em"),
     if (isTRUE(gaps$values > 0)) {
@@ -125,6 +126,27 @@ mixed_table <- function(data, given, call) {
     }
   )
   list(table = rlang::duplicate(table), notes = unname(notes))
+}
+
+# The prior keeps a given category from predicting such a column fully, which would give it edges.
+check_varies_within <- function(table, call) {
+  for (j in which(table$given$kinds != "number")) {
+    codes <- table_column(table$given, j)
+    is_fixed <- vapply(table_vectors(table), function(x) {
+      own <- codes[!is.na(x)]
+      x <- x[!is.na(x)]
+      all(x == x[match(own, own)])
+    }, NA)
+    fixed <- table$names[is_fixed]
+    if (length(fixed) > 0L) {
+      abort_input(
+        c("{quoted_names(fixed)} {cli::qty(length(fixed))}{?does/do} not vary within the levels of
+           {.val {table$given$names[j]}}, which is in {.arg given}.",
+          i = "Leave {cli::qty(length(fixed))}{?it/them} out."),
+        class = "constant_column", call = call, columns = fixed
+      )
+    }
+  }
 }
 
 pairs_never_together <- function(table) {

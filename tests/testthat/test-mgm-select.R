@@ -197,3 +197,8 @@ test_that("real tables are taken as they are", {
 test_that("rows that wander are not sent to a role that a mixed graph refuses", {
   expect_refused(mgm_select(as.data.frame(EuStockMarkets)), "undeclared_time", "ggm_select")
 })
+
+test_that("a column that a given category fixes is refused, and gets no false edges", {
+  chicks <- dep_data(as.data.frame(ChickWeight))
+  expect_refused(mgm_select(chicks, given = "Chick"), "constant_column", '"Diet" does not vary')
+})
