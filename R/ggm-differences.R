@@ -113,7 +113,7 @@ report_blocks.condep_differences <- function(x, ...) {
       "Pairs that differ at the ", format_percent(level), " level: ",
       format_count(sum(x$p_value <= level)), "; after adjusting for their number, ",
       format_count(sum(x$p_adjusted <= level)), ". From ", count_of(about$times, "resample"), ".",
-      if (isTRUE(about$least_p_value > level)) " That is too few for any pair to differ at this level."
+      if (isTRUE(about$least_p_value > level)) " That is too few for any pair to differ."
     )),
     block_table(x)
   )
