@@ -36,6 +36,8 @@ report_blocks.condep_effects <- function(x, ...) {
       if (has_path) sensitivity_note(x, about), column_notes(x, about),
       if (!attr(x, "complete") && (!isFALSE(about$has_path_rows) || about$listed == 0L)) {
         paste(cut_note(about$listed, "path", "max_paths"), "The sums cover every path.")
+      } else if (paths_miss_sum(shown)) {
+        "The paths are products of average slopes, which under curves need not add up to the total."
       },
       selected_note(about$selected), about$row_notes,
       if (isTRUE(about$is_learned)) {
@@ -72,6 +74,12 @@ warn_of_effects <- function(x) {
   }
   weak <- weak_instrument_note(x, about)
   if (!is.null(weak)) warn_data("{weak}", class = "weak_instrument")
+}
+
+paths_miss_sum <- function(shown) {
+  sum_of <- function(types) sum(shown$estimate[shown$type %in% types])
+  all(c("path", "direct", "indirect") %in% shown$type) &&
+    isTRUE(abs(sum_of("path") / sum_of(c("direct", "indirect")) - 1) > 0.01)
 }
 
 no_path_sentence <- function(about) {

@@ -98,6 +98,18 @@ dep_data <- function(data, counts = NULL, weights = NULL, cluster = NULL, time =
 }
 
 #' @export
+`[.condep_data` <- function(x, ...) {
+  if (...length() < 2L) {
+    return(NextMethod())
+  }
+  abort_input(
+    c("Rows and columns cannot be picked from the result of {.fn dep_data}.",
+      i = "Pick them from the table first, and call {.fn dep_data} last."),
+    class = "argument"
+  )
+}
+
+#' @export
 report_blocks.condep_data <- function(x, ...) {
   source <- as_source(x, NULL)
   variables <- column_names(source$data)[source$variables]

@@ -60,7 +60,7 @@ fragile_notes <- function(fit) {
   is_starved <- 2 * fit$cases < table_cases(fit$table) * (1 - holes / fit$table$rows)
   c(
     listed(
-      "Holes in their neighbours leave under half of their rows to: ",
+      "Missing values in their neighbours leave under half of their rows to: ",
       sprintf("%s (%s)", names, format_count(fit$cases))[is_starved],
       "Weak edges there can be missed."
     ),

@@ -207,8 +207,8 @@ reversal_caution <- function(edges, scan) {
   if (!is.na(first)) {
     paste0(
       "The link of ", edges$from[first], " and ", edges$to[first], " has the opposite sign to ",
-      "their plain correlation. That happens when another column is their total, or an effect of ",
-      "both. If one is a total, leave it out."
+      "their plain correlation. That happens when another column causes both, is an effect of ",
+      "both, or is their total. If one is a total, leave it out."
     )
   }
 }

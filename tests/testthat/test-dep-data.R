@@ -19,3 +19,7 @@ test_that("the roles follow the data of a dep_data() that is edited, or sorted i
   data.table::setorderv(declared$data, names(rows)[1])
   expect_equal(partial_cor_test(declared), partial_cor_test(declare(rows)))
 })
+
+test_that("picking rows of declared data says to pick them first", {
+  expect_error(dep_data(mtcars)[1:3, ], "call `dep_data\\(\\)` last", class = "condep_error")
+})

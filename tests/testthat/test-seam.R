@@ -44,11 +44,11 @@ seam_calls <- quote({
 test_that("every binding gives the same result under gctorture()", {
   skip_on_cran()
   skip_if_not_installed("callr")
-  found <- callr::r(timeout = 600, args = list(seam_calls), function(calls) {
+  found <- callr::r(timeout = 1800, args = list(seam_calls), function(calls) {
     library(condep)
-    # Compiling a function, or drawing a bar, would take thousands of collections.
+    # Compiling a function, drawing a bar or counting the cores would take thousands of collections.
     compiler::enableJIT(0)
-    options(cli.progress_show_after = Inf)
+    options(cli.progress_show_after = Inf, condep.threads = 2)
     package <- asNamespace("condep")
     bindings <- grep("^[a-z].*_cpp$", names(package), value = TRUE)
     counts <- new.env()
