@@ -15,9 +15,10 @@
 #'
 #' @param fit A result of [mgm_select()].
 #' @inheritParams ggm_bootstrap
-#' @param x A result of `mgm_bootstrap()`.
+#' @param x,object A result of `mgm_bootstrap()`.
+#' @param parm The edges, by name or position; by default, all those of the fit.
 #' @param ... Must be empty.
-#' @param conf_level,conf.level The share of the resamples that an interval covers.
+#' @param conf_level,conf.level,level The share of the resamples that an interval covers.
 #' @param conf.int Whether to give the intervals.
 #' @param main A title.
 #' @returns An object of class `condep_mgm_bootstrap`. Its `edge_table()` has a row for every pair
@@ -26,8 +27,8 @@
 #'   `strength`, `strength_low` and `strength_high`. `plot()` draws the intervals of the fit's
 #'   edges, and of other pairs that were often chosen.
 #'
-#'   `tidy()` gives the edges under broom's names, and `as.matrix()` every pair's strength in each
-#'   resample.
+#'   `tidy()` gives the edges under broom's names, `confint()` the intervals of the fit's edges, and
+#'   `as.matrix()` every pair's strength in each resample.
 #' @references Efron and Tibshirani (1993). *An Introduction to the Bootstrap*. Chapman and Hall.
 #' @examples
 #' set.seed(1)
@@ -90,6 +91,24 @@ node_table.condep_mgm_bootstrap <- function(x, ..., conf_level = 0.95) {
 as.matrix.condep_mgm_bootstrap <- function(x, ...) {
   check_dots_empty(...)
   pair_draws(x, x$draws$value, x$fit$table$names, environment())
+}
+
+#' @rdname mgm_bootstrap
+#' @export
+confint.condep_mgm_bootstrap <- function(object, parm = NULL, level = 0.95, ...) {
+  check_dots_empty(...)
+  level <- check_number(level, 0, 1, open = TRUE)
+  pairs <- tidy(object, conf.level = level)
+  interval_matrix(pairs[pairs$estimate > 0, ], parm, level)
+}
+
+#' @export
+confint.condep_mgm <- function(object, parm = NULL, level = 0.95, ...) {
+  abort_input(
+    c("A mixed graph has no intervals of its own.",
+      i = "Use {.code confint(mgm_bootstrap(fit))}."),
+    class = "argument"
+  )
 }
 
 # nolint start: object_name_linter.

@@ -5,6 +5,7 @@
 \alias{edge_table.condep_mgm_bootstrap}
 \alias{node_table.condep_mgm_bootstrap}
 \alias{as.matrix.condep_mgm_bootstrap}
+\alias{confint.condep_mgm_bootstrap}
 \alias{tidy.condep_mgm_bootstrap}
 \alias{plot.condep_mgm_bootstrap}
 \title{How stable is a graph of numbers and categories?}
@@ -16,6 +17,8 @@ mgm_bootstrap(fit, times = 200, threads = NULL)
 \method{node_table}{condep_mgm_bootstrap}(x, ..., conf_level = 0.95)
 
 \method{as.matrix}{condep_mgm_bootstrap}(x, ...)
+
+\method{confint}{condep_mgm_bootstrap}(object, parm = NULL, level = 0.95, ...)
 
 \method{tidy}{condep_mgm_bootstrap}(x, conf.int = TRUE, conf.level = 0.95, ...)
 
@@ -29,11 +32,13 @@ mgm_bootstrap(fit, times = 200, threads = NULL)
 \item{threads}{The most threads to use. \code{NULL} means \code{getOption("condep.threads")}, or else every
 available core.}
 
-\item{x}{A result of \code{mgm_bootstrap()}.}
+\item{x, object}{A result of \code{mgm_bootstrap()}.}
 
 \item{...}{Must be empty.}
 
-\item{conf_level, conf.level}{The share of the resamples that an interval covers.}
+\item{conf_level, conf.level, level}{The share of the resamples that an interval covers.}
+
+\item{parm}{The edges, by name or position; by default, all those of the fit.}
 
 \item{conf.int}{Whether to give the intervals.}
 
@@ -46,8 +51,8 @@ with that edge), \code{conf_low} and \code{conf_high}. \code{node_table()} has e
 \code{strength}, \code{strength_low} and \code{strength_high}. \code{plot()} draws the intervals of the fit's
 edges, and of other pairs that were often chosen.
 
-\code{tidy()} gives the edges under broom's names, and \code{as.matrix()} every pair's strength in each
-resample.
+\code{tidy()} gives the edges under broom's names, \code{confint()} the intervals of the fit's edges, and
+\code{as.matrix()} every pair's strength in each resample.
 }
 \description{
 Draws as many rows as the data have, with replacement, and on each resample repeats all of

@@ -36,3 +36,13 @@ test_that("a resample that loses a rare level or event does not fail", {
 test_that("a bootstrap of counts prints", {
   expect_snapshot(withr::with_seed(1, mgm_bootstrap(mgm_select(HairEyeColor), 50)))
 })
+
+test_that("confint() gives the quantiles of the fit's edges, and a fit points to it", {
+  fit <- mgm_select(HairEyeColor)
+  boot <- withr::with_seed(1, mgm_bootstrap(fit, 40))
+  interval <- confint(boot, level = 0.8)
+  expect_identical(nrow(interval), nrow(edge_table(fit)))
+  expected <- stats::quantile(as.matrix(boot)[, rownames(interval)[1]], c(0.1, 0.9))
+  expect_equal(interval[1, ], expected, ignore_attr = TRUE)
+  expect_error(confint(fit), "mgm_bootstrap", class = "condep_error")
+})
