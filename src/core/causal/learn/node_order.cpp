@@ -161,7 +161,7 @@ bool NodeOrder::improve(int node, RandomStream* random) {
   int places = 0;
   int goal = start;
   for (const Journey& journey : journeys_) {
-    const int step = &journey == journeys_ ? -1 : 1;
+    const int step = &journey == journeys_.data() ? -1 : 1;
     const std::vector<Passing>& passings = journey.passings;
     for (std::size_t k = 0; k <= passings.size(); ++k) {
       if ((k == 0 ? 0 : passings[k - 1].change) > best + memory_->tolerance()) continue;

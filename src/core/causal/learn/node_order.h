@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "core/causal/learn/family_memory.h"
@@ -61,7 +62,7 @@ class NodeOrder {
   std::vector<int> ranks_;
   std::vector<const Family*> families_;
   std::vector<int> touched_;
-  Journey journeys_[2];
+  std::array<Journey, 2> journeys_;
 };
 
 }  // namespace condep

@@ -71,7 +71,7 @@ Eigen::Index QuadraticModel::best(const Eigen::ArrayXd& prices) const {
       choose(lowest, value, lowest, value, lowest);
     }
     for (int lane = 0; lane < kLanes; ++lane)
-      best = std::min(best, {lowest[lane], lowest_at[lane]});
+      best = std::min(best, {double{lowest[lane]}, double{lowest_at[lane]}});
     for (; k < prices.size(); ++k) {
       if (prices[k] + change(k) < best.first) best = {prices[k] + change(k), k};
     }
