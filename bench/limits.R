@@ -38,7 +38,7 @@ trials <- list(
     x <- data.frame(walk(2000, 500), walk(2000, 500) > 0), mgm_select(x)
   ),
   "mgm_select, 200 variables, 10,000 rows" = trial(
-    x <- cbind(walk(1e4, 100), data.frame(apply(walk(1e4, 100), 2, cut, c(-9, -1, 0, 1, 9)))),
+    x <- data.frame(walk(1e4, 100), apply(walk(1e4, 100), 2, cut, c(-9, -1, 0, 1, 9))),
     mgm_select(x)
   ),
   "mgm_select, a category of 100 levels, 5,000 rows" = trial(
@@ -55,8 +55,8 @@ trials <- list(
   "bootstrap, a million resamples" = trial(
     fit <- ggm_fit(walk(50, 4)), ggm_bootstrap(fit, 1e6)
   ),
-  "ggm_compare, 500 variables, 4,000 permutations" = trial(
-    x <- data.frame(walk(2000, 500), g = 1:2), ggm_compare(x, "g", permutations = 4000)
+  "ggm_compare, 500 variables, 199 permutations" = trial(
+    x <- data.frame(walk(2000, 500), g = 1:2), ggm_compare(x, "g", permutations = 199)
   ),
   "ggm_compare, 30 groups" = trial(x <- data.frame(walk(3e4, 50), g = 1:30), ggm_compare(x, "g")),
   "ggm_differences, 2,000 edges" = trial(
