@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/support/distributions.h"
+#include "core/support/pages.h"
 
 namespace condep {
 namespace {
@@ -118,6 +119,7 @@ class RadixRanker {
     // Not a vector, which would fill the memory first.
     const std::unique_ptr<Item[]> memory(new Item[2 * static_cast<std::size_t>(rows)]);
     Item* items = memory.get();
+    prefer_large_pages(items, 2 * sizeof(Item) * rows);
     const int bits = key_bits(rows);
     const double scale = scale_to(1 << bits, range);
     const auto [low, high] = range;
@@ -245,6 +247,7 @@ Ranking rank_values(const double* values, std::size_t count) {
   const int rows = static_cast<int>(count);
   const Range range = range_of(values, count);
   Ranking ranking;
+  reserve_large(ranking.group, count);
   ranking.group.resize(count);
   static_assert(Ranking::kMissing == -1, "every bit is set");
   if (count > 0) std::memset(ranking.group.data(), -1, count * sizeof(int));

@@ -5,6 +5,7 @@
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
 #include "core/linalg/tile.h"
+#include "core/support/pages.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -79,6 +80,7 @@ void for_each_column(const MatrixView& matrix, Control& control,
 
 void set_to_zero(Eigen::MatrixXd& matrix, Index size, Control& control) {
   matrix.resize(size, size);
+  prefer_large_pages(matrix.data(), matrix.size() * sizeof(double));
   for_each_column(matrix, control, [&](Index j) { std::fill_n(&matrix(0, j), size, 0.0); });
 }
 
@@ -88,6 +90,7 @@ void copy_square(const MatrixView& from, Eigen::MatrixXd& to, Control& control) 
 }
 
 void copy_columns(const MatrixView& from, double* to, Control& control) {
+  prefer_large_pages(to, from.size() * sizeof(double));
   for_each_column(from, control, [&](Index j) {
     std::copy_n(from.col(j).data(), from.rows(), to + j * from.rows());
   });

@@ -20,6 +20,7 @@
 #include "core/moments/tails.h"
 #include "core/support/distributions.h"
 #include "core/support/failure.h"
+#include "core/support/pages.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -215,6 +216,7 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
   std::optional<NormalScores> complete_scores;
   if (method_ == CorMethod::kNormalScores && mass == nullptr) complete_scores.emplace(rows.size());
   Eigen::MatrixXd scores(rows.size(), coded_.size());
+  prefer_large_pages(scores.data(), scores.size() * sizeof(double));
   const int workers = control.workers(coded_.size(), 4.0 * scores.size());
   // Counting a long column misses the cache in every row, and all those without ties count alike.
   const bool each_once =
@@ -225,6 +227,7 @@ Eigen::MatrixXd MomentsEstimator::scores(const std::vector<int>& rows, const dou
   };
   std::vector<double> of_untied;
   if (std::any_of(coded_.begin(), coded_.end(), is_untied)) {
+    reserve_large(of_untied, rows.size() + 1);
     of_untied.assign(rows.size() + 1, 1);
     of_untied.back() = 0;
     score_codes(of_untied, method_, complete_scores);

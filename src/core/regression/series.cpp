@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <utility>
 
 #include "core/linalg/kernels.h"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "core/support/pages.h"
 
 namespace condep {
 namespace {
@@ -42,31 +38,18 @@ double fold_rows(const double* values, std::size_t rows, const Step& step, const
   });
 }
 
-Series with_room_for(std::size_t rows) {
-  Series values;
-  values.reserve(rows);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kPage = std::size_t{1} << 21;
-  const std::size_t bytes = rows * sizeof(double);
-  if (bytes >= 2 * kPage) {
-    char* first = reinterpret_cast<char*>(values.data());
-    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(first) % kPage;
-    madvise(first + skipped, (bytes - skipped) / kPage * kPage, MADV_HUGEPAGE);
-  }
-#endif
-  return values;
-}
-
 }  // namespace
 
 Series new_series(std::size_t rows) {
-  Series values = with_room_for(rows);
+  Series values;
+  reserve_large(values, rows);
   values.resize(rows);
   return values;
 }
 
 Series copy_of(const Series& values) {
-  Series copy = with_room_for(values.size());
+  Series copy;
+  reserve_large(copy, values.size());
   copy.assign(values.begin(), values.end());
   return copy;
 }

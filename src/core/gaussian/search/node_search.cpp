@@ -10,6 +10,7 @@
 #include "core/gaussian/fit/node_regression.h"
 #include "core/moments/forest.h"
 #include "core/support/failure.h"
+#include "core/support/pages.h"
 #include "core/support/parallel.h"
 
 namespace condep {
@@ -34,7 +35,9 @@ class NodeSearch {
         odds_(cor_.rows(), cor_.rows()),
         rows_left_(cor_.rows()),
         variances_(cor_.rows()),
-        proposals_(cor_.rows()) {}
+        proposals_(cor_.rows()) {
+    prefer_large_pages(odds_.data(), odds_.size() * sizeof(float));
+  }
 
   // A proposal stands until one of its ends changes. Others can overtake it unseen, and the price
   // moves, so the search ends only when every node has looked again and found nothing.
@@ -56,8 +59,10 @@ class NodeSearch {
   void join_components() {
     const auto weigh = [&](int node) {
       Eigen::ArrayXd weights = cor_.col(node).array().square();
-      for (int other = 0; other < graph_.size(); ++other)
-        weights[other] *= score_.rows({node, other});
+      if (score_.has_pair_sizes()) {
+        for (int other = 0; other < graph_.size(); ++other)
+          weights[other] *= score_.rows({node, other});
+      }
       for (const int other : options_.dropped.neighbours(node)) weights[other] = 0;
       for (const int other : graph_.neighbours(node)) {
         weights[other] = std::numeric_limits<double>::infinity();

@@ -38,6 +38,7 @@ class Score {
   double rows(Pair pair) const {
     return std::max(pair_size(moments_, pair) - spent_rows_, kNoRows);
   }
+  bool has_pair_sizes() const { return moments_.pair_n.size() > 0; }
   double most_rows() const { return most_rows_; }
 
   /// penalty(edges) - penalty(edges - 1).
