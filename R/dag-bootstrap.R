@@ -45,9 +45,7 @@ dag_bootstrap <- function(dag, times = 200, threads = NULL) {
       class = "not_learned"
     )
   }
-  times <- check_count(times, min = 2)
-  check_limit(times, "resamples")
-  check_limit(as.double(times) * length(dag$from), "resampled_edges", "Lower `times`.")
+  times <- check_resamples(times, length(dag$from))
   control <- run_control(threads)
   draws <- resample("learn_bootstrap_cpp", learning_job(dag), times, control)
   draws[c("edges", "value")] <- placed_pairs(draws$edges, draws$value, learned$places)
@@ -89,7 +87,7 @@ direction_shares <- function(boot) {
   if (anyNA(keys) || any(first > size | second > size)) abort_damaged_result(run_control())
 
   row <- match(utils::tail(keys, length(draws$value)), keys[is_new])
-  share <- function(chosen) tabulate(row[chosen], length(pairs$from)) / sum(!nzchar(draws$failure))
+  share <- function(chosen) tabulate(row[chosen], length(pairs$from)) / successes(boot)
   rising <- share(draws$value > 0)
   falling <- share(draws$value < 0)
   pairs <- with_turned(pairs, which(is.na(pairs$type) & falling > rising))

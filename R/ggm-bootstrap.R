@@ -63,9 +63,7 @@
 ggm_bootstrap <- function(fit, times = 1000, type = c("rows", "parametric", "case_drop"),
                           threads = NULL) {
   check_fit(fit)
-  times <- check_count(times, min = 2)
-  check_limit(times, "resamples")
-  check_limit(as.double(times) * nrow(fit$edges), "resampled_edges", "Lower `times`.")
+  times <- check_resamples(times, nrow(fit$edges))
   type <- resampling_type(type, fit)
   control <- run_control(threads)
   job <- bootstrap_job(fit, type, times, control)

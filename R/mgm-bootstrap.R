@@ -40,9 +40,7 @@ mgm_bootstrap <- function(fit, times = 200, threads = NULL) {
   if (!inherits(fit, "condep_mgm")) {
     abort_argument(fit, "a fit from mgm_select()", "fit", environment())
   }
-  times <- check_count(times, min = 2)
-  check_limit(times, "resamples")
-  check_limit(as.double(times) * nrow(fit$edges), "resampled_edges", "Lower `times`.")
+  times <- check_resamples(times, nrow(fit$edges))
   job <- c(table_job(fit$table), list(procedure = fit$procedure))
   draws <- resample("mixed_bootstrap_cpp", job, times, run_control(threads))
   new_result(list(fit = fit, draws = draws), "condep_mgm_bootstrap")

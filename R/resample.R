@@ -14,6 +14,14 @@ resample <- function(binding, job, times, control, advice = NULL) {
   draws
 }
 
+# The number of resamples of a graph with so many `edges`.
+check_resamples <- function(times, edges, call = parent.frame()) {
+  times <- check_count(times, min = 2, call = call)
+  check_limit(times, "resamples", call = call)
+  check_limit(as.double(times) * edges, "resampled_edges", "Lower `times`.", call)
+  times
+}
+
 resampled_chunks <- function(binding, job, times, control) {
   job$seed <- draw_seed()
   map_chunks(
